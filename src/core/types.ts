@@ -1,0 +1,121 @@
+export type IntegerKind = 'tinyint' | 'smallint' | 'int' | 'bigint';
+
+export type SimpleKind =
+  | IntegerKind
+  | 'void'
+  | 'boolean'
+  | 'float'
+  | 'double'
+  | 'string'
+  | 'binary'
+  | 'date'
+  | 'timestamp'
+  | 'interval_year_month'
+  | 'interval_day_time'
+  // The partial state of an aggregate: any structured-cloneable value. No query can name this type.
+  | 'opaque';
+
+export interface SimpleType {
+  readonly kind: SimpleKind;
+}
+
+export interface DecimalType {
+  readonly kind: 'decimal';
+  readonly precision: number;
+  readonly scale: number;
+}
+
+export interface BoundedTextType {
+  readonly kind: 'char' | 'varchar';
+  readonly length: number;
+}
+
+export interface ArrayType {
+  readonly kind: 'array';
+  readonly element: DataType;
+}
+
+export interface MapType {
+  readonly kind: 'map';
+  readonly key: DataType;
+  readonly value: DataType;
+}
+
+export interface StructType {
+  readonly kind: 'struct';
+  readonly fields: readonly Field[];
+}
+
+/** Types are plain data that cross threads, so compare them with `sameType` or by `kind`, never by identity. */
+export type DataType = SimpleType | DecimalType | BoundedTextType | ArrayType | MapType | StructType;
+
+export interface Field {
+  readonly name: string;
+  readonly type: DataType;
+}
+
+export const VOID: DataType = { kind: 'void' };
+export const BOOLEAN: DataType = { kind: 'boolean' };
+export const TINYINT: DataType = { kind: 'tinyint' };
+export const SMALLINT: DataType = { kind: 'smallint' };
+export const INT: DataType = { kind: 'int' };
+export const BIGINT: DataType = { kind: 'bigint' };
+export const FLOAT: DataType = { kind: 'float' };
+export const DOUBLE: DataType = { kind: 'double' };
+export const STRING: DataType = { kind: 'string' };
+export const BINARY: DataType = { kind: 'binary' };
+export const DATE: DataType = { kind: 'date' };
+export const TIMESTAMP: DataType = { kind: 'timestamp' };
+export const INTERVAL_YEAR_MONTH: DataType = { kind: 'interval_year_month' };
+export const INTERVAL_DAY_TIME: DataType = { kind: 'interval_day_time' };
+export const OPAQUE: DataType = { kind: 'opaque' };
+
+export const MAX_PRECISION = 38;
+
+export const decimal = (precision: number, scale: number): DecimalType => ({ kind: 'decimal', precision, scale });
+export const arrayOf = (element: DataType): ArrayType => ({ kind: 'array', element });
+export const mapOf = (key: DataType, value: DataType): MapType => ({ kind: 'map', key, value });
+export const structOf = (fields: readonly Field[]): StructType => ({ kind: 'struct', fields });
+
+export function isInteger({ kind }: DataType): boolean {
+  return kind === 'int' || kind === 'bigint' || kind === 'smallint' || kind === 'tinyint';
+}
+
+export function isFloating({ kind }: DataType): boolean {
+  return kind === 'double' || kind === 'float';
+}
+
+export function isNumeric(type: DataType): boolean {
+  return isInteger(type) || isFloating(type) || type.kind === 'decimal';
+}
+
+export function isText({ kind }: DataType): boolean {
+  return kind === 'string' || kind === 'varchar' || kind === 'char';
+}
+
+export function isComplex(type: DataType): type is ArrayType | MapType | StructType {
+  return type.kind === 'array' || type.kind === 'map' || type.kind === 'struct';
+}
+
+/** The type as Hive spells it, such as `map<string,decimal(10,2)>`. */
+export function typeName(type: DataType): string {
+  switch (type.kind) {
+    case 'decimal':
+      return `decimal(${type.precision},${type.scale})`;
+    case 'char':
+    case 'varchar':
+      return `${type.kind}(${type.length})`;
+    case 'array':
+      return `array<${typeName(type.element)}>`;
+    case 'map':
+      return `map<${typeName(type.key)},${typeName(type.value)}>`;
+    case 'struct':
+      return `struct<${type.fields.map((field) => `${field.name}:${typeName(field.type)}`).join(',')}>`;
+    default:
+      return type.kind;
+  }
+}
+
+export function sameType(a: DataType, b: DataType): boolean {
+  return a.kind === b.kind && typeName(a) === typeName(b);
+}
