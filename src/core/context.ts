@@ -1,0 +1,52 @@
+import { HiveletError } from './errors';
+
+/** What a statement knows of its session. It is plain data, so every thread has a copy. */
+export interface QueryContext {
+  /** When the statement started, in milliseconds since the epoch. */
+  readonly now: number;
+  readonly database: string;
+  readonly user: string;
+  /** What has been SET. The defaults are not in it. */
+  readonly settings: ReadonlyMap<string, string>;
+  /** Absolute paths of the modules that register users' functions. */
+  readonly plugins: readonly string[];
+}
+
+/** The settings that change what hivelet does, with their defaults. Any other is accepted and has no effect. */
+export const SETTINGS = {
+  'hive.auto.convert.join': true,
+  'hive.fetch.task.conversion': 'more',
+  'hive.join.cache.size': 25_000,
+  'hive.join.emit.interval': 1000,
+  'hive.optimize.correlation': true,
+  'hive.optimize.skewjoin': false,
+  'hive.skewjoin.key': 100_000,
+  'hivelet.batch.rows': 2048,
+  'hivelet.optimize': true,
+  'hivelet.piece.bytes': 512 * 1024,
+  'hivelet.spill.force': false,
+};
+
+type Settings = typeof SETTINGS;
+
+export function setting<Name extends keyof Settings>(
+  context: Pick<QueryContext, 'settings'>,
+  name: Name,
+): Settings[Name] {
+  const text = context.settings.get(name)?.trim();
+  return (text === undefined ? SETTINGS[name] : parseSetting(name, text)) as Settings[Name];
+}
+
+function parseSetting(name: keyof Settings, text: string): boolean | number | string {
+  const refuse = (expected: string): never => {
+    throw new HiveletError('semantic', `${name} must be ${expected}, not '${text}'`);
+  };
+  switch (typeof SETTINGS[name]) {
+    case 'boolean':
+      return /^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : refuse('true or false');
+    case 'number':
+      return /^-?\d+$/.test(text) ? Number(text) : refuse('a whole number');
+    default:
+      return text;
+  }
+}

@@ -1,0 +1,199 @@
+import { type ByteSource, viewOf } from './bytes';
+import type { Allocator } from './memory';
+import type { DataType } from './types';
+import type { Value } from './values';
+
+/** How a type's values lie in a vector. `exact` is `float64` plus a side table for the values that are `bigint`s. */
+export type Layout = 'int32' | 'float64' | 'exact' | 'text' | 'object';
+
+const layouts: Record<DataType['kind'], Layout> = {
+  void: 'int32',
+  boolean: 'int32',
+  tinyint: 'int32',
+  smallint: 'int32',
+  int: 'int32',
+  date: 'int32',
+  interval_year_month: 'int32',
+  float: 'float64',
+  double: 'float64',
+  bigint: 'exact',
+  decimal: 'exact',
+  timestamp: 'exact',
+  interval_day_time: 'exact',
+  string: 'text',
+  varchar: 'text',
+  char: 'text',
+  binary: 'text',
+  array: 'object',
+  map: 'object',
+  struct: 'object',
+  opaque: 'object',
+};
+
+export function layoutOf(type: DataType): Layout {
+  return layouts[type.kind];
+}
+
+/** 1 for each row that is NULL, or absent when none is. Under a NULL lies a zero or an empty slice. */
+export type NullMask = Uint8Array | null;
+
+/** One column of values. */
+export type Vector = Int32Vector | Float64Vector | TextVector | ObjectVector;
+
+export class Int32Vector {
+  readonly length: number;
+
+  constructor(
+    readonly type: DataType,
+    readonly values: Int32Array,
+    readonly nulls: NullMask = null,
+  ) {
+    this.length = values.length;
+  }
+
+  get(row: number): Value {
+    if (this.nulls?.[row]) return null;
+    return this.type.kind === 'boolean' ? this.values[row] !== 0 : this.values[row];
+  }
+
+  gather(rows: Int32Array, allocator: Allocator): Int32Vector {
+    return new Int32Vector(
+      this.type,
+      gatherInt32s(this.values, rows, allocator),
+      gatherNulls(this.nulls, rows, allocator),
+    );
+  }
+
+  slice(start: number, end: number): Int32Vector {
+    return new Int32Vector(this.type, this.values.subarray(start, end), this.nulls?.subarray(start, end));
+  }
+}
+
+/** The `bigint`s of an exact column, by row. Where there is one, the column's own slot holds NaN. */
+export type WideValues = (bigint | undefined)[] | null;
+
+export class Float64Vector {
+  readonly length: number;
+
+  constructor(
+    readonly type: DataType,
+    readonly values: Float64Array,
+    readonly nulls: NullMask = null,
+    readonly wide: WideValues = null,
+  ) {
+    this.length = values.length;
+  }
+
+  get(row: number): number | bigint | null {
+    return this.nulls?.[row] ? null : (this.wide?.[row] ?? this.values[row]);
+  }
+
+  gather(rows: Int32Array, allocator: Allocator): Float64Vector {
+    const { values, wide } = this;
+    const gathered = allocator.float64s(rows.length);
+    for (let i = 0; i < rows.length; i++) gathered[i] = values[rows[i]];
+    const nulls = gatherNulls(this.nulls, rows, allocator);
+    return new Float64Vector(this.type, gathered, nulls, wide && Array.from(rows, (row) => wide[row]));
+  }
+
+  slice(start: number, end: number): Float64Vector {
+    const { type, values, nulls, wide } = this;
+    return new Float64Vector(type, values.subarray(start, end), nulls?.subarray(start, end), wide?.slice(start, end));
+  }
+}
+
+/** Strings as slices of UTF-8, or binary values. `bytes` ends in `SLACK` spare bytes. */
+export class TextVector implements ByteSource {
+  readonly length: number;
+
+  constructor(
+    readonly type: DataType,
+    readonly bytes: Buffer,
+    readonly starts: Int32Array,
+    readonly ends: Int32Array,
+    readonly nulls: NullMask = null,
+    readonly view: DataView = viewOf(bytes),
+  ) {
+    this.length = starts.length;
+  }
+
+  get(row: number): string | Uint8Array | null {
+    if (this.nulls?.[row]) return null;
+    if (this.type.kind === 'binary') return new Uint8Array(this.bytes.subarray(this.starts[row], this.ends[row]));
+    return this.bytes.toString(undefined, this.starts[row], this.ends[row]);
+  }
+
+  gather(rows: Int32Array, allocator: Allocator): TextVector {
+    const starts = gatherInt32s(this.starts, rows, allocator);
+    const ends = gatherInt32s(this.ends, rows, allocator);
+    return new TextVector(this.type, this.bytes, starts, ends, gatherNulls(this.nulls, rows, allocator), this.view);
+  }
+
+  slice(start: number, end: number): TextVector {
+    const { type, bytes, starts, ends, nulls, view } = this;
+    return new TextVector(
+      type,
+      bytes,
+      starts.subarray(start, end),
+      ends.subarray(start, end),
+      nulls?.subarray(start, end),
+      view,
+    );
+  }
+
+  /** The total length of the values. */
+  byteCount(): number {
+    const { starts, ends } = this;
+    let count = 0;
+    for (let row = 0; row < starts.length; row++) count += ends[row] - starts[row];
+    return count;
+  }
+}
+
+/** Arrays, maps and structs. Whoever receives one of the values must not change it. */
+export class ObjectVector {
+  readonly length: number;
+  readonly nulls: NullMask;
+
+  constructor(
+    readonly type: DataType,
+    readonly values: readonly Value[],
+    nulls?: NullMask,
+  ) {
+    this.length = values.length;
+    this.nulls =
+      nulls === undefined && values.includes(null) ? Uint8Array.from(values, (v) => +(v === null)) : (nulls ?? null);
+  }
+
+  get(row: number): Value {
+    return this.values[row];
+  }
+
+  gather(rows: Int32Array): ObjectVector {
+    return new ObjectVector(
+      this.type,
+      Array.from(rows, (row) => this.values[row]),
+    );
+  }
+
+  slice(start: number, end: number): ObjectVector {
+    return new ObjectVector(this.type, this.values.slice(start, end));
+  }
+}
+
+export function gatherInt32s(values: Int32Array, rows: Int32Array, allocator: Allocator): Int32Array {
+  const gathered = allocator.int32s(rows.length);
+  for (let i = 0; i < rows.length; i++) gathered[i] = values[rows[i]];
+  return gathered;
+}
+
+function gatherNulls(nulls: NullMask, rows: Int32Array, allocator: Allocator): NullMask {
+  if (nulls === null) return null;
+  const gathered = allocator.bytes(rows.length);
+  let any = 0;
+  for (let i = 0; i < rows.length; i++) {
+    gathered[i] = nulls[rows[i]];
+    any |= gathered[i];
+  }
+  return any ? gathered : null;
+}

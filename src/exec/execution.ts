@@ -1,0 +1,61 @@
+import type { Batch } from '../core/batch';
+import type { Value } from '../core/values';
+import type { ByteStream } from '../formats/byte-stream';
+import type { RowEncoding } from '../formats/output/encoding';
+
+export interface EngineOptions {
+  /** The budget for all running statements together, in bytes. */
+  readonly memory: number;
+  readonly threads: number;
+  readonly spillDirectory: string;
+}
+
+export interface ExecutionOptions {
+  /** Standard input as UTF-8 text, if the plan reads it. Pass the same object each time. */
+  readonly stdin?: ByteStream;
+  readonly signal?: AbortSignal;
+  /** Where an earlier run of the same fetch task met a `TypeMisfit`. */
+  readonly resumeAt?: FetchPosition;
+  /** Time each operator. */
+  readonly analyze?: boolean;
+  readonly onNotice?: (message: string) => void;
+}
+
+/** How far a fetch task has delivered. */
+export interface FetchPosition {
+  readonly piece: number;
+  /** Rows read from that piece. */
+  readonly rowsRead: number;
+  /** Rows that had reached the LIMIT, in all. */
+  readonly rowsLimited: number;
+}
+
+export interface WrittenFile {
+  readonly path: string;
+  /** The values of the dynamic partition columns. */
+  readonly partition: readonly Value[];
+  readonly bucket?: number;
+  readonly rows: number;
+}
+
+export interface OperatorStatistics {
+  rows: number;
+  spilledBytes: number;
+  milliseconds: number;
+  peakBytes: number;
+}
+
+/** One run of a plan. Call one of `batches`, `encoded` and `write`. Its scratch files go when that ends, however it ends. */
+export interface Execution {
+  /** The result. Each batch is valid until the next is asked for. */
+  batches(): AsyncGenerator<Batch>;
+  /** The result as text, without a header, encoded on all threads. */
+  encoded(encoding: RowEncoding): AsyncGenerator<{ readonly bytes: Uint8Array; readonly rows: number }>;
+  /** Writes each output's files, unsynced, into the folder given for it, and lists them in the order of their rows. */
+  write(folders: readonly string[]): Promise<WrittenFile[][]>;
+  /** Input bytes read so far, and in all. */
+  progress(): { readonly done: number; readonly total: number };
+  readonly position: FetchPosition;
+  /** By operator id. Complete once the run has ended. */
+  readonly statistics: ReadonlyMap<string, OperatorStatistics>;
+}

@@ -1,0 +1,92 @@
+import type { DataType, Field } from '../core/types';
+
+/** How the bytes of one file stand for rows. It is plain data, so a plan can carry it to a worker. */
+export type FormatSpec = LazyTextSpec | CsvSpec | OpenCsvSpec | RegexSpec | JsonSpec | ParquetSpec;
+
+/** The formats of declared tables that hold one row a line. */
+export interface LineSpec {
+  readonly headerLines: number;
+  readonly footerLines: number;
+}
+
+/** Hive's LazySimpleSerDe: no quotes, and a cell that does not convert is NULL. */
+export interface LazyTextSpec extends LineSpec {
+  readonly kind: 'text';
+  /** The bytes between fields, between the items of a collection, between key and value, and so on inwards. */
+  readonly separators: readonly number[];
+  readonly nullText: string;
+  readonly escape?: number;
+  /** Table properties that change how cells are read or written, such as `timestamp.formats`. */
+  readonly properties: ReadonlyMap<string, string>;
+  /** The columns that the file was written with. They differ from the table's after an ALTER TABLE. */
+  readonly fields: readonly Field[];
+}
+
+/** A bare CSV or TSV file, as its sample showed it to be. */
+export interface CsvSpec {
+  readonly kind: 'csv';
+  readonly delimiter: string;
+  /** Where the first data row starts, in the UTF-8 text: past the BOM, the title and the header. */
+  readonly dataOffset: number;
+  /** How many cells a row has. */
+  readonly width: number;
+  /** One for each column of the table, which may span files whose columns are in different orders. */
+  readonly columns: readonly CsvColumn[];
+  /** A bare cell with this text is NULL, like an empty one. */
+  readonly nullText?: string;
+  readonly strict: boolean;
+}
+
+export interface CsvColumn {
+  readonly name: string;
+  /** Which cell of the row holds it, or -1 if this file lacks it. */
+  readonly position: number;
+  /** The mark before a number's decimals. */
+  readonly decimalMark: '.' | ',';
+  /** How dates are spelt, if not as `yyyy-MM-dd`. */
+  readonly dateFormat?: string;
+}
+
+export interface OpenCsvSpec extends LineSpec {
+  readonly kind: 'opencsv';
+  readonly separator: string;
+  readonly quote: string;
+  readonly escape: string;
+}
+
+export interface RegexSpec extends LineSpec {
+  readonly kind: 'regex';
+  readonly pattern: string;
+  readonly ignoreCase: boolean;
+}
+
+/** JSON Lines, as a bare file or through JsonSerDe. */
+export interface JsonSpec extends LineSpec {
+  readonly kind: 'json';
+  /** The types were guessed, so a value that does not fit is a `TypeMisfit`. */
+  readonly bare: boolean;
+}
+
+export interface ParquetSpec {
+  readonly kind: 'parquet';
+}
+
+/** The path that stands for standard input. Every other path in a plan is absolute. */
+export const STDIN = 'stdin';
+
+export interface InputFile<Spec extends FormatSpec = FormatSpec> {
+  readonly path: string;
+  /** What messages call it. */
+  readonly name: string;
+  /** In bytes, when it was listed. 0 for standard input. */
+  readonly size: number;
+  readonly format: Spec;
+  readonly compression?: 'gzip';
+  /** A label that `TextDecoder` knows, if the text is not UTF-8. */
+  readonly encoding?: string;
+}
+
+/** A column to read: one of the table's, by its place among them, or the byte offset of each row. */
+export type ReadColumn =
+  | { readonly kind: 'field'; readonly index: number; readonly name: string; readonly type: DataType }
+  | { readonly kind: 'offset' };

@@ -1,0 +1,118 @@
+import type { QueryContext } from '../core/context';
+import type { Allocator, Reservation } from '../core/memory';
+import type { DataType, Field } from '../core/types';
+import type { Value } from '../core/values';
+import type { Vector } from '../core/vector';
+
+/** What is known of an argument before any row is read. */
+export interface Argument {
+  readonly type: DataType;
+  /** Its value, if it is a constant; `undefined` if it is not. */
+  readonly constant?: Value;
+}
+
+/**
+ * A function is one value: its names, its manual entry and its code.
+ *
+ * `bind` checks the arguments, throwing a `HiveletError` if Hive would refuse them, and picks the code for them. The
+ * planner binds once to learn the types. Each thread binds again, on arguments already cast to `parameters` and perhaps
+ * folded to constants, and must get the same types.
+ */
+interface Definition<Kind, Binding> {
+  readonly kind: Kind;
+  readonly name: string;
+  readonly aliases?: readonly string[];
+  /** How it is called, such as `repeat(str, n)`. */
+  readonly usage: string;
+  /** Absent for the planner's own functions, which the manual and SHOW FUNCTIONS leave out. */
+  readonly doc?: string;
+  /** Pairs of an expression, or a whole query, and what Hive's shell prints for it. Each is run as a test. */
+  readonly examples?: readonly (readonly [sql: string, printed: string])[];
+  bind(args: readonly Argument[], context: QueryContext): Binding;
+}
+
+export type ScalarFunction = Definition<'scalar', ScalarBinding> & {
+  /** Its result can differ between two calls with the same arguments, so it is never folded or moved. */
+  readonly volatile?: boolean;
+};
+export type AggregateFunction = Definition<'aggregate', AggregateBinding>;
+export type TableFunction = Definition<'table', TableBinding>;
+export type WindowFunction = Definition<'window', WindowBinding>;
+export type FunctionDefinition = ScalarFunction | AggregateFunction | TableFunction | WindowFunction;
+
+interface Typed {
+  /** The type that each argument is cast to before the code sees it. */
+  readonly parameters: readonly DataType[];
+}
+
+export interface ScalarBinding extends Typed {
+  readonly result: DataType;
+  /** Unless this is set, a NULL argument gives NULL and `call` never sees one. */
+  readonly acceptsNulls?: boolean;
+  /** Called from the compiled loop, which inlines it if it is small. */
+  readonly call: (...args: never[]) => Value;
+  /**
+   * The same for whole columns, used instead of `call` on batches: for text functions that need not decode their input.
+   * It looks after NULLs itself, and never throws, since it also runs on rows that a CASE would have skipped.
+   */
+  readonly vectorized?: (args: readonly Vector[], allocator: Allocator) => Vector;
+}
+
+/** An aggregate over one group. The state must survive `structuredClone`, and may be changed in place. */
+export interface Fold<State = unknown> {
+  start(): State;
+  /** Sees every row, NULLs too. `args` is reused between calls. */
+  add(state: State, args: readonly Value[]): State;
+  /** `later` covers rows that came after those of `state`. It is neither changed nor made part of the result. */
+  merge(state: State, later: State): State;
+  /** Leaves the state usable, and shares nothing with it: a window goes on adding rows. */
+  finish(state: State): Value;
+}
+
+/** An aggregate over many groups at once, which are numbered densely from 0. */
+export interface Accumulator {
+  /** Makes sure that there is a state, at first empty, for each group below `groupCount`. */
+  grow(groupCount: number): void;
+  /** Adds row `i` of the arguments to group `groups[i]`. */
+  update(groups: Int32Array, args: readonly Vector[]): void;
+  /** Adds row `i` of what another accumulator's `state` gave to group `groups[i]`. */
+  merge(groups: Int32Array, state: readonly Vector[]): void;
+  state(groups: Int32Array, allocator: Allocator): Vector[];
+  result(groups: Int32Array, allocator: Allocator): Vector;
+}
+
+export interface AggregateBinding extends Typed {
+  readonly result: DataType;
+  readonly fold: Fold;
+  /** The result depends on the order of the rows, so one thread feeds it. */
+  readonly ordered?: boolean;
+  /** A faster way than `fold` for GROUP BY, with its state in typed arrays from the reservation. */
+  readonly vectorized?: {
+    readonly stateTypes: readonly DataType[];
+    create(memory: Reservation): Accumulator;
+  };
+}
+
+export interface TableBinding extends Typed {
+  readonly columns: readonly Field[];
+  /** The rows for one input row. It sees NULLs. */
+  readonly rows: (...args: never[]) => Iterable<readonly Value[]>;
+}
+
+/** One partition of a window, sorted. Rows count from 0. */
+export interface WindowPartition {
+  readonly size: number;
+  argument(index: number, row: number): Value;
+  /** The rows that tie with `row` under ORDER BY run from `peersStart` up to `peersEnd`. Ask for rows in order. */
+  peersStart(row: number): number;
+  peersEnd(row: number): number;
+  /** The row's frame runs from `frameStart` up to `frameEnd`, and is empty if that is no greater. Ask in order. */
+  frameStart(row: number): number;
+  frameEnd(row: number): number;
+}
+
+export interface WindowBinding extends Typed {
+  readonly result: DataType;
+  /** Starts on a partition. What it returns is called once for each row, in order. */
+  open(partition: WindowPartition): (row: number) => Value;
+}

@@ -1,0 +1,103 @@
+import type { Column, Expr } from '../expr/expr';
+import type { Assignment, Plan, SortKey } from './plan';
+
+export const passThrough = (column: Column): Assignment => ({ column, expr: column });
+export const columnOf = ({ column }: { readonly column: Column }): Column => column;
+export const idsOf = (columns: readonly Column[]): Set<number> => new Set(columns.map((column) => column.id));
+
+export function outputOf(plan: Plan): readonly Column[] {
+  switch (plan.kind) {
+    case 'scan':
+      return plan.columns.map(columnOf);
+    case 'values':
+    case 'expand':
+    case 'union':
+    case 'script':
+      return plan.columns;
+    case 'reference':
+    case 'project':
+      return plan.assignments.map(columnOf);
+    case 'filter':
+    case 'sort':
+    case 'limit':
+      return outputOf(plan.input);
+    case 'aggregate':
+      return [...plan.keys, ...plan.aggregates].map(columnOf);
+    case 'join':
+      if (plan.mark) return [...outputOf(plan.left), plan.mark];
+      if (plan.join === 'semi' || plan.join === 'anti') return outputOf(plan.left);
+      return [...outputOf(plan.left), ...outputOf(plan.right)];
+    case 'window':
+      return [...outputOf(plan.input), ...plan.calls.map(columnOf)];
+    case 'generate':
+      return [...outputOf(plan.input), ...plan.columns];
+  }
+}
+
+export function inputsOf(plan: Plan): readonly Plan[] {
+  if (plan.kind === 'join') return [plan.left, plan.right];
+  if (plan.kind === 'union') return plan.branches.map((branch) => branch.input);
+  return 'input' in plan ? [plan.input] : [];
+}
+
+export function mapInputs(plan: Plan, replace: (input: Plan) => Plan): Plan {
+  if (plan.kind === 'join') return { ...plan, left: replace(plan.left), right: replace(plan.right) };
+  if (plan.kind === 'union') {
+    return { ...plan, branches: plan.branches.map((branch) => ({ ...branch, input: replace(branch.input) })) };
+  }
+  return 'input' in plan ? { ...plan, input: replace(plan.input) } : plan;
+}
+
+/** Rewrites each node, after its inputs. */
+export function rewriteUp(plan: Plan, rewrite: (node: Plan) => Plan): Plan {
+  return rewrite(mapInputs(plan, (input) => rewriteUp(input, rewrite)));
+}
+
+/** The node with each expression that it computes over its inputs replaced. */
+export function mapExprs(plan: Plan, replace: (expr: Expr) => Expr): Plan {
+  const inExpr = <T extends Assignment | SortKey>(item: T): T => ({ ...item, expr: replace(item.expr) });
+  const inArgs = <T extends { readonly args: readonly Expr[] }>(item: T): T => ({
+    ...item,
+    args: item.args.map((arg) => replace(arg)),
+  });
+  switch (plan.kind) {
+    case 'scan':
+    case 'reference':
+    case 'union':
+    case 'limit':
+      return plan;
+    case 'values':
+    case 'expand':
+      return { ...plan, rows: plan.rows.map((row) => row.map((expr) => replace(expr))) };
+    case 'filter':
+    case 'join':
+      return { ...plan, condition: replace(plan.condition) };
+    case 'project':
+      return { ...plan, assignments: plan.assignments.map(inExpr) };
+    case 'aggregate': {
+      const aggregates = plan.aggregates.map((call) => ({
+        ...inArgs(call),
+        filter: call.filter && replace(call.filter),
+      }));
+      return { ...plan, keys: plan.keys.map(inExpr), aggregates };
+    }
+    case 'sort':
+      return { ...plan, keys: plan.keys.map(inExpr) };
+    case 'window': {
+      const partitionBy = plan.partitionBy.map((expr) => replace(expr));
+      return { ...plan, partitionBy, orderBy: plan.orderBy.map(inExpr), calls: plan.calls.map(inArgs) };
+    }
+    case 'generate':
+    case 'script':
+      return inArgs(plan);
+  }
+}
+
+export function exprsOf(plan: Plan): Expr[] {
+  const exprs: Expr[] = [];
+  mapExprs(plan, (expr) => {
+    exprs.push(expr);
+    return expr;
+  });
+  return exprs;
+}
