@@ -90,3 +90,5 @@ export interface InputFile<Spec extends FormatSpec = FormatSpec> {
 export type ReadColumn =
   | { readonly kind: 'field'; readonly index: number; readonly name: string; readonly type: DataType }
   | { readonly kind: 'offset' };
+
+export type FieldColumn = Extract<ReadColumn, { kind: 'field' }>;
