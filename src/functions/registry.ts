@@ -1,0 +1,29 @@
+import type { FunctionDefinition } from './definition';
+
+const families: readonly (readonly FunctionDefinition[])[] = [
+  // One line a family.
+];
+
+let byName: Map<string, FunctionDefinition> | undefined;
+
+const namesOf = ({ name, aliases = [] }: FunctionDefinition): string[] => [name, ...aliases];
+
+function registry(): Map<string, FunctionDefinition> {
+  byName ??= new Map(families.flat().flatMap((definition) => namesOf(definition).map((name) => [name, definition])));
+  return byName;
+}
+
+/** The function with this name or alias, in any letter case. */
+export function findFunction(name: string): FunctionDefinition | undefined {
+  return registry().get(name.toLowerCase());
+}
+
+/** The names and aliases of the documented functions, sorted. */
+export function functionNames(): string[] {
+  return [...registry()].flatMap(([name, { doc }]) => (doc === undefined ? [] : [name])).sort();
+}
+
+/** Adds a function for the rest of the process's life, in place of any other of that name. */
+export function registerFunction(definition: FunctionDefinition): void {
+  for (const name of namesOf(definition)) registry().set(name.toLowerCase(), definition);
+}
