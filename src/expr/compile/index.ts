@@ -1,0 +1,104 @@
+import { Batch, type BatchColumn } from '../../core/batch';
+import type { Allocator } from '../../core/memory';
+import type { Vector } from '../../core/vector';
+import { vectorOf } from '../../core/vector-builder';
+import type { ScalarBinding } from '../../functions/definition';
+import type { Column, Expr, Literal } from '../expr';
+import { rebind } from '../rebind';
+import { argsOf } from '../walk';
+import { type CompileEnvironment, Emitter } from './emit';
+import { Loop, type VectorSupplier } from './loop';
+import { emitStore } from './store';
+
+export type { CompileEnvironment };
+
+/** Computes a column for each of some expressions. */
+export type Projection = (batch: Batch, allocator: Allocator) => Batch;
+
+/** Gives the rows for which a condition is TRUE. */
+export type Selector = (batch: Batch, allocator: Allocator) => Int32Array;
+
+/** V8 does not optimise very long functions, so a wide select list is split over several loops. */
+const EXPRS_PER_LOOP = 16;
+
+/** Compiles expressions over batches that hold the given columns. */
+export class Compiler {
+  private readonly positions: ReadonlyMap<number, number>;
+
+  constructor(
+    input: readonly Column[],
+    private readonly environment: CompileEnvironment,
+  ) {
+    this.positions = new Map(input.map(({ id }, position) => [id, position]));
+  }
+
+  positionOf({ id, name }: Column): number {
+    const position = this.positions.get(id);
+    if (position === undefined) throw new Error(`column ${name} (#${id}) is not in the operator's input`);
+    return position;
+  }
+
+  selector(condition: Expr): Selector {
+    const loop = new Loop();
+    const [rows, count] = [loop.hoist('rows', 'allocator.int32s(length)'), loop.counter()];
+    const holds = this.emitter(loop).holds(condition);
+    loop.line(`${rows}[${count}] = i; ${count} += ${holds} ? 1 : 0;`);
+    return loop.compile(`${rows}.subarray(0, ${count})`);
+  }
+
+  /** A column that only passes through is not fetched. */
+  projection(exprs: readonly Expr[]): Projection {
+    const computed: Expr[] = [];
+    const pickers = exprs.map((expr): ((batch: Batch, allocator: Allocator, results: Vector[]) => BatchColumn) => {
+      if (expr.kind === 'column') {
+        const position = this.positionOf(expr);
+        return (batch) => batch.columns[position];
+      }
+      if (expr.kind === 'literal') return repeater(expr);
+      const binding = expr.kind === 'call' ? rebind('scalar', expr, this.environment.context) : undefined;
+      if (binding?.vectorized) return this.supplierOf(expr, binding);
+      const index = computed.push(expr) - 1;
+      return (_batch, _allocator, results) => results[index];
+    });
+    const loops = Array.from({ length: Math.ceil(computed.length / EXPRS_PER_LOOP) }, (_, index) =>
+      this.loopOf(computed.slice(index * EXPRS_PER_LOOP, (index + 1) * EXPRS_PER_LOOP)),
+    );
+    return (batch, allocator) => {
+      const results = loops.flatMap((loop) => loop(batch, allocator));
+      return new Batch(
+        batch.length,
+        pickers.map((pick) => pick(batch, allocator, results)),
+      );
+    };
+  }
+
+  private loopOf(exprs: readonly Expr[]): (batch: Batch, allocator: Allocator) => Vector[] {
+    const loop = new Loop();
+    const emitter = this.emitter(loop);
+    return loop.compile(`[${exprs.map((expr) => emitStore(expr, loop, emitter)).join(', ')}]`);
+  }
+
+  private emitter(loop: Loop): Emitter {
+    const { environment } = this;
+    return new Emitter(loop, {
+      context: environment.context,
+      notice: (topic, rank, message) => environment.notice(topic, rank, message),
+      supplierOf: (expr, binding) => this.supplierOf(expr, binding),
+    });
+  }
+
+  private supplierOf(expr: Expr, binding?: ScalarBinding): VectorSupplier {
+    const vectorized = binding?.vectorized;
+    if (!vectorized) {
+      const position = this.positionOf(expr as Column);
+      return (batch) => batch.vector(position);
+    }
+    const args = this.projection(argsOf(expr));
+    return (batch, allocator) => vectorized(args(batch, allocator).vectors(), allocator);
+  }
+}
+
+function repeater({ type, value }: Literal): VectorSupplier {
+  const single = vectorOf(type, [value]);
+  return (batch, allocator) => single.gather(allocator.int32s(batch.length).fill(0), allocator);
+}

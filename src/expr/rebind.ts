@@ -1,0 +1,30 @@
+import type { QueryContext } from '../core/context';
+import type { FunctionDefinition } from '../functions/definition';
+import { findFunction } from '../functions/registry';
+import type { Expr } from './expr';
+import { someNode } from './walk';
+
+type Kind = FunctionDefinition['kind'];
+type BindingOf<K extends Kind> = ReturnType<Extract<FunctionDefinition, { kind: K }>['bind']>;
+
+/** The code behind a call that the planner has already checked. */
+export function rebind<K extends Kind>(
+  kind: K,
+  call: { readonly name: string; readonly args: readonly Expr[] },
+  context: QueryContext,
+): BindingOf<K> {
+  const definition = findFunction(call.name);
+  if (definition?.kind !== kind) throw new Error(`the plan calls ${call.name}, which is not a ${kind} function`);
+  const args = call.args.map((arg) => ({ type: arg.type, constant: arg.kind === 'literal' ? arg.value : undefined }));
+  return definition.bind(args, context) as BindingOf<K>;
+}
+
+export function isVolatileCall(expr: Expr): boolean {
+  const definition = expr.kind === 'call' ? findFunction(expr.name) : undefined;
+  return definition?.kind === 'scalar' && definition.volatile === true;
+}
+
+/** Whether computing the expression twice, or on other rows, could change a result. */
+export function isVolatile(expr: Expr): boolean {
+  return someNode(expr, isVolatileCall);
+}
