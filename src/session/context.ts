@@ -1,0 +1,56 @@
+import type { Catalog, PathResolver } from '../catalog';
+import type { QueryContext } from '../core/context';
+import type { Field } from '../core/types';
+import type { Value } from '../core/values';
+import type { WrittenFile } from '../exec/execution';
+import type { BareTable } from '../formats/bare';
+import type { Insert, Query } from '../parser/ast';
+import type { Destination, Environment, Macro, Source } from '../planner/bind';
+import type { LogicalPlan } from '../planner/plan';
+
+/** What statements change that lasts only as long as their session. Names are in lower case. */
+export interface SessionState {
+  database: string;
+  readonly macros: Map<string, Macro>;
+  /** The class name of each temporary function. */
+  readonly functionClasses: Map<string, string>;
+}
+
+/** All that the handler of a statement may use. */
+export interface StatementContext {
+  readonly catalog: Catalog;
+  readonly paths: PathResolver;
+  readonly state: SessionState;
+  readonly query: QueryContext;
+  /** The statement is only being checked: the catalog keeps its changes in memory, and no file may be touched. */
+  readonly dry: boolean;
+  /** What names mean to the binder, once the bare files that `reader` reads have been sniffed. */
+  environment(reader?: Query | Insert): Promise<Environment>;
+  /** Sniffs a path, `stdin` or a name given by `-t`. Any other name gives nothing. */
+  bareTable(source: Source): Promise<BareTable | undefined>;
+  /** The names given by `-t` and `--dir`. */
+  readonly bareNames: readonly string[];
+  notice(message: string): void;
+}
+
+/** What a handler gives back: rows to show, a write for the session to run, or nothing. */
+export type Outcome = Listing | Write | undefined;
+
+export interface Listing {
+  readonly kind: 'listing';
+  readonly fields: readonly Field[];
+  readonly rows: readonly (readonly Value[])[];
+}
+
+/** An INSERT or CTAS that is bound and has changed nothing yet, so that EXPLAIN can stop here. */
+export interface Write {
+  readonly kind: 'write';
+  readonly plan: LogicalPlan;
+  /** One for each output of the plan. */
+  readonly destinations: readonly Destination[];
+  /**
+   * Makes a staging folder for each output, has `fill` run the plan into them, and commits. If `fill` throws, it leaves
+   * nothing behind: the session may bind the statement again with a wider type.
+   */
+  perform(fill: (folders: readonly string[]) => Promise<WrittenFile[][]>): Promise<void>;
+}
