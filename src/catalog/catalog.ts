@@ -1,0 +1,223 @@
+import { rmSync, statSync } from 'node:fs';
+import { isAbsolute, join, posix, relative } from 'node:path';
+import { didYouMean, explainSystemError, HiveletError, type Span } from '../core/errors';
+import { nonce, ownedName } from './commit/owner';
+import type { Staging } from './commit/staging';
+import { type DataFile, dataFiles, identityOf } from './listing';
+import {
+  type Database,
+  DEFAULT_DATABASE,
+  fullName,
+  type Location,
+  type Table,
+  type TableName,
+  type TableOrView,
+  type TablePartition,
+} from './model';
+import { escapePathName, isValidName, partitionName } from './names';
+import { contains, type Paths, unlessMissing } from './paths';
+import { DATABASES, databaseKey, tableKey, tablesOf } from './records';
+import { Transaction } from './transaction';
+import type { Warehouse } from './warehouse';
+
+const SNAPSHOT_ATTEMPTS = 20;
+
+class TableChanged extends HiveletError {
+  constructor(table: string) {
+    super('io', `${table} was changed by another statement while this one read it`, { hint: 'run it again' });
+  }
+}
+
+/** One session's view of a warehouse: its tables, and the session's temporary ones, which hide them. */
+export class Catalog {
+  private readonly temporaryTables = new Map<string, Table>();
+  private temporaryFolder?: string;
+  private reads: (readonly DataFile[])[] = [];
+
+  constructor(
+    readonly warehouse: Warehouse,
+    readonly paths: Paths,
+  ) {}
+
+  get dry(): boolean {
+    return this.warehouse.dry;
+  }
+
+  databaseNames(): string[] {
+    return [...new Set([DEFAULT_DATABASE, ...this.warehouse.list(DATABASES)])].sort();
+  }
+
+  findDatabase(written: string): Database | undefined {
+    const name = written.toLowerCase();
+    const record = isValidName(name) ? this.warehouse.read(databaseKey(name)) : undefined;
+    if (record && !('kind' in record)) return record;
+    if (name !== DEFAULT_DATABASE) return undefined;
+    const comment = 'Default Hive database';
+    return { name, comment, location: '.', owner: 'public', properties: new Map(), functions: new Map() };
+  }
+
+  database(name: string, span?: Span): Database {
+    const database = this.findDatabase(name);
+    if (database) return database;
+    const hint = didYouMean(name, this.databaseNames());
+    throw new HiveletError('semantic', `no database named ${name}`, { span, hint });
+  }
+
+  /** The class that a permanent function was created with. */
+  functionClass(database: string, name: string): string | undefined {
+    return this.findDatabase(database)?.functions.get(name.toLowerCase());
+  }
+
+  /** Of tables and views alike, sorted. */
+  tableNames(written: string): string[] {
+    const database = written.toLowerCase();
+    const temporary = [...this.temporaryTables.values()].filter((table) => table.database === database);
+    const stored = isValidName(database) ? this.warehouse.list(tablesOf(database)) : [];
+    return [...new Set([...stored, ...temporary.map((table) => table.name)])].sort();
+  }
+
+  find(name: TableName): TableOrView | undefined {
+    return this.temporaryTables.get(tableKey(lowerCased(name))) ?? this.findPermanent(name);
+  }
+
+  findPermanent(name: TableName): TableOrView | undefined {
+    if (!isValidName(name.database) || !isValidName(name.name)) return undefined;
+    const record = this.warehouse.read(tableKey(lowerCased(name)));
+    return record && 'kind' in record ? record : undefined;
+  }
+
+  get(name: TableName, span?: Span): TableOrView {
+    const table = this.find(name);
+    if (table) return table;
+    const database = this.database(name.database, span).name;
+    const shown = database === DEFAULT_DATABASE ? name.name : fullName(name);
+    const hint = didYouMean(name.name, this.tableNames(database));
+    throw new HiveletError('semantic', `no table named ${shown}`, { span, hint });
+  }
+
+  /** The location that a statement's LOCATION clause stands for. */
+  locate(text: string): Location {
+    if (this.paths.isRemote(text)) return text.replace(/(?<=[^/:])\/+$/, '');
+    const path = this.paths.resolve(text);
+    this.checkOutsideCatalog(path);
+    return contains(this.warehouse.root, path) ? relative(this.warehouse.root, path) || '.' : path;
+  }
+
+  checkOutsideCatalog(path: string): void {
+    if (!contains(this.warehouse.system, path)) return;
+    throw new HiveletError('permission', `${path} is in the folder that holds the warehouse's catalog`);
+  }
+
+  /** Where a table goes that names no location. */
+  defaultLocation({ database, name }: TableName, temporary: boolean): Location {
+    if (!temporary) return joinLocation(this.database(database).location, escapePathName(name));
+    this.temporaryFolder ??= join(this.warehouse.scratch, ownedName());
+    return relative(this.warehouse.root, join(this.temporaryFolder, nonce()));
+  }
+
+  pathOf(location: Location): string {
+    if (this.paths.isRemote(location) || isAbsolute(location)) return this.paths.resolve(location);
+    return this.paths.check(join(this.warehouse.root, location));
+  }
+
+  /** As DESCRIBE shows it. */
+  uriOf(location: Location): string {
+    if (this.paths.isRemote(location)) return location;
+    return `file:${isAbsolute(location) ? location : join(this.warehouse.root, location)}`;
+  }
+
+  folderOf(table: Table, partition?: Pick<TablePartition, 'values' | 'location'>): string {
+    return this.pathOf(locationOf(table, partition));
+  }
+
+  /**
+   * The files of each partition, or with no partition columns of the table, as they were when `table` was read.
+   * Every commit replaces the record of a table that it touches, so an unchanged record means an untouched folder.
+   */
+  listFiles(table: Table, partitions: readonly TablePartition[]): DataFile[][] {
+    const parts = table.partitionColumns.length === 0 ? [undefined] : partitions;
+    if (this.dry) return parts.map(() => []);
+    const check = (): void => {
+      if (!table.temporary && this.findPermanent(table) !== table) throw new TableChanged(fullName(table));
+    };
+    check();
+    const files = parts.map((partition) => dataFiles(this.folderOf(table, partition), this.paths));
+    check();
+    this.reads.push(files.flat());
+    return files;
+  }
+
+  /** Runs `plan`, which reads tables and lists their files, again if a commit came between the two. */
+  async withSnapshot<T>(plan: () => T | Promise<T>): Promise<T> {
+    for (let attempt = 1; ; attempt++) {
+      this.reads = [];
+      try {
+        return await plan();
+      } catch (error) {
+        if (!(error instanceof TableChanged) || attempt === SNAPSHOT_ATTEMPTS) throw error;
+      }
+    }
+  }
+
+  /**
+   * Call it when the listed files have been read. A file that a commit took away could not be opened, which is an error
+   * already. This catches the other case: LOAD DATA keeps files' names, so a new file can stand where a listed one did.
+   */
+  checkReads(): void {
+    for (const { path, identity } of this.reads.splice(0).flat()) {
+      const stats = unlessMissing(() => statSync(path));
+      if (stats && identityOf(stats) !== identity) throw new TableChanged(path);
+    }
+  }
+
+  /**
+   * Commits all that `build` asks for, or nothing. What `build` reads from the catalog stays true until the commit.
+   * It may be run twice, so it should do nothing but read and ask.
+   */
+  change<T>(build: (transaction: Transaction) => T, staging: Staging = this.warehouse.stage()): T {
+    const attempt = (): { readonly transaction: Transaction; readonly result: T } => {
+      const transaction = new Transaction(this.warehouse, this.paths, staging);
+      return { transaction, result: build(transaction) };
+    };
+    try {
+      // A statement that fails, or has nothing to store, must not leave a warehouse behind.
+      const trial = this.warehouse.unmade ? attempt() : undefined;
+      const { transaction, result } =
+        trial && !trial.transaction.changesDisk
+          ? trial
+          : this.warehouse.exclusively(() => {
+              const made = attempt();
+              this.warehouse.commit({ moves: made.transaction.plan(), records: made.transaction.records }, staging);
+              return made;
+            });
+      for (const [key, table] of transaction.temporaryTables) {
+        if (table) this.temporaryTables.set(key, table);
+        else this.temporaryTables.delete(key);
+      }
+      return result;
+    } catch (error) {
+      throw explainSystemError(error, `write ${(error as NodeJS.ErrnoException).path ?? this.warehouse.root}`);
+    } finally {
+      staging.discard();
+    }
+  }
+
+  /** Ends the session's temporary tables. */
+  close(): void {
+    this.temporaryTables.clear();
+    if (this.temporaryFolder) rmSync(this.temporaryFolder, { recursive: true, force: true });
+  }
+}
+
+export function locationOf(table: Table, partition?: Pick<TablePartition, 'values' | 'location'>): Location {
+  if (!partition || partition.values.length === 0) return table.location;
+  return partition.location ?? joinLocation(table.location, partitionName(table.partitionColumns, partition.values));
+}
+
+function joinLocation(folder: Location, name: string): Location {
+  return folder.includes(':/') ? `${folder.replace(/(?<=[^/:]|\/\/)\/$/, '')}/${name}` : posix.join(folder, name);
+}
+
+function lowerCased({ database, name }: TableName): TableName {
+  return { database: database.toLowerCase(), name: name.toLowerCase() };
+}

@@ -1,0 +1,80 @@
+import { mkdirSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { contains, exists, unlessMissing } from '../paths';
+import { isAbandoned, ownedName } from './owner';
+
+/** Starts the name of a scratch folder outside the warehouse. The dot hides it from Hive too. */
+export const SCRATCH_PREFIX = '.hivelet-';
+
+/** One statement's scratch space: where new files wait for the commit, and where old ones are put aside. */
+export class Staging {
+  readonly name = ownedName();
+  private readonly folders = new Map<string, string>();
+  private count = 0;
+  private kept = false;
+
+  /** `prepare` makes the warehouse at `root` if need be, and gives the folder for all stagings in it. */
+  constructor(
+    private readonly root: string,
+    private readonly prepare: () => string,
+  ) {}
+
+  /** A path that is not in use, from which one rename reaches into `folder`. */
+  pathNear(folder: string): string {
+    const scratch = this.folders.get(folder) ?? this.open(folder);
+    this.folders.set(folder, scratch);
+    return join(scratch, String(this.count++));
+  }
+
+  /** A new, empty folder of that kind. */
+  folderNear(folder: string): string {
+    const path = this.pathNear(folder);
+    mkdirSync(path);
+    return path;
+  }
+
+  /** Whether the path is in this staging. */
+  holds(path: string): boolean {
+    return path.includes(this.name);
+  }
+
+  /** Leaves everything for the process that will finish the commit. */
+  keep(): void {
+    this.kept = true;
+  }
+
+  discard(): void {
+    if (!this.kept && this.folders.size > 0) removeStaging(join(this.prepare(), this.name));
+  }
+
+  private open(folder: string): string {
+    const home = join(this.prepare(), this.name);
+    mkdirSync(home, { recursive: true });
+    this.folders.set(this.root, home);
+    let near = folder;
+    while (!exists(near)) near = dirname(near);
+    if (contains(this.root, near) && statSync(near).dev === statSync(home).dev) return home;
+    // A rename cannot cross file systems. The link comes first, so that whoever clears up after us finds the folder.
+    const outpost = join(near, SCRATCH_PREFIX + this.name);
+    symlinkSync(outpost, join(home, `outpost-${this.count++}`));
+    mkdirSync(outpost, { recursive: true });
+    return outpost;
+  }
+}
+
+/** Removes what dead processes left. No journal may be pending, since it would refer to their files. */
+export function sweepStagings(folder: string): void {
+  for (const name of readdirSync(folder).filter(isAbandoned)) removeStaging(join(folder, name));
+}
+
+function removeStaging(home: string): void {
+  try {
+    const links = unlessMissing(() => readdirSync(home))?.filter((name) => name.startsWith('outpost-')) ?? [];
+    for (const outpost of links.map((link) => readlinkSync(join(home, link)))) {
+      if (basename(outpost) === SCRATCH_PREFIX + basename(home)) rmSync(outpost, { recursive: true, force: true });
+    }
+    rmSync(home, { recursive: true, force: true });
+  } catch {
+    // The statement's outcome is settled, and litter must not change it. A later sweep tries again.
+  }
+}

@@ -1,0 +1,9 @@
+export { Catalog, locationOf } from './catalog';
+export type { Staging } from './commit/staging';
+export { type DataFile, dataFiles, visibleEntries } from './listing';
+export * from './model';
+export * from './names';
+export { contains, exists, type PathOptions, Paths, realPath, unlessMissing } from './paths';
+export * from './serdes';
+export type { Transaction } from './transaction';
+export { Warehouse, type WarehouseOptions } from './warehouse';

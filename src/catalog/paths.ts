@@ -1,0 +1,101 @@
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { explainSystemError, HiveletError, isSystemError } from '../core/errors';
+
+export interface PathOptions {
+  readonly cwd: string;
+  /** The local folder that stands for each URI, such as `hdfs://prod/data`. */
+  readonly mounts?: ReadonlyMap<string, string>;
+  /** If given, the only folders that a statement may reach. */
+  readonly allowed?: readonly string[];
+}
+
+const FILE_URI = /^file:(?:\/\/(?:localhost)?(?=\/))?/i;
+const URI_ROOT = /^[a-z][a-z0-9+.-]+:(?:\/\/[^/]*|(?=\/))/i;
+
+/** Turns each path that a statement names into an absolute local one. */
+export class Paths {
+  readonly cwd: string;
+  private readonly mounts: readonly (readonly [uri: string, folder: string])[];
+  private readonly allowed?: readonly string[];
+
+  constructor({ cwd, mounts = new Map(), allowed }: PathOptions) {
+    this.cwd = resolve(cwd);
+    this.mounts = [...mounts]
+      .map(([uri, folder]) => [uri.replace(/\/+$/, ''), resolve(cwd, folder)] as const)
+      .sort(([a], [b]) => b.length - a.length);
+    this.allowed = allowed?.map((folder) => realPath(resolve(cwd, folder)));
+  }
+
+  resolve(text: string): string {
+    if (text === '') throw new HiveletError('semantic', 'a path cannot be empty');
+    if (text.includes('\0')) throw new HiveletError('semantic', 'a path cannot hold a NUL character');
+    return this.check(this.isRemote(text) ? this.mounted(text) : resolve(this.cwd, text.replace(FILE_URI, '')));
+  }
+
+  /** Whether the text names a place on another file system, which only a mount can reach. */
+  isRemote(text: string): boolean {
+    return URI_ROOT.test(text.replace(FILE_URI, ''));
+  }
+
+  /** Refuses an absolute path that leads, through links or not, outside the allowed folders. */
+  check(path: string): string {
+    if (!this.allowed) return path;
+    const real = realPath(path);
+    if (this.allowed.some((folder) => contains(folder, real))) return path;
+    throw new HiveletError('permission', `${path} is outside the folders that this server may use`, {
+      hint: 'its operator can add a folder with --allow-path',
+    });
+  }
+
+  private mounted(uri: string): string {
+    const mount = this.mounts.find(([prefix]) => uri === prefix || uri.startsWith(`${prefix}/`));
+    if (!mount) {
+      const root = URI_ROOT.exec(uri)?.[0].replace(/:(\/\/)?$/, ':///');
+      throw new HiveletError('io', `${uri} is not on this machine, and no --mount stands for it`, {
+        hint: `name a local folder for it: --mount ${root}=DIR`,
+      });
+    }
+    const [prefix, folder] = mount;
+    const path = resolve(folder, `./${uri.slice(prefix.length)}`);
+    if (contains(folder, path)) return path;
+    throw new HiveletError('permission', `${uri} leads out of the folder that is mounted for ${prefix}`);
+  }
+}
+
+/** Whether `path` is `folder` or lies under it. Both are absolute and normalised. */
+export function contains(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** The path with every link followed, even if its end does not exist yet. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (!isMissing(error)) throw explainSystemError(error, `reach ${path}`);
+  }
+  const parent = realPath(dirname(path));
+  const end = join(parent, basename(path));
+  const dangles = unlessMissing(() => lstatSync(end))?.isSymbolicLink();
+  return dangles ? realPath(resolve(parent, readlinkSync(end))) : end;
+}
+
+function isMissing(error: unknown): boolean {
+  return isSystemError(error) && (error.code === 'ENOENT' || error.code === 'ENOTDIR');
+}
+
+/** The result of a file-system call, or `undefined` if what it asks about is not there. */
+export function unlessMissing<T>(call: () => T): T | undefined {
+  try {
+    return call();
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+/** Unlike `existsSync`, it counts a dangling link, and does not take a failure to look for a no. */
+export function exists(path: string): boolean {
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined;
+}

@@ -1,0 +1,235 @@
+import { HiveletError } from '../core/errors';
+import type { DataType } from '../core/types';
+import type { Database, Layout, Properties, Storage, TableColumn, TableName, TableOrView } from './model';
+import { escapePathName } from './names';
+
+/** Raise it for any change that an older hivelet would misread. */
+const FORMAT_VERSION = 1;
+
+/** What one file of the catalog holds. Its key is that file's path in the catalog's folder. */
+export type CatalogRecord = Database | TableOrView;
+
+export const RECORD_SUFFIX = '.json';
+export const DATABASES = 'databases';
+export const tablesOf = (database: string): string => `tables/${escapePathName(database)}`;
+export const databaseKey = (name: string): string => `${DATABASES}/${escapePathName(name)}${RECORD_SUFFIX}`;
+export const tableKey = ({ database, name }: TableName): string =>
+  `${tablesOf(database)}/${escapePathName(name)}${RECORD_SUFFIX}`;
+
+export function encodeVersioned(fields: object): string {
+  const plain = (_: string, value: unknown): unknown => (value instanceof Map ? Object.fromEntries(value) : value);
+  return `${JSON.stringify({ version: FORMAT_VERSION, ...fields }, plain)}\n`;
+}
+
+/** Reads a file that `encodeVersioned` wrote. Whatever `decode` throws means that the file is damaged. */
+export function decodeVersioned<T>(text: string, path: string, decode: (json: Json) => T): T {
+  try {
+    const json = new Json(JSON.parse(text), 'the file');
+    const version = json.at('version').number();
+    if (version <= FORMAT_VERSION) return decode(json);
+    throw new HiveletError('unsupported', `${path} has format version ${version}, which is newer than this hivelet`, {
+      hint: 'upgrade hivelet; the file has been left as it is',
+    });
+  } catch (error) {
+    if (error instanceof HiveletError || !(error instanceof Error)) throw error;
+    throw new HiveletError('data', `${path} is damaged: ${error.message}`, {
+      hint: 'restore it from a copy; it has been left as it is',
+    });
+  }
+}
+
+/** `revision` makes each version of a file differ from the last, which is how a reader notices a commit. */
+export function encodeRecord(record: CatalogRecord, revision: string): string {
+  if (!('kind' in record)) return encodeVersioned({ revision, ...record });
+  // Most partitions share one layout, which is written once.
+  const places = new Map<Layout, number>();
+  const texts = new Map<string, number>();
+  const layouts: Layout[] = [];
+  for (const layout of new Set(record.partitions.map((partition) => partition.layout))) {
+    const text = encodeVersioned(layout);
+    const place = texts.get(text) ?? layouts.push(layout) - 1;
+    texts.set(text, place);
+    places.set(layout, place);
+  }
+  const partitions = record.partitions.map((partition) => ({ ...partition, layout: places.get(partition.layout) }));
+  return encodeVersioned({ revision, ...record, layouts, partitions });
+}
+
+export function decodeRecord(key: string, text: string, path: string): CatalogRecord {
+  return decodeVersioned(text, path, (json) => {
+    const record = key.startsWith(DATABASES) ? databaseFrom(json) : tableFrom(json);
+    if (key !== ('kind' in record ? tableKey(record) : databaseKey(record.name))) {
+      throw new Error(`it describes ${record.name}`);
+    }
+    return record;
+  });
+}
+
+/** A parsed value whose shape is checked as it is taken apart. */
+export class Json {
+  constructor(
+    private readonly value: unknown,
+    private readonly label: string,
+  ) {}
+
+  at(key: string): Json {
+    return new Json(this.object()[key], key);
+  }
+
+  optional<T>(read: (json: Json) => T): T | undefined {
+    return this.value === undefined ? undefined : read(this);
+  }
+
+  text(): string {
+    return typeof this.value === 'string' ? this.value : this.refuse('text');
+  }
+
+  number(): number {
+    return typeof this.value === 'number' ? this.value : this.refuse('a number');
+  }
+
+  flag(): boolean {
+    return typeof this.value === 'boolean' ? this.value : this.refuse('true or false');
+  }
+
+  oneOf<const T extends string>(choices: readonly T[]): T {
+    return choices.find((choice) => choice === this.value) ?? this.refuse(`one of ${choices.join(', ')}`);
+  }
+
+  list<T>(read: (item: Json) => T): T[] {
+    return Array.isArray(this.value) ? this.value.map((item) => read(new Json(item, this.label))) : this.refuse('a list');
+  }
+
+  properties(): Properties {
+    return new Map(Object.entries(this.object()).map(([key, value]) => [key, new Json(value, key).text()]));
+  }
+
+  refuse(expected: string): never {
+    throw new Error(`${this.label} is not ${expected}`);
+  }
+
+  private object(): Record<string, unknown> {
+    const isObject = typeof this.value === 'object' && this.value !== null && !Array.isArray(this.value);
+    return isObject ? (this.value as Record<string, unknown>) : this.refuse('an object');
+  }
+}
+
+const text = (json: Json): string => json.text();
+const texts = (json: Json): string[] => json.list(text);
+
+function databaseFrom(json: Json): Database {
+  return {
+    name: json.at('name').text(),
+    comment: json.at('comment').optional(text),
+    location: json.at('location').text(),
+    owner: json.at('owner').text(),
+    properties: json.at('properties').properties(),
+    functions: json.at('functions').properties(),
+  };
+}
+
+function tableFrom(json: Json): TableOrView {
+  const partitionColumns = json.at('partitionColumns').list(columnFrom);
+  const layouts = json.at('layouts').list(layoutFrom);
+  const described = {
+    database: json.at('database').text(),
+    name: json.at('name').text(),
+    columns: json.at('columns').list(columnFrom),
+    partitionColumns,
+    partitions: json.at('partitions').list((partition) => {
+      const values = texts(partition.at('values'));
+      return {
+        values: values.length === partitionColumns.length ? values : partition.refuse('as wide as its table'),
+        location: partition.at('location').optional(text),
+        layout: layouts[partition.at('layout').number()] ?? partition.at('layout').refuse('among the layouts'),
+      };
+    }),
+    properties: json.at('properties').properties(),
+    owner: json.at('owner').text(),
+    created: json.at('created').number(),
+  };
+  if (json.at('kind').oneOf(['table', 'view']) === 'view') {
+    return { kind: 'view', ...described, text: json.at('text').text(), textDatabase: json.at('textDatabase').text() };
+  }
+  return {
+    kind: 'table',
+    ...described,
+    ...layoutFrom(json),
+    external: json.at('external').flag(),
+    temporary: false,
+    location: json.at('location').text(),
+    skew: json.at('skew').optional((skew) => ({
+      columns: texts(skew.at('columns')),
+      values: skew.at('values').list(texts),
+      storedAsDirectories: skew.at('storedAsDirectories').flag(),
+    })),
+    constraints: json.at('constraints').list((constraint) => ({
+      kind: constraint.at('kind').oneOf(['primaryKey', 'unique', 'foreignKey']),
+      name: constraint.at('name').text(),
+      columns: texts(constraint.at('columns')),
+      references: constraint
+        .at('references')
+        .optional((target) => ({ table: target.at('table').text(), columns: texts(target.at('columns')) })),
+    })),
+  };
+}
+
+function layoutFrom(json: Json): Layout {
+  return {
+    columns: json.at('columns').list(columnFrom),
+    storage: storageFrom(json.at('storage')),
+    bucketing: json.at('bucketing').optional((bucketing) => ({
+      count: bucketing.at('count').number(),
+      columns: texts(bucketing.at('columns')),
+      sortedBy: bucketing
+        .at('sortedBy')
+        .list((key) => ({ column: key.at('column').text(), descending: key.at('descending').flag() })),
+    })),
+  };
+}
+
+function storageFrom(json: Json): Storage {
+  return {
+    serde: json.at('serde').text(),
+    serdeProperties: json.at('serdeProperties').properties(),
+    inputFormat: json.at('inputFormat').text(),
+    outputFormat: json.at('outputFormat').text(),
+  };
+}
+
+function columnFrom(json: Json): TableColumn {
+  return {
+    name: json.at('name').text(),
+    type: typeFrom(json.at('type')),
+    comment: json.at('comment').optional(text),
+    notNull: json.at('notNull').optional((flag) => flag.flag()),
+    default: json.at('default').optional(text),
+  };
+}
+
+const SIMPLE_KINDS = [
+  ...(['void', 'boolean', 'tinyint', 'smallint', 'int', 'bigint', 'float', 'double', 'string', 'binary'] as const),
+  ...(['date', 'timestamp', 'interval_year_month', 'interval_day_time'] as const),
+];
+
+function typeFrom(json: Json): DataType {
+  const kind = json.at('kind').oneOf([...SIMPLE_KINDS, 'decimal', 'char', 'varchar', 'array', 'map', 'struct']);
+  switch (kind) {
+    case 'decimal':
+      return { kind, precision: json.at('precision').number(), scale: json.at('scale').number() };
+    case 'char':
+    case 'varchar':
+      return { kind, length: json.at('length').number() };
+    case 'array':
+      return { kind, element: typeFrom(json.at('element')) };
+    case 'map':
+      return { kind, key: typeFrom(json.at('key')), value: typeFrom(json.at('value')) };
+    case 'struct':
+      return {
+        kind,
+        fields: json.at('fields').list((field) => ({ name: field.at('name').text(), type: typeFrom(field.at('type')) })),
+      };
+    default:
+      return { kind };
+  }
+}

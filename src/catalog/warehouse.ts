@@ -1,0 +1,248 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { explainSystemError, HiveletError } from '../core/errors';
+import {
+  applyMoves,
+  applyRecords,
+  decodeJournal,
+  encodeJournal,
+  type Journal,
+  type Move,
+  sync,
+  syncParents,
+  undoMoves,
+} from './commit/journal';
+import { isHeld, waitFor, withLock } from './commit/lock';
+import { nonce } from './commit/owner';
+import { Staging, sweepStagings } from './commit/staging';
+import { unescapePathName } from './names';
+import { exists, unlessMissing } from './paths';
+import { type CatalogRecord, decodeRecord, encodeRecord, RECORD_SUFFIX } from './records';
+
+export interface WarehouseOptions {
+  /** Without one the warehouse is thrown away on `close`, and its catalog is kept in memory. */
+  readonly folder?: string;
+  /** Changes to the catalog are kept in memory, and no file is touched. */
+  readonly dry?: boolean;
+}
+
+/** What one statement changes. */
+export interface Changes {
+  readonly moves: readonly Move[];
+  /** By key. `undefined` removes the record. */
+  readonly records: ReadonlyMap<string, CatalogRecord | undefined>;
+}
+
+/** The catalog's files, and the protocol by which processes change them and their tables together. */
+export class Warehouse {
+  readonly root: string;
+  /** The hidden folder that holds everything that is not plain Hive. */
+  readonly system: string;
+  readonly dry: boolean;
+  private readonly durable: boolean;
+  private readonly overlay = new Map<string, CatalogRecord | undefined>();
+  private readonly parsed = new Map<string, { readonly text: string; readonly record: CatalogRecord }>();
+  private made = false;
+  private locked = false;
+
+  constructor({ folder, dry = false }: WarehouseOptions) {
+    this.root = resolve(folder ?? join(tmpdir(), `hivelet-${process.pid}-${nonce()}`));
+    this.system = join(this.root, '.hivelet');
+    this.durable = folder !== undefined;
+    this.dry = dry;
+  }
+
+  /** Gives the same object for as long as no commit has touched the record. */
+  read(key: string): CatalogRecord | undefined {
+    if (!this.durable || this.overlay.has(key)) return this.overlay.get(key);
+    const path = this.recordPath(key);
+    const text = this.settled(() => readFileSync(path, 'utf8'), path);
+    if (text === undefined) return undefined;
+    const known = this.parsed.get(key);
+    if (known?.text === text) return known.record;
+    const record = decodeRecord(key, text, path);
+    this.parsed.set(key, { text, record });
+    return record;
+  }
+
+  /** The names of the records whose keys are in this folder. */
+  list(folder: string): string[] {
+    const path = this.recordPath(folder);
+    const files = new Set(this.durable ? this.settled(() => readdirSync(path), path) : []);
+    for (const [key, record] of this.overlay) {
+      if (dirname(key) !== folder) continue;
+      if (record) files.add(basename(key));
+      else files.delete(basename(key));
+    }
+    return [...files]
+      .filter((file) => file.endsWith(RECORD_SUFFIX))
+      .map((file) => unescapePathName(basename(file, RECORD_SUFFIX)));
+  }
+
+  /** Creates nothing until it is asked for a path. */
+  stage(): Staging {
+    return new Staging(this.root, () => this.prepare());
+  }
+
+  /** Where things go that last as long as their process. */
+  get scratch(): string {
+    return join(this.system, 'staging');
+  }
+
+  /** Whether a change must be made under the lock, in a folder that does not exist yet. */
+  get unmade(): boolean {
+    return this.durable && !this.dry && !exists(this.system);
+  }
+
+  /** Runs `work` while no other process can commit. */
+  exclusively<T>(work: () => T): T {
+    if (!this.durable || this.dry) return work();
+    return withLock(this.lockPath, this.prepare(), () => {
+      this.locked = true;
+      try {
+        this.recover();
+        sweepStagings(this.scratch);
+        return work();
+      } finally {
+        this.locked = false;
+      }
+    });
+  }
+
+  /** Makes a staged file safe from a power cut. */
+  sync(path: string): void {
+    if (this.durable) sync(path);
+  }
+
+  /** Makes all the changes or none. Call it inside `exclusively`. */
+  commit({ moves, records }: Changes, staging: Staging): void {
+    if (this.durable && !this.dry) {
+      if (moves.length + records.size > 0) this.commitDurably({ moves, records }, staging);
+      return;
+    }
+    const done: Move[] = [];
+    try {
+      applyMoves(moves, done);
+    } catch (error) {
+      undoMoves(done);
+      throw error;
+    }
+    for (const [key, record] of records) this.overlay.set(key, record);
+  }
+
+  /** Makes the warehouse if this is its first write, and gives its folder for scratch files. */
+  prepare(): string {
+    // A throw-away warehouse is in a folder that all users share, so it must be new, and private.
+    if (!this.made && !this.durable) mkdirSync(this.root, { mode: 0o700 });
+    this.made = true;
+    if (mkdirSync(this.scratch, { recursive: true }) && this.durable) syncParents([this.scratch, this.system, this.root]);
+    return this.scratch;
+  }
+
+  close(): void {
+    if (this.made && !this.durable) rmSync(this.root, { recursive: true, force: true });
+    this.made = false;
+  }
+
+  private commitDurably(changes: Changes, staging: Staging): void {
+    const journal = { moves: changes.moves, records: this.stageRecords(changes.records, staging) };
+    const draft = staging.pathNear(this.root);
+    writeFileSync(draft, encodeJournal(journal, this.root), { flush: true });
+    syncParents([dirname(draft), ...endsOf(journal).filter((path) => staging.holds(path))]);
+    // This rename is the commit: from here on, whoever finds the journal finishes it.
+    renameSync(draft, this.journalPath);
+    const done: Move[] = [];
+    try {
+      sync(this.system);
+      applyMoves(journal.moves, done);
+    } catch (error) {
+      this.orLeaveJournal(staging, () => {
+        undoMoves(done);
+        this.closeJournal(journal);
+      });
+      throw error;
+    }
+    this.orLeaveJournal(staging, () => {
+      applyRecords(journal.records);
+      this.closeJournal(journal);
+    });
+  }
+
+  private stageRecords(records: Changes['records'], staging: Staging): Move[] {
+    return [...records].map(([key, record]) => {
+      const to = this.recordPath(key);
+      if (!record) return { to };
+      const folder = dirname(to);
+      if (mkdirSync(folder, { recursive: true })) syncParents([folder, dirname(folder)]);
+      const from = staging.pathNear(this.root);
+      writeFileSync(from, encodeRecord(record, nonce()), { flush: true });
+      return { from, to };
+    });
+  }
+
+  private orLeaveJournal(staging: Staging, work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      staging.keep();
+      throw explainSystemError(error, 'finish the commit', 'it is recorded, and the next statement will finish it');
+    }
+  }
+
+  private closeJournal(journal: Journal): void {
+    syncParents(endsOf(journal));
+    unlinkSync(this.journalPath);
+    sync(this.system);
+  }
+
+  private recover(): void {
+    const text = unlessMissing(() => readFileSync(this.journalPath, 'utf8'));
+    if (text === undefined) return;
+    const journal = decodeJournal(text, this.journalPath, this.root);
+    try {
+      applyMoves(journal.moves);
+      applyRecords(journal.records);
+      this.closeJournal(journal);
+    } catch (error) {
+      throw explainSystemError(error, `finish the interrupted commit in ${this.journalPath}`);
+    }
+  }
+
+  /** Reads once no commit is under way: it waits for a living writer, and finishes the work of a dead one. */
+  private settled<T>(read: () => T, path: string): T | undefined {
+    try {
+      if (!this.locked) waitFor(this.lockPath, () => !exists(this.journalPath) || !isHeld(this.lockPath));
+      if (!this.locked && exists(this.journalPath)) this.finishForAnother();
+      return unlessMissing(read);
+    } catch (error) {
+      throw explainSystemError(error, `read ${path}`);
+    }
+  }
+
+  private finishForAnother(): void {
+    if (!this.dry) {
+      this.exclusively(() => undefined);
+    } else if (!isHeld(this.lockPath) && exists(this.journalPath)) {
+      throw new HiveletError('io', `the warehouse in ${this.root} has an interrupted commit`, {
+        hint: 'run any statement on it, such as SHOW TABLES, to finish that',
+      });
+    }
+  }
+
+  private recordPath(key: string): string {
+    return join(this.system, key);
+  }
+
+  private get journalPath(): string {
+    return join(this.system, 'journal.json');
+  }
+
+  private get lockPath(): string {
+    return join(this.system, 'lock');
+  }
+}
+
+function endsOf({ moves, records }: Journal): string[] {
+  return [...moves, ...records].flatMap(({ from, to }) => (from === undefined ? [to] : [from, to]));
+}
