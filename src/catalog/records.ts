@@ -97,7 +97,9 @@ export class Json {
   }
 
   list<T>(read: (item: Json) => T): T[] {
-    return Array.isArray(this.value) ? this.value.map((item) => read(new Json(item, this.label))) : this.refuse('a list');
+    return Array.isArray(this.value)
+      ? this.value.map((item) => read(new Json(item, this.label)))
+      : this.refuse('a list');
   }
 
   properties(): Properties {
@@ -227,7 +229,9 @@ function typeFrom(json: Json): DataType {
     case 'struct':
       return {
         kind,
-        fields: json.at('fields').list((field) => ({ name: field.at('name').text(), type: typeFrom(field.at('type')) })),
+        fields: json
+          .at('fields')
+          .list((field) => ({ name: field.at('name').text(), type: typeFrom(field.at('type')) })),
       };
     default:
       return { kind };

@@ -72,7 +72,8 @@ export class Transaction {
       this.guard(folder);
       for (const name of unlessMissing(() => readdirSync(folder)) ?? []) {
         const path = join(folder, name);
-        if (!name.startsWith(SCRATCH_PREFIX) && this.willExist(path)) this.planMove(path, this.staging.pathNear(folder));
+        if (!name.startsWith(SCRATCH_PREFIX) && this.willExist(path))
+          this.planMove(path, this.staging.pathNear(folder));
       }
     });
   }
@@ -119,12 +120,17 @@ export class Transaction {
       [realPath(this.warehouse.root), 'the warehouse'],
       [realPath(this.warehouse.system), "the warehouse's catalog"],
     ];
-    const lost = this.precious.find(([folder]) => real === folder) ?? this.precious.find(([folder]) => contains(real, folder));
+    const lost =
+      this.precious.find(([folder]) => real === folder) ?? this.precious.find(([folder]) => contains(real, folder));
     if (!lost) return;
     const [folder, description] = lost;
-    throw new HiveletError('permission', `refusing to delete the files in ${path}: it ${real === folder ? 'is' : 'holds'} ${description}`, {
-      hint: 'name a folder that holds nothing else',
-    });
+    throw new HiveletError(
+      'permission',
+      `refusing to delete the files in ${path}: it ${real === folder ? 'is' : 'holds'} ${description}`,
+      {
+        hint: 'name a folder that holds nothing else',
+      },
+    );
   }
 
   /** Stages what must be staged, and gives the renames that are left to do. */

@@ -136,7 +136,8 @@ export class Warehouse {
     // A throw-away warehouse is in a folder that all users share, so it must be new, and private.
     if (!this.made && !this.durable) mkdirSync(this.root, { mode: 0o700 });
     this.made = true;
-    if (mkdirSync(this.scratch, { recursive: true }) && this.durable) syncParents([this.scratch, this.system, this.root]);
+    if (mkdirSync(this.scratch, { recursive: true }) && this.durable)
+      syncParents([this.scratch, this.system, this.root]);
     return this.scratch;
   }
 

@@ -69,6 +69,8 @@ export interface JsonSpec extends LineSpec {
 
 export interface ParquetSpec {
   readonly kind: 'parquet';
+  /** Columns are matched by their place in the file, not by name. */
+  readonly byPosition?: boolean;
 }
 
 /** The path that stands for standard input. Every other path in a plan is absolute. */

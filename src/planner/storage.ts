@@ -73,7 +73,9 @@ export function formatOf(table: Table, partition?: TablePartition): FormatSpec {
 export function encodingOf(table: Table, partition?: TablePartition): string | undefined {
   const layout = partition?.layout ?? table;
   const label = propertiesOf(table, layout).get('serialization.encoding');
-  return label === undefined || containerOf(layout.storage.inputFormat) !== 'lines' ? undefined : canonicalEncoding(label);
+  return label === undefined || containerOf(layout.storage.inputFormat) !== 'lines'
+    ? undefined
+    : canonicalEncoding(label);
 }
 
 /** The format of INSERT OVERWRITE DIRECTORY. */
@@ -116,7 +118,11 @@ function specOf(storage: Storage, properties: Properties, fields: readonly Field
       return { kind, ...lines, bare: false };
     case 'opencsv': {
       const char = (key: string, otherwise: string): string => properties.get(key)?.[0] ?? otherwise;
-      const [separator, quote, escapeChar] = [char('separatorChar', ','), char('quoteChar', '"'), char('escapeChar', '\\')];
+      const [separator, quote, escapeChar] = [
+        char('separatorChar', ','),
+        char('quoteChar', '"'),
+        char('escapeChar', '\\'),
+      ];
       return { kind, ...lines, separator, quote, escape: escapeChar };
     }
     case 'regex': {

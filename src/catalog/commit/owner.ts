@@ -10,7 +10,10 @@ let self: { readonly start: string; readonly place: string } | undefined;
 function identity(): { readonly start: string; readonly place: string } {
   // A process id means something only on its own host, and in its own container.
   const namespace = (): string => fromProc(() => readlinkSync('/proc/self/ns/pid'))?.replace(/\D/g, '') ?? '';
-  self ??= { start: statusOf(process.pid)?.start ?? '0', place: `${hostname()}.${namespace()}`.replace(/[^\w.]/g, '_') };
+  self ??= {
+    start: statusOf(process.pid)?.start ?? '0',
+    place: `${hostname()}.${namespace()}`.replace(/[^\w.]/g, '_'),
+  };
   return self;
 }
 
