@@ -1,0 +1,153 @@
+import type { DirectoryTarget, Explain, Insert, InsertBranch, Query, Statement, TableTarget } from '../ast';
+import type { Token } from '../text/tokens';
+import type { Bare, Rule } from './base';
+import { CommandGrammar } from './commands';
+
+const REWRITE_HINT = 'write the new rows with INSERT OVERWRITE';
+
+/** Hive's statements that hivelet does not run, by their first words. */
+const UNSUPPORTED = [
+  'GRANT',
+  'REVOKE',
+  'LOCK',
+  'UNLOCK',
+  'EXPORT',
+  'IMPORT',
+  'REPL',
+  'COMPILE',
+  'START TRANSACTION',
+  'COMMIT',
+  'ROLLBACK',
+  'ABORT TRANSACTIONS',
+  ...['CREATE', 'ALTER', 'DROP'].flatMap((verb) =>
+    ['INDEX', 'ROLE', 'MATERIALIZED VIEW'].map((noun) => `${verb} ${noun}`),
+  ),
+  ...['GRANT', 'ROLE', 'ROLES', 'CURRENT ROLES', 'PRINCIPALS', 'LOCKS', 'COMPACTIONS', 'TRANSACTIONS'].map(
+    (noun) => `SHOW ${noun}`,
+  ),
+  ...['INDEX', 'INDEXES', 'FORMATTED INDEX', 'FORMATTED INDEXES', 'MATERIALIZED VIEWS'].map((noun) => `SHOW ${noun}`),
+];
+
+const QUERY_STARTS = new Set(['SELECT', 'FROM', 'WITH', 'VALUES', 'MAP', 'REDUCE', '(']);
+
+/** Whether the statement that starts at `start` is a query, rather than an insert that starts like one or anything else. */
+export function isQuery(tokens: readonly Token[], start = 0): boolean {
+  if (!QUERY_STARTS.has(tokens[start]?.tokenType.name)) return false;
+  for (let i = start; i < tokens.length; i += 1 + (tokens[i].partner ?? 0)) {
+    const { name } = tokens[i].tokenType;
+    if (name === 'SELECT') return true;
+    if (name === 'INSERT' && tokens[i - 1].image !== '.') return false;
+  }
+  return true;
+}
+
+/** The whole language. */
+export class StatementGrammar extends CommandGrammar {
+  readonly statement: Rule<Statement> = this.node<Statement>('statement', () => {
+    for (const words of ['UPDATE', 'DELETE', 'MERGE']) this.refuse(words, words, REWRITE_HINT);
+    for (const words of UNSUPPORTED) this.refuse(words);
+    return this.either<Bare<Statement>>(
+      !this.RECORDING_PHASE && isQuery(this.input, this.input.indexOf(this.LA(1))),
+      () => ({ kind: 'query', query: this.query() }),
+      () =>
+        this.either(
+          ['SELECT', 'INSERT', 'WITH', 'FROM'].some((phrase) => this.offers(phrase)),
+          this.insert,
+          this.command,
+        ),
+    );
+  });
+
+  private readonly command = this.rule(
+    'command',
+    (): Bare<Statement> =>
+      this.choice<Bare<Statement>>({
+        CREATE: this.create,
+        ALTER: this.alter,
+        DROP: this.drop,
+        'LOAD DATA': () => this.load(),
+        TRUNCATE: () => this.truncate(),
+        MSCK: () => this.repair(),
+        SHOW: this.show,
+        DESCRIBE: this.describe,
+        DESC: this.describe,
+        USE: () => ({ kind: 'use', database: this.identifier() }),
+        'ANALYZE TABLE': () => this.analyze(),
+        EXPLAIN: () => this.explain(),
+      }),
+  );
+
+  private explain(): Bare<Explain> {
+    const options = this.repeatWhile(
+      () => ['EXTENDED', 'FORMATTED', 'ANALYZE'].some((phrase) => this.offers(phrase)) && !this.at('ANALYZE TABLE'),
+      () => this.oneOf({ EXTENDED: 'extended', FORMATTED: 'formatted', ANALYZE: 'analyze' }),
+    );
+    for (const word of [
+      'DEPENDENCY',
+      'LOGICAL',
+      'AUTHORIZATION',
+      'VECTORIZATION',
+      'REWRITE',
+      'CBO',
+      'AST',
+      'EXPLAIN',
+    ]) {
+      this.refuse(word, `EXPLAIN ${word}`);
+    }
+    return {
+      kind: 'explain',
+      extended: options.includes('extended'),
+      formatted: options.includes('formatted'),
+      analyze: options.includes('analyze'),
+      statement: this.statement(),
+    };
+  }
+
+  private readonly insert = this.rule('insert', (): Bare<Insert> => {
+    const ctes = this.commonTables();
+    const from = this.after('FROM', this.relation);
+    const branch = (): InsertBranch => this.insertBranch(from ? this.branchSelect : this.query);
+    const branches = [branch(), ...this.repeatWhile(() => from !== undefined && this.offers('INSERT'), branch)];
+    return { kind: 'insert', ctes, from, branches };
+  });
+
+  private readonly insertBranch = this.node<InsertBranch, [source: Rule<Query>]>(
+    'insertBranch',
+    (source = this.query) => {
+      this.expect('INSERT');
+      return { target: this.target(), query: source() };
+    },
+  );
+
+  private readonly target = this.node<InsertBranch['target']>('target', () =>
+    this.choice<Bare<InsertBranch['target']>>({
+      'INTO TABLE': () => this.tableTarget(false),
+      INTO: () => this.tableTarget(false),
+      'OVERWRITE TABLE': () => this.tableTarget(true),
+      'OVERWRITE DIRECTORY': () => this.directoryTarget(false),
+      'OVERWRITE LOCAL DIRECTORY': () => this.directoryTarget(true),
+    }),
+  );
+
+  private readonly tableTarget = this.rule(
+    'tableTarget',
+    (overwrite: boolean): Bare<TableTarget> => ({
+      kind: 'table',
+      overwrite,
+      table: this.qualifiedName(),
+      partition: this.optionalPartition(),
+      ifNotExists: this.provided(overwrite, () => this.accept('IF NOT EXISTS')) ?? false,
+      columns: this.provided(!overwrite && this.at('(') && !this.atSubquery(), this.identifiers),
+    }),
+  );
+
+  private directoryTarget(local: boolean): Bare<DirectoryTarget> {
+    return {
+      kind: 'directory',
+      local,
+      path: this.string(),
+      rowFormat: this.optionalRowFormat(),
+      storedAs: this.storedAs(),
+    };
+  }
+}

@@ -1,0 +1,69 @@
+import type { DataType } from '../core/types';
+import type { Expression, Query, Statement } from './ast';
+import { QueryGrammar } from './grammar/queries';
+import { isQuery, StatementGrammar } from './grammar/statements';
+import { checkSize, checkTreeDepth, matchBrackets, tooDeep } from './limits';
+import { parseShellCommand } from './shell-commands';
+import { tokenize } from './text/tokenizer';
+import type { Token } from './text/tokens';
+
+export { endsStatement, type ScriptStatement, splitScript } from './script';
+export { KEYWORDS, quoteIdentifier } from './text/keywords';
+
+// Chevrotain records a grammar at every start, so a run that only queries is spared the larger one.
+let queries: QueryGrammar | undefined;
+let statements: StatementGrammar | undefined;
+
+function queryGrammar(): QueryGrammar {
+  queries ??= statements ?? new QueryGrammar(false).analysed();
+  return queries;
+}
+
+function statementGrammar(): StatementGrammar {
+  statements ??= new StatementGrammar(false).analysed();
+  return statements;
+}
+
+function parse<T extends object>(text: string, read: (tokens: Token[]) => T): T {
+  const tokens = tokenize(text);
+  while (tokens.at(-1)?.image === ';') tokens.pop();
+  matchBrackets(tokens);
+  try {
+    const tree = read(tokens);
+    checkTreeDepth(tree, tokens.length);
+    return tree;
+  } catch (error) {
+    // Brackets within the limit can still exhaust the stack, if each level also piles up operators.
+    throw error instanceof RangeError ? tooDeep() : error;
+  }
+}
+
+function parsePart<T extends object>(text: string, rule: (grammar: QueryGrammar) => () => T): T {
+  checkSize(text);
+  return parse(text, (tokens) => queryGrammar().parse(rule(queryGrammar()), text, tokens));
+}
+
+/** Reads one statement, with or without its semicolon. Spans are offsets into `text`. */
+export function parseStatement(text: string): Statement {
+  checkSize(text);
+  return (
+    parseShellCommand(text) ??
+    parse(text, (tokens): Statement => {
+      if (!isQuery(tokens)) return statementGrammar().parse(statementGrammar().statement, text, tokens);
+      const query = queryGrammar().parse(queryGrammar().query, text, tokens);
+      return { kind: 'query', query, span: query.span };
+    })
+  );
+}
+
+export function parseQuery(text: string): Query {
+  return parsePart(text, (grammar) => grammar.query);
+}
+
+export function parseExpression(text: string): Expression {
+  return parsePart(text, (grammar) => grammar.expression);
+}
+
+export function parseType(text: string): DataType {
+  return parsePart(text, (grammar) => grammar.type);
+}
