@@ -1,0 +1,202 @@
+import { comparatorFor } from '../../core/compare';
+import { rescale, withinPrecision } from '../../core/decimal';
+import { HiveletError } from '../../core/errors';
+import { addExact, divideExact, wrapLong } from '../../core/exact';
+import {
+  BIGINT,
+  type DataType,
+  type DecimalType,
+  DOUBLE,
+  decimal,
+  isInteger,
+  isNumeric,
+  isText,
+  MAX_PRECISION,
+} from '../../core/types';
+import type { Exact, Value } from '../../core/values';
+import { layoutOf } from '../../core/vector';
+import type { AggregateBinding, Fold } from '../definition';
+import { aggregate, type CallSite } from '../signature';
+import { Counter } from './counter';
+import { type Direction, NumberExtreme, TextExtreme } from './extremes';
+import { Averager, BoundedSummer, DoubleSummer, ExactSummer } from './summers';
+
+/** The type of an argument that is used as a number. Hive reads text and timestamps as DOUBLEs there. */
+export function numberArgument(site: CallSite, index: number): DataType {
+  return site.expect(index, (type) => isNumeric(type) || isText(type) || type.kind === 'timestamp', 'a number');
+}
+
+const addDoubles = (a: Exact, b: Exact): number => (a as number) + (b as number);
+
+function totalFold(
+  plus: (a: Exact, b: Exact) => Exact,
+  finish: (sum: Exact, count: number) => Value,
+): Fold<{ sum: Exact; count: number }> {
+  return {
+    start: () => ({ sum: 0, count: 0 }),
+    add: (state, [value]) => (value === null ? state : { sum: plus(state.sum, value as Exact), count: state.count + 1 }),
+    merge: (state, later) => ({ sum: plus(state.sum, later.sum), count: state.count + later.count }),
+    finish: ({ sum, count }) => (count === 0 ? null : finish(sum, count)),
+  };
+}
+
+function exactSum(parameter: DataType, result: DataType, fit: (sum: Exact) => Exact | null): AggregateBinding {
+  const stateType = decimal(MAX_PRECISION, result.kind === 'decimal' ? result.scale : 0);
+  return {
+    parameters: [parameter],
+    result,
+    fold: totalFold(addExact, fit),
+    vectorized: { stateTypes: [stateType], create: (memory) => new BoundedSummer(stateType, memory, result, fit) },
+  };
+}
+
+function bindSum(site: CallSite): AggregateBinding {
+  site.arity(1);
+  const type = numberArgument(site, 0);
+  if (isInteger(type)) return exactSum(BIGINT, BIGINT, wrapLong);
+  if (type.kind === 'decimal') {
+    const precision = Math.min(type.precision + 10, MAX_PRECISION);
+    return exactSum(type, decimal(precision, type.scale), (sum) => withinPrecision(sum, precision));
+  }
+  return {
+    parameters: [DOUBLE],
+    result: DOUBLE,
+    fold: totalFold(addDoubles, (sum) => sum),
+    vectorized: { stateTypes: [DOUBLE], create: (memory) => new DoubleSummer(memory) },
+  };
+}
+
+/** It has four more decimals than its input, as far as 38 digits allow. */
+function decimalAverage(type: DecimalType): AggregateBinding {
+  const extra = Math.min(4, MAX_PRECISION - type.precision);
+  const result = decimal(type.precision + extra, type.scale + extra);
+  const sumType = decimal(MAX_PRECISION, type.scale);
+  const divide = (sum: Exact, count: number): Exact =>
+    divideExact(rescale(sum, type.scale, result.scale), count, 'half-up');
+  return {
+    parameters: [type],
+    result,
+    fold: totalFold(addExact, divide),
+    vectorized: {
+      stateTypes: [sumType, BIGINT],
+      create: (memory) => new Averager(new ExactSummer(sumType, memory), memory, result, divide),
+    },
+  };
+}
+
+function bindAverage(site: CallSite): AggregateBinding {
+  site.arity(1);
+  const type = numberArgument(site, 0);
+  if (type.kind === 'decimal') return decimalAverage(type);
+  const divide = (sum: Exact, count: number): number => (sum as number) / count;
+  return {
+    parameters: [DOUBLE],
+    result: DOUBLE,
+    fold: totalFold(addDoubles, divide),
+    vectorized: {
+      stateTypes: [DOUBLE, BIGINT],
+      create: (memory) => new Averager(new DoubleSummer(memory), memory, DOUBLE, divide),
+    },
+  };
+}
+
+export function countBinding(parameters: readonly DataType[]): AggregateBinding {
+  const fold: Fold<number> = {
+    start: () => 0,
+    add: (count, args) => (args.includes(null) ? count : count + 1),
+    merge: (count, later) => count + later,
+    finish: (count) => count,
+  };
+  return {
+    parameters,
+    result: BIGINT,
+    fold,
+    vectorized: { stateTypes: [BIGINT], create: (memory) => new Counter(memory) },
+  };
+}
+
+function holdsMap(type: DataType): boolean {
+  if (type.kind === 'array') return holdsMap(type.element);
+  return type.kind === 'struct' ? type.fields.some((field) => holdsMap(field.type)) : type.kind === 'map';
+}
+
+function bindExtreme(site: CallSite, direction: Direction): AggregateBinding {
+  site.arity(1);
+  const type = site.expect(0, (given) => !holdsMap(given), 'a value with no map in it');
+  const compare = comparatorFor(type);
+  const better = (held: Value, value: Value): Value =>
+    held === null || (value !== null && direction * compare(value, held) > 0) ? value : held;
+  const fold: Fold<Value> = {
+    start: () => null,
+    add: (held, [value]) => better(held, value),
+    merge: better,
+    finish: (held) => held,
+  };
+  const binding = { parameters: [type], result: type, fold };
+  const layout = layoutOf(type);
+  if (layout === 'object') return binding;
+  return {
+    ...binding,
+    vectorized: {
+      stateTypes: [type],
+      create: (memory) =>
+        layout === 'text'
+          ? new TextExtreme(type, direction, memory)
+          : new NumberExtreme(type, direction, compare, memory),
+    },
+  };
+}
+
+function appendOnly(held: readonly Value[], values: readonly Value[]): Value[] {
+  if (held.length + values.length <= 1) return [...held, ...values];
+  throw new HiveletError('data', 'a subquery that is used as a value gave more than one row', {
+    hint: 'aggregate its rows, add LIMIT 1, or compare with IN',
+  });
+}
+
+const singleValue: Fold<Value[]> = {
+  start: () => [],
+  add: appendOnly,
+  merge: appendOnly,
+  finish: ([value = null]) => value,
+};
+
+export const basicAggregates = [
+  aggregate('count', {
+    usage: 'count(*), count([DISTINCT] x, ...)',
+    doc: 'The number of rows, or of those in which no argument is NULL.',
+    examples: [['select count(*), count(x) from (select explode(array(4, null, 4)) as x) t', '3\t2']],
+    bind: ({ types }) => countBinding(types),
+  }),
+  aggregate('sum', {
+    usage: 'sum([DISTINCT] x)',
+    doc: 'The total of the values that are not NULL. Integers give a BIGINT, which wraps around; a DECIMAL gains ten digits.',
+    examples: [['select sum(x) from (select explode(array(1, 2, 4)) as x) t', '7']],
+    bind: bindSum,
+  }),
+  aggregate('avg', {
+    usage: 'avg([DISTINCT] x)',
+    doc: 'The mean of the values that are not NULL. A DECIMAL gains four decimals; any other number gives a DOUBLE.',
+    examples: [['select avg(x) from (select explode(array(1, 2, null)) as x) t', '1.5']],
+    bind: bindAverage,
+  }),
+  aggregate('min', {
+    usage: 'min(x)',
+    doc: 'The least value that is not NULL.',
+    examples: [["select min(x) from (select explode(array('wax', 'bee')) as x) t", 'bee']],
+    bind: (site) => bindExtreme(site, -1),
+  }),
+  aggregate('max', {
+    usage: 'max(x)',
+    doc: 'The greatest value that is not NULL.',
+    examples: [['select max(x) from (select explode(array(3, 8, 5)) as x) t', '8']],
+    bind: (site) => bindExtreme(site, 1),
+  }),
+  aggregate('single_value', {
+    usage: 'single_value(x)',
+    bind: (site) => {
+      site.arity(1);
+      return { parameters: site.types, result: site.types[0], fold: singleValue };
+    },
+  }),
+];

@@ -1,0 +1,57 @@
+import { type Allocator, grown } from '../../core/memory';
+import { BIGINT } from '../../core/types';
+import { Float64Vector, type Vector } from '../../core/vector';
+import type { Accumulator } from '../definition';
+import { combinedNulls } from '../kernels';
+
+/** One number for each group, in an array that grows. */
+export abstract class NumberPerGroup {
+  protected numbers: Float64Array = new Float64Array(0);
+  private groupCount = 0;
+
+  constructor(
+    private readonly allocator: Allocator,
+    private readonly initial: number,
+  ) {}
+
+  grow(groupCount: number): void {
+    if (groupCount <= this.groupCount) return;
+    this.numbers = grown(this.numbers, groupCount, this.allocator).fill(this.initial, this.groupCount, groupCount);
+    this.groupCount = groupCount;
+  }
+
+  protected gather(groups: Int32Array, allocator: Allocator): Float64Array {
+    const { numbers } = this;
+    const gathered = allocator.float64s(groups.length);
+    for (let i = 0; i < groups.length; i++) gathered[i] = numbers[groups[i]];
+    return gathered;
+  }
+}
+
+/** Counts the rows in which no argument is NULL. */
+export class Counter extends NumberPerGroup implements Accumulator {
+  constructor(allocator: Allocator) {
+    super(allocator, 0);
+  }
+
+  update(groups: Int32Array, args: readonly Vector[]): void {
+    const counts = this.numbers;
+    const nulls = combinedNulls(args);
+    if (nulls === null) for (let i = 0; i < groups.length; i++) counts[groups[i]]++;
+    else for (let i = 0; i < groups.length; i++) counts[groups[i]] += 1 - nulls[i];
+  }
+
+  merge(groups: Int32Array, state: readonly Vector[]): void {
+    const counts = this.numbers;
+    const { values } = state[0] as Float64Vector;
+    for (let i = 0; i < groups.length; i++) counts[groups[i]] += values[i];
+  }
+
+  state(groups: Int32Array, allocator: Allocator): Vector[] {
+    return [this.result(groups, allocator)];
+  }
+
+  result(groups: Int32Array, allocator: Allocator): Float64Vector {
+    return new Float64Vector(BIGINT, this.gather(groups, allocator));
+  }
+}

@@ -1,0 +1,3 @@
+import { basicAggregates } from './basic';
+
+export const aggregateFunctions = [...basicAggregates];

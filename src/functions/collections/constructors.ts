@@ -1,0 +1,94 @@
+import { commonType } from '../../core/coercion';
+import { arrayOf, type DataType, isText, mapOf, STRING, structOf, typeName, VOID } from '../../core/types';
+import type { Value } from '../../core/values';
+import type { ScalarBinding } from '../definition';
+import { type CallSite, scalar } from '../signature';
+
+const evens = <T>(items: readonly T[]): T[] => items.filter((_, index) => index % 2 === 0);
+const odds = <T>(items: readonly T[]): T[] => items.filter((_, index) => index % 2 === 1);
+
+/** With nothing but NULLs to go by, Hive takes STRING. */
+function sharedType(site: CallSite, types: readonly DataType[]): DataType {
+  const shared = types.reduce(
+    (a, b) => commonType(a, b) ?? site.refuse(`cannot hold both ${typeName(a)} and ${typeName(b)}`),
+    VOID,
+  );
+  return shared.kind === 'void' ? STRING : shared;
+}
+
+function expectPairs(site: CallSite): void {
+  if (site.args.length % 2 !== 0) site.refuse(`takes its arguments in pairs, but was given ${site.args.length}`);
+}
+
+function bindArray(site: CallSite): ScalarBinding {
+  const element = sharedType(site, site.types);
+  return {
+    parameters: site.types.map(() => element),
+    result: arrayOf(element),
+    acceptsNulls: true,
+    call: (...elements: Value[]): Value => elements,
+  };
+}
+
+function bindMap(site: CallSite): ScalarBinding {
+  expectPairs(site);
+  const keyTypes = evens([...site.types.keys()]).map((index) => site.primitive(index));
+  const type = mapOf(sharedType(site, keyTypes), sharedType(site, odds(site.types)));
+  return {
+    parameters: keyTypes.flatMap(() => [type.key, type.value]),
+    result: type,
+    acceptsNulls: true,
+    call: (...args: Value[]): Value => {
+      const map = new Map<Value, Value>();
+      for (let i = 0; i < args.length; i += 2) map.set(args[i], args[i + 1]);
+      return map;
+    },
+  };
+}
+
+function bindNamedStruct(site: CallSite): ScalarBinding {
+  expectPairs(site);
+  const fields = odds(site.types).map((type, index) => {
+    site.expect(2 * index, isText, 'the name of a field');
+    const name = site.constant(2 * index) ?? site.refuse('cannot name a field NULL');
+    return { name: String(name).toLowerCase(), type };
+  });
+  return {
+    parameters: site.types,
+    result: structOf(fields),
+    acceptsNulls: true,
+    call: (...args: Value[]): Value => odds(args),
+  };
+}
+
+export const constructors = [
+  scalar('array', {
+    usage: 'array(x, ...)',
+    doc: 'An array of the arguments, converted to one type.',
+    examples: [["array(1, 'two', null)", '["1","two",null]']],
+    bind: bindArray,
+  }),
+  scalar('map', {
+    usage: 'map(key, value, ...)',
+    doc: 'A map of the given keys and values. Where a key repeats, its last value counts.',
+    examples: [["map('a', 1, 'b', 2)", '{"a":1,"b":2}']],
+    bind: bindMap,
+  }),
+  scalar('struct', {
+    usage: 'struct(x, ...)',
+    doc: 'A struct of the arguments, in fields named col1, col2 and so on.',
+    examples: [["struct(1, 'a')", '{"col1":1,"col2":"a"}']],
+    bind: ({ types }) => ({
+      parameters: types,
+      result: structOf(types.map((type, index) => ({ name: `col${index + 1}`, type }))),
+      acceptsNulls: true,
+      call: (...values: Value[]): Value => values,
+    }),
+  }),
+  scalar('named_struct', {
+    usage: 'named_struct(name, value, ...)',
+    doc: 'A struct with the given fields, whose names must be constants.',
+    examples: [["named_struct('x', 3, 'y', 4)", '{"x":3,"y":4}']],
+    bind: bindNamedStruct,
+  }),
+];

@@ -1,0 +1,196 @@
+import { ByteBuilder } from '../../core/bytes';
+import type { Allocator } from '../../core/memory';
+import { textParser } from '../../core/text-forms';
+import { arrayOf, BINARY, type DataType, INT, isText, STRING } from '../../core/types';
+import { TextVector, type Vector } from '../../core/vector';
+import type { ScalarBinding } from '../definition';
+import { combinedNulls } from '../kernels';
+import { type CallSite, lenient, matchParameters, repeated, scalar, sig } from '../signature';
+import { characterCount, checkResultSize, sliceCharacters } from './characters';
+import { COUNT, PRINTED } from './parameters';
+
+const MAX_LENGTH = { char: 255, varchar: 65_535 };
+
+function concatKernel(type: DataType, args: readonly Vector[], allocator: Allocator): Vector {
+  const parts = args as readonly TextVector[];
+  const { length } = parts[0];
+  const nulls = combinedNulls(args, allocator);
+  const text = new ByteBuilder(
+    allocator,
+    parts.reduce((sum, part) => sum + part.byteCount(), 0),
+  );
+  const offsets = allocator.int32s(length + 1);
+  offsets[0] = 0;
+  for (let row = 0; row < length; row++) {
+    if (nulls === null || nulls[row] === 0) for (const part of parts) text.slice(part, part.starts[row], part.ends[row]);
+    offsets[row + 1] = text.length;
+  }
+  return new TextVector(type, text.bytes, offsets.subarray(0, length), offsets.subarray(1), nulls, text.view);
+}
+
+/** CHARs alone give a CHAR as long as all of them, and with VARCHARs a VARCHAR. */
+function concatType(types: readonly DataType[]): DataType {
+  if (types.every(({ kind }) => kind === 'binary')) return BINARY;
+  const kind = types.every((type) => type.kind === 'char') ? 'char' : 'varchar';
+  const length = types.reduce((sum, type) => sum + ('length' in type ? type.length : Infinity), 0);
+  return length <= MAX_LENGTH[kind] ? { kind, length } : STRING;
+}
+
+function joined(name: string, parts: readonly string[], separator: string): string {
+  checkResultSize(
+    name,
+    parts.reduce((sum, part) => sum + part.length + separator.length, 0),
+  );
+  return parts.join(separator);
+}
+
+function bindConcat(site: CallSite): ScalarBinding {
+  const strings = matchParameters(site, [PRINTED, repeated(PRINTED)]);
+  const result = concatType(site.types);
+  return {
+    parameters: result.kind === 'string' ? strings : site.types,
+    result,
+    call:
+      result.kind === 'binary'
+        ? (...parts: Uint8Array[]): Uint8Array => Buffer.concat(parts)
+        : (...parts: string[]): string => joined('concat', parts, ''),
+    vectorized: (args, allocator) => concatKernel(result, args, allocator),
+  };
+}
+
+function bindConcatWithSeparator(site: CallSite): ScalarBinding {
+  site.arity(2, Infinity);
+  const isTextArray = (type: DataType): boolean =>
+    type.kind === 'array' && (isText(type.element) || type.element.kind === 'void');
+  const parameters = site.types.map((type, index) => {
+    if (index > 0 && isTextArray(type)) return arrayOf(STRING);
+    site.expect(index, isText, index === 0 ? 'a string' : 'a string or an array of strings');
+    return STRING;
+  });
+  const call = (separator: string | null, ...parts: (string | (string | null)[] | null)[]): string | null => {
+    if (separator === null) return null;
+    // Hive skips a NULL argument, but spells out a NULL inside an array.
+    const texts = parts.flatMap((part) => (Array.isArray(part) ? part.map(String) : (part ?? [])));
+    return joined('concat_ws', texts, separator);
+  };
+  return { parameters, result: STRING, acceptsNulls: true, call };
+}
+
+/** Changes the case of ASCII rows byte by byte, and decodes only the others. */
+function caseKernel(text: TextVector, firstLetter: number, convert: (text: string) => string, allocator: Allocator): Vector {
+  const { type, bytes, starts, ends, nulls, length } = text;
+  const output = new ByteBuilder(allocator, text.byteCount());
+  const offsets = allocator.int32s(length + 1);
+  offsets[0] = 0;
+  for (let row = 0; row < length; row++) {
+    const start = starts[row];
+    const end = ends[row];
+    output.reserve(end - start);
+    const target = output.bytes;
+    const shift = output.length - start;
+    let allBits = 0;
+    for (let at = start; at < end; at++) {
+      const byte = bytes[at];
+      allBits |= byte;
+      target[at + shift] = byte ^ (Number((byte - firstLetter) >>> 0 < 26) << 5);
+    }
+    if (allBits < 0x80) output.length += end - start;
+    else output.text(convert(bytes.toString(undefined, start, end)));
+    offsets[row + 1] = output.length;
+  }
+  return new TextVector(type, output.bytes, offsets.subarray(0, length), offsets.subarray(1), nulls, output.view);
+}
+
+function bindCase(site: CallSite, firstLetter: 'a' | 'A', change: (text: string) => string): ScalarBinding {
+  site.arity(1);
+  const type = isText(site.primitive(0)) ? site.types[0] : STRING;
+  // A change of case can lengthen a text past what its type holds: ß becomes SS.
+  const fit = textParser(type);
+  const call = (text: string): string => fit(change(text)) as string;
+  return {
+    parameters: [type],
+    result: type,
+    call,
+    vectorized: ([text], allocator) => caseKernel(text as TextVector, firstLetter.charCodeAt(0), call, allocator),
+  };
+}
+
+function repeat(name: string, text: string, times: number): string {
+  checkResultSize(name, Buffer.byteLength(text) * times);
+  return text.repeat(Math.max(times, 0));
+}
+
+function pad(name: 'lpad' | 'rpad', text: string, length: number, filler: string): string | null {
+  if (length < 0) return null;
+  const missing = length - characterCount(text);
+  if (missing <= 0) return sliceCharacters(text, 0, length);
+  if (filler === '') return null;
+  const padding = sliceCharacters(repeat(name, filler, Math.ceil(missing / characterCount(filler))), 0, missing);
+  return name === 'lpad' ? padding + text : text + padding;
+}
+
+export const buildingFunctions = [
+  scalar('concat', {
+    usage: 'concat(x, ...)',
+    doc: 'Joins strings, or BINARY values, end to end. It is NULL if any of them is.',
+    examples: [["concat('cell ', 6)", 'cell 6']],
+    bind: bindConcat,
+  }),
+  scalar('concat_ws', {
+    usage: 'concat_ws(separator, str | array, ...)',
+    doc: 'Joins strings and arrays of strings with a separator, skipping arguments that are NULL.',
+    examples: [["concat_ws('-', 'a', null, array('b', 'c'))", 'a-b-c']],
+    bind: bindConcatWithSeparator,
+  }),
+  scalar('upper', {
+    aliases: ['ucase'],
+    usage: 'upper(str)',
+    doc: 'str in capital letters.',
+    examples: [["upper('Straße')", 'STRASSE']],
+    bind: (site) => bindCase(site, 'a', (text) => text.toUpperCase()),
+  }),
+  scalar('lower', {
+    aliases: ['lcase'],
+    usage: 'lower(str)',
+    doc: 'str in small letters.',
+    examples: [["lower('Queen BEE')", 'queen bee']],
+    bind: (site) => bindCase(site, 'A', (text) => text.toLowerCase()),
+  }),
+  scalar('repeat', {
+    usage: 'repeat(str, n)',
+    doc: 'str, n times over.',
+    examples: [["repeat('bz', 3)", 'bzbzbz']],
+    signatures: [sig([STRING, COUNT], STRING, (text: string, times: number): string => repeat('repeat', text, times))],
+  }),
+  scalar('space', {
+    usage: 'space(n)',
+    doc: 'A string of n spaces.',
+    examples: [["concat('[', space(3), ']')", '[   ]']],
+    signatures: [sig([COUNT], STRING, (count: number): string => repeat('space', ' ', count))],
+  }),
+  scalar('lpad', {
+    usage: 'lpad(str, len, pad)',
+    doc: 'str, made len characters long by repeating pad before it, or by cutting off its end.',
+    examples: [["lpad('7', 3, '0')", '007']],
+    signatures: [sig([PRINTED, COUNT, PRINTED], STRING, pad.bind(null, 'lpad'))],
+  }),
+  scalar('rpad', {
+    usage: 'rpad(str, len, pad)',
+    doc: 'str, made len characters long by repeating pad after it, or by cutting off its end.',
+    examples: [["rpad('b', 4, 'zy')", 'bzyz']],
+    signatures: [sig([PRINTED, COUNT, PRINTED], STRING, pad.bind(null, 'rpad'))],
+  }),
+  scalar('elt', {
+    usage: 'elt(n, str, ...)',
+    doc: 'The nth of the strings, counting from 1, or NULL if there is none.',
+    examples: [["elt(2, 'egg', 'larva', 'pupa')", 'larva']],
+    signatures: [
+      sig(
+        [lenient(INT), PRINTED, repeated(PRINTED)],
+        STRING,
+        (place: number | null, ...choices: (string | null)[]): string | null => choices[(place ?? 0) - 1] ?? null,
+        { acceptsNulls: true },
+      ),
+    ],
+  }),
+];

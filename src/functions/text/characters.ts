@@ -1,0 +1,20 @@
+import { HiveletError } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+
+const SURROGATE = /[\ud800-\udfff]/;
+
+/** Hive counts code points, which are a string's own units unless it has surrogate pairs. */
+export function characterCount(text: string): number {
+  return SURROGATE.test(text) ? [...text].length : text.length;
+}
+
+export function sliceCharacters(text: string, start: number, end: number): string {
+  return SURROGATE.test(text) ? [...text].slice(start, end).join('') : text.slice(start, end);
+}
+
+/** Refuses a result, before it is built, that could never fit in a row. */
+export function checkResultSize(name: string, bytes: number): void {
+  if (bytes <= LIMITS.rowBytes) return;
+  const limit = `${LIMITS.rowBytes / 2 ** 20} MiB`;
+  throw new HiveletError('limit', `${name} would give ${bytes} bytes, and the limit for a row is ${limit}`);
+}

@@ -1,0 +1,111 @@
+import { BOOLEAN, STRING } from '../../core/types';
+import { Int32Vector, type TextVector } from '../../core/vector';
+import type { ScalarBinding } from '../definition';
+import { zeroUnderNulls } from '../kernels';
+import { rememberLast } from '../remember';
+import { type CallSite, scalar, sigWith } from '../signature';
+import { Needle, skipBack, skipForward } from './utf8';
+
+/** What stands between two `%`: runs of literal text, with a `_` between each run and the next. */
+class Segment {
+  private readonly runs: readonly Needle[];
+  readonly characters: number;
+
+  constructor(runs: readonly string[]) {
+    this.runs = runs.map((run) => new Needle(run));
+    this.characters = [...runs.join('_')].length;
+  }
+
+  /** Where a match that begins at `start` ends, or -1. */
+  matchAt(bytes: Uint8Array, start: number, end: number): number {
+    const { runs } = this;
+    let at = start;
+    for (let i = 0; i < runs.length; i++) {
+      if (i > 0) {
+        if (at === end) return -1;
+        at = skipForward(bytes, at, end, 1);
+      }
+      if (!runs[i].isAt(bytes, at, end)) return -1;
+      at += runs[i].length;
+    }
+    return at;
+  }
+
+  /** Where a match that ends at `end` begins, or -1. */
+  matchBefore(bytes: Uint8Array, start: number, end: number): number {
+    const at = this.runs.length === 1 ? end - this.runs[0].length : skipBack(bytes, start, end, this.characters);
+    return at >= start && this.matchAt(bytes, at, end) === end ? at : -1;
+  }
+
+  /** Where the first match ends, or -1. */
+  find(bytes: Uint8Array, start: number, end: number): number {
+    const first = this.runs[0];
+    for (let at = start; at < end; at = skipForward(bytes, at, end, 1)) {
+      at = first.find(bytes, at, end);
+      if (at < 0) break;
+      const after = this.runs.length === 1 ? at + first.length : this.matchAt(bytes, at, end);
+      if (after >= 0) return after;
+    }
+    return -1;
+  }
+}
+
+/** A LIKE pattern over UTF-8. Taking each segment at its first match is always right, so it never backtracks. */
+class LikePattern {
+  private readonly head: Segment;
+  private readonly middle: readonly Segment[];
+  /** Absent from a pattern with no `%`. */
+  private readonly tail: Segment | undefined;
+
+  constructor(pattern: string) {
+    // A backslash escapes only a wildcard. Before anything else, even another backslash, it is itself.
+    const segments = pattern
+      .split(/(?<!\\)%/)
+      .map((segment) => new Segment(segment.split(/(?<!\\)_/).map((run) => run.replace(/\\([%_])/g, '$1'))));
+    this.head = segments[0];
+    this.middle = segments.slice(1, -1).filter((segment) => segment.characters > 0);
+    this.tail = segments.length > 1 ? segments.at(-1) : undefined;
+  }
+
+  matches(bytes: Uint8Array, start: number, end: number): boolean {
+    const { head, middle, tail } = this;
+    let at = head.characters === 0 ? start : head.matchAt(bytes, start, end);
+    if (tail === undefined || at < 0) return at === end;
+    const limit = tail.characters === 0 ? end : tail.matchBefore(bytes, at, end);
+    if (limit < 0) return false;
+    for (let i = 0; i < middle.length && at >= 0; i++) at = middle[i].find(bytes, at, limit);
+    return at >= 0;
+  }
+}
+
+function kernel(pattern: LikePattern): ScalarBinding['vectorized'] {
+  return ([text], allocator) => {
+    const { bytes, starts, ends, nulls, length } = text as TextVector;
+    const matches = allocator.int32s(length);
+    for (let row = 0; row < length; row++) matches[row] = pattern.matches(bytes, starts[row], ends[row]) ? 1 : 0;
+    return new Int32Vector(BOOLEAN, zeroUnderNulls(matches, nulls), nulls);
+  };
+}
+
+function implement({ args }: CallSite): Omit<ScalarBinding, 'parameters'> {
+  const compile = rememberLast((pattern: string) => new LikePattern(pattern));
+  const { constant } = args[1];
+  return {
+    result: BOOLEAN,
+    call: (text: string, pattern: string): boolean => {
+      const bytes = Buffer.from(text);
+      return compile(pattern).matches(bytes, 0, bytes.length);
+    },
+    vectorized: typeof constant === 'string' ? kernel(compile(constant)) : undefined,
+  };
+}
+
+export const like = scalar('like', {
+  usage: 'str LIKE pattern',
+  doc: 'Whether all of str matches the pattern, in which `_` stands for one character and `%` for any number. A backslash makes either literal.',
+  examples: [
+    ["'honeycomb' like 'h_n%b'", 'true'],
+    ["'100 g' like '100\\%'", 'false'],
+  ],
+  signatures: [sigWith([STRING, STRING], implement)],
+});

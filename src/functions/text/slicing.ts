@@ -1,0 +1,124 @@
+import type { Allocator } from '../../core/memory';
+import { BINARY, STRING } from '../../core/types';
+import { type Int32Vector, TextVector, type Vector } from '../../core/vector';
+import type { ScalarFunction } from '../definition';
+import { combinedNulls, zeroUnderNulls } from '../kernels';
+import { type Manual, optional, scalar, sig } from '../signature';
+import { characterCount, sliceCharacters } from './characters';
+import { COUNT, PRINTED } from './parameters';
+import { skipBack, skipForward } from './utf8';
+
+const SPACE = 0x20;
+const TO_THE_END = 0x7fff_ffff;
+
+/** Positions count from 1, or back from the end if negative. 0 is the same as 1. */
+function substringRange(size: number, position: number, length = TO_THE_END): [start: number, end: number] {
+  if (length <= 0 || Math.abs(position) > size) return [0, 0];
+  const start = position < 0 ? size + position : Math.max(position - 1, 0);
+  return [start, start + length];
+}
+
+/** Gives slices of its input's own buffer. */
+function substringKernel(args: readonly Vector[], allocator: Allocator): Vector {
+  const { bytes, view, starts, ends, length } = args[0] as TextVector;
+  const positions = (args[1] as Int32Vector).values;
+  const lengths = (args.at(2) as Int32Vector | undefined)?.values;
+  const newStarts = allocator.int32s(length);
+  const newEnds = allocator.int32s(length);
+  for (let row = 0; row < length; row++) {
+    const position = positions[row];
+    const end = ends[row];
+    let start =
+      position < 0 ? skipBack(bytes, starts[row], end, -position) : skipForward(bytes, starts[row], end, position - 1);
+    if (start < 0) start = end;
+    newStarts[row] = start;
+    newEnds[row] = lengths === undefined ? end : skipForward(bytes, start, end, lengths[row]);
+  }
+  const nulls = combinedNulls(args, allocator);
+  return new TextVector(STRING, bytes, zeroUnderNulls(newStarts, nulls), zeroUnderNulls(newEnds, nulls), nulls, view);
+}
+
+function trimmer(name: string, sides: { left: boolean; right: boolean }, manual: Manual): ScalarFunction {
+  const { left, right } = sides;
+  const call = (text: string): string => {
+    let start = 0;
+    let end = text.length;
+    while (left && start < end && text.charCodeAt(start) === SPACE) start++;
+    while (right && start < end && text.charCodeAt(end - 1) === SPACE) end--;
+    return text.slice(start, end);
+  };
+  const vectorized = ([text]: readonly Vector[], allocator: Allocator): Vector => {
+    const { bytes, view, starts, ends, nulls, length } = text as TextVector;
+    const newStarts = allocator.int32s(length);
+    const newEnds = allocator.int32s(length);
+    for (let row = 0; row < length; row++) {
+      let start = starts[row];
+      let end = ends[row];
+      while (left && start < end && bytes[start] === SPACE) start++;
+      while (right && start < end && bytes[end - 1] === SPACE) end--;
+      newStarts[row] = start;
+      newEnds[row] = end;
+    }
+    return new TextVector(STRING, bytes, newStarts, newEnds, nulls, view);
+  };
+  return scalar(name, { ...manual, signatures: [sig([PRINTED], STRING, call, { vectorized })] });
+}
+
+function substringIndex(text: string, delimiter: string, count: number): string {
+  if (delimiter === '' || count === 0) return '';
+  let at = count > 0 ? -1 : text.length;
+  for (let left = Math.abs(count); left > 0; left--) {
+    if (count < 0 && at === 0) return text;
+    at = count > 0 ? text.indexOf(delimiter, at + 1) : text.lastIndexOf(delimiter, at - 1);
+    if (at < 0) return text;
+  }
+  return count > 0 ? text.slice(0, at) : text.slice(at + delimiter.length);
+}
+
+export const slicingFunctions = [
+  scalar('substr', {
+    aliases: ['substring'],
+    usage: 'substr(str, pos [, len])',
+    doc: 'The len characters of str from pos on, or all the rest. pos counts from 1, or back from the end if negative. Of a BINARY it takes bytes.',
+    examples: [
+      ["substr('honeycomb', 6)", 'comb'],
+      ["substr('honeycomb', -4, 2)", 'co'],
+    ],
+    signatures: [
+      sig(
+        [STRING, COUNT, optional(COUNT)],
+        STRING,
+        (text: string, position: number, length?: number): string =>
+          sliceCharacters(text, ...substringRange(characterCount(text), position, length)),
+        { vectorized: substringKernel },
+      ),
+      sig(
+        [BINARY, COUNT, optional(COUNT)],
+        BINARY,
+        (bytes: Uint8Array, position: number, length?: number): Uint8Array =>
+          bytes.subarray(...substringRange(bytes.length, position, length)),
+      ),
+    ],
+  }),
+  scalar('substring_index', {
+    usage: 'substring_index(str, delimiter, n)',
+    doc: 'What comes before the nth delimiter in str or, if n is negative, after the nth from the end.',
+    examples: [["substring_index('a.b.c', '.', -2)", 'b.c']],
+    signatures: [sig([STRING, STRING, COUNT], STRING, substringIndex)],
+  }),
+  trimmer('trim', { left: true, right: true }, {
+    usage: 'trim(str)',
+    doc: 'Removes the spaces at both ends of str. Tabs and newlines stay.',
+    examples: [["concat('[', trim('  bee '), ']')", '[bee]']],
+  }),
+  trimmer('ltrim', { left: true, right: false }, {
+    usage: 'ltrim(str)',
+    doc: 'Removes the spaces at the start of str.',
+    examples: [["concat('[', ltrim('  bee '), ']')", '[bee ]']],
+  }),
+  trimmer('rtrim', { left: false, right: true }, {
+    usage: 'rtrim(str)',
+    doc: 'Removes the spaces at the end of str.',
+    examples: [["concat('[', rtrim('  bee '), ']')", '[  bee]']],
+  }),
+];
