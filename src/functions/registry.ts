@@ -1,8 +1,9 @@
+import { aggregateFunctions } from './aggregates';
+import { collectionFunctions } from './collections';
 import type { FunctionDefinition } from './definition';
+import { textFunctions } from './text';
 
-const families: readonly (readonly FunctionDefinition[])[] = [
-  // One line a family.
-];
+const families: readonly (readonly FunctionDefinition[])[] = [textFunctions, collectionFunctions, aggregateFunctions];
 
 let byName: Map<string, FunctionDefinition> | undefined;
 

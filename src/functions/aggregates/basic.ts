@@ -34,19 +34,20 @@ function totalFold(
 ): Fold<{ sum: Exact; count: number }> {
   return {
     start: () => ({ sum: 0, count: 0 }),
-    add: (state, [value]) => (value === null ? state : { sum: plus(state.sum, value as Exact), count: state.count + 1 }),
+    add: (state, [value]) =>
+      value === null ? state : { sum: plus(state.sum, value as Exact), count: state.count + 1 },
     merge: (state, later) => ({ sum: plus(state.sum, later.sum), count: state.count + later.count }),
     finish: ({ sum, count }) => (count === 0 ? null : finish(sum, count)),
   };
 }
 
-function exactSum(parameter: DataType, result: DataType, fit: (sum: Exact) => Exact | null): AggregateBinding {
+function exactSum(parameter: DataType, result: DataType, narrow: (sum: Exact) => Exact | null): AggregateBinding {
   const stateType = decimal(MAX_PRECISION, result.kind === 'decimal' ? result.scale : 0);
   return {
     parameters: [parameter],
     result,
-    fold: totalFold(addExact, fit),
-    vectorized: { stateTypes: [stateType], create: (memory) => new BoundedSummer(stateType, memory, result, fit) },
+    fold: totalFold(addExact, narrow),
+    vectorized: { stateTypes: [stateType], create: (memory) => new BoundedSummer(stateType, memory, result, narrow) },
   };
 }
 

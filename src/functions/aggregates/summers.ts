@@ -115,18 +115,18 @@ export class BoundedSummer extends ExactSummer {
     stateType: DataType,
     memory: Reservation,
     private readonly resultType: DataType,
-    private readonly fit: (sum: Exact) => Exact | null,
+    private readonly narrow: (sum: Exact) => Exact | null,
   ) {
     super(stateType, memory);
   }
 
   override result(groups: Int32Array, allocator: Allocator): Vector {
     const sums = this.sums(groups, allocator);
-    const { resultType, fit } = this;
-    if (sums.wide === null && sums.values.every((sum) => fit(sum) === sum)) {
+    const { resultType, narrow } = this;
+    if (sums.wide === null && sums.values.every((sum) => narrow(sum) === sum)) {
       return new Float64Vector(resultType, sums.values, sums.nulls);
     }
-    return mapSums(sums, resultType, allocator, fit);
+    return mapSums(sums, resultType, allocator, narrow);
   }
 }
 

@@ -22,7 +22,8 @@ function concatKernel(type: DataType, args: readonly Vector[], allocator: Alloca
   const offsets = allocator.int32s(length + 1);
   offsets[0] = 0;
   for (let row = 0; row < length; row++) {
-    if (nulls === null || nulls[row] === 0) for (const part of parts) text.slice(part, part.starts[row], part.ends[row]);
+    if (nulls === null || nulls[row] === 0)
+      for (const part of parts) text.slice(part, part.starts[row], part.ends[row]);
     offsets[row + 1] = text.length;
   }
   return new TextVector(type, text.bytes, offsets.subarray(0, length), offsets.subarray(1), nulls, text.view);
@@ -77,7 +78,12 @@ function bindConcatWithSeparator(site: CallSite): ScalarBinding {
 }
 
 /** Changes the case of ASCII rows byte by byte, and decodes only the others. */
-function caseKernel(text: TextVector, firstLetter: number, convert: (text: string) => string, allocator: Allocator): Vector {
+function caseKernel(
+  text: TextVector,
+  firstLetter: number,
+  convert: (text: string) => string,
+  allocator: Allocator,
+): Vector {
   const { type, bytes, starts, ends, nulls, length } = text;
   const output = new ByteBuilder(allocator, text.byteCount());
   const offsets = allocator.int32s(length + 1);
@@ -105,8 +111,8 @@ function bindCase(site: CallSite, firstLetter: 'a' | 'A', change: (text: string)
   site.arity(1);
   const type = isText(site.primitive(0)) ? site.types[0] : STRING;
   // A change of case can lengthen a text past what its type holds: ß becomes SS.
-  const fit = textParser(type);
-  const call = (text: string): string => fit(change(text)) as string;
+  const narrow = textParser(type);
+  const call = (text: string): string => narrow(change(text)) as string;
   return {
     parameters: [type],
     result: type,

@@ -1,6 +1,6 @@
-import { like } from './like';
-import { slicingFunctions } from './slicing';
-import { measuringFunctions } from './measuring';
 import { buildingFunctions } from './building';
+import { like } from './like';
+import { measuringFunctions } from './measuring';
+import { slicingFunctions } from './slicing';
 
 export const textFunctions = [like, ...slicingFunctions, ...measuringFunctions, ...buildingFunctions];

@@ -106,19 +106,31 @@ export const slicingFunctions = [
     examples: [["substring_index('a.b.c', '.', -2)", 'b.c']],
     signatures: [sig([STRING, STRING, COUNT], STRING, substringIndex)],
   }),
-  trimmer('trim', { left: true, right: true }, {
-    usage: 'trim(str)',
-    doc: 'Removes the spaces at both ends of str. Tabs and newlines stay.',
-    examples: [["concat('[', trim('  bee '), ']')", '[bee]']],
-  }),
-  trimmer('ltrim', { left: true, right: false }, {
-    usage: 'ltrim(str)',
-    doc: 'Removes the spaces at the start of str.',
-    examples: [["concat('[', ltrim('  bee '), ']')", '[bee ]']],
-  }),
-  trimmer('rtrim', { left: false, right: true }, {
-    usage: 'rtrim(str)',
-    doc: 'Removes the spaces at the end of str.',
-    examples: [["concat('[', rtrim('  bee '), ']')", '[  bee]']],
-  }),
+  trimmer(
+    'trim',
+    { left: true, right: true },
+    {
+      usage: 'trim(str)',
+      doc: 'Removes the spaces at both ends of str. Tabs and newlines stay.',
+      examples: [["concat('[', trim('  bee '), ']')", '[bee]']],
+    },
+  ),
+  trimmer(
+    'ltrim',
+    { left: true, right: false },
+    {
+      usage: 'ltrim(str)',
+      doc: 'Removes the spaces at the start of str.',
+      examples: [["concat('[', ltrim('  bee '), ']')", '[bee ]']],
+    },
+  ),
+  trimmer(
+    'rtrim',
+    { left: false, right: true },
+    {
+      usage: 'rtrim(str)',
+      doc: 'Removes the spaces at the end of str.',
+      examples: [["concat('[', rtrim('  bee '), ']')", '[  bee]']],
+    },
+  ),
 ];
