@@ -1,4 +1,5 @@
-import { daysOf, nanosOf, secondsOf, timestampOf, timestampOfDays, timestampOfMillis } from './datetime';
+import { asDecimal } from './coercion';
+import { daysOf, isCalendarDay, nanosOf, secondsOf, timestampOfDays } from './datetime';
 import { decimalToDouble, doubleToDecimal, fitDecimal, parseDecimal, rescale } from './decimal';
 import { bitsOf, doubleToInt, doubleToLong, rangeCheck, wrapperFor } from './exact';
 import { formatFloat } from './number-text';
@@ -16,16 +17,14 @@ import {
   MAX_PRECISION,
   sameType,
 } from './types';
-import { type Exact, exact, fromNanoseconds, type Nanos, toNanoseconds, type Value } from './values';
+import { type Exact, fromNanoseconds, type Nanos, type Value } from './values';
 
 /** Converts a value that is not NULL. One that does not convert becomes NULL. */
 export type Cast = (value: never) => Value;
 
 const unchanged = (value: Value): Value => value;
 const alwaysNull = (): null => null;
-const FRACTIONAL_SECONDS = decimal(MAX_PRECISION, 9);
-/** As far from 1970 as a JavaScript date reaches: about 273,000 years. */
-const MAX_MILLIS = 8.64e15;
+const PRECISE_SECONDS = decimal(MAX_PRECISION, 25);
 
 /** The code of `CAST(from AS to)`, or `undefined` where Hive refuses it. */
 export function castFunction(from: DataType, to: DataType): Cast | undefined {
@@ -79,49 +78,40 @@ function toDouble(from: DataType): (value: never) => number {
     const { scale } = from;
     return (value: Exact) => decimalToDouble(value, scale);
   }
-  if (from.kind === 'timestamp') return (time: Nanos) => secondsOf(toInstant(time)) + nanosOf(time) / 1e9;
+  if (from.kind === 'timestamp') return epochSeconds;
   return (value: Exact | boolean) => (typeof value === 'number' ? value : Number(value));
 }
 
 function toDecimal(from: DataType, to: DecimalType): Cast {
-  switch (from.kind) {
-    case 'boolean':
-      return (value: boolean) => fitDecimal(Number(value), 0, to);
-    case 'float':
-      return (value: number) => parseDecimal(formatFloat(value), to);
-    case 'double':
-      return (value: number) => doubleToDecimal(value, to);
-    case 'timestamp':
-      return (time: Nanos) => fitDecimal(exact(toNanoseconds(toInstant(time))), FRACTIONAL_SECONDS.scale, to);
-    default: {
-      const scale = from.kind === 'decimal' ? from.scale : 0;
-      return (value: Exact) => fitDecimal(value, scale, to);
-    }
-  }
+  if (from.kind === 'boolean') return (value: boolean) => fitDecimal(Number(value), 0, to);
+  if (from.kind === 'float') return (value: number) => parseDecimal(formatFloat(value), to);
+  if (from.kind === 'double') return (value: number) => doubleToDecimal(value, to);
+  if (from.kind === 'timestamp') return (time: Nanos) => doubleToDecimal(epochSeconds(time), to);
+  const { precision, scale } = asDecimal(from);
+  return scale === to.scale && precision <= to.precision ? unchanged : (value: Exact) => fitDecimal(value, scale, to);
+}
+
+function epochSeconds(time: Nanos): number {
+  return secondsOf(toInstant(time)) + nanosOf(time) / 1e9;
 }
 
 /** Hive reads an integer as milliseconds since the epoch, but any other number as seconds. */
 function toTimestamp(from: DataType): Cast | undefined {
   if (from.kind === 'date') return timestampOfDays;
-  if (from.kind === 'boolean' || isInteger(from)) {
-    return (value: Exact | boolean) => {
-      const millis = Number(value);
-      return Math.abs(millis) > MAX_MILLIS ? null : toWallClock(timestampOfMillis(millis));
-    };
-  }
-  if (isFloating(from)) return doubleToTimestamp;
-  if (from.kind !== 'decimal') return undefined;
-  return (value: Exact) => {
-    if (Math.abs(decimalToDouble(value, from.scale)) * 1000 > MAX_MILLIS) return null;
-    return toWallClock(fromNanoseconds(BigInt(rescale(value, from.scale, FRACTIONAL_SECONDS.scale, 'down'))));
+  if (from.kind === 'decimal') return (value: Exact) => fromEpochSeconds(value, from.scale);
+  if (from.kind === 'boolean') return (value: boolean) => fromEpochSeconds(Number(value), 3);
+  if (isInteger(from)) return (value: Exact) => fromEpochSeconds(value, 3);
+  if (!isFloating(from)) return undefined;
+  return (value: number) => {
+    const seconds = doubleToDecimal(value, PRECISE_SECONDS);
+    return seconds === null ? null : fromEpochSeconds(seconds, PRECISE_SECONDS.scale);
   };
 }
 
-function doubleToTimestamp(seconds: number): Nanos | null {
-  if (!(Math.abs(seconds) * 1000 <= MAX_MILLIS)) return null;
-  if (Number.isInteger(seconds)) return toWallClock(timestampOf(seconds));
-  const digits = parseDecimal(String(seconds), decimal(MAX_PRECISION, 25)) ?? 0;
-  return toWallClock(fromNanoseconds(BigInt(rescale(digits, 25, FRACTIONAL_SECONDS.scale, 'down'))));
+function fromEpochSeconds(value: Exact, scale: number): Nanos | null {
+  const micros = scale <= 6 ? rescale(value, scale, 6) : undefined;
+  const instant = typeof micros === 'number' ? micros : fromNanoseconds(BigInt(rescale(value, scale, 9, 'down')));
+  return isCalendarDay(daysOf(instant)) ? toWallClock(instant) : null;
 }
 
 function complexCast(from: DataType, to: DataType): Cast | undefined {

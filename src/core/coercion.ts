@@ -75,7 +75,7 @@ export function commonType(a: DataType, b: DataType): DataType | undefined {
 
 /** The type in which the two are compared. */
 export function comparisonType(a: DataType, b: DataType): DataType | undefined {
-  return unify(a, b, (x, y) => withinFamily(x, y) ?? textYields(x, y) ?? textYields(y, x) ?? asDoubles(x, y));
+  return unify(a, b, (x, y) => withinFamily(x, y) ?? textYields(x, y) ?? textYields(y, x) ?? lastResort(x, y));
 }
 
 /** The type of a UNION's column. Hive does not mix numbers, text and times there. */
@@ -85,13 +85,14 @@ export function unionType(a: DataType, b: DataType): DataType | undefined {
 
 /** Text that is compared with a time is read as one. */
 function textYields(text: DataType, other: DataType): DataType | undefined {
-  return isText(text) && (isDateOrTimestamp(other) || other.kind.startsWith('interval')) ? other : undefined;
+  return isText(text) && isDateOrTimestamp(other) ? other : undefined;
 }
 
-function asDoubles(...types: DataType[]): DataType | undefined {
-  const converts = (type: DataType): boolean =>
+function lastResort(...types: DataType[]): DataType | undefined {
+  const convertsToDouble = (type: DataType): boolean =>
     isNumeric(type) || isText(type) || type.kind === 'boolean' || type.kind === 'timestamp';
-  return types.every(converts) ? DOUBLE : undefined;
+  if (types.every(convertsToDouble)) return DOUBLE;
+  return types.every((type) => implicitlyConvertible(type, STRING)) ? STRING : undefined;
 }
 
 function withinFamily(a: DataType, b: DataType): DataType | undefined {

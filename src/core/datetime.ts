@@ -41,6 +41,11 @@ export function civilFromDays(days: number): CivilDate {
   };
 }
 
+/** Whether a day is within some 270,000 years of 1970, as far as JavaScript's time zones and this arithmetic reach. */
+export function isCalendarDay(days: number): boolean {
+  return Math.abs(days) < 99_000_000;
+}
+
 export function daysInMonth(year: number, month: number): number {
   return daysFromCivil(year, month + 1, 1) - daysFromCivil(year, month, 1);
 }

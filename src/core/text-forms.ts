@@ -108,7 +108,7 @@ function shellFormatter(type: DataType): Formatter {
   return textFormatter(type);
 }
 
-/** The form of a value inside an array, map or struct. It is JSON, except that keys and binaries go unquoted. */
+/** The form of a value inside an array, map or struct. It is JSON, except that numeric keys, binaries and intervals go unquoted. */
 function nestedFormatter(type: DataType): Formatter {
   const format = presentNestedFormatter(type);
   return (value) => (value === null ? 'null' : format(value as never));
@@ -133,9 +133,7 @@ function presentNestedFormatter(type: DataType): (value: never) => string {
     case 'varchar':
     case 'char':
     case 'date':
-    case 'timestamp':
-    case 'interval_year_month':
-    case 'interval_day_time': {
+    case 'timestamp': {
       const format = shellFormatter(type);
       return (value: Value) => JSON.stringify(format(value));
     }

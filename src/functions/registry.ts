@@ -1,9 +1,15 @@
 import { aggregateFunctions } from './aggregates';
 import { collectionFunctions } from './collections';
 import type { FunctionDefinition } from './definition';
+import { operators } from './operators';
 import { textFunctions } from './text';
 
-const families: readonly (readonly FunctionDefinition[])[] = [textFunctions, collectionFunctions, aggregateFunctions];
+const families: readonly (readonly FunctionDefinition[])[] = [
+  operators,
+  textFunctions,
+  collectionFunctions,
+  aggregateFunctions,
+];
 
 let byName: Map<string, FunctionDefinition> | undefined;
 

@@ -1,0 +1,140 @@
+import { comparisonType } from '../../core/coercion';
+import { type Comparator, comparatorFor } from '../../core/compare';
+import { BOOLEAN } from '../../core/types';
+import type { Value } from '../../core/values';
+import type { ScalarBinding, ScalarFunction } from '../definition';
+import { type CallSite, type Manual, repeated, scalar, sig } from '../signature';
+import { sharedType } from './operands';
+
+// The planner has expression nodes of its own for comparisons, AND, OR and IN. These entries document them,
+// and serve a call by name.
+
+type Truth = boolean | null;
+
+function bindPredicate(site: CallSite, callWith: (compare: Comparator) => ScalarBinding['call']): ScalarBinding {
+  const type = sharedType(site, comparisonType);
+  const parameters = site.types.map(() => type);
+  return { parameters, result: BOOLEAN, acceptsNulls: true, call: callWith(comparatorFor(type)) };
+}
+
+function comparison(
+  name: string,
+  meaning: string,
+  holds: (order: number) => boolean,
+  aliases?: string[],
+): ScalarFunction {
+  return scalar(name, {
+    aliases,
+    usage: `a ${name} b`,
+    doc: `Whether a ${meaning} b. NULL if either is NULL.`,
+    examples: [[`1 ${name} 2`, String(holds(-1))]],
+    bind(site: CallSite): ScalarBinding {
+      site.arity(2);
+      return bindPredicate(
+        site,
+        (compare) => (a: Value, b: Value) => (a === null || b === null ? null : holds(compare(a, b))),
+      );
+    },
+  });
+}
+
+/** Three-valued logic: one `decisive` term settles the matter, and failing that a NULL leaves it open. */
+function combine(decisive: boolean, terms: readonly Truth[]): Truth {
+  if (terms.includes(decisive)) return decisive;
+  return terms.includes(null) ? null : !decisive;
+}
+
+function junction(name: string, decisive: boolean, manual: Manual): ScalarFunction {
+  const call = (...terms: Truth[]): Truth => combine(decisive, terms);
+  return scalar(name, {
+    ...manual,
+    signatures: [sig([BOOLEAN, BOOLEAN, repeated(BOOLEAN)], BOOLEAN, call, { acceptsNulls: true })],
+  });
+}
+
+function valueTest(name: string, call: (value: Value) => boolean, manual: Manual): ScalarFunction {
+  return scalar(name, {
+    ...manual,
+    bind(site: CallSite): ScalarBinding {
+      site.arity(1);
+      return { parameters: site.types, result: BOOLEAN, acceptsNulls: true, call };
+    },
+  });
+}
+
+export const logicalOperators: readonly ScalarFunction[] = [
+  comparison('=', 'equals', (order) => order === 0, ['==']),
+  comparison('<>', 'differs from', (order) => order !== 0, ['!=']),
+  comparison('<', 'is less than', (order) => order < 0),
+  comparison('<=', 'is at most', (order) => order <= 0),
+  comparison('>', 'is greater than', (order) => order > 0),
+  comparison('>=', 'is at least', (order) => order >= 0),
+  scalar('<=>', {
+    usage: 'a <=> b',
+    doc: 'Whether a equals b, where NULL equals NULL and nothing else.',
+    examples: [['null <=> null', 'true']],
+    bind(site: CallSite): ScalarBinding {
+      site.arity(2);
+      return bindPredicate(site, (compare) => (a: Value, b: Value) => compare(a, b) === 0);
+    },
+  }),
+  scalar('in', {
+    usage: 'a [NOT] IN (b, ...)',
+    doc: 'Whether a equals one of the values. NULL if it equals none and it, or one of them, is NULL.',
+    examples: [
+      ['2 in (1, 2)', 'true'],
+      ['3 in (1, null)', 'NULL'],
+    ],
+    bind(site: CallSite): ScalarBinding {
+      site.arity(2, Infinity);
+      return bindPredicate(
+        site,
+        (compare) =>
+          (a: Value, ...list: Value[]) =>
+            combine(
+              true,
+              list.map((b) => (a === null || b === null ? null : compare(a, b) === 0)),
+            ),
+      );
+    },
+  }),
+  scalar('between', {
+    usage: 'a [NOT] BETWEEN low AND high',
+    doc: 'Whether a is at least low and at most high.',
+    examples: [['2 between 1 and 2', 'true']],
+    bind(site: CallSite): ScalarBinding {
+      site.arity(3);
+      return bindPredicate(site, (compare) => {
+        const atMost = (a: Value, b: Value): Truth => (a === null || b === null ? null : compare(a, b) <= 0);
+        return (a: Value, low: Value, high: Value) => combine(false, [atMost(low, a), atMost(a, high)]);
+      });
+    },
+  }),
+  junction('and', false, {
+    usage: 'a AND b',
+    doc: 'FALSE if either is FALSE, otherwise NULL if either is NULL, otherwise TRUE.',
+    examples: [['null and false', 'false']],
+  }),
+  junction('or', true, {
+    usage: 'a OR b',
+    doc: 'TRUE if either is TRUE, otherwise NULL if either is NULL, otherwise FALSE.',
+    examples: [['null or true', 'true']],
+  }),
+  scalar('not', {
+    aliases: ['!'],
+    usage: 'NOT a',
+    doc: 'TRUE for FALSE, FALSE for TRUE, and NULL for NULL.',
+    examples: [['not true', 'false']],
+    signatures: [sig([BOOLEAN], BOOLEAN, (value: boolean) => !value)],
+  }),
+  valueTest('isnull', (value) => value === null, {
+    usage: 'isnull(a)',
+    doc: 'Whether a is NULL: a IS NULL.',
+    examples: [['isnull(null)', 'true']],
+  }),
+  valueTest('isnotnull', (value) => value !== null, {
+    usage: 'isnotnull(a)',
+    doc: 'Whether a is not NULL: a IS NOT NULL.',
+    examples: [["isnotnull('')", 'true']],
+  }),
+];

@@ -1,0 +1,53 @@
+import { isDateOrTimestamp } from '../../core/coercion';
+import { addMonths, addNanos, daysOf, isCalendarDay, timestampOfDays } from '../../core/datetime';
+import { negateExact } from '../../core/exact';
+import { toInstant, toWallClock } from '../../core/time-zone';
+import { DATE, type DataType, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, TIMESTAMP } from '../../core/types';
+import type { Nanos } from '../../core/values';
+import { accepting, type Signature, sig } from '../signature';
+
+export const isInterval = ({ kind }: DataType): boolean =>
+  kind === 'interval_year_month' || kind === 'interval_day_time';
+
+export const isTemporal = (type: DataType): boolean => isDateOrTimestamp(type) || isInterval(type);
+
+const MONTHS = INTERVAL_YEAR_MONTH;
+const LENGTH = INTERVAL_DAY_TIME;
+const TIME = accepting(isDateOrTimestamp, TIMESTAMP);
+
+function addMonthsToDate(days: number, months: number): number | null {
+  const moved = addMonths(days, months);
+  return isCalendarDay(moved) ? moved : null;
+}
+
+function addMonthsToTime(time: Nanos, months: number): Nanos | null {
+  const days = daysOf(time);
+  const moved = addMonthsToDate(days, months);
+  return moved === null ? null : addNanos(time, timestampOfDays(moved - days));
+}
+
+// Hive counts elapsed time, so across a change of the clocks one day later is not the same time of day.
+function addLength(time: Nanos, length: Nanos): Nanos | null {
+  const moved = addNanos(toInstant(time), length);
+  return isCalendarDay(daysOf(moved)) ? toWallClock(moved) : null;
+}
+
+export const timeSums: readonly Signature[] = [
+  sig([DATE, MONTHS], DATE, addMonthsToDate),
+  sig([MONTHS, DATE], DATE, (months: number, days: number) => addMonthsToDate(days, months)),
+  sig([TIMESTAMP, MONTHS], TIMESTAMP, addMonthsToTime),
+  sig([MONTHS, TIMESTAMP], TIMESTAMP, (months: number, time: Nanos) => addMonthsToTime(time, months)),
+  sig([TIME, LENGTH], TIMESTAMP, addLength),
+  sig([LENGTH, TIME], TIMESTAMP, (length: Nanos, time: Nanos) => addLength(time, length)),
+  sig([MONTHS, MONTHS], MONTHS, (a: number, b: number) => (a + b) | 0),
+  sig([LENGTH, LENGTH], LENGTH, addNanos),
+];
+
+export const timeDifferences: readonly Signature[] = [
+  sig([DATE, MONTHS], DATE, (days: number, months: number) => addMonthsToDate(days, -months)),
+  sig([TIMESTAMP, MONTHS], TIMESTAMP, (time: Nanos, months: number) => addMonthsToTime(time, -months)),
+  sig([TIME, LENGTH], TIMESTAMP, (time: Nanos, length: Nanos) => addLength(time, negateExact(length))),
+  sig([TIME, TIME], LENGTH, (a: Nanos, b: Nanos) => addNanos(toInstant(a), negateExact(toInstant(b)))),
+  sig([MONTHS, MONTHS], MONTHS, (a: number, b: number) => (a - b) | 0),
+  sig([LENGTH, LENGTH], LENGTH, (a: Nanos, b: Nanos) => addNanos(a, negateExact(b))),
+];
