@@ -26,6 +26,7 @@ function bundle() {
     platform: 'node',
     target: 'node20',
     format: 'cjs',
+    alias: { 'lodash-es': './scripts/lodash-stand-in.mjs' },
     mainFields: ['module', 'main'],
     external: ['@viz-js/viz', '@xmldom/xmldom', 'hive-driver', 'hyparquet*', 'kerberos', 'koffi', 'thrift', 'xpath'],
     logLevel: 'warning',

@@ -25,10 +25,9 @@ function statementGrammar(): StatementGrammar {
 }
 
 function parse<T extends object>(text: string, read: (tokens: Token[]) => T): T {
-  const tokens = tokenize(text);
-  while (tokens.at(-1)?.image === ';') tokens.pop();
-  matchBrackets(tokens);
   try {
+    const tokens = matchBrackets(tokenize(text));
+    while (tokens.at(-1)?.image === ';') tokens.pop();
     const tree = read(tokens);
     checkTreeDepth(tree, tokens.length);
     return tree;

@@ -21,19 +21,25 @@ export function tooDeep(span?: Span): HiveletError {
   return new HiveletError('limit', `nesting is deeper than the limit of ${LIMITS.nesting} levels`, { span });
 }
 
-/** Tells each opening bracket where its partner is, and refuses deep nesting before the parser recurses into it. */
-export function matchBrackets(tokens: readonly Token[]): void {
+/**
+ * Collects the tokens, and tells each opening bracket where its partner is. Deep nesting is refused here, before the
+ * rest of the text is read and before the parser recurses into it.
+ */
+export function matchBrackets(source: Iterable<Token>): Token[] {
+  const tokens: Token[] = [];
   const open: number[] = [];
   let prefixes = 0;
-  tokens.forEach((token, index) => {
+  for (const token of source) {
     // After a dot, CASE and END are field names.
-    const name = tokens[index - 1]?.image === '.' ? '' : token.tokenType.name;
+    const name = tokens.at(-1)?.image === '.' ? '' : token.tokenType.name;
     prefixes = PREFIXES.has(name) ? prefixes + 1 : 0;
-    if (OPENERS.has(name)) open.push(index);
+    if (OPENERS.has(name)) open.push(tokens.length);
     const opener = CLOSERS.has(name) ? open.pop() : undefined;
-    if (opener !== undefined) tokens[opener].partner = index - opener;
+    if (opener !== undefined) tokens[opener].partner = tokens.length - opener;
     if (Math.max(open.length, prefixes) > LIMITS.nesting) throw tooDeep(spanOf(token));
-  });
+    tokens.push(token);
+  }
+  return tokens;
 }
 
 export function checkTreeDepth(root: object, tokenCount: number): void {

@@ -1,5 +1,5 @@
 import { startsShellCommand } from './shell-commands';
-import { endOfComment, endOfLine, endOfQuoted, isQuote, skipSpaceAndComments, UNCLOSED } from './text/scan';
+import { endOfComment, endOfQuoted, isQuote, skipSpaceAndComments, UNCLOSED } from './text/scan';
 
 export interface ScriptStatement {
   /** A slice of the script, from the statement's first token up to its semicolon. */
@@ -28,30 +28,26 @@ export function endsStatement(text: string): boolean {
 
 function* statementRanges(script: string): Generator<[start: number, end: number]> {
   for (let start = skipSpaceAndComments(script, 0); start < script.length; ) {
-    const end = startsShellCommand(script, start) ? endOfShellCommand(script, start) : endOfSql(script, start);
+    const end = findSemicolon(script, start, startsShellCommand(script, start) ? skipInShellCommand : skipInSql);
     yield [start, end];
     start = skipSpaceAndComments(script, end + 1);
   }
 }
 
-function endOfSql(script: string, start: number): number {
+function findSemicolon(script: string, start: number, skip: (script: string, offset: number) => number): number {
   let offset = start;
   while (offset < script.length && script[offset] !== ';') {
-    const end = isQuote(script[offset]) ? endOfQuoted(script, offset) : endOfComment(script, offset);
-    if (end === UNCLOSED) return script.length;
-    offset = Math.max(end, offset + (script.startsWith('\\;', offset) ? 2 : 1));
+    offset = script[offset] === '\\' ? offset + 2 : Math.max(skip(script, offset), offset + 1);
   }
-  return offset;
+  return Math.min(offset, script.length);
+}
+
+function skipInSql(script: string, offset: number): number {
+  const end = isQuote(script[offset]) ? endOfQuoted(script, offset) : endOfComment(script, offset);
+  return end === UNCLOSED ? script.length : end;
 }
 
 /** These hold free text: `/*` is a glob, `--` a flag, and a quote counts only if it closes on its line. */
-function endOfShellCommand(script: string, start: number): number {
-  let offset = start;
-  let lineEnd = start;
-  while (offset < script.length && script[offset] !== ';') {
-    if (offset >= lineEnd) lineEnd = endOfLine(script, offset);
-    const end = isQuote(script[offset]) ? endOfQuoted(script, offset, lineEnd) : UNCLOSED;
-    offset = Math.max(end, offset + (script.startsWith('\\;', offset) ? 2 : 1));
-  }
-  return offset;
+function skipInShellCommand(script: string, offset: number): number {
+  return isQuote(script[offset]) ? endOfQuoted(script, offset, true) : offset;
 }

@@ -54,39 +54,40 @@ export abstract class AlterGrammar extends TableGrammar {
   private readonly tableAction = this.rule(
     'tableAction',
     (): AlterAction =>
-      this.either(
-        this.offers('CLUSTERED') || this.offers('SKEWED') || this.offers('ADD CONSTRAINT'),
+      this.choice<AlterAction>(
+        {
+          'DROP CONSTRAINT': () => ({ kind: 'dropConstraint', name: this.identifier() }),
+          'PARTITION COLUMN': () => ({
+            kind: 'changePartitionColumn',
+            column: this.parenthesised(this.columnDefinition),
+          }),
+          EXCHANGE: () => {
+            const partition = this.partitionSpec();
+            this.expect('WITH TABLE');
+            return { kind: 'exchangePartition', partition, source: this.qualifiedName() };
+          },
+          'SET OWNER': () => this.owner(),
+          'SKEWED BY': () => ({ kind: 'setSkew', skew: this.skew() }),
+          'NOT SKEWED': () => ({ kind: 'setSkew' }),
+          'NOT STORED AS DIRECTORIES': () => UPKEEP,
+          TOUCH: () => {
+            this.repeat('PARTITION', this.partitionSpec);
+            return UPKEEP;
+          },
+        },
         () =>
-          this.OR<AlterAction>([
-            { ALT: () => ({ kind: 'setBucketing', bucketing: this.bucketing() }) },
-            { ALT: () => ({ kind: 'setSkew', skew: this.skew() }) },
-            { ALT: () => this.choice({ ADD: () => ({ kind: 'addConstraint', constraint: this.constraint() }) }) },
-          ]),
-        () =>
-          this.choice<AlterAction>(
-            {
-              'DROP CONSTRAINT': () => ({ kind: 'dropConstraint', name: this.identifier() }),
-              'PARTITION COLUMN': () => ({
-                kind: 'changePartitionColumn',
-                column: this.parenthesised(this.columnDefinition),
-              }),
-              EXCHANGE: () => {
-                const partition = this.partitionSpec();
-                this.expect('WITH TABLE');
-                return { kind: 'exchangePartition', partition, source: this.qualifiedName() };
-              },
-              'SET OWNER': () => this.owner(),
-              'NOT SKEWED': () => ({ kind: 'setSkew' }),
-              'NOT STORED AS DIRECTORIES': () => UPKEEP,
-              TOUCH: () => {
-                this.repeat('PARTITION', this.partitionSpec);
-                return UPKEEP;
-              },
-            },
+          this.either(
+            this.offers('ADD CONSTRAINT'),
+            () => this.addConstraint(),
             () => this.either(this.atCatalogAction(), this.catalogAction, this.storageAction),
           ),
       ),
   );
+
+  private addConstraint(): AlterAction {
+    this.expect('ADD');
+    return { kind: 'addConstraint', constraint: this.constraint() };
+  }
 
   private atCatalogAction(): boolean {
     return ['RENAME', 'SET TBLPROPERTIES', 'UNSET', 'ADD PARTITION', 'ADD IF', 'DROP'].some((phrase) =>
@@ -149,6 +150,7 @@ export abstract class AlterGrammar extends TableGrammar {
         'SET SERDEPROPERTIES': () => ({ kind: 'setSerdeProperties', properties: this.properties() }),
         'SET FILEFORMAT': () => ({ kind: 'setFileFormat', storedAs: this.fileFormat() }),
         'SET LOCATION': () => ({ kind: 'setLocation', location: this.string() }),
+        'CLUSTERED BY': () => ({ kind: 'setBucketing', bucketing: this.bucketing() }),
         'NOT CLUSTERED': () => ({ kind: 'setBucketing' }),
         'NOT SORTED': () => ({ kind: 'notSorted' }),
         INTO: () => ({ kind: 'setBucketCount', count: this.bucketCount() }),

@@ -59,7 +59,7 @@ export abstract class Grammar extends EmbeddedActionsParser {
   private occurrences = 0;
   private readonly root = this.RULE('root', (rule: Rule<unknown>) => this.ACTION(rule));
 
-  constructor(validate: boolean) {
+  constructor(private readonly validate: boolean) {
     super(vocabulary(), {
       maxLookahead: 1,
       skipValidations: !validate,
@@ -147,17 +147,19 @@ export abstract class Grammar extends EmbeddedActionsParser {
 
   /** If the phrase comes next, reads it and then `body`. */
   protected after<T>(phrase: string, body: () => T): T | undefined {
-    if (this.RECORDING_PHASE) return this.recordOption(phrase, body);
+    if (this.RECORDING_PHASE) return this.option(this.occurrence(), () => this.recordBranch(phrase, body));
     if (!this.offers(phrase)) return undefined;
     this.expect(phrase);
     return body();
   }
 
-  private recordOption<T>(phrase: string, body: () => T): T | undefined {
-    return this.option(this.occurrence(), () => {
-      this.expect(phrase);
-      return body();
-    });
+  /**
+   * Look-ahead needs only the first token of a branch, and recording the rest is most of the start-up cost.
+   * So a branch must leave Chevrotain's own `OR`, `OPTION` and `MANY` to the rules that it calls.
+   */
+  private recordBranch<T>(phrase: string, body?: () => T): T | undefined {
+    this.token(phraseTypes(phrase)[0]);
+    return this.validate ? body?.() : undefined;
   }
 
   protected accept(phrase: string): boolean {
@@ -183,34 +185,42 @@ export abstract class Grammar extends EmbeddedActionsParser {
 
   /** Reads one of the phrases and what follows it, or else `otherwise`. */
   protected choice<T>(branches: Phrases<() => T>, otherwise?: () => T): T {
-    if (this.RECORDING_PHASE) return this.recordChoice(branches, otherwise);
-    for (const phrase in branches) {
-      if (!this.offers(phrase)) continue;
-      this.expect(phrase);
-      return branches[phrase]();
-    }
-    if (otherwise) return otherwise();
-    throw this.expectations.toError(this.input.filter((token) => token.image !== ''));
+    if (this.RECORDING_PHASE) return this.recordChoice(Object.entries(branches), otherwise);
+    return (this.maybeOneOf(branches) ?? otherwise ?? this.fail())();
   }
 
-  private recordChoice<T>(branches: Phrases<() => T>, otherwise?: () => T): T {
-    const alternatives = Object.entries(branches).map(([phrase, body]) => ({
-      ALT: (): T => {
-        this.expect(phrase);
-        return body();
-      },
-    }));
-    const DEF = otherwise ? [...alternatives, { ALT: otherwise }] : alternatives;
+  private recordChoice<T>(branches: [phrase: string, body?: () => T][], otherwise?: () => T): T {
+    const DEF = branches.map(([phrase, body]) => ({ ALT: () => this.recordBranch(phrase, body) }));
+    if (otherwise) DEF.push({ ALT: otherwise });
     return this.or(this.occurrence(), { DEF, IGNORE_AMBIGUITIES: true });
   }
 
   /** Reads one of the phrases, and gives its value. */
   protected oneOf<const T>(values: Phrases<T>): T {
-    return this.choice(constants(values));
+    if (this.RECORDING_PHASE) return this.recordChoice(Object.keys(values).map((phrase) => [phrase]));
+    return this.maybeOneOf(values) ?? this.fail();
   }
 
   protected maybeOneOf<const T>(values: Phrases<T>): T | undefined {
-    return this.choice<T | undefined>(constants(values), () => undefined);
+    if (this.RECORDING_PHASE) return this.option(this.occurrence(), () => this.oneOf(values));
+    for (const phrase in values) {
+      if (!this.offers(phrase)) continue;
+      this.expect(phrase);
+      return values[phrase];
+    }
+    return undefined;
+  }
+
+  /** Fails unless the phrase comes next, and says `what` was expected rather than list every way to start it. */
+  protected demand(phrase: string, what: string): void {
+    if (this.RECORDING_PHASE || this.at(phrase)) return;
+    this.expectations.add(this.currIdx + 1, what);
+    this.fail();
+  }
+
+  private fail(): never {
+    // Chevrotain pads its input with end markers, which have no text.
+    throw this.expectations.toError(this.input.filter((token) => token.image !== ''));
   }
 
   /** A repetition that its gate alone decides. */
@@ -258,8 +268,4 @@ export abstract class Grammar extends EmbeddedActionsParser {
     const span = { start: this.start(), end: spanOf(this.LA(parts.length)).end };
     throw new HiveletError('unsupported', `${feature} is not supported`, { span, hint });
   }
-}
-
-function constants<T>(values: Phrases<T>): Phrases<() => T> {
-  return Object.fromEntries(Object.entries(values).map(([phrase, value]) => [phrase, (): T => value]));
 }

@@ -136,7 +136,7 @@ export abstract class CallGrammar extends NameGrammar {
     this.choice<Bare<WindowSpec>>(
       {
         '(': () => {
-          const base = this.OPTION({ GATE: () => this.atWindowName(), DEF: this.identifier });
+          const base = this.provided(this.atWindowName(), this.identifier);
           const spec = {
             base,
             ...this.partitioning(),
@@ -151,7 +151,7 @@ export abstract class CallGrammar extends NameGrammar {
   );
 
   private atWindowName(): boolean {
-    return !this.at('name BY') && !this.at('ROWS') && !this.at('RANGE');
+    return this.at('name') && !this.at('name BY') && !this.at('ROWS') && !this.at('RANGE');
   }
 
   private partitioning(): Pick<WindowSpec, 'partitionBy' | 'orderBy'> {

@@ -179,8 +179,8 @@ export abstract class ExpressionGrammar extends CallGrammar {
   });
 
   private readonly keywordLiteral = this.node<Expression>('keywordLiteral', () => {
-    const value = this.oneOf({ NULL: null, TRUE: true, FALSE: false });
-    return value === null ? { kind: 'null' } : { kind: 'boolean', value };
+    const value = this.oneOf({ NULL: 'null', TRUE: true, FALSE: false });
+    return value === 'null' ? { kind: 'null' } : { kind: 'boolean', value };
   });
 
   private readonly dateTimeLiteral = this.node<DateTimeLiteral>('dateTimeLiteral', () => ({

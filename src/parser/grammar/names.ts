@@ -92,6 +92,7 @@ export abstract class NameGrammar extends Grammar {
 
   readonly type: Rule<DataType, [depth?: number]> = this.rule('type', (depth = 0) => {
     if (depth > LIMITS.nesting) throw tooDeep(spanOf(this.LA(0)));
+    this.demand('name', 'a type');
     this.refuse('UNIONTYPE');
     this.refuse('TIMESTAMP WITH', 'a timestamp with a time zone');
     const inner = (): DataType => this.type(depth + 1);

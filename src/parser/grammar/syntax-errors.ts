@@ -36,7 +36,8 @@ export class Expectations {
     const expected = [...new Set(this.here.map(describe))];
     const message = `expected ${listOf(expected)}, found ${found ? excerpt(found) : 'the end of the statement'}`;
     // In `select a form t` the misspelt word passes for an alias, and the parser stops one word later.
-    const [hint, previousHint] = [spelling(found, this.here), spelling(previous, this.before)];
+    const previousHint = spelling(previous, this.before.includes('AS') ? [...this.before, ...this.here] : this.before);
+    const hint = spelling(found, this.here);
     if (hint === undefined && previousHint !== undefined && found !== undefined) {
       return new HiveletError('syntax', `${message} after ${previous.image}`, {
         span: spanOf(previous),
@@ -62,7 +63,7 @@ function listOf(items: readonly string[]): string {
 }
 
 function excerpt({ image, tokenType }: Token): string {
-  if (image === tokenType.name && !isKeyword(image) && tokenType !== Name) return `'${image}'`;
+  if (image === tokenType.name && tokenType !== Name) return describe(image);
   const [start] = image.slice(0, 40).split(/[\r\n]/);
   return start === image ? image : `${start}...`;
 }
@@ -83,6 +84,7 @@ function reservedWordHint(
 ): string | undefined {
   if (!found || !RESERVED.has(found.tokenType.name)) return undefined;
   if (!expected.includes('a name') && !expected.includes('an expression')) return undefined;
-  const hint = `${found.tokenType.name} is a reserved word: as a name, write \`${found.image}\``;
-  return previous?.image === ',' ? `remove the comma before it, unless it is a name; ${hint}` : hint;
+  const { name } = found.tokenType;
+  if (previous?.image === ',') return `remove the comma before ${name}, or write \`${found.image}\` if it is a name`;
+  return `${name} is a reserved word: as a name, write \`${found.image}\``;
 }

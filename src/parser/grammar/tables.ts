@@ -83,8 +83,8 @@ export abstract class TableGrammar extends QueryGrammar {
     const layout = this.provided(!like, () => ({
       comment: this.comment(),
       partitionedBy: this.after('PARTITIONED BY', this.columnDefinitions) ?? [],
-      bucketing: this.when('CLUSTERED', this.bucketing),
-      skew: this.when('SKEWED', this.skew),
+      bucketing: this.after('CLUSTERED BY', this.bucketing),
+      skew: this.after('SKEWED BY', this.skew),
     }));
     return {
       kind: 'createTable',
@@ -182,7 +182,6 @@ export abstract class TableGrammar extends QueryGrammar {
   });
 
   protected readonly bucketing = this.node<Bucketing>('bucketing', () => {
-    this.expect('CLUSTERED BY');
     const columns = this.identifiers();
     const sortedBy = this.after('SORTED BY', () =>
       this.tuple(() => ({ column: this.identifier(), descending: this.descending() })),
@@ -198,7 +197,6 @@ export abstract class TableGrammar extends QueryGrammar {
   }
 
   protected readonly skew = this.node<Skew>('skew', () => {
-    this.expect('SKEWED BY');
     const columns = this.identifiers();
     this.expect('ON');
     const values = this.tuple(() =>

@@ -5,17 +5,18 @@ export const UNCLOSED = -1;
 export const isQuote = (char: string): boolean => char === "'" || char === '"' || char === '`';
 
 /** The offset after the quote that closes the one at `start`. A loop, since a pattern overflows on a long string. */
-export function endOfQuoted(text: string, start: number, limit: number = text.length): number {
+export function endOfQuoted(text: string, start: number, withinLine = false): number {
   const quote = text[start];
-  for (let i = start + 1; i < limit; i++) {
+  for (let i = start + 1; i < text.length; i++) {
     const char = text[i];
     if (quote === '`' ? char === '`' && text[i + 1] === '`' : char === '\\') i++;
     else if (char === quote) return i + 1;
+    else if (withinLine && char === '\n') break;
   }
   return UNCLOSED;
 }
 
-export function endOfLine(text: string, start: number): number {
+function endOfLine(text: string, start: number): number {
   let end = start;
   while (end < text.length && text[end] !== '\n' && text[end] !== '\r') end++;
   return end;

@@ -5,7 +5,7 @@ import { HintToken, Name, NumberToken, StringToken, type Token, tokenType } from
 
 const NUMBER = /\d+[lsy]|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?(?:bd|d)?/iy;
 const ASCII_WORD = /\w+/y;
-const WORD = /[\p{L}\p{M}\p{N}_]{1,1000}/uy;
+const WORD = /[\p{L}\p{M}\p{N}_]+/uy;
 const ENCODED_STRING = /_[\w.:-]{1,40}\s+0x[\da-f]+/iy;
 const PATH_STEP = /\$(?:elem|key|value)\$/iy;
 
@@ -21,21 +21,21 @@ function endOfWord(text: string, start: number): number {
 }
 
 /** Written by hand because Chevrotain's lexer analyses its patterns at every start. */
-export function tokenize(text: string): Token[] {
-  const tokens: Token[] = [];
+export function* tokenize(text: string): Generator<Token> {
+  let token: Token | undefined;
   for (let start = skipSpace(text, 0); start < text.length; ) {
     let end = endOfComment(text, start);
     if (end === UNCLOSED) throw unclosed('comment', start, 2);
     if (end === start) {
-      const token = readToken(text, start);
-      tokens.push(token);
+      token = readToken(text, start);
       end += token.image.length;
-    } else if (text.startsWith('/*+', start) && tokens.at(-1)?.tokenType.name === 'SELECT') {
-      tokens.push(makeToken(HintToken, text, start, end));
+      yield token;
+    } else if (text.startsWith('/*+', start) && token?.tokenType.name === 'SELECT') {
+      token = makeToken(HintToken, text, start, end);
+      yield token;
     }
     start = skipSpace(text, end);
   }
-  return tokens;
 }
 
 function makeToken(type: TokenType, text: string, start: number, end: number): Token {
