@@ -1,0 +1,172 @@
+// Finds the rows and cells of a stretch of text.
+//
+// `cuts` lists the address of every delimiter and line end, after that of the byte before the first row.
+// Row r is bounded by the cuts numbered `rowCuts[r]` and `rowCuts[r + 1]`. CR and LF each end a row, so CRLF leaves a
+// phantom row between its two bytes, which `selectRows` drops.
+
+export const QUOTE: u8 = 34;
+const LF: u8 = 10;
+const CR: u8 = 13;
+
+export let cuts: usize = 0;
+export let rowCuts: usize = 0;
+/** How far above a quoted cell there is room for its unescaped copy. */
+export let mirrorDistance: usize = 0;
+
+/** Set by `indexBytes`: where text follows a closing quote, and where a quote that is still open began. Or 0. */
+export let strayTextAt: usize = 0;
+export let openQuoteAt: usize = 0;
+/** Set by `selectRows`: whether a row that it kept is blank or has another width. */
+export let sawOddRow = false;
+
+export function setLayout(cutsAt: usize, rowCutsAt: usize, mirror: usize): void {
+  cuts = cutsAt;
+  rowCuts = rowCutsAt;
+  mirrorDistance = mirror;
+}
+
+function bitsOf(a: v128, b: v128, c: v128, d: v128): u64 {
+  const low = u32(i8x16.bitmask(a) | (i8x16.bitmask(b) << 16));
+  const high = u32(i8x16.bitmask(c) | (i8x16.bitmask(d) << 16));
+  return u64(low) | (u64(high) << 32);
+}
+
+function matches(a: v128, b: v128, c: v128, d: v128, byte: v128): u64 {
+  return inline.always(bitsOf(i8x16.eq(a, byte), i8x16.eq(b, byte), i8x16.eq(c, byte), i8x16.eq(d, byte)));
+}
+
+function lineEnds(bytes: v128, lf: v128, cr: v128): v128 {
+  return v128.or(i8x16.eq(bytes, lf), i8x16.eq(bytes, cr));
+}
+
+/** Each bit becomes the parity of the bits up to it: from quotes, this gives the bytes that lie between them. */
+function prefixXor(bits: u64): u64 {
+  bits ^= bits << 1;
+  bits ^= bits << 2;
+  bits ^= bits << 4;
+  bits ^= bits << 8;
+  bits ^= bits << 16;
+  return bits ^ (bits << 32);
+}
+
+/** Stores the addresses of the four lowest bits, and gives the bits that are left. Missing bits store rubbish. */
+function storeFour(to: usize, block: usize, bits: u64): u64 {
+  store<u32>(to, block + u32(ctz(bits)), 0);
+  bits &= bits - 1;
+  store<u32>(to, block + u32(ctz(bits)), 4);
+  bits &= bits - 1;
+  store<u32>(to, block + u32(ctz(bits)), 8);
+  bits &= bits - 1;
+  store<u32>(to, block + u32(ctz(bits)), 12);
+  return bits & (bits - 1);
+}
+
+/**
+ * Indexes 64 bytes at a time, and gives the count of complete rows.
+ * Gives -1 on meeting a quote that neither opens nor closes a cell, since parity then says nothing.
+ */
+export function indexBlocks(start: usize, end: usize, delimiter: u8, quoted: bool): i32 {
+  const delimiters = i8x16.splat(delimiter);
+  const quote = i8x16.splat(QUOTE);
+  const lf = i8x16.splat(LF);
+  const cr = i8x16.splat(CR);
+  const cutList = cuts;
+  let nextRow = rowCuts + 4;
+  let cutCount: u32 = 1;
+  let insideBefore: u64 = 0;
+  let mayOpenFirst: u64 = 1;
+  let closedLast: u64 = 0;
+  store<u32>(cutList, start - 1);
+  store<u32>(rowCuts, 0);
+
+  for (let block = start; block < end; block += 64) {
+    const a = v128.load(block, 0);
+    const b = v128.load(block, 16);
+    const c = v128.load(block, 32);
+    const d = v128.load(block, 48);
+    let valid: u64 = -1;
+    if (end - block < 64) valid = (u64(1) << u64(end - block)) - 1;
+    let ends = inline.always(bitsOf(lineEnds(a, lf, cr), lineEnds(b, lf, cr), lineEnds(c, lf, cr), lineEnds(d, lf, cr)));
+    let separators = (ends | inline.always(matches(a, b, c, d, delimiters))) & valid;
+
+    if (quoted) {
+      const quotes = inline.always(matches(a, b, c, d, quote)) & valid;
+      const inside = inline.always(prefixXor(quotes)) ^ insideBefore;
+      const closing = quotes & ~inside;
+      separators &= ~inside;
+      const mayOpen = ((separators | closing) << 1) | mayOpenFirst;
+      const afterClosing = ((closing << 1) | closedLast) & valid;
+      if ((quotes & inside & ~mayOpen) | (afterClosing & ~(separators | quotes))) return -1;
+      insideBefore = u64(i64(inside) >> 63);
+      mayOpenFirst = (separators | closing) >> 63;
+      closedLast = closing >> 63;
+    }
+
+    // A fixed amount of work, right for most blocks, is cheaper than branches that cannot be predicted.
+    ends &= separators;
+    do {
+      store<u32>(nextRow, cutCount + u32(popcnt(separators & (ends - 1) & ~ends)));
+      nextRow += usize(ends !== 0) << 2;
+      ends &= ends - 1;
+    } while (ends);
+
+    let to = cutList + (cutCount << 2);
+    cutCount += u32(popcnt(separators));
+    separators = inline.always(storeFour(to, block, separators));
+    separators = inline.always(storeFour(to + 16, block, separators));
+    separators = inline.always(storeFour(to + 32, block, separators));
+    for (to += 48; separators; to += 16) separators = inline.always(storeFour(to, block, separators));
+  }
+  return i32((nextRow - rowCuts) >> 2) - 1;
+}
+
+/** The same index a byte at a time, for irregular quotes and for escapes. `escapeByte` is -1 if there is none. */
+export function indexBytes(start: usize, end: usize, delimiter: u8, quoted: bool, escapeByte: i32): i32 {
+  let cutCount: u32 = 1;
+  let rowCount = 0;
+  let cellStart = start;
+  strayTextAt = openQuoteAt = 0;
+  store<u32>(cuts, start - 1);
+  store<u32>(rowCuts, 0);
+
+  for (let at = start; at < end; at++) {
+    const byte = load<u8>(at);
+    const next = load<u8>(at, 1);
+    if (openQuoteAt) {
+      if (byte !== QUOTE || at + 1 === end) continue;
+      if (next === QUOTE) at++;
+      else if (next === delimiter || next === LF || next === CR) openQuoteAt = 0;
+      else {
+        strayTextAt = at + 1;
+        break;
+      }
+    } else if (byte === delimiter || byte === LF || byte === CR) {
+      if (byte === LF || byte === CR) store<u32>(rowCuts + (++rowCount << 2), cutCount);
+      store<u32>(cuts + (cutCount++ << 2), at);
+      cellStart = at + 1;
+    } else if (quoted && byte === QUOTE && at === cellStart) openQuoteAt = at;
+    else if (i32(byte) === escapeByte && next !== LF && next !== CR) at++;
+  }
+  return rowCount;
+}
+
+/** Lists the real rows among the first `rowCount` at `selection`, and gives how many there are. */
+export function selectRows(rowCount: i32, width: u32, selection: usize): i32 {
+  let count = 0;
+  let firstCut = load<u32>(rowCuts);
+  let before = load<u32>(cuts);
+  let odd = false;
+  for (let row = 0; row < rowCount; row++) {
+    const lastCut = load<u32>(rowCuts + (row << 2), 4);
+    const end = load<u32>(cuts + (lastCut << 2));
+    const cells = lastCut - firstCut;
+    if (end - before !== 1 || load<u8>(before) !== CR || load<u8>(end) !== LF) {
+      store<i32>(selection + (count++ << 2), row);
+      if (cells !== width || end - before === cells) odd = true;
+    }
+    firstCut = lastCut;
+    before = end;
+  }
+  sawOddRow = odd;
+  return count;
+}

@@ -1,0 +1,50 @@
+import type { Batch, ColumnSource } from '../../core/batch';
+import { castFunction } from '../../core/cast';
+import { sameType } from '../../core/types';
+import { constantVector } from '../../core/vector-builder';
+import type { ReadRequest } from '../format';
+import { lazyCellParser } from '../serde/lazy';
+import type { FieldColumn, LazyTextSpec } from '../spec';
+import { CellColumn } from './cell-column';
+import { RowReader } from './row-reader';
+
+/** A declared table's delimited text: missing cells are NULL, extra ones are ignored, and nothing is an error. */
+export class LazyRows extends RowReader<LazyTextSpec> {
+  private readonly sources: readonly ColumnSource[];
+
+  constructor(request: ReadRequest<LazyTextSpec>) {
+    const spec = request.file.format;
+    const nullText = Buffer.from(spec.nullText);
+    super(request, { delimiter: spec.separators[0], quoted: false, escape: spec.escape, nullText }, spec);
+    this.sources = request.columns.map((column) => (column.kind === 'field' ? this.sourceOf(column) : this.offsets));
+  }
+
+  protected batchOf(rows: Int32Array): Batch {
+    return this.lazyBatch(this.sources, rows);
+  }
+
+  private sourceOf({ index, type }: FieldColumn): ColumnSource {
+    const { scanner } = this;
+    const spec = this.request.file.format;
+    const stored = spec.fields[index]?.type;
+    const convert = stored && castFunction(stored, type);
+    if (!convert) return { gather: (rows, allocator) => constantVector(type, null, rows.length, allocator) };
+
+    const parseCell = lazyCellParser(spec, stored);
+    const isRetyped = !sameType(stored, type);
+    const hasOwnSpelling = type.kind === 'timestamp' && spec.properties.has('timestamp.formats');
+    const takesRest = spec.properties.get('serialization.last.column.takes.rest')?.toLowerCase() === 'true';
+    return new CellColumn(scanner, {
+      type,
+      position: index,
+      takesRest: takesRest && index === spec.fields.length - 1,
+      decimalMark: '.',
+      strict: false,
+      plain: !isRetyped && !hasOwnSpelling && spec.escape === undefined,
+      parse: (start, end) => {
+        const value = parseCell(scanner.bytes.subarray(start, end));
+        return isRetyped && value !== null ? convert(value as never) : value;
+      },
+    });
+  }
+}

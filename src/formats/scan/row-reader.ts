@@ -1,0 +1,74 @@
+import { isUtf8 } from 'node:buffer';
+import { Batch, type ColumnSource, Selected } from '../../core/batch';
+import { HiveletError } from '../../core/errors';
+import { Arena } from '../../core/memory';
+import { BIGINT } from '../../core/types';
+import { Float64Vector } from '../../core/vector';
+import type { ReadRequest } from '../format';
+import type { FormatSpec, LineSpec } from '../spec';
+import { type Dialect, Scanner } from './scanner';
+import type { Window } from './window';
+
+/** Turns the rows of an indexed window into batches. Each text format says which rows count and how cells are spelt. */
+export abstract class RowReader<Spec extends FormatSpec = FormatSpec> {
+  readonly scanner: Scanner;
+  readonly quoted: boolean;
+  readonly dataOffset: number;
+  readonly headerLines: number;
+  readonly footerLines: number;
+  protected readonly arena = new Arena();
+  /** The window that batches are now being made from. */
+  protected window!: Window;
+
+  constructor(
+    protected readonly request: ReadRequest<Spec>,
+    dialect: Dialect,
+    extent: Partial<LineSpec> & { readonly dataOffset?: number },
+  ) {
+    this.scanner = Scanner.acquire(dialect);
+    this.quoted = dialect.quoted;
+    this.dataOffset = extent.dataOffset ?? 0;
+    this.headerLines = extent.headerLines ?? 0;
+    this.footerLines = extent.footerLines ?? 0;
+  }
+
+  /** Which of the window's first `rowCount` rows are rows of the table. */
+  select(rowCount: number, _window: Window): Int32Array {
+    return this.scanner.select(rowCount, 0).rows;
+  }
+
+  *batches(rows: Int32Array, window: Window): Iterable<Batch> {
+    this.window = window;
+    for (let start = 0; start < rows.length; start += this.request.batchRows) {
+      this.arena.reset();
+      yield this.batchOf(rows.subarray(start, start + this.request.batchRows));
+    }
+  }
+
+  protected abstract batchOf(rows: Int32Array): Batch;
+
+  protected lazyBatch(sources: readonly ColumnSource[], rows: Int32Array): Batch {
+    return new Batch(rows.length, sources.map((source) => new Selected(source, rows, this.arena)));
+  }
+
+  protected readonly offsets: ColumnSource = {
+    gather: (rows, allocator) => {
+      const offsets = allocator.float64s(rows.length);
+      for (let i = 0; i < rows.length; i++) offsets[i] = this.scanner.rowStart(rows[i]) + this.window.shift;
+      return new Float64Vector(BIGINT, offsets);
+    },
+  };
+
+  protected checkUtf8(rowCount: number, window: Window): void {
+    const { scanner } = this;
+    const isValid = (from: number, to: number): boolean =>
+      isUtf8(scanner.bytes.subarray(scanner.rowStart(from), scanner.rowStart(to)));
+    if (isValid(0, rowCount)) return;
+    let row = 0;
+    while (isValid(row, row + 1)) row++;
+    throw new HiveletError('data', 'the text is not UTF-8', {
+      position: window.positionOf(scanner.rowStart(row)),
+      hint: 'name its encoding with --encoding, such as --encoding windows-1252',
+    });
+  }
+}

@@ -1,0 +1,97 @@
+import { createReadStream } from 'node:fs';
+import type { Flow } from '../../core/batch';
+import { explainSystemError } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+import { ByteStream } from '../byte-stream';
+import { decodedBytes } from '../decode';
+import type { FileReader, ReadRequest } from '../format';
+import type { InputFile } from '../spec';
+import type { RowReader } from './row-reader';
+import { CR, checkRowLength, checkUnfinishedRow, countLineEnds, LF, terminate, type Window } from './window';
+
+/** Up to this size, an unfinished row is looked at again after every chunk, so that a slow pipe's rows come at once. */
+const EAGER_BYTES = 256 * 1024;
+
+async function* chunksOf(file: InputFile): AsyncGenerator<Uint8Array> {
+  try {
+    yield* createReadStream(file.path, { highWaterMark: EAGER_BYTES });
+  } catch (error) {
+    throw explainSystemError(error, `read ${file.name}`);
+  }
+}
+
+/** Reads what can only be read from the start: a pipe, or a file that is compressed, re-encoded or has a footer. */
+export class StreamReader implements FileReader {
+  private readonly stream: ByteStream;
+
+  constructor(
+    private readonly request: ReadRequest,
+    private readonly rows: RowReader,
+  ) {
+    this.stream = request.stream ?? new ByteStream(decodedBytes(chunksOf(request.file), request.file));
+  }
+
+  *read(): Flow {
+    const { stream, rows } = this;
+    const { scanner, dataOffset, footerLines } = rows;
+    if (stream.offset < dataOffset) {
+      yield stream.fill(dataOffset);
+      this.consume(Math.min(dataOffset, stream.bufferedBytes));
+    }
+
+    let headerLines = rows.headerLines;
+    let reach = this.request.pieceBytes;
+    while (stream.bufferedBytes > 0 || !stream.ended) {
+      const buffered = stream.bufferedBytes;
+      const { window, end } = this.load(reach);
+      const { rowCount } = scanner.index(scanner.text, end);
+      if (rowCount > 0) checkRowLength(window, scanner.text, scanner.rowStart(1) - 1);
+      else checkUnfinishedRow(scanner, window, scanner.text, end);
+
+      // Any of the last rows may turn out to be the footer, so they stay in the stream.
+      const selected = rows.select(rowCount, window);
+      const ready = Math.max(0, selected.length - footerLines);
+      const used = scanner.rowStart(ready < selected.length ? selected[ready] : rowCount) - scanner.text;
+      if (used > 0) {
+        yield* rows.batches(selected.subarray(Math.min(headerLines, ready), ready), window);
+        headerLines = Math.max(0, headerLines - ready);
+        this.consume(Math.min(used, buffered));
+        yield Promise.resolve();
+      } else if (window.fileEnd !== undefined) return;
+      else if (reach < buffered) reach *= 4;
+      else yield buffered < EAGER_BYTES ? stream.more() : stream.fill(Math.min(4 * buffered, buffered + LIMITS.rowBytes / 4));
+    }
+  }
+
+  close(): void {
+    if (!this.request.stream) this.stream.close();
+    this.rows.scanner.release();
+  }
+
+  private load(reach: number): { window: Window; end: number } {
+    const { stream } = this;
+    const { scanner } = this.rows;
+    const text = stream.buffered().subarray(0, reach);
+    scanner.reserve(text.length);
+    scanner.bytes[scanner.text - 1] = LF;
+    scanner.bytes.set(text, scanner.text);
+    const end = scanner.text + text.length;
+    const atEnd = stream.ended && text.length === stream.bufferedBytes;
+    const window: Window = {
+      shift: stream.offset - scanner.text,
+      fileEnd: atEnd ? end : undefined,
+      positionOf: (at) => ({
+        file: this.request.file.name,
+        line: stream.lines + 1 + countLineEnds(text.subarray(0, at - scanner.text)),
+      }),
+    };
+    if (atEnd) return { window, end: terminate(scanner, end) };
+    // A CR at the edge may be half of a CRLF.
+    return { window, end: text.at(-1) === CR ? end - 1 : end };
+  }
+
+  private consume(bytes: number): void {
+    this.stream.lines += countLineEnds(this.stream.buffered().subarray(0, bytes));
+    this.stream.consume(bytes);
+  }
+}

@@ -1,0 +1,65 @@
+import { HiveletError, type Position } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+import type { Scanner } from './scanner';
+
+export const LF = 10;
+export const CR = 13;
+
+/** The text that is in a scanner now, and where it lies in its file. */
+export interface Window {
+  /** Add it to an address to get an offset in the file. */
+  readonly shift: number;
+  /** The address after the last byte of the file, if the window reaches that far. */
+  readonly fileEnd: number | undefined;
+  positionOf(address: number): Position;
+}
+
+export const isLineEnd = (byte: number): boolean => byte === LF || byte === CR;
+
+/** Counts LF, CRLF and lone CR. A CR at the very end counts only if `next` does not pair with it. */
+export function countLineEnds(bytes: Buffer, next?: number): number {
+  let count = 0;
+  for (let at = bytes.indexOf(LF); at >= 0; at = bytes.indexOf(LF, at + 1)) count++;
+  for (let at = bytes.indexOf(CR); at >= 0; at = bytes.indexOf(CR, at + 1)) {
+    if ((bytes[at + 1] ?? next) !== LF) count++;
+  }
+  return count;
+}
+
+/** Gives a last row that lacks its line end one, and gives the window's new end. */
+export function terminate({ bytes }: Scanner, end: number): number {
+  if (isLineEnd(bytes[end - 1])) return end;
+  bytes[end] = LF;
+  return end + 1;
+}
+
+/** Refuses a row that runs from `start` past `end`, unless more text could finish it. This spoils the index. */
+export function checkUnfinishedRow(scanner: Scanner, window: Window, start: number, end: number): void {
+  const { strayTextAt, openQuoteAt } = scanner.diagnose(start, end);
+  const quoting = 'inside a quoted cell, write each quote twice';
+  if (strayTextAt) {
+    const opened = window.positionOf(openQuoteAt);
+    const closed = window.positionOf(strayTextAt).line;
+    const where = closed === opened.line ? '' : `, on line ${closed}`;
+    throw new HiveletError('data', `text follows the closing quote of the cell that opens here${where}`, {
+      position: opened,
+      hint: `close the quote where the cell ends; ${quoting}`,
+    });
+  }
+  if (openQuoteAt && (window.fileEnd !== undefined || end - start > LIMITS.rowBytes)) {
+    const within = window.fileEnd === undefined ? ` within the limit of ${LIMITS.rowBytes / 2 ** 20} MiB for a row` : '';
+    throw new HiveletError('data', `the quote that opens here is never closed${within}`, {
+      position: window.positionOf(openQuoteAt),
+      hint: quoting,
+    });
+  }
+  checkRowLength(window, start, end);
+}
+
+export function checkRowLength(window: Window, start: number, end: number): void {
+  if (end - start > LIMITS.rowBytes) {
+    throw new HiveletError('limit', `the row is longer than the limit of ${LIMITS.rowBytes / 2 ** 20} MiB`, {
+      position: window.positionOf(start),
+    });
+  }
+}
