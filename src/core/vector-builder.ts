@@ -28,6 +28,10 @@ export abstract class VectorBuilder<V extends Vector = Vector> {
     protected readonly allocator: Allocator,
   ) {}
 
+  get byteSize(): number {
+    return this.heapBytes + this.length * (layoutOf(this.type) === 'int32' ? 4 : 8);
+  }
+
   push(value: Value): void {
     this.store(value);
     if (value === null || this.hasNulls) this.maskFor(1)[this.length] = value === null ? 1 : 0;
@@ -132,6 +136,10 @@ class Float64Builder extends VectorBuilder<Float64Vector> {
 class TextBuilder extends VectorBuilder<TextVector> {
   private readonly text = new ByteBuilder(this.allocator);
   private offsets = this.allocator.int32s(1).fill(0);
+
+  override get byteSize(): number {
+    return this.text.length + 4 * this.length;
+  }
 
   vector(): TextVector {
     const { type, text, offsets, length, nulls } = this;

@@ -24,6 +24,8 @@ export interface ExecutionOptions {
 /** How far a fetch task has delivered. */
 export interface FetchPosition {
   readonly piece: number;
+  /** How far the previous piece's last row reached into it. */
+  readonly overhang: number;
   /** Rows read from that piece. */
   readonly rowsRead: number;
   /** Rows that had reached the LIMIT, in all. */
@@ -49,7 +51,7 @@ export interface OperatorStatistics {
 export interface Execution {
   /** The result. Each batch is valid until the next is asked for. */
   batches(): AsyncGenerator<Batch>;
-  /** The result as text, without a header, encoded on all threads. */
+  /** The result as text, without a header, encoded on all threads. Each chunk is valid until the next is asked for. */
   encoded(encoding: RowEncoding): AsyncGenerator<{ readonly bytes: Uint8Array; readonly rows: number }>;
   /** Writes each output's files, unsynced, into the folder given for it, and lists them in the order of their rows. */
   write(folders: readonly string[]): Promise<WrittenFile[][]>;

@@ -86,7 +86,9 @@ export function indexBlocks(start: usize, end: usize, delimiter: u8, quoted: boo
     const d = v128.load(block, 48);
     let valid: u64 = -1;
     if (end - block < 64) valid = (u64(1) << u64(end - block)) - 1;
-    let ends = inline.always(bitsOf(lineEnds(a, lf, cr), lineEnds(b, lf, cr), lineEnds(c, lf, cr), lineEnds(d, lf, cr)));
+    let ends = inline.always(
+      bitsOf(lineEnds(a, lf, cr), lineEnds(b, lf, cr), lineEnds(c, lf, cr), lineEnds(d, lf, cr)),
+    );
     let separators = (ends | inline.always(matches(a, b, c, d, delimiters))) & valid;
 
     if (quoted) {

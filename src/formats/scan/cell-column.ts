@@ -61,7 +61,8 @@ export class CellColumn implements ColumnSource {
     const { scanner, spelling } = this;
     const nulls = scanner.locate(rows, spelling.position, spelling.takesRest ?? false, allocator);
     if (this.convert) return this.converted(rows, this.convert(rows.length), nulls, allocator);
-    if (spelling.plain && this.areSlices(rows.length)) return scanner.slices(spelling.type, rows.length, nulls, allocator);
+    if (spelling.plain && this.areSlices(rows.length))
+      return scanner.slices(spelling.type, rows.length, nulls, allocator);
 
     const { starts, ends } = scanner.cells;
     const builder = builderOf(spelling.type, allocator);
@@ -87,7 +88,9 @@ export class CellColumn implements ColumnSource {
     const { starts, ends, leftovers, ints, floats } = this.scanner.cells;
     const count = rows.length;
     const values =
-      layoutOf(type) === 'int32' ? copyInto(allocator.int32s(count), ints) : copyInto(allocator.float64s(count), floats);
+      layoutOf(type) === 'int32'
+        ? copyInto(allocator.int32s(count), ints)
+        : copyInto(allocator.float64s(count), floats);
     let nulls = mask;
     let wide: WideValues = null;
     for (let at = 0; at < leftoverCount; at++) {

@@ -74,7 +74,8 @@ export class PieceReader implements FileReader {
     scanner.reserve(wanted);
     scanner.bytes[scanner.text - 1] = LF;
     const before = Math.min(1, offset);
-    const end = scanner.text - before + this.readAt(scanner.bytes, scanner.text - before, wanted + before, offset - before);
+    const end =
+      scanner.text - before + this.readAt(scanner.bytes, scanner.text - before, wanted + before, offset - before);
     const atEnd = end - scanner.text < reach;
     const shift = offset - scanner.text;
     const window: Window = { shift, fileEnd: atEnd ? end : undefined, positionOf: (at) => this.positionAt(at + shift) };

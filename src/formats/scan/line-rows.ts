@@ -30,10 +30,21 @@ export class LineRows extends RowReader<Spec> {
   protected batchOf(rows: Int32Array): Batch {
     const decoded = Array.from(rows, (row) => this.decodeRow(row));
     const kept = decoded.filter((values) => values !== undefined);
-    const { columns } = Batch.fromRows(this.fields.map(({ type }) => type), kept, this.arena);
+    const { columns } = Batch.fromRows(
+      this.fields.map(({ type }) => type),
+      kept,
+      this.arena,
+    );
     let field = 0;
-    const offsets = (): Batch['columns'][number] => this.offsets.gather(rows.filter((_, i) => decoded[i]), this.arena);
-    return new Batch(kept.length, this.request.columns.map(({ kind }) => (kind === 'field' ? columns[field++] : offsets())));
+    const offsets = (): Batch['columns'][number] =>
+      this.offsets.gather(
+        rows.filter((_, i) => decoded[i]),
+        this.arena,
+      );
+    return new Batch(
+      kept.length,
+      this.request.columns.map(({ kind }) => (kind === 'field' ? columns[field++] : offsets())),
+    );
   }
 
   private decodeRow(row: number): Value[] | undefined {
@@ -44,7 +55,9 @@ export class LineRows extends RowReader<Spec> {
     } catch (error) {
       if (!(error instanceof HiveletError)) throw error;
       const details = { ...error.details, position: this.window.positionOf(start) };
-      throw error instanceof TypeMisfit ? new TypeMisfit(error.misfit, error.message, details) : error.withDefaults(details);
+      throw error instanceof TypeMisfit
+        ? new TypeMisfit(error.misfit, error.message, details)
+        : error.withDefaults(details);
     }
   }
 }

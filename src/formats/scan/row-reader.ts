@@ -48,7 +48,10 @@ export abstract class RowReader<Spec extends FormatSpec = FormatSpec> {
   protected abstract batchOf(rows: Int32Array): Batch;
 
   protected lazyBatch(sources: readonly ColumnSource[], rows: Int32Array): Batch {
-    return new Batch(rows.length, sources.map((source) => new Selected(source, rows, this.arena)));
+    return new Batch(
+      rows.length,
+      sources.map((source) => new Selected(source, rows, this.arena)),
+    );
   }
 
   protected readonly offsets: ColumnSource = {

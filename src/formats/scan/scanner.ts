@@ -62,7 +62,10 @@ export class Scanner {
   readonly text = Math.ceil(this.kernel.HEAP_BASE.value / PADDING + 1) * PADDING;
   bytes: Buffer = Buffer.alloc(0);
   /** The kernel's arrays for one batch of cells. */
-  cells!: Record<'rows' | 'starts' | 'ends' | 'ints' | 'leftovers', Int32Array> & { nulls: Uint8Array; floats: Float64Array };
+  cells!: Record<'rows' | 'starts' | 'ends' | 'ints' | 'leftovers', Int32Array> & {
+    nulls: Uint8Array;
+    floats: Float64Array;
+  };
   private view = viewOf(this.bytes);
   private capacity = -1;
   private cuts: Int32Array = new Int32Array(0);
@@ -98,7 +101,9 @@ export class Scanner {
     const batchArray = (name: Arrays): Int32Array => new Int32Array(buffer, kernel[name].value, kernel.MAX_CELLS.value);
     this.bytes = Buffer.from(buffer);
     this.view = viewOf(this.bytes);
-    [this.cuts, this.rowCuts, this.selection] = [cuts, rowCuts, selection].map((at) => new Int32Array(buffer, at, area));
+    [this.cuts, this.rowCuts, this.selection] = [cuts, rowCuts, selection].map(
+      (at) => new Int32Array(buffer, at, area),
+    );
     this.cells = {
       rows: batchArray('ROWS'),
       starts: batchArray('STARTS'),

@@ -59,7 +59,10 @@ export class StreamReader implements FileReader {
         yield Promise.resolve();
       } else if (window.fileEnd !== undefined) return;
       else if (reach < buffered) reach *= 4;
-      else yield buffered < EAGER_BYTES ? stream.more() : stream.fill(Math.min(4 * buffered, buffered + LIMITS.rowBytes / 4));
+      else
+        yield buffered < EAGER_BYTES
+          ? stream.more()
+          : stream.fill(Math.min(4 * buffered, buffered + LIMITS.rowBytes / 4));
     }
   }
 

@@ -47,7 +47,8 @@ export function checkUnfinishedRow(scanner: Scanner, window: Window, start: numb
     });
   }
   if (openQuoteAt && (window.fileEnd !== undefined || end - start > LIMITS.rowBytes)) {
-    const within = window.fileEnd === undefined ? ` within the limit of ${LIMITS.rowBytes / 2 ** 20} MiB for a row` : '';
+    const within =
+      window.fileEnd === undefined ? ` within the limit of ${LIMITS.rowBytes / 2 ** 20} MiB for a row` : '';
     throw new HiveletError('data', `the quote that opens here is never closed${within}`, {
       position: window.positionOf(openQuoteAt),
       hint: quoting,

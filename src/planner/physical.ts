@@ -1,0 +1,193 @@
+import type { Value } from '../core/values';
+import type { Column, Expr } from '../expr/expr';
+import type { ColumnBounds } from '../formats/format';
+import type { InputFile, LazyTextSpec } from '../formats/spec';
+import type { AggregateCall, JoinKind, Sample, ScanColumn, SortKey, WindowCall, WriteTarget } from './plan';
+
+/** Hive's operator DAG. It is plain data, so any thread can receive a part of it and compile that. */
+export interface PhysicalPlan {
+  /** A fetch task streams its rows as it finds them. A staged plan runs to its end first. */
+  readonly mode: 'fetch' | 'staged';
+  /** Each comes after its parents. */
+  readonly operators: readonly Operator[];
+}
+
+export type Operator =
+  | TableScan
+  | ValuesScan
+  | FilterOperator
+  | SelectOperator
+  | ExpandOperator
+  | GroupBy
+  | ReduceSink
+  | CommonJoin
+  | MapJoin
+  | UnionOperator
+  | LimitOperator
+  | WindowOperator
+  | GenerateOperator
+  | ScriptOperator
+  | FileSink;
+
+interface Node<Kind> {
+  readonly kind: Kind;
+  /** Hive's name for the operator, and a number: `TS_0`. */
+  readonly id: string;
+  /** The operators whose rows it reads. */
+  readonly parents: readonly string[];
+  /** The columns of the batches that it makes, in order. */
+  readonly columns: readonly Column[];
+}
+
+export interface TableScan extends Node<'scan'> {
+  readonly table: string;
+  readonly alias: string;
+  readonly sources: readonly ScanColumn['source'][];
+  readonly files: readonly ScanFile[];
+  /** How many partitions are read, for a table that has partition columns. */
+  readonly partitions?: number;
+  readonly bounds: readonly ColumnBounds[];
+  readonly sample?: Sample;
+}
+
+export interface ScanFile {
+  readonly file: InputFile;
+  readonly partition: readonly Value[];
+}
+
+export interface ValuesScan extends Node<'values'> {
+  readonly rows: readonly (readonly Expr[])[];
+}
+
+export interface FilterOperator extends Node<'filter'> {
+  readonly condition: Expr;
+}
+
+export interface SelectOperator extends Node<'select'> {
+  readonly exprs: readonly Expr[];
+}
+
+export interface ExpandOperator extends Node<'expand'> {
+  readonly rows: readonly (readonly Expr[])[];
+}
+
+/**
+ * `hash` aggregates what each thread sees, and an RS deals the partial states out by key to `mergepartial`.
+ * `complete` does both at once, on rows that an earlier RS has already brought together by key.
+ */
+export interface GroupBy extends Node<'groupBy'> {
+  readonly mode: 'hash' | 'mergepartial' | 'complete';
+  readonly keys: readonly Expr[];
+  readonly aggregates: readonly AggregateCall[];
+}
+
+/** Brings the rows with equal `partitionBy` values together, in `orderBy` order within each such group. */
+export interface ReduceSink extends Node<'reduceSink'> {
+  readonly partitionBy: readonly Expr[];
+  readonly orderBy: readonly SortKey[];
+  /** Which input of a JOIN this is. */
+  readonly tag?: number;
+  /** Only this many rows will be read. */
+  readonly topRows?: number;
+}
+
+/** Which of one side's rows a join gives on their own. `marked` is all of them, with a BOOLEAN for having a match. */
+export type LoneRows = 'none' | 'unmatched' | 'matched' | 'marked';
+
+export interface JoinSide {
+  readonly columns: readonly Column[];
+  readonly keys: readonly Column[];
+  readonly loneRows: LoneRows;
+}
+
+/** A join of two sides, of which one is held and the other streams past it. Either may be the query's left side. */
+export interface Pairing {
+  /** As the query has it. */
+  readonly join: JoinKind;
+  readonly held: JoinSide;
+  readonly streamed: JoinSide;
+  /** For each key, whether NULL matches NULL. */
+  readonly nullSafe: readonly boolean[];
+  /** What a pair with equal keys must also satisfy. */
+  readonly residual: Expr;
+  /** Whether matching pairs are rows of the result. If so, lone rows are padded with NULLs. */
+  readonly pairs: boolean;
+  /** Of the sides' columns and the mark, those that it gives. */
+  readonly output: readonly Column[];
+  readonly mark?: Column;
+}
+
+/** Its parents are the streamed side, then the held one. */
+export interface MapJoin extends Node<'mapJoin'> {
+  readonly pairing: Pairing;
+  readonly heldName: string;
+}
+
+/**
+ * The reduce-side join of two or more inputs on one key. Each pairing holds the result so far and streams the next
+ * input; its keys are the `groupKey`s of two inputs.
+ */
+export interface CommonJoin extends Node<'commonJoin'> {
+  readonly inputs: readonly JoinInput[];
+  readonly pairings: readonly Pairing[];
+  readonly nullSafe: readonly boolean[];
+}
+
+export interface JoinInput {
+  readonly name: string;
+  readonly keys: readonly Column[];
+  /** Stands for all of `keys`, as the bytes that they are sorted by. */
+  readonly groupKey: Column;
+  /** The columns that the join or its result needs. */
+  readonly payload: readonly Column[];
+}
+
+/** Each parent gives columns of the same types in the same order. */
+export type UnionOperator = Node<'union'>;
+
+export interface LimitOperator extends Node<'limit'> {
+  readonly offset: number;
+  readonly count: number;
+}
+
+/** Its parent is the RS that makes its partitions. */
+export interface WindowOperator extends Node<'window'> {
+  readonly orderBy: readonly SortKey[];
+  readonly calls: readonly WindowCall[];
+}
+
+export interface GenerateOperator extends Node<'generate'> {
+  readonly name: string;
+  readonly args: readonly Expr[];
+  readonly outer: boolean;
+}
+
+export interface ScriptOperator extends Node<'script'> {
+  readonly command: string;
+  readonly args: readonly Expr[];
+  readonly inputFormat: LazyTextSpec;
+  readonly outputFormat: LazyTextSpec;
+}
+
+export interface FileSink extends Node<'fileSink'> {
+  /** Absent when the rows go to the client. */
+  readonly target?: WriteTarget;
+}
+
+export const OPERATOR_NAMES: Record<Operator['kind'], string> = {
+  scan: 'TS',
+  values: 'TS',
+  filter: 'FIL',
+  select: 'SEL',
+  expand: 'UDTF',
+  groupBy: 'GBY',
+  reduceSink: 'RS',
+  commonJoin: 'JOIN',
+  mapJoin: 'MAPJOIN',
+  union: 'UNION',
+  limit: 'LIM',
+  window: 'PTF',
+  generate: 'UDTF',
+  script: 'SCR',
+  fileSink: 'FS',
+};

@@ -1,0 +1,83 @@
+import type { Batch } from '../core/batch';
+import { Arena } from '../core/memory';
+import type { DataType } from '../core/types';
+import { BlockWriter, readBlock } from './block-format';
+import type { Budget } from './budget';
+import { readScratch, type ScratchFile } from './scratch';
+
+/** Where a stored batch lies. It is plain data, so any thread can read or free it. */
+export interface Block {
+  readonly rows: number;
+  readonly bytes: number;
+  /** The descriptor of a scratch file, or `IN_MEMORY`. */
+  readonly file: number;
+  readonly offset: number;
+}
+
+const IN_MEMORY = -1;
+
+/** Blocks are cut to about this size, so that reading one from each of many runs takes little memory. */
+export const BLOCK_BYTES = 128 * 1024;
+
+export const rowsIn = (blocks: readonly Block[]): number => blocks.reduce((sum, block) => sum + block.rows, 0);
+export const bytesIn = (blocks: readonly Block[]): number => blocks.reduce((sum, block) => sum + block.bytes, 0);
+
+/** Keeps one operator's batches: in pages while the budget allows, and after that in the thread's scratch file. */
+export class BlockStore {
+  private readonly staging = new Arena();
+
+  constructor(
+    readonly budget: Budget,
+    private readonly scratch: ScratchFile,
+    readonly holder: string,
+    readonly batchRows: number,
+    private readonly statistics: { spilledBytes: number },
+  ) {}
+
+  put(batch: Batch, place: 'anywhere' | 'memory' | 'disk' = 'anywhere'): Block {
+    const writer = new BlockWriter(batch);
+    const [rows, bytes] = [batch.length, writer.size];
+    if (place === 'memory' || (place === 'anywhere' && this.budget.canKeep(bytes))) {
+      const block = { rows, bytes, file: IN_MEMORY, offset: this.budget.allocate(bytes, this.holder) };
+      writer.writeTo(this.pagesOf(block));
+      return block;
+    }
+    const staged = this.staging.reset().bytes(bytes);
+    writer.writeTo(staged);
+    this.statistics.spilledBytes += bytes;
+    return { rows, bytes, offset: this.scratch.append(staged), file: this.scratch.descriptor };
+  }
+
+  /** A block on disk is read into the arena. */
+  get(block: Block, types: readonly DataType[], arena: Arena): Batch {
+    if (block.file === IN_MEMORY) return readBlock(this.pagesOf(block), block.rows, types);
+    const bytes = arena.bytes(block.bytes);
+    readScratch(block.file, block.offset, bytes);
+    return readBlock(bytes, block.rows, types);
+  }
+
+  *read(blocks: readonly Block[], types: readonly DataType[], arena = new Arena()): Generator<Batch> {
+    for (const block of blocks) yield this.get(block, types, arena.reset());
+  }
+
+  /** Reads blocks for the last time, freeing each as it goes. */
+  *drain(blocks: readonly Block[], types: readonly DataType[], arena = new Arena()): Generator<Batch> {
+    for (const block of blocks) {
+      yield this.get(block, types, arena.reset());
+      this.free([block]);
+    }
+  }
+
+  free(blocks: readonly Block[]): void {
+    for (const { file, offset } of blocks) if (file === IN_MEMORY) this.budget.heap.free(offset);
+  }
+
+  /** How many rows of this average size make a block. */
+  rowsPerBlock(rows: number, bytes: number): number {
+    return Math.max(1, Math.min(this.batchRows, Math.floor((BLOCK_BYTES * rows) / (bytes + 1))));
+  }
+
+  private pagesOf({ offset, bytes }: Block): Buffer {
+    return Buffer.from(this.budget.heap.shared.buffer, offset, bytes);
+  }
+}

@@ -1,0 +1,96 @@
+import type { Batch } from '../core/batch';
+import { BatchBuilder } from '../core/batch-builder';
+import { Arena, type Reservation } from '../core/memory';
+import { BINARY, type DataType, INT } from '../core/types';
+import type { Int32Vector, TextVector } from '../core/vector';
+import { vectorOf } from '../core/vector-builder';
+import { BLOCK_BYTES, type BlockStore } from './block-store';
+import { GROUP_LENGTH, KEY, mergeRuns, type Run, type RunBlock } from './merge';
+import { compareKeys, SORT_BYTES_PER_ROW, sortedRows } from './radix-sort';
+
+/** The columns of a batch that is being sorted. */
+export const keyedTypes = (payload: readonly DataType[]): DataType[] => [BINARY, INT, ...payload];
+
+/** A run is sorted in the processor's cache, even when the budget would allow more. */
+const RUN_BYTES = 8 * 2 ** 20;
+
+/** The first half of an external merge sort: batches go in, and sorted runs come out, few enough to merge at once. */
+export class Sorter {
+  private readonly memory: Reservation;
+  private readonly buffer: BatchBuilder;
+  private readonly arena = new Arena();
+  private readonly runs: Run[] = [];
+  /** With a limit: the key of the last row that is still wanted. */
+  private cutoff: TextVector | undefined;
+
+  constructor(
+    private readonly store: BlockStore,
+    private readonly types: readonly DataType[],
+    private readonly limit = Number.POSITIVE_INFINITY,
+  ) {
+    this.memory = store.budget.reserve(store.holder);
+    this.buffer = new BatchBuilder(types, this.memory);
+  }
+
+  add(batch: Batch): void {
+    const { buffer, memory } = this;
+    buffer.append(this.cutoff ? this.before(this.cutoff, batch) : batch);
+    // The buffer's arrays double when they are full, so they may take up to twice what they hold.
+    const needed = 2 * buffer.byteSize + SORT_BYTES_PER_ROW * buffer.length;
+    const isFull = buffer.byteSize > RUN_BYTES || !memory.canGrow(needed - memory.size);
+    if (isFull || buffer.length > 2 * this.limit + this.store.batchRows) this.writeRun();
+  }
+
+  *finish(): Generator<undefined, Run[]> {
+    this.writeRun();
+    this.memory.release();
+    const { runs, store } = this;
+    const { limit, terms } = store.budget;
+    // Each thread will merge the runs of all threads, with two blocks of each in memory.
+    const fanIn = terms.refuseAll ? 3 : Math.max(4, Math.floor(limit / 4 / (2 * BLOCK_BYTES) / terms.threads ** 2));
+    for (let at = 0; runs.length > fanIn; at = at + 2 < runs.length ? at + 1 : 0) {
+      // Neighbours are merged, so that ties keep their order.
+      const group = runs.slice(at, at + Math.min(fanIn, runs.length - fanIn + 1));
+      const merged: RunBlock[] = [];
+      for (const batch of mergeRuns(group, {}, store, this.types)) {
+        merged.push(this.blockOf(batch));
+        yield;
+      }
+      store.free(group.flat());
+      runs.splice(at, group.length, merged);
+    }
+    return runs;
+  }
+
+  private before(cutoff: TextVector, batch: Batch): Batch {
+    const keys = batch.vector(KEY) as TextVector;
+    const rows = this.arena.reset().int32s(batch.length);
+    let count = 0;
+    for (let row = 0; row < batch.length; row++) if (compareKeys(keys, row, cutoff, 0) < 0) rows[count++] = row;
+    return batch.take(rows.subarray(0, count), this.arena);
+  }
+
+  private writeRun(): void {
+    const { buffer, store, arena } = this;
+    if (buffer.length === 0) return;
+    const unsorted = buffer.batch();
+    const keys = unsorted.vector(KEY) as TextVector;
+    const order = sortedRows(keys, this.memory);
+    const wanted = order.subarray(0, Math.min(order.length, this.limit));
+    const step = store.rowsPerBlock(buffer.length, buffer.byteSize);
+    const run: RunBlock[] = [];
+    for (let at = 0; at < wanted.length; at += step) {
+      run.push(this.blockOf(unsorted.take(wanted.subarray(at, at + step), arena.reset())));
+    }
+    this.runs.push(run);
+    if (wanted.length === this.limit) this.cutoff = vectorOf(BINARY, [keys.get(wanted[wanted.length - 1])]) as TextVector;
+    this.memory.free(order);
+    buffer.clear();
+  }
+
+  private blockOf(batch: Batch): RunBlock {
+    const { bytes, starts } = batch.vector(KEY) as TextVector;
+    const groupLength = (batch.vector(GROUP_LENGTH) as Int32Vector).values[0];
+    return { ...this.store.put(batch), firstGroup: bytes.toString('latin1', starts[0], starts[0] + groupLength) };
+  }
+}
