@@ -26,7 +26,10 @@ export class BatchBuilder {
 
   /** Valid until the builder next changes. */
   batch(): Batch {
-    return new Batch(this.length, this.columns.map((column) => column.vector()));
+    return new Batch(
+      this.length,
+      this.columns.map((column) => column.vector()),
+    );
   }
 
   clear(): void {

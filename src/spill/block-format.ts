@@ -36,7 +36,13 @@ export class BlockWriter {
       vector instanceof TextVector ? vector.byteCount() + SLACK : (this.serialised[index]?.length ?? 0),
     );
     this.size = this.vectors.reduce((sum, { type, nulls, length }, index) => {
-      return sum + 8 + alignTo8(nulls ? length : 0) + alignTo8(fixedBytes(type, length)) + alignTo8(this.variableBytes[index]);
+      return (
+        sum +
+        8 +
+        alignTo8(nulls ? length : 0) +
+        alignTo8(fixedBytes(type, length)) +
+        alignTo8(this.variableBytes[index])
+      );
     }, 0);
   }
 

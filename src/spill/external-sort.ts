@@ -83,7 +83,8 @@ export class Sorter {
       run.push(this.blockOf(unsorted.take(wanted.subarray(at, at + step), arena.reset())));
     }
     this.runs.push(run);
-    if (wanted.length === this.limit) this.cutoff = vectorOf(BINARY, [keys.get(wanted[wanted.length - 1])]) as TextVector;
+    if (wanted.length === this.limit)
+      this.cutoff = vectorOf(BINARY, [keys.get(wanted[wanted.length - 1])]) as TextVector;
     this.memory.free(order);
     buffer.clear();
   }

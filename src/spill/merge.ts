@@ -79,7 +79,13 @@ export class SortedCursor {
 }
 
 function* within(run: Run, { from, to }: KeyRange, store: BlockStore, types: readonly DataType[]): Generator<Batch> {
-  const first = from === undefined ? 0 : Math.max(0, run.findLastIndex((block) => block.firstGroup < from));
+  const first =
+    from === undefined
+      ? 0
+      : Math.max(
+          0,
+          run.findLastIndex((block) => block.firstGroup < from),
+        );
   const blocks = run.slice(first).filter((block) => to === undefined || block.firstGroup < to);
   const cursor = new SortedCursor(store.read(blocks, types));
   const [lower, upper] = [from, to].map((bound) =>

@@ -33,7 +33,11 @@ export class SortKeys {
   private readonly ends: Int32Array;
   private written = 0;
 
-  constructor(vectors: readonly Vector[], rows: number, private readonly allocator: Allocator) {
+  constructor(
+    vectors: readonly Vector[],
+    rows: number,
+    private readonly allocator: Allocator,
+  ) {
     this.vectors = vectors.map((vector) => (vector instanceof ObjectVector ? flatten(vector, allocator) : vector));
     const room = allocator.int32s(rows).fill(this.vectors.reduce((sum, vector) => sum + fixedRoom(vector), 0));
     for (const vector of this.vectors) {
