@@ -29,6 +29,7 @@ test.each([
   ['select * form t', 'form', 'did you mean FROM?'],
   ['select a from t wher a > 1', 'wher', 'did you mean WHERE?'],
   ['select a from t gruop by a', 'gruop', 'did you mean GROUP?'],
+  ['insert into t valus (1)', 'valus', 'did you mean VALUES?'],
   ['create table t (a strng)', 'strng', 'did you mean string?'],
   ['select order from t', 'order', 'ORDER is a reserved word: as a name, write `order`'],
   ['select a, from t', 'from', 'remove the comma before FROM, or write `from` if it is a name'],

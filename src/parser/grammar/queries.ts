@@ -110,7 +110,7 @@ export class QueryGrammar extends RelationGrammar {
 
   private term(): Query {
     if (this.at('(')) return this.subquery();
-    return this.either<Query>(this.at('VALUES'), this.values, this.select);
+    return this.either<Query>(this.offers('VALUES'), this.values, this.select);
   }
 
   private readonly values = this.node<Values>('values', () => {
