@@ -136,7 +136,7 @@ export class Catalog {
    */
   listFiles(table: Table, partitions: readonly TablePartition[]): DataFile[][] {
     const parts = table.partitionColumns.length === 0 ? [undefined] : partitions;
-    if (this.dry) return parts.map(() => []);
+    if (!this.warehouse.listsFiles) return parts.map(() => []);
     const check = (): void => {
       if (!table.temporary && this.findPermanent(table) !== table) throw new TableChanged(fullName(table));
     };

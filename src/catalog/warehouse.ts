@@ -25,6 +25,8 @@ export interface WarehouseOptions {
   readonly folder?: string;
   /** Changes to the catalog are kept in memory, and no file is touched. */
   readonly dry?: boolean;
+  /** Whether tables' folders are looked into. By default a dry run takes them all to be empty. */
+  readonly listsFiles?: boolean;
 }
 
 /** What one statement changes. */
@@ -40,17 +42,19 @@ export class Warehouse {
   /** The hidden folder that holds everything that is not plain Hive. */
   readonly system: string;
   readonly dry: boolean;
+  readonly listsFiles: boolean;
   private readonly durable: boolean;
   private readonly overlay = new Map<string, CatalogRecord | undefined>();
   private readonly parsed = new Map<string, { readonly text: string; readonly record: CatalogRecord }>();
   private made = false;
   private locked = false;
 
-  constructor({ folder, dry = false }: WarehouseOptions) {
+  constructor({ folder, dry = false, listsFiles = !dry }: WarehouseOptions) {
     this.root = resolve(folder ?? join(tmpdir(), `hivelet-${process.pid}-${nonce()}`));
     this.system = join(this.root, '.hivelet');
     this.durable = folder !== undefined;
     this.dry = dry;
+    this.listsFiles = listsFiles;
   }
 
   /** Gives the same object for as long as no commit has touched the record. */

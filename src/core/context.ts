@@ -15,12 +15,15 @@ export interface QueryContext {
 /** The settings that change what hivelet does, with their defaults. Any other is accepted and has no effect. */
 export const SETTINGS = {
   'hive.auto.convert.join': true,
+  'hive.cli.print.header': false,
   'hive.fetch.task.conversion': 'more',
   'hive.join.cache.size': 25_000,
   'hive.join.emit.interval': 1000,
   'hive.optimize.correlation': true,
   'hive.optimize.skewjoin': false,
   'hive.skewjoin.key': 100_000,
+  'hive.test.currenttimestamp': '',
+  'hive.variable.substitute': true,
   'hivelet.batch.rows': 2048,
   'hivelet.optimize': true,
   'hivelet.piece.bytes': 512 * 1024,

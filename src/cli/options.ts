@@ -1,0 +1,172 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { HiveletError } from '../core/errors';
+import type { DataType } from '../core/types';
+import { canonicalEncoding } from '../formats/decode';
+import { OUTPUT_FORMATS, type OutputFormat } from '../formats/output';
+import { parseType } from '../parser';
+
+type Pairs = readonly (readonly [string, string])[];
+
+export interface ScriptFlags {
+  readonly execute?: string;
+  readonly file?: string;
+}
+
+export interface SessionFlags {
+  readonly init?: readonly string[];
+  readonly silent?: boolean;
+  readonly define?: Pairs;
+  readonly hivevar?: Pairs;
+  readonly hiveconf?: Pairs;
+  readonly database?: string;
+  readonly table?: Pairs;
+  readonly dir?: readonly string[];
+  readonly mount?: Pairs;
+  readonly delimiter?: string;
+  readonly header?: boolean;
+  readonly skipRows?: number;
+  readonly types?: ReadonlyMap<string, DataType>;
+  readonly null?: string;
+  readonly dateFormat?: string;
+  readonly encoding?: string;
+  readonly strict?: boolean;
+  readonly warehouse?: string;
+  readonly temp?: boolean;
+  readonly memory?: number;
+  readonly threads?: number;
+  readonly spillDir?: string;
+  readonly plugin?: readonly string[];
+}
+
+export interface OutputFlags {
+  readonly format?: OutputFormat;
+  readonly outDelimiter?: string;
+  readonly outHeader?: boolean;
+}
+
+const MIN_MEMORY = 16 * 2 ** 20;
+const MAX_THREADS = 256;
+
+export const scriptOptions = (): Option[] =>
+  group('Statements:', [
+    new Option('-e, --execute <sql>', 'run these statements').argParser(once).conflicts('file'),
+    new Option('-f, --file <file>', 'run this script').argParser(once),
+  ]);
+
+export const sessionOptions = (): Option[] => [
+  ...group('Statements:', [
+    new Option('-i, --init <file>', 'run this script first; repeats').argParser(each(String)),
+    new Option('-d, --define <name=value>', 'the same as --hivevar').argParser(each(pair)),
+    new Option('--hivevar <name=value>', 'set a variable; repeats').argParser(each(pair)),
+    new Option('--hiveconf <key=value>', 'as SET does; repeats').argParser(each(pair)),
+    new Option('--database <name>', 'start in this database'),
+    new Option('-S, --silent', 'show no progress and no timings'),
+    new Option('--plugin <file>', 'load a JavaScript module of functions and hooks; repeats').argParser(each(String)),
+  ]),
+  ...group('Files as tables:', [
+    new Option('-t, --table <name=path>', 'name a file, glob or folder as a table; repeats').argParser(each(pair)),
+    new Option('--dir <dir>', 'name each file in the folder by its stem; repeats').argParser(each(String)),
+    new Option('--delimiter <char>', 'what is between cells (default: found from a sample)').argParser(character),
+    new Option('--no-header', 'the first row is data, and the columns are _c0, _c1, ...'),
+    new Option('--skip-rows <n>', 'how many rows lie above the header').argParser(wholeNumber(0)),
+    new Option('--types <list>', "such as 'zip=string,price=decimal(9,2)'; * is every other column").argParser(types),
+    new Option('--null <text>', 'a cell with this text is NULL'),
+    new Option('--date-format <pattern>', 'how dates are spelt, such as dd/MM/yyyy'),
+    new Option('--encoding <name>', 'such as windows-1252 (default: utf-8)').argParser(encoding),
+    new Option('--strict', 'guess nothing, keep empty rows and refuse short ones'),
+  ]),
+  ...group('Storage and resources:', [
+    new Option('--mount <uri=dir>', 'a local folder for hdfs:// or s3a:// paths; repeats').argParser(each(mount)),
+    new Option('--memory <size>', "such as 512m (default: a quarter of the machine's)").argParser(size),
+    new Option('--threads <n>', '(default: every core)').argParser(wholeNumber(1, MAX_THREADS)),
+    new Option('--spill-dir <dir>', "where scratch files go (default: the system's temp folder)"),
+  ]),
+];
+
+export const warehouseOptions = (): Option[] =>
+  group('Storage and resources:', [
+    new Option('--warehouse <dir>', 'where tables live (default: ./warehouse, made on the first write)'),
+    new Option('--temp', 'use a throw-away warehouse').conflicts('warehouse'),
+  ]);
+
+export const outputOptions = (): Option[] =>
+  group('Output:', [
+    new Option('--format <format>', 'table on a terminal and csv elsewhere, unless given').choices(OUTPUT_FORMATS),
+    new Option('--out-delimiter <char>', 'what to put between the cells of CSV').argParser(character),
+    new Option('--no-out-header', 'leave out the header'),
+  ]);
+
+function group(heading: string, options: Option[]): Option[] {
+  return options.map((option) => option.helpGroup(heading));
+}
+
+function refuse(reason: string): never {
+  throw new InvalidArgumentError(reason);
+}
+
+function once(text: string, earlier?: string): string {
+  return earlier === undefined ? text : refuse('It may be given only once; -i repeats.');
+}
+
+function each<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}
+
+function pair(text: string): [string, string] {
+  const at = text.indexOf('=');
+  return at > 0 ? [text.slice(0, at), text.slice(at + 1)] : refuse('Expected a name, then = and a value.');
+}
+
+function mount(text: string): [string, string] {
+  return /^[a-z][\w+.-]*:\/.*=./i.test(text) ? pair(text) : refuse('Expected such as hdfs://prod/data=./data.');
+}
+
+function character(text: string): string {
+  const meant = text === '\\t' || text === 'tab' ? '\t' : text.replace(/^\\([0-3][0-7]{2})$/, fromOctal);
+  if ([...meant].length === 1 && !/["\r\n]/.test(meant)) return meant;
+  return refuse('Expected one character other than a quote or a line end, or \\t or \\001.');
+}
+
+function fromOctal(_escape: string, digits: string): string {
+  return String.fromCharCode(Number.parseInt(digits, 8));
+}
+
+function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  const range = max === Number.MAX_SAFE_INTEGER ? `of ${min} or more` : `from ${min} to ${max}`;
+  return (text) =>
+    /^\d+$/.test(text) && +text >= min && +text <= max ? +text : refuse(`Expected a whole number ${range}.`);
+}
+
+function size(text: string): number {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?) ?([kmgt]?)(?:i?b)?$/i.exec(text) ?? refuse('Expected such as 512m or 2g.');
+  const bytes = Math.floor(Number(amount) * 1024 ** ['', 'k', 'm', 'g', 't'].indexOf(unit.toLowerCase()));
+  return bytes >= MIN_MEMORY ? bytes : refuse(`Expected at least ${MIN_MEMORY / 2 ** 20}m.`);
+}
+
+function encoding(label: string): string {
+  orRefuse(() => canonicalEncoding(label));
+  return label;
+}
+
+/** `name=type` or `name:type`, between commas. A type alone is for every other column. */
+function types(text: string, earlier?: ReadonlyMap<string, DataType>): Map<string, DataType> {
+  const result = new Map(earlier);
+  // A comma inside brackets belongs to a type.
+  for (const entry of text.split(/,(?![^(<]*[)>])/)) {
+    const [, name = '*', type = entry] = /^(.+)=(.+)$/.exec(entry) ?? /^([^:<]+):(.+)$/.exec(entry) ?? [];
+    result.set(
+      name.trim(),
+      orRefuse(() => parseType(type)),
+    );
+  }
+  return result;
+}
+
+function orRefuse<T>(parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    if (!(error instanceof HiveletError)) throw error;
+    return refuse([error.message, error.details.hint].filter(Boolean).join('; '));
+  }
+}

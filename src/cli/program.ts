@@ -1,0 +1,118 @@
+import { Command, CommanderError, Option } from 'commander';
+import { version } from '../../package.json';
+import { HiveletError } from '../core/errors';
+import { run } from './commands/run';
+import { outputOptions, scriptOptions, sessionOptions, warehouseOptions } from './options';
+
+/** Runs the command that the arguments name, and says whether it succeeded. */
+export async function runProgram(args: readonly string[]): Promise<boolean> {
+  let succeeded = true;
+  const program = new Command('hivelet')
+    .version(version)
+    .enablePositionalOptions()
+    .helpCommand(false)
+    .exitOverride()
+    .configureOutput({ outputError: () => undefined });
+
+  define(program, {
+    description: 'Runs HiveQL on local files. With no statements it prompts, or reads a script from standard input.',
+    argument: ['[sql]', 'the statements to run'],
+    options: [...scriptOptions(), ...sessionOptions(), ...warehouseOptions(), ...outputOptions()],
+    examples: [
+      `hivelet "select * from 'orders.csv' where total > 100"`,
+      'cat orders.csv | hivelet "select city, sum(total) from stdin group by city"',
+      `hivelet -t o='orders/*.csv' --format json "select count(*) from o"`,
+      'hivelet -f daily.hql -d day=2024-03-05 --mount hdfs://prod/data=./data',
+    ],
+  }).action(run);
+
+  define(program.command('explain'), {
+    description: 'Shows the operators of each query and write.',
+    argument: ['[sql]', 'the statements to explain'],
+    options: [
+      new Option('--analyze', "run the statements, writes too, and add each operator's rows, time, memory and spill"),
+      new Option('--format <format>', 'how to show a plan (default: text)').choices(['text', 'json']),
+      ...scriptOptions(),
+      ...sessionOptions(),
+      ...warehouseOptions(),
+    ],
+    examples: [
+      `hivelet explain "select * from 'orders.csv' where total > 100 limit 10"`,
+      'hivelet explain --analyze --format json -f report.hql',
+    ],
+  }).action(async (sql, _, command) => (await import('./commands/explain')).explain(sql, flagsOf(command)));
+
+  define(program.command('check'), {
+    description: 'Reports every syntax, name and type error in scripts, and changes nothing.',
+    argument: ['<file...>', 'the scripts, in the order that they would run'],
+    options: [...sessionOptions(), ...warehouseOptions()],
+    examples: ['hivelet check schema.hql daily.hql -d day=2024-03-05', 'hivelet check --warehouse /data/wh *.hql'],
+  }).action(async (files, _, command) => {
+    succeeded = await (await import('./commands/check')).check(files, flagsOf(command));
+  });
+
+  define(program.command('test'), {
+    description: 'Runs *.test.hql files, each in a fresh warehouse.',
+    argument: ['[path...]', 'test files, or folders to search (default: the working directory)'],
+    options: [
+      new Option('--update', 'rewrite the expectations to match what the statements give'),
+      new Option('--watch', 'run again whenever a file changes').conflicts('update'),
+      new Option('--junit <file>', 'also write a JUnit XML report'),
+      new Option('--now <time>', 'what the clock says (default: 2024-01-01 00:00:00)'),
+      ...sessionOptions(),
+    ],
+    examples: ['hivelet test', 'hivelet test tests/daily.test.hql --update', 'hivelet test --junit report.xml'],
+  }).action(async (paths, _, command) => {
+    succeeded = await (await import('./commands/test')).test(paths, flagsOf(command));
+  });
+
+  try {
+    await program.parseAsync(args.map(respelt), { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode !== 0) throw usageError(error);
+  }
+  return succeeded;
+}
+
+interface Definition {
+  readonly description: string;
+  readonly argument: readonly [name: string, description: string];
+  readonly options: readonly Option[];
+  readonly examples: readonly string[];
+}
+
+function define(command: Command, { description, argument, options, examples }: Definition): Command {
+  for (const option of options) command.addOption(option);
+  return command
+    .description(description)
+    .argument(...argument)
+    .addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
+}
+
+/** A subcommand's options, with those that were written before its name. */
+function flagsOf<Flags>(command: Command): Flags {
+  const flags = command.opts();
+  for (const [name, value] of Object.entries(command.parent?.opts() ?? {})) {
+    if (command.parent?.getOptionValueSource(name) !== 'cli') continue;
+    const option = command.options.find((own) => own.attributeName() === name);
+    if (!option || option.argChoices?.includes(value) === false) {
+      throw new HiveletError('usage', `put the options of ${command.name()} after its name`);
+    }
+    if (Array.isArray(value)) flags[name] = [...value, ...(flags[name] ?? [])];
+    else if (command.getOptionValueSource(name) !== 'cli') flags[name] = value;
+  }
+  return flags as Flags;
+}
+
+function respelt(argument: string): string {
+  if (/^-(hiveconf|hivevar|database)(=|$)/.test(argument)) return `-${argument}`;
+  // SQL that opens with a comment would be taken for an option.
+  return /^--(?![\w-]+=).*\n/.test(argument) ? ` ${argument}` : argument;
+}
+
+function usageError({ message, code }: CommanderError): HiveletError {
+  const [cause, suggestion] = message.replace(/^error: /, '').split(/\n\(Did you mean (.*)\)$/);
+  const fallback = code === 'commander.excessArguments' ? 'put the SQL in quotes' : 'see hivelet --help';
+  return new HiveletError('usage', cause, { hint: suggestion ? `did you mean ${suggestion}` : fallback });
+}

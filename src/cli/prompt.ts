@@ -1,0 +1,119 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import writeFileAtomic from 'write-file-atomic';
+import { HiveletError } from '../core/errors';
+import { endsStatement } from '../parser';
+import type { Connection } from '../session/connection';
+import { runScript } from '../session/run-script';
+import { complete } from './completion';
+import { reportBug, reportError } from './messages';
+import { ReaderLeft, tell } from './output';
+import type { Presenter } from './presenter';
+
+const HISTORY_SIZE = 1000;
+
+/** Reads statements from the terminal and runs them, until QUIT or Ctrl-D. */
+export async function prompt(connection: Connection, presenter: Presenter): Promise<void> {
+  const historyFile = process.env.HIVELET_HISTORY ?? join(homedir(), '.hivelet_history');
+  let history = readHistory(historyFile);
+  let lines: string[] = [];
+  let running: AbortController | undefined;
+  let vocabulary: Promise<string[]> | undefined;
+  let closed = false;
+
+  const terminal = createInterface({
+    input: process.stdin,
+    output: process.stderr,
+    history,
+    historySize: HISTORY_SIZE,
+    completer: (line: string, answer: (error: null, result: [string[], string]) => void): void => {
+      vocabulary ??= connection.vocabulary().catch(() => []);
+      vocabulary.then((names) => answer(null, complete(line, names)));
+    },
+  });
+  const ask = (): void => {
+    const name = connection.database === 'default' ? 'hivelet' : `hivelet (${connection.database})`;
+    terminal.setPrompt(`${lines.length === 0 ? name : '...'.padStart(name.length)}> `);
+    if (!closed) terminal.prompt();
+  };
+  terminal.on('history', (entries) => {
+    history = entries;
+  });
+  terminal.on('close', () => {
+    closed = true;
+  });
+  terminal.on('SIGINT', () => {
+    // A second Ctrl-C ends a process whose statement will not stop.
+    if (running?.signal.aborted) process.kill(process.pid, 'SIGINT');
+    if (running) return running.abort();
+    terminal.write(null, { ctrl: true, name: 'e' });
+    tell('^C\n');
+    terminal.write(null, { ctrl: true, name: 'u' });
+    lines = [];
+    ask();
+  });
+
+  tell('End a statement with ; and leave with Ctrl-D. Tab completes names.\n');
+  ask();
+  for await (const line of terminal) {
+    if (lines.length > 0 || line.trim() !== '') lines.push(line);
+    const text = lines.join('\n');
+    if (endsStatement(text) || /^\s*(quit|exit)\s*$/i.test(text)) {
+      joinEntries(history, lines);
+      saveHistory(historyFile, history);
+      lines = [];
+      running = new AbortController();
+      if (!(await runTyped(connection, presenter, text, running.signal))) break;
+      running = undefined;
+      vocabulary = undefined;
+    }
+    ask();
+  }
+  if (closed) tell('\n');
+  terminal.close();
+}
+
+/** Whatever goes wrong, the session and its temporary tables live on. */
+async function runTyped(
+  connection: Connection,
+  presenter: Presenter,
+  text: string,
+  signal: AbortSignal,
+): Promise<boolean> {
+  try {
+    const script = { name: '<prompt>', text };
+    return await presenter.present((options) => runScript(connection, script, { ...options, signal }));
+  } catch (error) {
+    if (error instanceof ReaderLeft) throw error;
+    if (!(error instanceof HiveletError)) reportBug(error);
+    else if (error.kind === 'cancelled') tell('cancelled\n');
+    else await reportError(error);
+    return true;
+  }
+}
+
+/** Makes one entry of a statement's lines, unless a comment would then swallow the rest. The newest entry is first. */
+function joinEntries(history: string[], lines: readonly string[]): void {
+  const entries = lines.filter((line) => line.trim() !== '').reverse();
+  if (entries.some((entry, index) => entry.includes('--') || history[index] !== entry)) return;
+  history.splice(0, entries.length, lines.map((line) => line.trim()).join(' '));
+}
+
+function readHistory(file: string): string[] {
+  try {
+    return readFileSync(file, 'utf8').split('\n').filter(Boolean).reverse();
+  } catch {
+    return [];
+  }
+}
+
+function saveHistory(file: string, history: readonly string[]): void {
+  if (file === '') return;
+  try {
+    writeFileAtomic.sync(file, `${history.toReversed().join('\n')}\n`, { mode: 0o600, fsync: false });
+  } catch {
+    // A home folder that cannot be written is no reason to stop.
+  }
+}

@@ -1,0 +1,73 @@
+import { createReadStream, fstatSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { HiveletError } from '../core/errors';
+import type { Connection } from '../session/connection';
+import { Host, type HostOptions } from '../session/host';
+import { readScript, type Script, scriptOf } from '../session/script';
+import { Session, type SessionOptions } from '../session/session';
+import type { ScriptFlags, SessionFlags } from './options';
+
+const STDIN = 0;
+
+export function hostOptions(flags: SessionFlags): HostOptions {
+  return {
+    warehouse: flags.temp ? undefined : (flags.warehouse ?? 'warehouse'),
+    memory: flags.memory,
+    threads: flags.threads,
+    spillDirectory: flags.spillDir,
+    plugins: flags.plugin,
+  };
+}
+
+export function sessionOptionsOf(flags: SessionFlags): SessionOptions {
+  const { delimiter, header, skipRows, types, dateFormat, encoding, strict } = flags;
+  return {
+    database: flags.database,
+    mounts: new Map(flags.mount?.map(([uri, folder]) => [uri, resolve(folder)])),
+    settings: flags.hiveconf,
+    variables: [...(flags.define ?? []), ...(flags.hivevar ?? [])],
+    tables: flags.table,
+    directories: flags.dir,
+    read: { delimiter, header, skipRows, types, dateFormat, encoding, strict, nullText: flags.null },
+  };
+}
+
+interface Purpose extends Pick<HostOptions, 'dry'> {
+  /** Standard input is free to be a table: the statements come from elsewhere. */
+  readonly readsRows: boolean;
+}
+
+/** The connection lasts as long as the process. */
+export async function connect(flags: SessionFlags, { dry, readsRows }: Purpose): Promise<Connection> {
+  const host = await Host.open({ ...hostOptions(flags), dry });
+  return new Session(host, { ...sessionOptionsOf(flags), stdin: readsRows ? openStdin : undefined });
+}
+
+export function scriptFile(name: string): Script {
+  return readScript(name, resolve(name));
+}
+
+/** The statements that the command line holds or names. */
+export function givenScript(sql: string | undefined, { execute, file }: ScriptFlags): Script | undefined {
+  if (sql !== undefined && (execute ?? file) !== undefined) {
+    throw new HiveletError('usage', `there are statements both in ${file === undefined ? '-e' : '-f'} and in '${sql}'`);
+  }
+  if (sql !== undefined && /^\S+\.(hql|sql|q)$/i.test(sql)) {
+    throw new HiveletError('usage', `${sql} is not a statement`, { hint: `to run a script: -f ${sql}` });
+  }
+  if (file !== undefined) return file === '-' ? undefined : scriptFile(file);
+  const text = sql ?? execute;
+  return text === undefined ? undefined : { name: '<sql>', text };
+}
+
+export async function pipedScript(): Promise<Script> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of openStdin()) chunks.push(chunk);
+  return scriptOf('<stdin>', Buffer.concat(chunks));
+}
+
+function openStdin(): AsyncIterable<Uint8Array> {
+  const stats = fstatSync(STDIN);
+  if (stats.isDirectory()) throw new HiveletError('io', 'standard input is a folder');
+  return stats.isFile() ? createReadStream('', { fd: STDIN, highWaterMark: 2 ** 20 }) : process.stdin;
+}

@@ -1,0 +1,84 @@
+import { availableParallelism, tmpdir, totalmem } from 'node:os';
+import { resolve } from 'node:path';
+import { Catalog, type Paths, Warehouse } from '../catalog';
+import { Engine } from '../exec/engine';
+import { loadPlugins } from '../functions/plugin';
+import { parseType } from '../parser';
+import type { Hook } from './hooks';
+
+export interface HostOptions {
+  /** The folder where tables live. Without one they are thrown away at the end. */
+  readonly warehouse?: string;
+  /** In bytes, for all running statements together. By default a quarter of what the machine or cgroup allows. */
+  readonly memory?: number;
+  /** By default, one for each core. */
+  readonly threads?: number;
+  readonly spillDirectory?: string;
+  /** JavaScript modules of functions and hooks. */
+  readonly plugins?: readonly string[];
+  readonly hooks?: readonly Hook[];
+  /**
+   * Statements are planned and not run, and changes to the catalog are kept in memory. The planner sees only the
+   * `catalog`, or the sizes of the tables' `files` too.
+   */
+  readonly dry?: 'catalog' | 'files';
+}
+
+/** What the sessions of one process share: the threads, the memory budget, the warehouse and the plugins. */
+export class Host {
+  private readonly catalogs = new Set<Catalog>();
+
+  private constructor(
+    readonly engine: Engine,
+    private readonly warehouse: Warehouse,
+    readonly plugins: readonly string[],
+    readonly hooks: readonly Hook[],
+    private readonly ownsEngine = true,
+  ) {
+    process.on('exit', this.removeFiles);
+  }
+
+  static async open(options: HostOptions): Promise<Host> {
+    const paths = (options.plugins ?? []).map((path) => resolve(path));
+    const plugins = await loadPlugins(paths, parseType);
+    const engine = new Engine({
+      memory: options.memory ?? Math.floor(allowedMemory() / 4),
+      threads: options.threads ?? availableParallelism(),
+      spillDirectory: resolve(options.spillDirectory ?? tmpdir()),
+    });
+    const warehouse = new Warehouse({ folder: options.warehouse, dry: options.dry !== undefined, listsFiles: options.dry !== 'catalog' });
+    const hooks = [...(options.hooks ?? []), ...plugins.flatMap((plugin) => plugin.hooks)];
+    return new Host(engine, warehouse, paths, hooks);
+  }
+
+  /** A host with a throw-away warehouse of its own, that borrows all else from this one. */
+  withFreshWarehouse(): Host {
+    return new Host(this.engine, new Warehouse({}), this.plugins, this.hooks, false);
+  }
+
+  openCatalog(paths: Paths): Catalog {
+    const catalog = new Catalog(this.warehouse, paths);
+    this.catalogs.add(catalog);
+    return catalog;
+  }
+
+  closeCatalog(catalog: Catalog): void {
+    this.catalogs.delete(catalog);
+    catalog.close();
+  }
+
+  async close(): Promise<void> {
+    process.off('exit', this.removeFiles);
+    if (this.ownsEngine) await this.engine.close();
+    this.removeFiles();
+  }
+
+  private readonly removeFiles = (): void => {
+    for (const catalog of this.catalogs) this.closeCatalog(catalog);
+    this.warehouse.close();
+  };
+}
+
+function allowedMemory(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+}

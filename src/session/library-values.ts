@@ -1,0 +1,55 @@
+import { formatDecimal } from '../core/decimal';
+import { displayFormatter } from '../core/text-forms';
+import type { DataType, Field } from '../core/types';
+import type { Exact, Value } from '../core/values';
+
+/**
+ * A value as the library gives it. Its column's type alone decides which of these it is, and none loses a digit:
+ * BIGINT is a `bigint`; DECIMAL, DATE, TIMESTAMP and intervals are text; ARRAY, MAP and STRUCT are an array, a `Map`
+ * and an object.
+ */
+export type Cell = null | boolean | number | bigint | string | Uint8Array | Cell[] | Map<Cell, Cell> | Row;
+
+export interface Row {
+  [column: string]: Cell;
+}
+
+type Converter = (value: Value) => Cell;
+
+export function rowConverter(fields: readonly Field[]): (values: Value[]) => Row {
+  const converters = fields.map(({ type }) => converter(type));
+  // Unlike assignment, `fromEntries` takes `__proto__` for a name like any other.
+  return (values) => Object.fromEntries(fields.map(({ name }, index) => [name, converters[index](values[index])]));
+}
+
+function converter(type: DataType): Converter {
+  const convert = presentConverter(type);
+  return (value) => (value === null ? null : convert(value));
+}
+
+function presentConverter(type: DataType): Converter {
+  switch (type.kind) {
+    case 'bigint':
+      return (value) => BigInt(value as Exact);
+    case 'decimal':
+      return (value) => formatDecimal(value as Exact, type.scale);
+    case 'char':
+    case 'date':
+    case 'timestamp':
+    case 'interval_year_month':
+    case 'interval_day_time':
+      return displayFormatter(type);
+    case 'array': {
+      const element = converter(type.element);
+      return (value) => (value as Value[]).map(element);
+    }
+    case 'map': {
+      const [key, entry] = [converter(type.key), converter(type.value)];
+      return (value) => new Map([...(value as Map<Value, Value>)].map(([k, v]) => [key(k), entry(v)]));
+    }
+    case 'struct':
+      return rowConverter(type.fields) as Converter;
+    default:
+      return (value) => value as Cell;
+  }
+}

@@ -1,0 +1,165 @@
+import { resolve } from 'node:path';
+import { HiveletError } from '../core/errors';
+import { type Field, typeName } from '../core/types';
+import type { ReadOptions } from '../formats/bare';
+import { parseType } from '../parser';
+import type { Rows as Batches, RunOptions } from './connection';
+import { Host, type HostOptions } from './host';
+import { type Row, rowConverter } from './library-values';
+import { drain, runScript } from './run-script';
+import { readScript, type Script, statementsOf } from './script';
+import { Session } from './session';
+import { asRows } from './tabular';
+
+type Names = Readonly<Record<string, string>>;
+
+export interface OpenOptions extends Omit<HostOptions, 'dry'> {
+  readonly database?: string;
+  /** Where relative paths in statements start. */
+  readonly cwd?: string;
+  readonly settings?: Names;
+  readonly variables?: Names;
+  /** The path of a file, glob or folder, by the name that it gets as a table. */
+  readonly tables?: Names;
+  /** The local folder that stands for each URI, such as `hdfs://prod/data`. */
+  readonly mounts?: Names;
+  /** How to read bare files. `types` gives a HiveQL type, such as `decimal(9,2)`, by column name. */
+  readonly read?: Omit<ReadOptions, 'types'> & { readonly types?: Names };
+  /** What `FROM stdin` reads. */
+  readonly stdin?: AsyncIterable<Uint8Array>;
+  /** Told of rows that were skipped or padded, variables that are not set, and the like. */
+  readonly onNotice?: (message: string) => void;
+}
+
+export interface QueryOptions {
+  /** Cancels the statement, which then fails with a `HiveletError` of the kind `cancelled`. */
+  readonly signal?: AbortSignal;
+}
+
+export interface Column {
+  readonly name: string;
+  /** As HiveQL spells it. */
+  readonly type: string;
+}
+
+/** A statement's rows, to be read once. Reading to the end, or leaving the loop, frees what they hold. */
+export interface Rows<T = Row> extends AsyncIterable<T> {
+  readonly columns: readonly Column[];
+  toArray(): Promise<T[]>;
+  /** Frees rows that will not be read. */
+  close(): Promise<void>;
+}
+
+/** A session, with an engine of its own. */
+export interface Hivelet {
+  /** Runs one statement up to its first rows. `T` is what you know a row to be; it is not checked. */
+  query<T = Row>(sql: string, options?: QueryOptions): Promise<Rows<T>>;
+  /** Runs statements for their effects, and stops at the first that fails. */
+  run(sql: string, options?: QueryOptions): Promise<void>;
+  runFile(path: string, options?: QueryOptions): Promise<void>;
+  /** Cancels what is running, and removes temporary tables and scratch files. */
+  close(): Promise<void>;
+}
+
+export async function open(options: OpenOptions = {}): Promise<Hivelet> {
+  const host = await Host.open(options);
+  try {
+    return new EmbeddedSession(sessionOn(host, options), options.onNotice);
+  } catch (error) {
+    await host.close();
+    throw error;
+  }
+}
+
+function sessionOn(host: Host, options: OpenOptions): Session {
+  const { database, cwd, settings = {}, variables = {}, tables = {}, mounts = {}, read = {}, stdin } = options;
+  const types = new Map(Object.entries(read.types ?? {}).map(([name, type]) => [name, parseType(type)]));
+  return new Session(host, {
+    database,
+    cwd,
+    settings: Object.entries(settings),
+    variables: Object.entries(variables),
+    tables: Object.entries(tables),
+    mounts: new Map(Object.entries(mounts)),
+    read: { ...read, types },
+    stdin: stdin && (() => stdin),
+  });
+}
+
+class EmbeddedSession implements Hivelet {
+  private readonly closing = new AbortController();
+
+  constructor(
+    private readonly session: Session,
+    private readonly onNotice?: (message: string) => void,
+  ) {}
+
+  async query<T = Row>(sql: string, options?: QueryOptions): Promise<Rows<T>> {
+    const statements = statementsOf({ name: '<sql>', text: sql });
+    const hint = 'run() takes a script';
+    if (statements.length !== 1) {
+      throw new HiveletError('usage', `query() takes one statement, not ${statements.length}`, { hint });
+    }
+    const result = await this.session.execute(statements[0], this.runOptions(options));
+    if (result.kind === 'source' || result.kind === 'quit') {
+      throw new HiveletError('usage', `query() does not take ${result.kind.toUpperCase()}`, { hint });
+    }
+    return typedRows(await asRows(result)) as Rows<T>;
+  }
+
+  run(sql: string, options?: QueryOptions): Promise<void> {
+    return this.runScript({ name: '<sql>', text: sql }, options);
+  }
+
+  async runFile(path: string, options?: QueryOptions): Promise<void> {
+    await this.runScript(readScript(path, resolve(this.session.catalog.paths.cwd, path)), options);
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    await this.session.close();
+    await this.session.host.close();
+  }
+
+  private async runScript(script: Script, options?: QueryOptions): Promise<void> {
+    await runScript(this.session, script, { ...this.runOptions(options), widens: true, onResult: drain });
+  }
+
+  private runOptions({ signal }: QueryOptions = {}): RunOptions {
+    const closing = this.closing.signal;
+    if (closing.aborted) throw new HiveletError('usage', 'the session is closed');
+    return { signal: signal ? AbortSignal.any([signal, closing]) : closing, onNotice: this.onNotice };
+  }
+}
+
+function typedRows({ fields: given, cursor }: Batches): Rows {
+  const fields = distinctlyNamed(given);
+  const convert = rowConverter(fields);
+  async function* rows(): AsyncGenerator<Row> {
+    for await (const batch of cursor) for (let row = 0; row < batch.length; row++) yield convert(batch.row(row));
+  }
+  return {
+    columns: fields.map(({ name, type }) => ({ name, type: typeName(type) })),
+    [Symbol.asyncIterator]: rows,
+    async toArray(): Promise<Row[]> {
+      const all: Row[] = [];
+      for await (const row of rows()) all.push(row);
+      return all;
+    },
+    async close(): Promise<void> {
+      await cursor.return();
+    },
+  };
+}
+
+/** An object has room for one `id`, so a second becomes `id_2`. */
+function distinctlyNamed(fields: readonly Field[]): Field[] {
+  const written = new Set(fields.map((field) => field.name));
+  const taken = new Set<string>();
+  return fields.map((field) => {
+    let { name } = field;
+    for (let n = 2; taken.has(name) || (name !== field.name && written.has(name)); n++) name = `${field.name}_${n}`;
+    taken.add(name);
+    return { ...field, name };
+  });
+}

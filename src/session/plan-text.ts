@@ -1,0 +1,63 @@
+import { counted, printable, sizeText } from '../core/wording';
+import type { PlanDescription } from '../planner/explain';
+
+type Operator = PlanDescription['operators'][number];
+
+/** How to colour the parts of a tree. */
+export interface PlanStyle {
+  id(text: string): string;
+  figures(text: string): string;
+  faint(text: string): string;
+}
+
+const PLAIN: PlanStyle = { id: String, figures: String, faint: String };
+
+export function planJson(plan: PlanDescription): string[] {
+  return JSON.stringify(plan, undefined, 2).split('\n');
+}
+
+/**
+ * Draws the DAG as a tree for each sink, with an operator's inputs below it. A single input stays in line, so that only
+ * joins and unions indent. An operator that feeds several is drawn once, and then referred to.
+ */
+export function planTree({ mode, operators }: PlanDescription, style: PlanStyle = PLAIN): string[] {
+  const byId = new Map(operators.map((operator) => [operator.id, operator]));
+  const drawn = new Set<string>();
+  const lines = [style.faint(mode === 'fetch' ? 'Fetch task' : 'Staged plan')];
+
+  function draw(top: string, lead: string, indent: string): void {
+    for (let operator = byId.get(top); operator; operator = byId.get(operator.parents[0]), lead = indent) {
+      const { id, parents, details } = operator;
+      const head = `${style.faint(lead)}${style.id(id)}`;
+      if (drawn.has(id)) {
+        lines.push(`${head} ${style.faint('(shared, shown above)')}`);
+        return;
+      }
+      drawn.add(id);
+      const [first = '', ...more] = details.map(printable);
+      const figures = figuresOf(operator);
+      lines.push([head, first, figures && style.figures(figures)].filter(Boolean).join('  '));
+      const margin = `${indent}${parents.length > 0 ? '│' : ' '}${' '.repeat(id.length + 1)}`;
+      for (const detail of more) lines.push(`${style.faint(margin)}${detail}`);
+      if (parents.length < 2) continue;
+      for (const parent of parents.slice(0, -1)) draw(parent, `${indent}├─ `, `${indent}│  `);
+      draw(parents[parents.length - 1], `${indent}└─ `, `${indent}   `);
+      return;
+    }
+  }
+
+  for (const [index, sink] of operators.filter((operator) => operator.children.length === 0).entries()) {
+    if (index > 0) lines.push('');
+    draw(sink.id, '', '');
+  }
+  return lines;
+}
+
+function figuresOf({ rows, milliseconds, peakBytes, spilledBytes }: Operator): string {
+  if (rows === undefined) return '';
+  const figures = [counted(rows, 'row')];
+  if (milliseconds !== undefined) figures.push(`${milliseconds.toFixed(1)} ms`);
+  if (peakBytes) figures.push(`${sizeText(peakBytes)} of memory`);
+  if (spilledBytes) figures.push(`${sizeText(spilledBytes)} spilled`);
+  return `[${figures.join(', ')}]`;
+}

@@ -1,0 +1,169 @@
+import { Batch } from '../core/batch';
+import { setting } from '../core/context';
+import type { Field } from '../core/types';
+import type { Execution, FetchPosition } from '../exec/execution';
+import type { Explain, Query, QueryStatement, Statement } from '../parser/ast';
+import { bindQuery, resultFields } from '../planner/bind';
+import { describePlan } from '../planner/explain';
+import type { PhysicalPlan } from '../planner/physical';
+import { openCursor, type Result } from './connection';
+import type { Listing, Write } from './context';
+import { type SqlStatement, textResult } from './shell';
+import type { StatementRun } from './statement-run';
+import { handleStatement } from './statements';
+
+type Handled = Exclude<SqlStatement, QueryStatement | Explain>;
+type Planned = Extract<Statement, { kind: 'query' | 'insert' | 'createTable' }>;
+
+interface PlannedQuery {
+  readonly kind: 'query';
+  readonly fields: readonly Field[];
+  readonly physical: PhysicalPlan;
+}
+
+type PlannedWrite = Write & { readonly physical: PhysicalPlan };
+
+export function isPlanned(statement: Statement): statement is Planned {
+  const { kind } = statement;
+  return kind === 'query' || kind === 'insert' || (kind === 'createTable' && statement.query !== undefined);
+}
+
+/**
+ * Starts a query, and runs it up to its first rows. Only then are its types known: a value that does not fit a bare
+ * file's column makes that column wider, and the query is planned again.
+ */
+export async function runQuery({ query }: QueryStatement, run: StatementRun): Promise<Result> {
+  let planned = await planQuery(query, run);
+  if (run.dry) return { kind: 'done' };
+
+  async function* chunks<T>(read: (execution: Execution) => AsyncGenerator<T>): AsyncGenerator<T> {
+    let resumeAt: FetchPosition | undefined;
+    for (let delivered = false; ; planned = await planQuery(query, run)) {
+      const streams = planned.physical.mode === 'fetch';
+      const execution = run.start(planned.physical, { resumeAt });
+      try {
+        for await (const chunk of read(execution)) {
+          if (!streams) run.catalog.checkReads();
+          delivered = true;
+          yield chunk;
+        }
+        return run.catalog.checkReads();
+      } catch (error) {
+        if (delivered && !run.options.widens) throw error;
+        const change = run.recover(error);
+        if (delivered) run.notice(change);
+        // Starting again is best, but rows cannot be taken back, nor a pipe rewound.
+        if (streams && (delivered || run.readsStdin)) resumeAt = execution.position;
+      }
+    }
+  }
+
+  const { encoding } = run.options;
+  const table = { ordered: isOrdered(query), hiveHeader: setting(run.query, 'hive.cli.print.header') };
+  if (encoding) {
+    const cursor = await openCursor(chunks((execution) => execution.encoded(encoding)));
+    return { kind: 'encoded', ...table, fields: planned.fields, encoding, cursor };
+  }
+  const cursor = await openCursor(chunks((execution) => execution.batches()));
+  return { kind: 'rows', ...table, fields: planned.fields, cursor };
+}
+
+/** Runs a write, or a statement that needs no plan. */
+export function runOther(statement: Handled, run: StatementRun): Promise<Result> {
+  return widening(run, async () => {
+    const outcome = await prepare(statement, run);
+    if (!outcome) return { kind: 'done' };
+    if (outcome.kind === 'listing') return listed(outcome, statement, run);
+    return { kind: 'done', written: await commit(outcome, run.dry ? undefined : run.start(outcome.physical), run) };
+  });
+}
+
+/** The EXPLAIN statement. As in Hive, EXPLAIN ANALYZE of a write changes nothing. */
+export async function runExplain({ statement, analyze, formatted }: Explain, run: StatementRun): Promise<Result> {
+  if (!isPlanned(statement)) return textResult('Explain', ['This statement reads no rows, and has no plan.'].values());
+  const result = await runAnalysis(statement, run, analyze ? 'analyze' : 'plan', false);
+  return result.kind === 'plan' ? { ...result, json: formatted } : result;
+}
+
+/** Gives a statement's plan in place of its rows. */
+export function runAnalysis(
+  statement: Planned,
+  run: StatementRun,
+  depth: 'plan' | 'analyze',
+  commits = true,
+): Promise<Result> {
+  return widening(run, async () => {
+    const planned = await (statement.kind === 'query' ? planQuery(statement.query, run) : prepare(statement, run));
+    if (!planned || planned.kind === 'listing') return { kind: 'done' };
+    const execution = depth === 'analyze' && !run.dry ? run.start(planned.physical, { analyze: true }) : undefined;
+    if (planned.kind === 'query') await discardRows(execution);
+    // A dry run commits to a catalog in memory, where later statements will look for a table that this one makes.
+    else if (commits && (execution || run.dry)) await commit(planned, execution, run);
+    else if (execution) await discardFiles(planned, execution, run);
+    return { kind: 'plan', plan: describePlan(planned.physical, execution?.statistics), json: false };
+  });
+}
+
+function planQuery(query: Query, run: StatementRun): Promise<PlannedQuery> {
+  return run.catalog.withSnapshot(async () => {
+    const logical = bindQuery(query, await run.environment(query));
+    return { kind: 'query', fields: resultFields(logical), physical: run.plan(logical) };
+  });
+}
+
+function prepare(statement: Handled, run: StatementRun): Promise<PlannedWrite | Listing | undefined> {
+  return run.catalog.withSnapshot(async () => {
+    const outcome = await handleStatement(statement, run);
+    return outcome?.kind === 'write' ? { ...outcome, physical: run.plan(outcome.plan) } : outcome;
+  });
+}
+
+/** Makes attempts until every column of the bare files has a type that fits. */
+async function widening(run: StatementRun, attempt: () => Promise<Result>): Promise<Result> {
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      run.recover(error);
+    }
+  }
+}
+
+/** Gives the number of rows written. */
+async function commit(write: Write, execution: Execution | undefined, run: StatementRun): Promise<number> {
+  let rows = 0;
+  await write.perform(async (folders) => {
+    const files = execution ? await execution.write(folders) : write.destinations.map(() => []);
+    run.catalog.checkReads();
+    rows = files.flat().reduce((sum, file) => sum + file.rows, 0);
+    return files;
+  });
+  return rows;
+}
+
+async function discardRows(execution?: Execution): Promise<void> {
+  for await (const batch of execution?.batches() ?? []) batch.vectors();
+}
+
+async function discardFiles(write: Write, execution: Execution, { catalog }: StatementRun): Promise<void> {
+  const staging = catalog.warehouse.stage();
+  try {
+    await execution.write(write.destinations.map(() => staging.folderNear(catalog.warehouse.root)));
+  } finally {
+    staging.discard();
+  }
+}
+
+async function listed({ fields, rows }: Listing, { kind }: Handled, run: StatementRun): Promise<Result> {
+  if (kind === 'dfs' || kind === 'showCreateTable' || kind === 'showCreateDatabase' || kind === 'describeFunction') {
+    return textResult(fields[0].name, rows.map((row) => row.join('\t')).values());
+  }
+  const types = fields.map((field) => field.type);
+  const cursor = await openCursor([Batch.fromRows(types, rows)].values());
+  return { kind: 'rows', fields, cursor, ordered: false, hiveHeader: setting(run.query, 'hive.cli.print.header') };
+}
+
+function isOrdered(query: Query): boolean {
+  if (query.kind === 'with') return isOrdered(query.body);
+  return query.kind !== 'values' && query.orderBy.length > 0;
+}

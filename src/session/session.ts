@@ -1,0 +1,156 @@
+import { userInfo } from 'node:os';
+import { type Catalog, DEFAULT_DATABASE, Paths } from '../catalog';
+import { HiveletError } from '../core/errors';
+import { functionNames } from '../functions/registry';
+import { parseStatement } from '../parser';
+import { type BareOptions, BareTables } from './bare-tables';
+import { type Connection, type Directive, type Result, type RunOptions, watchResult } from './connection';
+import type { SessionState } from './context';
+import { callHook } from './hooks';
+import type { Host } from './host';
+import { isPlanned, runAnalysis, runExplain, runOther, runQuery } from './running';
+import { locate, type ScriptStatement } from './script';
+import { isShellCommand, runShellCommand, type SqlStatement } from './shell';
+import { StatementRun } from './statement-run';
+import type { Substitution } from './substitution';
+import { currentTime, Variables } from './variables';
+
+export interface SessionOptions extends BareOptions {
+  readonly database?: string;
+  readonly user?: string;
+  /** Where relative paths start. */
+  readonly cwd?: string;
+  /** The local folder that stands for each URI, such as `hdfs://prod/data`. */
+  readonly mounts?: ReadonlyMap<string, string>;
+  /** As from `--hiveconf`. */
+  readonly settings?: Iterable<readonly [key: string, value: string]>;
+  /** As from `--hivevar`. */
+  readonly variables?: Iterable<readonly [name: string, value: string]>;
+  /** For a client who is not the owner of this process. */
+  readonly restrictions?: Restrictions;
+}
+
+export interface Restrictions {
+  /** The only folders that a statement may reach. */
+  readonly paths: readonly string[];
+  /** Whether TRANSFORM and `!command` may start programs. */
+  readonly programs: boolean;
+  /** Whether `${env:…}` may be read. */
+  readonly environment: boolean;
+}
+
+/** One user's run of statements, with its own settings, current database and temporary objects. */
+export class Session implements Connection {
+  readonly catalog: Catalog;
+  readonly state: SessionState;
+  readonly bareTables: BareTables;
+  readonly mayRunPrograms: boolean;
+  private readonly variables: Variables;
+  private readonly user: string;
+
+  constructor(
+    readonly host: Host,
+    options: SessionOptions = {},
+  ) {
+    const { cwd = process.cwd(), user = processUser(), mounts, restrictions } = options;
+    const paths = new Paths({ cwd, mounts, allowed: restrictions?.paths });
+    const environment = restrictions?.environment === false ? undefined : process.env;
+    this.user = user;
+    this.mayRunPrograms = restrictions?.programs ?? true;
+    this.variables = new Variables({ ...options, user, cwd: paths.cwd, environment });
+    this.bareTables = new BareTables(options, paths);
+    this.catalog = host.openCatalog(paths);
+    const database = options.database === undefined ? DEFAULT_DATABASE : this.catalog.database(options.database).name;
+    this.state = { database, macros: new Map(), functionClasses: new Map() };
+  }
+
+  get database(): string {
+    return this.state.database;
+  }
+
+  async execute(written: ScriptStatement, options: RunOptions = {}): Promise<Result | Directive> {
+    let substitution: Substitution | undefined;
+    const place = (error: unknown): unknown => {
+      const span = error instanceof HiveletError ? error.details.span : undefined;
+      return locate(error, written, span && (substitution?.writtenSpan(span) ?? span));
+    };
+    const notice = onceEach(options.onNotice);
+    try {
+      if (options.signal?.aborted) throw new HiveletError('cancelled', 'the statement was cancelled');
+      substitution = this.variables.substitute(written.text);
+      const { text, unset } = substitution;
+      // A SET may name a variable that is set later.
+      if (!/^set\b/i.test(text)) for (const name of unset) notice(`${name} is not set, and stays as written`);
+      const statement = parseStatement(text);
+      if (isShellCommand(statement)) {
+        const { variables, mayRunPrograms, catalog } = this;
+        const context = { variables, mayRunPrograms, catalog, notice, script: written.script, signal: options.signal };
+        const result = await runShellCommand(statement, context);
+        return result.kind === 'text' ? watchResult(result, place) : result;
+      }
+      const result = await this.run(statement, { ...options, onNotice: notice });
+      return await watchResult(result, place, () => this.callHooks(written, text));
+    } catch (error) {
+      throw place(error);
+    }
+  }
+
+  async vocabulary(): Promise<string[]> {
+    const { catalog, database, bareTables } = this;
+    const names = catalog.tableNames(database);
+    const declared = names.flatMap((name) => catalog.find({ database, name }) ?? []);
+    const columns = declared.flatMap((table) => [...table.columns, ...table.partitionColumns]);
+    // A file that cannot be read is reported when a statement names it.
+    const bare = await Promise.allSettled(bareTables.names.map((name) => bareTables.open({ kind: 'name', name })));
+    const fields = bare.flatMap((table) => (table.status === 'fulfilled' && table.value?.fields) || []);
+    return [
+      ...catalog.databaseNames(),
+      ...names,
+      ...bareTables.names,
+      ...[...columns, ...fields].map((column) => column.name),
+      ...functionNames(),
+      ...this.state.macros.keys(),
+      ...this.state.functionClasses.keys(),
+    ];
+  }
+
+  async close(): Promise<void> {
+    this.bareTables.close();
+    this.host.closeCatalog(this.catalog);
+  }
+
+  private run(statement: SqlStatement, options: RunOptions): Promise<Result> {
+    const run = new StatementRun(this, options, {
+      now: currentTime(this.variables),
+      database: this.database,
+      user: this.user,
+      settings: new Map(this.variables.settings),
+      plugins: this.host.plugins,
+    });
+    if (statement.kind === 'explain') return runExplain(statement, run);
+    if (options.explain && isPlanned(statement)) return runAnalysis(statement, run, options.explain);
+    return statement.kind === 'query' ? runQuery(statement, run) : runOther(statement, run);
+  }
+
+  private async callHooks({ script, line }: ScriptStatement, sql: string): Promise<void> {
+    if (this.catalog.dry) return;
+    for (const hook of this.host.hooks) await callHook(hook, { file: script.name, line, sql, user: this.user });
+  }
+}
+
+function onceEach(tell?: (message: string) => void): (message: string) => void {
+  const told = new Set<string>();
+  return (message) => {
+    if (!told.has(message)) tell?.(message);
+    told.add(message);
+  };
+}
+
+function processUser(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under an id that has no name.
+    return process.env.USER ?? 'anonymous';
+  }
+}

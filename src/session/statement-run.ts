@@ -1,0 +1,100 @@
+import type { Catalog, Paths } from '../catalog';
+import type { QueryContext } from '../core/context';
+import { HiveletError, type Span } from '../core/errors';
+import type { Execution, ExecutionOptions } from '../exec/execution';
+import type { BareTable } from '../formats/bare';
+import { TypeMisfit } from '../formats/misfit';
+import type { Insert, Query } from '../parser/ast';
+import { planStatement } from '../planner';
+import { type Environment, type Source, sourcesOf } from '../planner/bind';
+import type { PhysicalPlan } from '../planner/physical';
+import type { LogicalPlan, Plan } from '../planner/plan';
+import { inputsOf } from '../planner/tree';
+import { SniffedTables } from './bare-tables';
+import type { RunOptions } from './connection';
+import type { SessionState, StatementContext } from './context';
+import type { Session } from './session';
+
+/** One SQL statement's link to its session. It lasts over all attempts at the statement. */
+export class StatementRun implements StatementContext {
+  readonly catalog: Catalog;
+  readonly paths: Paths;
+  readonly state: SessionState;
+  readonly dry: boolean;
+  private readonly sniffed: SniffedTables;
+
+  constructor(
+    private readonly session: Session,
+    readonly options: RunOptions,
+    readonly query: QueryContext,
+  ) {
+    this.catalog = session.catalog;
+    this.paths = session.catalog.paths;
+    this.state = session.state;
+    this.dry = session.catalog.dry;
+    this.sniffed = new SniffedTables(session.bareTables, this.notice);
+  }
+
+  get bareNames(): readonly string[] {
+    return this.session.bareTables.names;
+  }
+
+  get readsStdin(): boolean {
+    return this.sniffed.readsStdin;
+  }
+
+  readonly notice = (message: string): void => this.options.onNotice?.(message);
+
+  bareTable(source: Source): Promise<BareTable | undefined> {
+    return this.sniffed.open(source);
+  }
+
+  async environment(reader?: Query | Insert): Promise<Environment> {
+    const { catalog, query: context, sniffed } = this;
+    for (const source of reader ? sourcesOf(reader, { catalog, context }) : []) {
+      await sniffed.open(source).catch((error) => rethrowAt(error, source.span));
+    }
+    const { macros, functionClasses } = this.state;
+    return { catalog, context, macros, functionClasses, bareTable: (source) => sniffed.get(source) };
+  }
+
+  plan(logical: LogicalPlan): PhysicalPlan {
+    if (!this.session.mayRunPrograms && runsProgram(logical)) {
+      throw new HiveletError('permission', 'this session may not run programs with TRANSFORM, MAP or REDUCE');
+    }
+    return planStatement(logical, this.query);
+  }
+
+  start(plan: PhysicalPlan, how: Pick<ExecutionOptions, 'resumeAt' | 'analyze'> = {}): Execution {
+    const { host, bareTables } = this.session;
+    const stdin = this.readsStdin ? bareTables.stdin : undefined;
+    if (stdin && plan.mode === 'fetch') bareTables.spendStdin();
+    const { signal, onStart } = this.options;
+    const execution = host.engine.execute(plan, this.query, { ...how, stdin, signal, onNotice: this.notice });
+    onStart?.(() => execution.progress());
+    return execution;
+  }
+
+  /** Widens the column that the error is about, and says how. An error that this cannot mend is thrown again. */
+  recover(error: unknown): string {
+    if (!(error instanceof TypeMisfit)) throw error;
+    const type = this.sniffed.widen(error.misfit);
+    if (type === undefined) throw error;
+    const { position } = error.details;
+    const place = position ? `${position.file}:${position.line}: ` : '';
+    return `${place}column ${error.misfit.column} is read as ${type} from the value '${error.misfit.text}' on`;
+  }
+}
+
+function rethrowAt(error: unknown, span: Span): never {
+  throw error instanceof HiveletError ? error.withDefaults({ span }) : error;
+}
+
+function runsProgram({ shared, outputs }: LogicalPlan): boolean {
+  const plans = new Set<Plan>([...shared, ...outputs.map((output) => output.input)]);
+  for (const plan of plans) {
+    if (plan.kind === 'script') return true;
+    for (const input of inputsOf(plan)) plans.add(input);
+  }
+  return false;
+}

@@ -1,0 +1,120 @@
+import { tmpdir } from 'node:os';
+import { SETTINGS, setting } from '../core/context';
+import { HiveletError } from '../core/errors';
+import { type Substitution, substitute } from './substitution';
+
+type Namespace = 'hiveconf' | 'hivevar' | 'system' | 'env';
+
+export interface VariablesOptions {
+  /** As from `--hiveconf`. RESET goes back to these. */
+  readonly settings?: Iterable<readonly [string, string]>;
+  /** As from `--hivevar`. */
+  readonly variables?: Iterable<readonly [string, string]>;
+  readonly user: string;
+  readonly cwd: string;
+  /** Absent if the session may not read it. */
+  readonly environment?: NodeJS.ProcessEnv;
+}
+
+/** Hive's four namespaces of names that SET assigns and `${…}` reads. */
+export class Variables {
+  readonly settings = new Map<string, string>();
+  private readonly initialSettings: ReadonlyMap<string, string>;
+  private readonly hivevar: Map<string, string>;
+  private readonly system: Map<string, string>;
+
+  constructor(private readonly options: VariablesOptions) {
+    this.hivevar = new Map(options.variables);
+    this.system = new Map([
+      ['user.name', options.user],
+      ['user.dir', options.cwd],
+      ['java.io.tmpdir', tmpdir()],
+    ]);
+    for (const [key, value] of options.settings ?? []) this.set(key, value);
+    this.initialSettings = new Map(this.settings);
+  }
+
+  substitute(text: string): Substitution {
+    const enabled = setting(this, 'hive.variable.substitute');
+    const substitution = substitute(text, (key) => (enabled ? this.lookUp(...qualify(key, 'hivevar')) : undefined));
+    return enabled ? substitution : { ...substitution, unset: [] };
+  }
+
+  set(key: string, value: string): void {
+    const [namespace, name] = qualify(key, 'hiveconf');
+    if (namespace === 'env') throw new HiveletError('semantic', 'variables of the environment cannot be set');
+    if (namespace === 'hiveconf') checkSetting(name, value);
+    (namespace === 'hiveconf' ? this.settings : this[namespace]).set(name, value);
+  }
+
+  /** Puts back the settings with these keys, or all of the engine's own. As in Hive, a script's own names stay. */
+  reset(keys: readonly string[]): void {
+    for (const key of keys.length > 0 ? keys : [...this.settings.keys()].filter(isEngineSetting)) {
+      const initial = this.initialSettings.get(key);
+      if (initial === undefined) this.settings.delete(key);
+      else this.settings.set(key, initial);
+    }
+  }
+
+  /** What `SET key` prints, or a bare `SET`. */
+  show(key?: string): string[] {
+    if (key === undefined) {
+      const keys = [
+        ...new Set([...Object.keys(SETTINGS), ...this.settings.keys()].sort()),
+        ...[...this.hivevar.keys()].sort().map((name) => `hivevar:${name}`),
+        ...[...this.system.keys()].sort().map((name) => `system:${name}`),
+      ];
+      return keys.flatMap((each) => this.show(each));
+    }
+    const value = this.lookUp(...qualify(key, 'hiveconf')) ?? this.hivevar.get(key);
+    return [value === undefined ? `${key} is undefined` : `${key}=${value}`];
+  }
+
+  private lookUp(namespace: Namespace, name: string): string | undefined {
+    if (namespace === 'hiveconf') return this.settings.get(name) ?? (isKnown(name) ? `${SETTINGS[name]}` : undefined);
+    if (namespace !== 'env') return this[namespace].get(name);
+    const { environment } = this.options;
+    if (!environment) throw new HiveletError('permission', `this session may not read env:${name}`);
+    return Object.hasOwn(environment, name) ? environment[name] : undefined;
+  }
+}
+
+function qualify(key: string, fallback: Namespace): [Namespace, string] {
+  const match = /^(hiveconf|hivevar|system|env):(.*)$/s.exec(key);
+  return match ? [match[1] as Namespace, match[2]] : [fallback, key];
+}
+
+function isEngineSetting(name: string): boolean {
+  return /^(hive|hivelet|mapred|mapreduce)\./.test(name) && !name.startsWith('hive.added.');
+}
+
+function isKnown(name: string): name is keyof typeof SETTINGS {
+  return Object.hasOwn(SETTINGS, name);
+}
+
+/** Refuses a bad value where it is set, so that it cannot fail some later statement. */
+function checkSetting(name: string, text: string): void {
+  if (!isKnown(name)) return;
+  const value = setting({ settings: new Map([[name, text]]) }, name);
+  const refuse = (expected: string): never => {
+    throw new HiveletError('semantic', `${name} must be ${expected}, not '${text}'`);
+  };
+  if (name === 'hive.fetch.task.conversion' && !/^(none|minimal|more)$/i.test(`${value}`)) {
+    refuse('none, minimal or more');
+  }
+  if (name === 'hive.test.currenttimestamp' && value !== '' && Number.isNaN(localInstant(`${value}`))) {
+    refuse('a time such as 2024-03-05 09:30:00');
+  }
+  if (name.startsWith('hivelet.') && typeof value === 'number' && value < 1) refuse('1 or more');
+}
+
+/** When a statement starts: now, unless the clock is fixed as in Hive's own tests. */
+export function currentTime(variables: Variables): number {
+  const fixed = setting(variables, 'hive.test.currenttimestamp');
+  return fixed === '' ? Date.now() : localInstant(fixed);
+}
+
+function localInstant(text: string): number {
+  const match = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d:\d\d(?:\.\d+)?))?$/.exec(text);
+  return match ? Date.parse(`${match[1]}T${match[2] ?? '00:00:00'}`) : Number.NaN;
+}
