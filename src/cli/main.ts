@@ -25,7 +25,4 @@ process.on('SIGINT', () => process.exit(EXIT.interrupted));
 process.on('SIGTERM', () => process.exit(EXIT.terminated));
 process.on('uncaughtException', fail);
 
-runProgram(process.argv.slice(2)).then(
-  (succeeded) => process.exit(succeeded ? EXIT.done : EXIT.failed),
-  fail,
-);
+runProgram(process.argv.slice(2)).then((succeeded) => process.exit(succeeded ? EXIT.done : EXIT.failed), fail);

@@ -46,7 +46,11 @@ export class Host {
       threads: options.threads ?? availableParallelism(),
       spillDirectory: resolve(options.spillDirectory ?? tmpdir()),
     });
-    const warehouse = new Warehouse({ folder: options.warehouse, dry: options.dry !== undefined, listsFiles: options.dry !== 'catalog' });
+    const warehouse = new Warehouse({
+      folder: options.warehouse,
+      dry: options.dry !== undefined,
+      listsFiles: options.dry !== 'catalog',
+    });
     const hooks = [...(options.hooks ?? []), ...plugins.flatMap((plugin) => plugin.hooks)];
     return new Host(engine, warehouse, paths, hooks);
   }
