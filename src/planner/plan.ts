@@ -24,6 +24,8 @@ export interface Output {
   readonly input: Plan;
   /** Columns of the input, in order, under the names that the client sees. One may repeat. */
   readonly columns: readonly Column[];
+  /** For each column that came from a `*`, the table that Hive's header names it by. */
+  readonly qualifiers?: readonly (string | undefined)[];
   /** Absent when the rows go to the client. */
   readonly target?: WriteTarget;
 }

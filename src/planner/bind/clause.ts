@@ -1,0 +1,47 @@
+import type { Expr } from '../../expr/expr';
+import { isVolatile } from '../../expr/rebind';
+import { readsOnly } from '../../expr/walk';
+import type { Plan } from '../plan';
+import type { Binder } from './binder';
+import { extend } from './nodes';
+import type { Scope } from './scope';
+import type { Aggregation } from './select/aggregation';
+import type { Windows } from './select/windows';
+
+/**
+ * Where an expression stands. An aggregate, a window function or a subquery cannot be computed in place: it is handed to
+ * the collector for its kind, and a column stands for it. Where there is no such collector, it is not allowed.
+ */
+export interface Clause {
+  readonly binder: Binder;
+  /** For messages, such as `WHERE`. */
+  readonly name: string;
+  readonly input: Scope;
+  /** Names from the select list, which hide those of the input. */
+  readonly aliases?: Scope;
+  /** In a subquery, the clause that holds it. */
+  readonly outer?: Clause;
+  readonly aggregation?: Aggregation;
+  readonly windows?: Windows;
+  readonly steps?: Step[];
+}
+
+/** Restates an expression over the rows of the FROM as one over their groups. */
+export type Regroup = (expr: Expr) => Expr;
+
+/** Operators that a clause needs beneath it. They can be built only when the whole query has been bound. */
+export type Step = (input: Plan, regroup: Regroup) => Plan;
+
+export const ungrouped: Regroup = (expr) => expr;
+
+export function applySteps(input: Plan, steps: readonly Step[], regroup: Regroup = ungrouped): Plan {
+  return steps.reduce((plan, step) => step(plan, regroup), input);
+}
+
+/** An operand that is about to be repeated, made safe for that: `CASE floor(rand() * 3) WHEN ...` draws one number. */
+export function once(operand: Expr, { binder, input, aggregation, steps }: Clause): Expr {
+  if (!steps || aggregation?.hasKeys || !isVolatile(operand) || !readsOnly(operand, input.columnIds)) return operand;
+  const column = binder.ids.create('operand', operand.type);
+  steps.push((plan, regroup) => extend(plan, [{ column, expr: regroup(operand) }]));
+  return column;
+}

@@ -1,0 +1,128 @@
+import { castFunction } from '../../../core/cast';
+import { asDecimal, commonType, comparisonType } from '../../../core/coercion';
+import type { Span } from '../../../core/errors';
+import { BOOLEAN, type DataType, isComplex, isInteger, isText, sameType, typeName } from '../../../core/types';
+import { counted } from '../../../core/wording';
+import { castTo } from '../../../expr/bind-call';
+import { and, type ComparisonOperator, compare, type Expr, type Literal, literal, or } from '../../../expr/expr';
+import { foldConstants } from '../../../expr/fold';
+import type { BetweenTest, Call, Expression, InList } from '../../../parser/ast';
+import { type Binder, lower, refuse } from '../binder';
+import { type Clause, once } from '../clause';
+import { checkComparison } from '../strict';
+import { bindAll, bindExpression } from './expression';
+
+const OPERATORS: ReadonlySet<string> = new Set(['=', '<>', '<', '<=', '>', '>=', '<=>']);
+/** A DOUBLE tells apart all numbers of this many digits. */
+const DOUBLE_DIGITS = 15;
+
+export const isComparison = (operator: string): operator is ComparisonOperator => OPERATORS.has(operator);
+
+export function comparison(operator: ComparisonOperator, left: Expr, right: Expr, span: Span, binder: Binder): Expr {
+  if (isComplex(left.type) || isComplex(right.type)) refuseToCompare(left.type, right.type, span);
+  const [a, b] = [readBeside(left, right), readBeside(right, left)];
+  const type = typeToCompare(a.type, b.type, span, binder);
+  const [constantA, constantB] = [constantOf(a, type, binder), constantOf(b, type, binder)];
+  const narrowA = constantA && !constantB && narrow(constantA, b.type);
+  const narrowB = constantB && !constantA && narrow(constantB, a.type);
+  if (narrowA) return compare(operator, narrowA, b);
+  if (narrowB) return compare(operator, a, narrowB);
+  return compare(operator, castTo(a, type), castTo(b, type));
+}
+
+export function typeToCompare(a: DataType, b: DataType, span: Span, { context }: Binder): DataType {
+  checkComparison(a, b, span, context);
+  const type = comparisonType(a, b) ?? refuseToCompare(a, b, span);
+  return type.kind === 'void' ? BOOLEAN : type;
+}
+
+function refuseToCompare(a: DataType, b: DataType, span: Span): never {
+  return refuse(`cannot compare ${typeName(a)} with ${typeName(b)}`, span);
+}
+
+/** Hive reads a constant beside a column as the column's type: `id = '9007199254740993'` loses no digit. */
+function readBeside(constant: Expr, column: Expr): Expr {
+  if (constant.kind !== 'literal' || column.kind !== 'column') return constant;
+  const isString = constant.type.kind === 'string';
+  const applies = isInteger(column.type)
+    ? isString && /^[+-]?\d+$/.test(String(constant.value))
+    : column.type.kind === 'float' && (isString || constant.type.kind === 'double');
+  const value = applies ? castFunction(constant.type, column.type)?.(constant.value as never) : undefined;
+  return value === undefined || value === null ? constant : literal(value, column.type);
+}
+
+function constantOf(expr: Expr, type: DataType, { context }: Binder): Literal | undefined {
+  const folded = foldConstants(castTo(expr, type), context);
+  return folded.kind === 'literal' ? folded : undefined;
+}
+
+/** The constant in the narrower type of what it is compared with, if no row could tell: that saves a cast a row. */
+function narrow(constant: Literal, type: DataType): Literal | undefined {
+  if (sameType(constant.type, type)) return constant;
+  if (!widensExactly(type, constant.type)) return undefined;
+  if (constant.value === null) return literal(null, type);
+  const value = castFunction(constant.type, type)?.(constant.value as never) ?? null;
+  const restored = value === null ? null : castFunction(type, constant.type)?.(value as never);
+  return restored === constant.value ? literal(value, type) : undefined;
+}
+
+/** Whether the cast keeps different values apart, and in order. */
+function widensExactly(from: DataType, to: DataType): boolean {
+  if (from.kind === 'date') return to.kind === 'timestamp' || to.kind === 'string';
+  if (from.kind === 'varchar') return isText(to);
+  if (!isInteger(from) && from.kind !== 'decimal') return false;
+  const { precision, scale } = asDecimal(from);
+  if (to.kind === 'decimal') return to.scale >= scale && to.precision - to.scale >= precision - scale;
+  return isInteger(to) || (to.kind === 'double' && precision <= DOUBLE_DIGITS);
+}
+
+export function bindBetween({ operand, low, high, span }: BetweenTest, clause: Clause): Expr {
+  const value = once(bindExpression(operand, clause), clause);
+  return and([
+    comparison('>=', value, bindExpression(low, clause), span, clause.binder),
+    comparison('<=', value, bindExpression(high, clause), span, clause.binder),
+  ]);
+}
+
+export function bindInList(node: InList, clause: Clause): Expr {
+  const { operand, values } = node;
+  if (isTuple(operand) && values.every(isTuple)) return bindTuples(operand, values, clause);
+  const { binder } = clause;
+  const value = bindExpression(operand, clause);
+  const candidates = bindAll(values, clause);
+  const type = listType(value, candidates, values);
+  const constants = candidates.flatMap((candidate) => constantOf(candidate, type, binder) ?? []);
+  if (constants.length < candidates.length || isComplex(type)) {
+    const repeated = castTo(once(value, clause), type);
+    return or(candidates.map((candidate) => compare('=', repeated, castTo(candidate, type))));
+  }
+  const narrowed = constants.flatMap((constant) => narrow(constant, value.type) ?? []);
+  const list = narrowed.length === constants.length ? narrowed : constants;
+  return { kind: 'in', type: BOOLEAN, args: [castTo(value, list[0].type)], values: list.map((item) => item.value) };
+}
+
+/** Unlike `=`, IN compares numbers with text as text. */
+function listType(value: Expr, candidates: readonly Expr[], nodes: readonly Expression[]): DataType {
+  const type = candidates.reduce(
+    (sofar, { type }, i) => commonType(sofar, type) ?? refuseToCompare(sofar, type, nodes[i].span),
+    value.type,
+  );
+  return type.kind === 'void' ? BOOLEAN : type;
+}
+
+const isTuple = (node: Expression): node is Call =>
+  node.kind === 'call' && lower(node.name.name) === 'struct' && node.args.every((arg) => arg.kind !== 'star');
+
+/** Field by field, so that each can prune partitions. Hive compares them as structs, in which NULL equals NULL. */
+function bindTuples(operand: Call, tuples: readonly Call[], clause: Clause): Expr {
+  const odd = tuples.find((tuple) => tuple.args.length !== operand.args.length);
+  if (odd) refuse(`expected ${counted(operand.args.length, 'value')}, not ${odd.args.length}`, odd.span);
+  const testsByField = operand.args.map((field, position) => {
+    const value = once(bindExpression(field, clause), clause);
+    const nodes = tuples.map((tuple) => tuple.args[position]);
+    const candidates = bindAll(nodes, clause);
+    const type = listType(value, candidates, nodes);
+    return candidates.map((candidate) => compare('<=>', castTo(value, type), castTo(candidate, type)));
+  });
+  return or(tuples.map((_, row) => and(testsByField.map((tests) => tests[row]))));
+}

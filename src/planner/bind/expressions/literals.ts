@@ -1,0 +1,78 @@
+import { parseDecimal } from '../../../core/decimal';
+import { textParser } from '../../../core/text-forms';
+import { parseDate, parseTimestamp } from '../../../core/time-text';
+import {
+  BIGINT,
+  BOOLEAN,
+  DATE,
+  DOUBLE,
+  decimal,
+  INT,
+  MAX_PRECISION,
+  SMALLINT,
+  STRING,
+  TIMESTAMP,
+  TINYINT,
+  VOID,
+} from '../../../core/types';
+import { type Literal, literal } from '../../../expr/expr';
+import type { Literal as LiteralNode, NumberLiteral } from '../../../parser/ast';
+import { refuse } from '../binder';
+
+export function bindLiteral(node: LiteralNode): Literal {
+  switch (node.kind) {
+    case 'null':
+      return literal(null, VOID);
+    case 'boolean':
+      return literal(node.value, BOOLEAN);
+    case 'string':
+      return literal(node.value, STRING);
+    case 'number':
+      return bindNumber(node);
+    case 'date':
+      return literal(
+        parseDate(node.text) ?? refuse(`'${node.text}' is not a date`, node.span, 'write yyyy-mm-dd'),
+        DATE,
+      );
+    case 'timestamp': {
+      const hint = 'write yyyy-mm-dd hh:mm:ss';
+      return literal(
+        parseTimestamp(node.text) ?? refuse(`'${node.text}' is not a timestamp`, node.span, hint),
+        TIMESTAMP,
+      );
+    }
+  }
+}
+
+const SUFFIX_TYPES = { Y: TINYINT, S: SMALLINT, L: BIGINT };
+
+/** A number is the first of INT, BIGINT, DECIMAL and DOUBLE that holds it. With an exponent it is a DOUBLE. */
+function bindNumber({ text, suffix, span }: NumberLiteral): Literal {
+  const isWhole = /^\d+$/.test(text);
+  if (suffix === 'BD') return decimalLiteral(text) ?? refuse(`${text} has too many digits for a decimal`, span);
+  if (suffix === 'D' || (!suffix && /e/i.test(text))) return literal(Number(text), DOUBLE);
+  for (const type of suffix ? [SUFFIX_TYPES[suffix]] : [INT, BIGINT]) {
+    const value = isWhole ? textParser(type)(text) : null;
+    if (value !== null) return literal(value, type);
+  }
+  if (suffix) refuse(`${text} is not a ${SUFFIX_TYPES[suffix].kind}`, span);
+  return decimalLiteral(text) ?? literal(Number(text), DOUBLE);
+}
+
+/** Zeros at either end do not count towards the type: 1.50 is a `decimal(2,1)`. */
+function decimalLiteral(text: string): Literal | undefined {
+  const [mantissa, exponent = '0'] = text.toLowerCase().split('e');
+  const [whole, fraction = ''] = mantissa.split('.');
+  const digits = whole + fraction;
+  const first = digits.search(/[1-9]/);
+  if (first < 0) return literal(0, decimal(1, 0));
+  let end = digits.length;
+  while (digits[end - 1] === '0') end--;
+  const point = whole.length + Number(exponent);
+  const wholeDigits = Math.max(point - first, 0);
+  if (wholeDigits > MAX_PRECISION) return undefined;
+  const scale = Math.min(Math.max(end - point, 0), MAX_PRECISION - wholeDigits);
+  const type = decimal(wholeDigits + scale, scale);
+  const value = parseDecimal(text, type);
+  return value === null ? undefined : literal(value, type);
+}

@@ -1,0 +1,102 @@
+import { fullName, type Table, type TableColumn } from '../../../catalog';
+import { castFunction } from '../../../core/cast';
+import type { Span } from '../../../core/errors';
+import { type DataType, type Field, isNumeric, isText, STRING, typeName } from '../../../core/types';
+import { counted } from '../../../core/wording';
+import { castTo } from '../../../expr/bind-call';
+import { type Column, type Expr, literal } from '../../../expr/expr';
+import { parseExpression } from '../../../parser';
+import type { Expression, TableTarget, Values } from '../../../parser/ast';
+import { type Binder, type BoundQuery, createBinder, lower, refuse, refuseRepeats, within } from '../binder';
+import type { Environment } from '../environment';
+import { bindExpression } from '../expressions/expression';
+import { suggest } from '../expressions/names';
+import { checkWidth, valuesClause } from '../query';
+import { Scope } from '../scope';
+
+/** Which of the `written` columns the query fills, in its order. */
+export function listedColumns(
+  { columns, span }: TableTarget,
+  written: readonly TableColumn[],
+  table: Table,
+): readonly TableColumn[] {
+  if (!columns) return written;
+  refuseRepeats(columns, 'column');
+  const byName = new Map(written.map((column) => [column.name, column]));
+  const listed = columns.map(
+    (name) =>
+      byName.get(lower(name)) ??
+      refuse(
+        `${fullName(table)} has no column named ${name.text} to fill`,
+        name.span,
+        suggest(name, [...byName.keys()], 'columns'),
+      ),
+  );
+  const missing = written.slice(table.columns.length).find((column) => !listed.includes(column));
+  if (missing) refuse(`the column list must include the dynamic partition column ${missing.name}`, span);
+  return listed;
+}
+
+/** A value for each written column: the query's, converted, or else its default. */
+export function rowOf(
+  given: readonly Column[],
+  listed: readonly TableColumn[],
+  written: readonly TableColumn[],
+  { table, span }: TableTarget,
+  binder: Binder,
+): Expr[] {
+  if (given.length !== listed.length) {
+    const message = `the insert into ${table.name.text} needs ${counted(listed.length, 'column')}, but the query gives ${given.length}`;
+    refuse(
+      message,
+      span,
+      listed.length <= 20 ? `it needs ${listed.map((column) => column.name).join(', ')}` : undefined,
+    );
+  }
+  const values = new Map(listed.map((column, i) => [column, given[i]]));
+  return written.map((column) => convert(values.get(column) ?? defaultOf(column, span, binder), column, span));
+}
+
+/** Unlike the rows of any other VALUES, these need no common type: each cell goes straight to its column's. */
+export function bindInsertedValues({ rows }: Values, listed: readonly TableColumn[], binder: Binder): BoundQuery {
+  const clause = valuesClause(binder);
+  const bindCell = (node: Expression, column: TableColumn): Expr => {
+    if (node.kind === 'column' && !node.name.quoted && lower(node.name) === 'default')
+      return defaultOf(column, node.span, binder);
+    // Hive reads the numbers as it would from a text file: 1.50 keeps its zero in a STRING, and 300 is no TINYINT.
+    const digits = isText(column.type) || isNumeric(column.type) ? spelling(node) : undefined;
+    return digits === undefined ? bindExpression(node, clause) : literal(digits, STRING);
+  };
+  const columns = listed.map(({ name, type }) => binder.ids.create(name, type));
+  const cells = rows.map((row) =>
+    checkWidth(row, listed.length).map((node, i) => convert(bindCell(node, listed[i]), listed[i], node.span)),
+  );
+  return { plan: { kind: 'values', columns, rows: cells }, columns };
+}
+
+function spelling(node: Expression): string | undefined {
+  if (node.kind === 'number') return node.suffix || /e/i.test(node.text) ? undefined : node.text;
+  const digits =
+    node.kind === 'unary' && node.operator === '-' && node.operand.kind === 'number' && spelling(node.operand);
+  return digits ? `-${digits}` : undefined;
+}
+
+function convert(value: Expr, { name, type }: Field, span: Span): Expr {
+  if (!castFunction(value.type, type))
+    refuse(`cannot put ${typeName(value.type)} into ${name}, which is ${typeName(type)}`, span);
+  return castTo(value, type);
+}
+
+function defaultOf({ name, type, default: text }: TableColumn, span: Span, binder: Binder): Expr {
+  if (text === undefined) return literal(null, type);
+  return within(`the default of ${name}`, span, () => bindDefault(parseExpression(text), binder));
+}
+
+function bindDefault(node: Expression, binder: Binder): Expr {
+  return bindExpression(node, { binder, name: 'a DEFAULT', input: new Scope([]) });
+}
+
+/** Refuses a DEFAULT clause that could not fill a column of this type. */
+export function checkDefault(node: Expression, type: DataType, environment: Environment): void {
+  convert(bindDefault(node, createBinder(environment)), { name: 'the column', type }, node.span);
+}

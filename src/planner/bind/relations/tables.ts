@@ -1,0 +1,170 @@
+import { parse } from 'node:path';
+import { fullName, type Table, type TablePartition, type View } from '../../../catalog';
+import { didYouMean, HiveletError, type Span } from '../../../core/errors';
+import { LIMITS } from '../../../core/limits';
+import { BIGINT, type Field, STRING } from '../../../core/types';
+import { counted } from '../../../core/wording';
+import type { BareTable } from '../../../formats/bare';
+import { parseQuery } from '../../../parser';
+import type { FileRelation, TableRelation } from '../../../parser/ast';
+import type { Partition, Scan, ScanColumn } from '../../plan';
+import { filesOf, partitionValues } from '../../storage';
+import { columnOf } from '../../tree';
+import { noteBareText } from '../bare-text';
+import { type Binder, type BoundQuery, type BoundRelation, lower, refuse, within } from '../binder';
+import { bindRows } from '../query';
+import { type Entry, type Qualifier, Scope } from '../scope';
+import { namesIn } from '../syntax';
+import { sampled } from './samples';
+
+/** What a scan needs to know of a declared or a bare table. */
+interface Scannable extends Pick<Scan, 'table' | 'partitions' | 'listFiles'> {
+  readonly fields: readonly Field[];
+  readonly partitionFields: readonly Field[];
+}
+
+const VIRTUAL_COLUMNS = [
+  { name: 'input__file__name', type: STRING, source: { kind: 'fileName' } },
+  { name: 'block__offset__inside__file', type: BIGINT, source: { kind: 'offset' } },
+] as const;
+
+/** A name is first a common table's, then a bare table's, then the catalog's. */
+export function bindNamed(node: TableRelation, binder: Binder): BoundRelation {
+  const { database, name, span } = node.name;
+  const alias = lower(node.alias ?? name);
+  const common = database ? undefined : binder.commonTables.get(lower(name))?.();
+  if (common) return derived(common, node, { table: alias });
+  const bare = database ? undefined : binder.environment.bareTable({ kind: 'name', name: lower(name) });
+  if (bare) return scanBare(bare, node, alias, binder);
+
+  const { catalog } = binder.environment;
+  const wanted = { database: database?.text ?? binder.database, name: name.text };
+  if (!database && !catalog.find(wanted)) refuseIfCommon(node, binder);
+  const table = catalog.get(wanted, span);
+  const qualifier = { table: alias, database: node.alias ? undefined : table.database };
+  if (table.kind === 'view') return derived(expandView(table, span, binder.hintFor(alias), binder), node, qualifier);
+  const withProperties = { ...table, properties: new Map([...table.properties, ...node.properties]) };
+  return sampled(scan(declared(withProperties, binder), qualifier, binder), node.sample, table.bucketing, binder);
+}
+
+export function bindFile(node: FileRelation, binder: Binder): BoundRelation {
+  const bare = binder.environment.bareTable({ kind: 'path', path: node.path });
+  if (!bare) refuse(`'${node.path}' cannot be read here`, node.span);
+  return scanBare(bare, node, node.alias ? lower(node.alias) : parse(node.path).name.toLowerCase(), binder);
+}
+
+function refuseIfCommon({ name: { name, span } }: TableRelation, { commonTables }: Binder): void {
+  if (commonTables.has(lower(name)))
+    refuse(`the common table ${name.text} reads itself`, span, 'HiveQL has no recursive WITH');
+  const hint = didYouMean(name.text, commonTables.keys());
+  if (hint) refuse(`no table named ${name.text}`, span, hint);
+}
+
+function derived(
+  { plan, columns }: BoundQuery,
+  { sample, properties, span }: TableRelation,
+  qualifier: Qualifier,
+): BoundRelation {
+  if (sample) refuse('only a table can be sampled, not a view or a common table', sample.span);
+  if (properties.length > 0) refuse('only a table can be given properties, not a view or a common table', span);
+  return { plan, scope: Scope.of(columns, qualifier) };
+}
+
+function declared(table: Table, { environment }: Binder): Scannable {
+  const stored = new Map<Partition, TablePartition>(
+    table.partitions.map((partition) => [{ values: partitionValues(table, partition) }, partition]),
+  );
+  return {
+    table: fullName(table),
+    fields: table.columns,
+    partitionFields: table.partitionColumns,
+    partitions: table.partitionColumns.length > 0 ? [...stored.keys()] : [{ values: [] }],
+    listFiles: (partitions) =>
+      partitions.length > 0
+        ? filesOf(
+            environment.catalog,
+            table,
+            partitions.flatMap((partition) => stored.get(partition) ?? []),
+          )
+        : [],
+  };
+}
+
+function scanBare(bare: BareTable, node: TableRelation | FileRelation, alias: string, binder: Binder): BoundRelation {
+  if (node.kind === 'table' && node.properties.length > 0)
+    refuse('only a declared table can be given properties', node.span);
+  const files = new Map(
+    bare.partitions.map((partition): [Partition, typeof partition.files] => [partition, partition.files]),
+  );
+  const listFiles: Scan['listFiles'] = (partitions) => partitions.map((partition) => files.get(partition) ?? []);
+  const relation = scan({ ...bare, table: bare.name, listFiles }, { table: alias }, binder);
+  noteBareText(bare, relation.plan.columns.slice(0, bare.fields.length).map(columnOf), binder);
+  return sampled(relation, node.sample, undefined, binder);
+}
+
+function scan(
+  { table, fields, partitionFields, partitions, listFiles }: Scannable,
+  qualifier: Qualifier,
+  { ids, root, hintFor }: Binder,
+): BoundRelation & { readonly plan: Scan } {
+  const stored = (kind: 'field' | 'partition', list: readonly Field[]): ScanColumn[] =>
+    list.map(({ name, type }, index) => ({ column: ids.create(name, type), source: { kind, index, name } }));
+  const columns = [...stored('field', fields), ...stored('partition', partitionFields)];
+  const virtual = VIRTUAL_COLUMNS.filter(
+    ({ name }) => root && namesIn(root).has(name) && !fields.some((field) => field.name.toLowerCase() === name),
+  ).map(({ name, type, source }) => ({ column: ids.create(name, type), source }));
+  const entry = ({ column }: ScanColumn): Entry => ({ ...qualifier, name: column.name, expr: column });
+  const alias = qualifier.table;
+  return {
+    plan: {
+      kind: 'scan',
+      table,
+      alias,
+      hint: hintFor(alias),
+      columns: [...columns, ...virtual],
+      partitions,
+      listFiles,
+    },
+    scope: new Scope([
+      ...columns.map(entry),
+      ...virtual.map((column): Entry => ({ ...entry(column), hidden: 'virtual' })),
+    ]),
+  };
+}
+
+function expandView(view: View, span: Span, hint: Scan['hint'], outside: Binder): BoundQuery {
+  const name = fullName(view);
+  if (outside.expanding.includes(name)) refuse(`the view ${name} reads itself`, span);
+  if (outside.expanding.length >= LIMITS.nesting) {
+    throw new HiveletError('limit', `views can be nested at most ${LIMITS.nesting} deep`, { span });
+  }
+  const bindText = (): BoundQuery => {
+    const root = parseQuery(view.text);
+    const expanding = [...outside.expanding, name];
+    const binder = {
+      ...outside,
+      root,
+      expanding,
+      database: view.textDatabase,
+      commonTables: new Map(),
+      hintFor: () => hint,
+    };
+    return asDeclared(bindRows(root, binder), [...view.columns, ...view.partitionColumns]);
+  };
+  return outside.expanding.length > 0 ? bindText() : within(`the view ${name}`, span, bindText);
+}
+
+/** A view keeps the columns that it was created with, though the tables beneath its `*` may have gained some since. */
+function asDeclared({ plan, columns }: BoundQuery, fields: readonly Field[]): BoundQuery {
+  const named = new Map(columns.toReversed().map((column) => [column.name.toLowerCase(), column]));
+  const byName = fields.flatMap(({ name }) => named.get(name) ?? []);
+  const kept = columns.length === fields.length || byName.length < fields.length ? columns : byName;
+  if (kept.length < fields.length) {
+    refuse(
+      `the query now gives ${counted(columns.length, 'column')}, not ${fields.length}`,
+      undefined,
+      'create the view again',
+    );
+  }
+  return { plan, columns: fields.map(({ name }, i) => ({ ...kept[i], name })) };
+}

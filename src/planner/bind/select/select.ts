@@ -1,0 +1,151 @@
+import type { Column } from '../../../expr/expr';
+import { readsOnly } from '../../../expr/walk';
+import type { Select, SelectItem } from '../../../parser/ast';
+import type { Assignment, Plan, SortKey } from '../../plan';
+import { columnOf, idsOf, outputOf, passThrough } from '../../tree';
+import { type Binder, type BoundQuery, type BoundRelation, lower, refuse } from '../binder';
+import { applySteps, type Clause, type Regroup, type Step, ungrouped } from '../clause';
+import { isTableFunction } from '../expressions/calls';
+import { bindExpression } from '../expressions/expression';
+import { bindArguments, expandColumns } from '../expressions/names';
+import { assign, distinct, project, reusing } from '../nodes';
+import { bindFrom } from '../relations/from';
+import { bindLateralView, bindTableFunction } from '../relations/table-functions';
+import { type Entry, spanOf } from '../scope';
+import { bindPredicate } from '../subqueries/predicate';
+import { Aggregation } from './aggregation';
+import { aliasScope, arrange, arrangeResult, bindOrdering } from './ordering';
+import { script } from './transform';
+import { Windows } from './windows';
+
+interface Item extends Entry {
+  readonly starred?: boolean;
+}
+
+/** The clause of a select list, which allows everything. */
+interface SelectClause extends Clause {
+  readonly aggregation: Aggregation;
+  readonly windows: Windows;
+  readonly steps: Step[];
+}
+
+/**
+ * Every clause is first bound over the rows of the FROM. Only then is it known whether the query groups, and what it
+ * needs, and the operators are stacked: WHERE, GROUP BY, HAVING, windows, the select list, DISTINCT, ORDER BY, LIMIT.
+ * A branch of a multi-insert is given its `from`.
+ */
+export function bindSelect(select: Select, binder: Binder, outer?: Clause, from?: BoundRelation): BoundQuery {
+  const { plan, scope } = select.lateralViews.reduce(
+    (relation, view) => bindLateralView(view, relation, binder),
+    from ?? bindFrom(select, binder),
+  );
+  const where: Clause = { binder, name: 'WHERE', input: scope, outer };
+  const rows = select.where ? bindPredicate(select.where, where)(plan, ungrouped) : plan;
+  const aggregation = new Aggregation(select, where);
+  const clause = { ...where, name: 'the select list', aggregation, windows: new Windows(select.windows), steps: [] };
+  const generated = bindGenerator(select, rows, clause);
+  if (generated) return arrangeResult(generated, select, binder);
+
+  const items = bindItems(select.items, clause);
+  const keys = bindOrdering(select, items, clause);
+  const { plan: input, regroup } = computeInputs(select, items, rows, clause);
+  const available = idsOf(outputOf(input));
+  const assignments = items.map(({ name, expr }) => assign(regroup(expr), name, available, binder.ids));
+  const regrouped = keys.map((key) => ({ ...key, expr: regroup(key.expr) }));
+  return {
+    plan: selectAndArrange(select, input, assignments, regrouped),
+    columns: assignments.map(({ column }, i) => ({ ...column, name: items[i].name })),
+    qualifiers: items.map((item) => (item.starred ? item.table : undefined)),
+  };
+}
+
+function bindItems(nodes: readonly SelectItem[], clause: Clause): Item[] {
+  const items: Item[] = [];
+  for (const { expression, aliases } of nodes) {
+    if (aliases.length > 1) refuse('only a table function can have several aliases', aliases[1].span);
+    const expanded = expandColumns(expression, clause);
+    if (expanded) {
+      if (aliases.length > 0) refuse('several columns cannot have one alias', aliases[0].span);
+      for (const entry of expanded) items.push({ ...entry, hidden: undefined, starred: true });
+      continue;
+    }
+    const expr = bindExpression(expression, clause);
+    if (aliases.length > 0) items.push({ name: lower(aliases[0]), expr });
+    else if (expression.kind !== 'column' && expression.kind !== 'member')
+      items.push({ name: `_c${items.length}`, expr });
+    else
+      items.push({
+        name: lower(expression.name),
+        ...clause.input.entryFor(expr, expression.name),
+        expr,
+        hidden: undefined,
+      });
+  }
+  return items;
+}
+
+/** Stacks what the select list reads: the groups that pass HAVING, then subqueries, then windows. */
+function computeInputs(
+  { having }: Select,
+  items: readonly Entry[],
+  rows: Plan,
+  clause: SelectClause,
+): { readonly plan: Plan; readonly regroup: Regroup } {
+  const filters = having ? [bindPredicate(having, havingClause(items, clause))] : [];
+  const { plan, regroup } = clause.aggregation.finish(rows);
+  return { plan: clause.windows.finish(applySteps(plan, [...filters, ...clause.steps], regroup), regroup), regroup };
+}
+
+/** HAVING sees the aliases of what is computed before it, unless a column of the GROUP BY has that name. */
+function havingClause(items: readonly Entry[], { binder, input, outer, aggregation }: SelectClause): Clause {
+  const computed = new Set([...input.columnIds, ...idsOf(aggregation.results)]);
+  const keyNames = new Set(aggregation.keyInputs.map((column) => column.name.toLowerCase()));
+  const visible = items.filter((item) => readsOnly(item.expr, computed) && !keyNames.has(item.name.toLowerCase()));
+  return { binder, name: 'HAVING', input, outer, aggregation, aliases: aliasScope(visible) };
+}
+
+/** The sort reads the selected columns where it can. What else it needs is carried along beside them. */
+function selectAndArrange(
+  select: Select,
+  input: Plan,
+  selected: readonly Assignment[],
+  keys: readonly SortKey[],
+): Plan {
+  const available = idsOf(keys.length > 0 ? outputOf(input) : []);
+  const carried: Assignment[] = [];
+  const carry = (column: Column): Column => {
+    if (select.distinct) {
+      refuse('with SELECT DISTINCT, ORDER BY can only use what is selected', spanOf(column) ?? select.span);
+    }
+    if (available.has(column.id)) carried.push(passThrough(column));
+    return column;
+  };
+  const overSelected = reusing(keys.length > 0 ? selected : [], carry);
+  const sortKeys = keys.map((key) => ({ ...key, expr: overSelected(key.expr) }));
+  const plan = project(input, [...selected, ...carried]);
+  return arrange(select.distinct ? distinct(plan, selected.map(columnOf).map(passThrough)) : plan, sortKeys, select);
+}
+
+/** A select list that is a script or a table function, and so makes rows of its own. */
+function bindGenerator(select: Select, rows: Plan, clause: SelectClause): BoundQuery | undefined {
+  const { binder } = clause;
+  const { items, transform } = select;
+  if (transform) {
+    const args = bindArguments(
+      items.map((item) => item.expression),
+      clause,
+    );
+    const { plan, regroup } = computeInputs(select, [], rows, clause);
+    return script(transform, plan, args.map(regroup), binder);
+  }
+  const item = items.find(({ expression }) => expression.kind === 'call' && isTableFunction(expression.name, binder));
+  if (item?.expression.kind !== 'call') return undefined;
+  if (items.length > 1 || select.groupBy) {
+    const message = `a table function cannot be selected with ${select.groupBy ? 'a GROUP BY' : 'anything else'}`;
+    refuse(message, item.span, 'use it in a LATERAL VIEW');
+  }
+  const { name, args, columns } = bindTableFunction(item.expression, item.aliases, clause);
+  const { plan: input, regroup } = computeInputs(select, [], rows, clause);
+  const plan: Plan = { kind: 'generate', input, name, args: args.map(regroup), columns, outer: false };
+  return { plan: select.distinct ? distinct(plan, columns.map(passThrough)) : plan, columns };
+}

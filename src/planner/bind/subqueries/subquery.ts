@@ -1,0 +1,145 @@
+import type { Span } from '../../../core/errors';
+import { BOOLEAN } from '../../../core/types';
+import { castTo } from '../../../expr/bind-call';
+import { type Column, compare, type Expr, FALSE, isNull, literal, or, TRUE } from '../../../expr/expr';
+import { columnsIn } from '../../../expr/walk';
+import type { Exists, InSubquery, ScalarSubquery } from '../../../parser/ast';
+import type { ColumnIds, Join, JoinKind, Plan } from '../../plan';
+import { idsOf, mapExprs, outputOf, passThrough, rewriteUp } from '../../tree';
+import { type Binder, refuse } from '../binder';
+import { applySteps, type Clause, once, type Regroup, type Step } from '../clause';
+import { typeToCompare } from '../expressions/comparisons';
+import { bindExpression } from '../expressions/expression';
+import { distinct, extend, join } from '../nodes';
+import { bindRows } from '../query';
+import { copyPlan } from './copy';
+import { Decorrelation } from './decorrelation';
+
+/** Joins the outer rows with a subquery, in whichever way the caller needs. */
+type Matcher = (kind: JoinKind, mark?: Column) => Step;
+
+/** `matches` says that the test is true. Where it is not, `unknown` says that it is NULL rather than false. */
+interface Test {
+  readonly matches: Matcher;
+  readonly unknown?: Matcher;
+}
+
+/** A subquery as a value. The clause is given the joins that compute it. */
+export function bindSubquery(node: Exists | InSubquery | ScalarSubquery, clause: Clause): Expr {
+  const { steps, binder } = clause;
+  if (!steps) refuse(`a subquery cannot be used in ${clause.name}`, node.span);
+  if (node.kind === 'subquery') return bindScalar(node, clause, steps);
+  const { matches, unknown } = bindTest(node, clause);
+  const found = binder.ids.create('found', BOOLEAN);
+  steps.push(matches('mark', found));
+  if (!unknown) return found;
+  const maybe = binder.ids.create('unknown', BOOLEAN);
+  steps.push(unknown('mark', maybe));
+  return { kind: 'case', type: BOOLEAN, args: [found, TRUE, maybe, literal(null, BOOLEAN), FALSE] };
+}
+
+/** A test that is a whole condition of a filter, so that the join itself can drop the rows. */
+export function bindSubqueryFilter(node: Exists | InSubquery, negated: boolean, clause: Clause): Step {
+  const { matches, unknown } = bindTest(node, clause);
+  if (!negated) return matches('semi');
+  return (input, regroup) => applySteps(input, [matches('anti'), ...(unknown ? [unknown('anti')] : [])], regroup);
+}
+
+function bindTest(node: Exists | InSubquery, clause: Clause): Test {
+  const { binder } = clause;
+  const { ids } = binder;
+  const matcher =
+    (plan: Plan, finish: (joined: Join, regroup: Regroup) => Join): Matcher =>
+    (kind, mark) =>
+    (input, regroup) => {
+      const lifted = decorrelation(input, plan, regroup, binder, node.span).lifted();
+      return finish({ ...join(kind, input, lifted.plan, lifted.conditions), mark }, regroup);
+    };
+  if (node.kind === 'exists') return { matches: matcher(bindRows(node.query, binder, clause).plan, firstRowOnly) };
+
+  const operand = once(
+    bindExpression(node.operand, { ...clause, windows: undefined, name: 'the operand of IN' }),
+    clause,
+  );
+  const { plan, column } = bindColumnOf(node, clause);
+  const type = typeToCompare(operand.type, column.type, node.span, binder);
+  const [sought, candidate] = [castTo(operand, type), castTo(column, type)];
+  // Asking about NULLs in the first join would spoil its `=`, and make it a nested loop.
+  const isMissing = ids.create('is_null', BOOLEAN);
+  const flagged = copyPlan(extend(plan, [{ column: isMissing, expr: isNull(candidate) }]), ids);
+  const flag = flagged.copyOf(isMissing);
+  return {
+    matches: matcher(plan, (joined, regroup) => alsoOn(joined, compare('=', regroup(sought), candidate))),
+    unknown: matcher(flagged.plan, (joined, regroup) =>
+      withoutRepeats(alsoOn(joined, or([flag, isNull(regroup(sought))]))),
+    ),
+  };
+}
+
+function alsoOn({ join: kind, left, right, condition, mark }: Join, extra: Expr): Join {
+  return { ...join(kind, left, right, [extra, condition]), mark };
+}
+
+/** An uncorrelated EXISTS is settled by one row. */
+function firstRowOnly(joined: Join): Join {
+  if (joined.condition.kind !== 'literal') return joined;
+  return { ...joined, right: { kind: 'limit', input: joined.right, offset: 0, count: 1 } };
+}
+
+/** Keeps one right row of those that the condition cannot tell apart: at most two, without a correlation. */
+function withoutRepeats(joined: Join): Join {
+  const own = idsOf(outputOf(joined.right));
+  const read = columnsIn([joined.condition]).filter((column) => own.has(column.id));
+  return { ...joined, right: distinct(joined.right, read.map(passThrough)) };
+}
+
+function bindScalar(node: ScalarSubquery, clause: Clause, steps: Step[]): Expr {
+  const bound = bindColumnOf(node, clause);
+  const { plan, column } = hasAtMostOneRow(bound.plan) ? bound : singleValue(bound, clause.binder.ids);
+  steps.push((input, regroup) => decorrelation(input, plan, regroup, clause.binder, node.span).beside());
+  return column;
+}
+
+interface OneColumn {
+  readonly plan: Plan;
+  readonly column: Column;
+}
+
+function bindColumnOf({ query }: InSubquery | ScalarSubquery, clause: Clause): OneColumn {
+  const { plan, columns } = bindRows(query, clause.binder, clause);
+  if (columns.length !== 1) refuse(`this subquery must select one column, not ${columns.length}`, query.span);
+  return { plan, column: columns[0] };
+}
+
+function hasAtMostOneRow(plan: Plan): boolean {
+  switch (plan.kind) {
+    case 'aggregate':
+      return plan.keys.length === 0 || hasAtMostOneRow(plan.input);
+    case 'values':
+      return plan.rows.length <= 1;
+    case 'limit':
+      return plan.count <= 1 || hasAtMostOneRow(plan.input);
+    case 'project':
+    case 'filter':
+    case 'sort':
+    case 'window':
+      return hasAtMostOneRow(plan.input);
+    default:
+      return false;
+  }
+}
+
+function singleValue({ plan, column: value }: OneColumn, ids: ColumnIds): OneColumn {
+  const column = ids.create(value.name, value.type);
+  const aggregates = [{ column, name: 'single_value', args: [value], distinct: false }];
+  return { plan: { kind: 'aggregate', input: plan, keys: [], aggregates }, column };
+}
+
+function decorrelation(outer: Plan, subquery: Plan, regroup: Regroup, binder: Binder, span: Span): Decorrelation {
+  return new Decorrelation(
+    outer,
+    rewriteUp(subquery, (node) => mapExprs(node, regroup)),
+    binder,
+    span,
+  );
+}

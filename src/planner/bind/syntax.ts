@@ -1,0 +1,30 @@
+import type { Expression, Node, Relation } from '../../parser/ast';
+
+type Tagged = Expression | Relation;
+
+/** Every expression or relation of these kinds, anywhere inside a piece of syntax. */
+export function findAll<Kind extends 'column' | 'member' | 'table' | 'file'>(
+  root: Node,
+  ...kinds: Kind[]
+): Extract<Tagged, { kind: Kind }>[] {
+  const found: Extract<Tagged, { kind: Kind }>[] = [];
+  const pending: object[] = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if ('kind' in node && kinds.includes(node.kind as Kind)) found.push(node as Extract<Tagged, { kind: Kind }>);
+    for (const [key, child] of Object.entries(node)) {
+      // An insert's target is tagged `table` too, and is not read.
+      if (typeof child === 'object' && child !== null && key !== 'span' && key !== 'target') pending.push(child);
+    }
+  }
+  return found.reverse();
+}
+
+const names = new WeakMap<Node, ReadonlySet<string>>();
+
+/** Every word that the syntax uses as the name of a column or a field, in lower case. */
+export function namesIn(root: Node): ReadonlySet<string> {
+  const found =
+    names.get(root) ?? new Set(findAll(root, 'column', 'member').map(({ name }) => name.text.toLowerCase()));
+  names.set(root, found);
+  return found;
+}
