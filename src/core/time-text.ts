@@ -12,6 +12,7 @@ import { negateExact } from './exact';
 import type { Nanos } from './values';
 
 const TIMESTAMP_TEXT = /^(\d{4})-(\d\d?)-(\d\d?)(?: (\d{1,9}):(\d{1,9}):(\d{1,9})(?:\.(\d+))?)?$/;
+const LEADING_DATE_TEXT = /^[ \t]*(\d{1,5})-[ \t]*(\d{1,4})-[ \t]*(\d{1,6})/;
 const YEAR_MONTH_TEXT = /^([+-]?)(\d{1,9})-(\d+)$/;
 const DAY_TIME_TEXT = /^([+-]?)(\d{1,10}) (\d+):(\d+):(\d+)(?:\.(\d+))?$/;
 
@@ -32,7 +33,37 @@ export function parseTimestamp(text: string): Nanos | null {
   return timestampOf(midnight + seconds, nanosOfFraction(match[7]));
 }
 
+/** The number that a run of digits spells, or NaN. */
+function digitsAt(text: string, start: number, end: number): number {
+  let value = 0;
+  for (let at = start; at < end; at++) {
+    const digit = text.charCodeAt(at) - 48;
+    if (!(digit >= 0 && digit <= 9)) return Number.NaN;
+    value = value * 10 + digit;
+  }
+  return value;
+}
+
+/** The usual form, `yyyy-MM-dd` alone or before a space, read without a regular expression. */
+function plainDate(text: string): number | undefined {
+  if (text[4] !== '-' || text[7] !== '-' || (text.length > 10 && text[10] !== ' ')) return undefined;
+  const year = digitsAt(text, 0, 4);
+  const month = digitsAt(text, 5, 7);
+  const day = digitsAt(text, 8, 10);
+  return year >= 0 && month >= 1 && month <= 12 && day >= 1 && day <= 31 ? daysFromCivil(year, month, day) : undefined;
+}
+
+/** How Hive's date functions read text: any month or day rolls over, and whatever follows the date is ignored. */
+export function parseLeadingDate(text: string): number | null {
+  const plain = plainDate(text);
+  if (plain !== undefined) return plain;
+  const match = LEADING_DATE_TEXT.exec(text);
+  return match && daysFromCivil(Number(match[1]), Number(match[2]), Number(match[3]));
+}
+
 export function parseDate(text: string): number | null {
+  const plain = text.length === 10 ? plainDate(text) : undefined;
+  if (plain !== undefined) return plain;
   const time = parseTimestamp(text);
   return time === null ? null : daysOf(time);
 }

@@ -1,10 +1,16 @@
 import { aggregateFunctions } from './aggregates';
 import { collectionFunctions } from './collections';
+import { datetimeFunctions } from './datetime';
 import type { FunctionDefinition } from './definition';
+import { introspectionFunctions } from './introspection';
+import { mathFunctions } from './math';
 import { operators } from './operators';
 import { textFunctions } from './text';
 
 const families: readonly (readonly FunctionDefinition[])[] = [
+  introspectionFunctions,
+  datetimeFunctions,
+  mathFunctions,
   operators,
   textFunctions,
   collectionFunctions,

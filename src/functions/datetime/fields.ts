@@ -1,0 +1,124 @@
+import {
+  civilFromDays,
+  daysFromCivil,
+  daysOf,
+  SECONDS_PER_DAY,
+  secondOfDay,
+  secondsOf,
+  weekdayOf,
+} from '../../core/datetime';
+import { absExact } from '../../core/exact';
+import { parseLeadingDate } from '../../core/time-text';
+import { DATE, INT, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, STRING, TIMESTAMP } from '../../core/types';
+import type { Nanos } from '../../core/values';
+import type { ScalarFunction } from '../definition';
+import { type Signature, scalar, sig } from '../signature';
+
+type Field = (value: number) => number;
+
+/** Hive finds a time of day at the start of the text, or after a date there. */
+const CLOCK_TEXT = /^(?:[ \t]*\d+-\d+-\d+ )?[ \t]*(\d{1,9}):(\d{1,9}):(\d{1,9})/;
+
+function ofDay(field: Field): Signature[] {
+  return [
+    sig([DATE], INT, field),
+    sig([TIMESTAMP], INT, (time: Nanos) => field(daysOf(time))),
+    sig([STRING], INT, (text: string) => {
+      const days = parseLeadingDate(text);
+      return days === null ? null : field(days);
+    }),
+  ];
+}
+
+/** Every field of a negative interval is negative. */
+function ofLength(field: Field): Signature {
+  return sig(
+    [INTERVAL_DAY_TIME],
+    INT,
+    (length: Nanos) => (field(secondsOf(absExact(length))) * (length < 0 ? -1 : 1)) | 0,
+  );
+}
+
+function ofClock(field: Field): Signature[] {
+  return [
+    sig([TIMESTAMP], INT, (time: Nanos) => field(secondOfDay(time))),
+    sig([STRING], INT, (text: string) => {
+      const match = CLOCK_TEXT.exec(text);
+      return match && field(Number(match[1]) * 3600 + Number(match[2]) * 60 + Number(match[3]));
+    }),
+    ofLength(field),
+  ];
+}
+
+/** An ISO week starts on Monday, and belongs to the year of its Thursday. */
+function isoWeek(days: number): number {
+  const thursday = days + 3 - weekdayOf(days - 1);
+  return Math.ceil((thursday - daysFromCivil(civilFromDays(thursday).year, 1, 0)) / 7);
+}
+
+export const fieldFunctions: readonly ScalarFunction[] = [
+  scalar('year', {
+    usage: 'year(date)',
+    doc: 'The year of a date, or the whole years of an interval.',
+    examples: [["year('2020-03-05')", '2020']],
+    signatures: [
+      ...ofDay((days) => civilFromDays(days).year),
+      sig([INTERVAL_YEAR_MONTH], INT, (months: number) => (months / 12) | 0),
+    ],
+  }),
+  scalar('quarter', {
+    usage: 'quarter(date)',
+    doc: 'The quarter of the year, from 1 to 4.',
+    examples: [["quarter('2020-05-01')", '2']],
+    signatures: ofDay((days) => Math.ceil(civilFromDays(days).month / 3)),
+  }),
+  scalar('month', {
+    usage: 'month(date)',
+    doc: 'The month of a date, from 1 to 12, or the months of an interval beyond its whole years.',
+    examples: [["month('2020-03-05')", '3']],
+    signatures: [
+      ...ofDay((days) => civilFromDays(days).month),
+      sig([INTERVAL_YEAR_MONTH], INT, (months: number) => (months % 12) | 0),
+    ],
+  }),
+  scalar('day', {
+    aliases: ['dayofmonth'],
+    usage: 'day(date)',
+    doc: 'The day of the month, or the whole days of an interval.',
+    examples: [["day('2020-03-05')", '5']],
+    signatures: [
+      ...ofDay((days) => civilFromDays(days).day),
+      ofLength((seconds) => Math.floor(seconds / SECONDS_PER_DAY)),
+    ],
+  }),
+  scalar('dayofweek', {
+    usage: 'dayofweek(date)',
+    doc: 'The day of the week, from 1 for Sunday to 7 for Saturday.',
+    examples: [["dayofweek('2021-01-03')", '1']],
+    signatures: ofDay((days) => weekdayOf(days) + 1),
+  }),
+  scalar('weekofyear', {
+    usage: 'weekofyear(date)',
+    doc: "The ISO week, from 1 to 53. Weeks start on Monday, and the first holds the year's first Thursday.",
+    examples: [["weekofyear('2021-01-03')", '53']],
+    signatures: ofDay(isoWeek),
+  }),
+  scalar('hour', {
+    usage: 'hour(time)',
+    doc: 'The hour of a timestamp, an interval, or text such as 14:07:09, from 0 to 23.',
+    examples: [["hour('2020-03-05 14:07:09')", '14']],
+    signatures: ofClock((seconds) => Math.floor(seconds / 3600) % 24),
+  }),
+  scalar('minute', {
+    usage: 'minute(time)',
+    doc: 'The minute of a timestamp, an interval, or text such as 14:07:09.',
+    examples: [["minute('14:07:09')", '7']],
+    signatures: ofClock((seconds) => Math.floor(seconds / 60) % 60),
+  }),
+  scalar('second', {
+    usage: 'second(time)',
+    doc: 'The whole second of a timestamp, an interval, or text such as 14:07:09.',
+    examples: [["second('14:07:09.9')", '9']],
+    signatures: ofClock((seconds) => seconds % 60),
+  }),
+];
