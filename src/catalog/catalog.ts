@@ -1,5 +1,6 @@
 import { rmSync, statSync } from 'node:fs';
-import { isAbsolute, join, posix, relative } from 'node:path';
+import { homedir } from 'node:os';
+import { isAbsolute, join, posix, relative, sep } from 'node:path';
 import { didYouMean, explainSystemError, HiveletError, type Span } from '../core/errors';
 import { nonce, ownedName } from './commit/owner';
 import type { Staging } from './commit/staging';
@@ -15,7 +16,7 @@ import {
   type TablePartition,
 } from './model';
 import { escapePathName, isValidName, partitionName } from './names';
-import { contains, type Paths, unlessMissing } from './paths';
+import { contains, type Paths, realPath, unlessMissing } from './paths';
 import { DATABASES, databaseKey, tableKey, tablesOf } from './records';
 import { Transaction } from './transaction';
 import type { Warehouse } from './warehouse';
@@ -32,7 +33,10 @@ class TableChanged extends HiveletError {
 export class Catalog {
   private readonly temporaryTables = new Map<string, Table>();
   private temporaryFolder?: string;
-  private reads: (readonly DataFile[])[] = [];
+  /** The files that the current statement has listed, by folder. */
+  private readonly reads = new Map<string, readonly DataFile[]>();
+  private precious?: ReadonlyMap<string, string>;
+  private watched?: Set<TableOrView>;
 
   constructor(
     readonly warehouse: Warehouse,
@@ -77,7 +81,19 @@ export class Catalog {
   }
 
   find(name: TableName): TableOrView | undefined {
-    return this.temporaryTables.get(tableKey(lowerCased(name))) ?? this.findPermanent(name);
+    const table = this.temporaryTables.get(tableKey(lowerCased(name))) ?? this.findPermanent(name);
+    if (table) this.watched?.add(table);
+    return table;
+  }
+
+  /** Runs `work`, and tells which tables and views it looked up. */
+  watch<T>(work: () => T): { readonly result: T; readonly used: readonly TableOrView[] } {
+    this.watched = new Set();
+    try {
+      return { result: work(), used: [...this.watched] };
+    } finally {
+      this.watched = undefined;
+    }
   }
 
   findPermanent(name: TableName): TableOrView | undefined {
@@ -106,6 +122,24 @@ export class Catalog {
   checkOutsideCatalog(path: string): void {
     if (!contains(this.warehouse.system, path)) return;
     throw new HiveletError('permission', `${path} is in the folder that holds the warehouse's catalog`);
+  }
+
+  /** Refuses to delete, or to empty, a folder whose loss nobody could have meant. */
+  guard(path: string): void {
+    this.precious ??= new Map([
+      [realPath(this.warehouse.system), "the warehouse's catalog"],
+      [realPath(this.warehouse.root), 'the warehouse'],
+      [realPath(this.paths.cwd), 'the working folder'],
+      [realPath(homedir()), 'the home folder'],
+      [sep, 'the root folder'],
+    ]);
+    const real = realPath(path);
+    const held = [...this.precious].findLast(([folder]) => contains(real, folder));
+    if (!held) return;
+    const reason = this.precious.has(real) ? `is ${this.precious.get(real)}` : `holds ${held[1]}`;
+    throw new HiveletError('permission', `refusing to delete what is in ${path}, since it ${reason}`, {
+      hint: 'name a folder that holds nothing else',
+    });
   }
 
   /** Where a table goes that names no location. */
@@ -141,16 +175,20 @@ export class Catalog {
       if (!table.temporary && this.findPermanent(table) !== table) throw new TableChanged(fullName(table));
     };
     check();
-    const files = parts.map((partition) => dataFiles(this.folderOf(table, partition), this.paths));
+    const files = parts.map((partition) => {
+      const folder = this.folderOf(table, partition);
+      const listed = dataFiles(folder, this.paths);
+      this.reads.set(folder, listed);
+      return listed;
+    });
     check();
-    this.reads.push(files.flat());
     return files;
   }
 
   /** Runs `plan`, which reads tables and lists their files, again if a commit came between the two. */
   async withSnapshot<T>(plan: () => T | Promise<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
-      this.reads = [];
+      this.reads.clear();
       try {
         return await plan();
       } catch (error) {
@@ -164,10 +202,17 @@ export class Catalog {
    * already. This catches the other case: LOAD DATA keeps files' names, so a new file can stand where a listed one did.
    */
   checkReads(): void {
-    for (const { path, identity } of this.reads.splice(0).flat()) {
+    for (const { path, identity } of [...this.reads.values()].flat()) {
       const stats = unlessMissing(() => statSync(path));
       if (stats && identityOf(stats) !== identity) throw new TableChanged(path);
     }
+  }
+
+  /** A statement that overwrites a folder with what it read there must not wipe out rows that came in between. */
+  checkUnchanged(folder: string): void {
+    const before = this.reads.get(folder);
+    const summary = (files: readonly DataFile[]): string => files.map(({ path }) => path).join();
+    if (before && summary(before) !== summary(dataFiles(folder, this.paths))) throw new TableChanged(folder);
   }
 
   /**
@@ -176,7 +221,7 @@ export class Catalog {
    */
   change<T>(build: (transaction: Transaction) => T, staging: Staging = this.warehouse.stage()): T {
     const attempt = (): { readonly transaction: Transaction; readonly result: T } => {
-      const transaction = new Transaction(this.warehouse, this.paths, staging);
+      const transaction = new Transaction(this.warehouse, staging, (path) => this.guard(path));
       return { transaction, result: build(transaction) };
     };
     try {

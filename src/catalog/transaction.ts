@@ -1,12 +1,11 @@
-import { constants, copyFileSync, cpSync, readdirSync, renameSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join, parse } from 'node:path';
+import { constants, copyFileSync, readdirSync, renameSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { HiveletError, isSystemError } from '../core/errors';
 import type { Move } from './commit/journal';
 import { SCRATCH_PREFIX, type Staging } from './commit/staging';
 import type { Database, Table, TableName, TableOrView } from './model';
 import { compareText, partitionName } from './names';
-import { contains, exists, type Paths, realPath, unlessMissing } from './paths';
+import { contains, exists, unlessMissing } from './paths';
 import { type CatalogRecord, databaseKey, tableKey } from './records';
 import type { Warehouse } from './warehouse';
 
@@ -18,12 +17,11 @@ export class Transaction {
   private readonly moves: Move[] = [];
   /** Paths that the moves so far fill, or vacate. */
   private readonly planned = new Map<string, boolean>();
-  private precious?: readonly (readonly [path: string, description: string])[];
 
   constructor(
     private readonly warehouse: Warehouse,
-    private readonly paths: Paths,
     private readonly staging: Staging,
+    private readonly guard: (path: string) => void,
   ) {}
 
   get changesDisk(): boolean {
@@ -60,21 +58,16 @@ export class Transaction {
   /** Takes away a file, or a folder with all that it holds. */
   remove(path: string): void {
     this.later(() => {
-      if (!this.willExist(path)) return;
-      this.guard(path);
-      this.planMove(path, this.staging.pathNear(dirname(path)));
+      if (this.willExist(path)) this.planRemoval(path);
     });
   }
 
   /** Takes away all that a folder holds. */
   empty(folder: string): void {
     this.later(() => {
+      if (!exists(folder)) return;
       this.guard(folder);
-      for (const name of unlessMissing(() => readdirSync(folder)) ?? []) {
-        const path = join(folder, name);
-        if (!name.startsWith(SCRATCH_PREFIX) && this.willExist(path))
-          this.planMove(path, this.staging.pathNear(folder));
-      }
+      for (const path of this.remaining(folder)) this.planMove(path, this.staging.pathNear(folder));
     });
   }
 
@@ -93,44 +86,20 @@ export class Transaction {
     });
   }
 
-  /** Renames a file or a folder. A folder that is missing arrives empty. */
+  /** Takes away a folder if the removals so far leave nothing in it. */
+  removeIfEmptied(folder: string): void {
+    this.later(() => {
+      if (this.willExist(folder) && this.remaining(folder).length === 0) this.planRemoval(folder);
+    });
+  }
+
+  /** Renames a folder. One that is missing arrives empty. */
   move(from: string, to: string): void {
     this.later(() => {
       if (!this.willExist(from)) return this.planFolder(to);
       this.guard(from);
-      if (contains(from, to)) throw new HiveletError('io', `cannot move ${from} into itself`);
-      if (contains(this.warehouse.root, from) && contains(this.warehouse.root, to)) return this.planArrival(from, to);
-      // The two may be on different file systems.
-      const copy = this.staging.pathNear(dirname(to));
-      cpSync(from, copy, { recursive: true, mode: constants.COPYFILE_FICLONE });
-      const inside = statSync(copy).isDirectory() ? readdirSync(copy, { recursive: true, encoding: 'utf8' }) : [];
-      for (const name of [...inside, '.']) this.warehouse.sync(join(copy, name));
-      this.planMove(from, this.staging.pathNear(dirname(from)));
-      this.planArrival(copy, to);
+      this.planArrival(from, to);
     });
-  }
-
-  /** Refuses to delete, or to empty, a folder whose loss nobody could have meant. */
-  guard(path: string): void {
-    const real = realPath(path);
-    this.precious ??= [
-      [parse(real).root, 'the root folder'],
-      [realPath(homedir()), 'the home folder'],
-      [realPath(this.paths.cwd), 'the working folder'],
-      [realPath(this.warehouse.root), 'the warehouse'],
-      [realPath(this.warehouse.system), "the warehouse's catalog"],
-    ];
-    const lost =
-      this.precious.find(([folder]) => real === folder) ?? this.precious.find(([folder]) => contains(real, folder));
-    if (!lost) return;
-    const [folder, description] = lost;
-    throw new HiveletError(
-      'permission',
-      `refusing to delete the files in ${path}: it ${real === folder ? 'is' : 'holds'} ${description}`,
-      {
-        hint: 'name a folder that holds nothing else',
-      },
-    );
   }
 
   /** Stages what must be staged, and gives the renames that are left to do. */
@@ -145,6 +114,17 @@ export class Transaction {
 
   private willExist(path: string): boolean {
     return this.planned.get(path) ?? exists(path);
+  }
+
+  /** Other statements' scratch folders are none of this one's business. */
+  private remaining(folder: string): string[] {
+    const names = readdirSync(folder).filter((name) => !name.startsWith(SCRATCH_PREFIX));
+    return names.map((name) => join(folder, name)).filter((path) => this.planned.get(path) !== false);
+  }
+
+  private planRemoval(path: string): void {
+    this.guard(path);
+    this.planMove(path, this.staging.pathNear(dirname(path)));
   }
 
   private planFolder(path: string): void {

@@ -18,7 +18,7 @@ import {
 } from '../catalog';
 import { didYouMean, explainSystemError, HiveletError } from '../core/errors';
 import { textParser } from '../core/text-forms';
-import type { Field } from '../core/types';
+import type { DataType, Field } from '../core/types';
 import type { Value } from '../core/values';
 import { canonicalEncoding } from '../formats/decode';
 import type { FormatSpec, InputFile, LazyTextSpec, LineSpec } from '../formats/spec';
@@ -180,9 +180,14 @@ function delimiterByte(text: string | undefined, otherwise: number): number {
 
 /** The values that a partition's rows have in the partition columns. */
 export function partitionValues(table: Table, { values }: TablePartition): Value[] {
-  return table.partitionColumns.map(({ type }, i) =>
-    values[i] === DEFAULT_PARTITION && type.kind !== 'string' ? null : textParser(type)(values[i]),
-  );
+  return table.partitionColumns.map(({ type }, i) => parsePartitionValue(type, values[i]));
+}
+
+/** As in Hive, a STRING column shows the default partition by its name, and any other shows NULL. */
+export function parsePartitionValue(type: DataType, text: string): Value {
+  if (text === DEFAULT_PARTITION && type.kind !== 'string') return null;
+  if (type.kind === 'boolean') return /^(true|false)$/i.test(text) ? isTrue(text) : null;
+  return textParser(type)(text);
 }
 
 /** The files of each partition, from one snapshot. A table without partition columns gives one list. */
@@ -211,6 +216,7 @@ function inputFiles(table: Table, partition: TablePartition | undefined): (file:
       if (foreignFormat(storage)) checkFileFormat(path, storage);
       return { ...file, format };
     }
+    if (/\.(avro|orc|parquet)$/.test(path)) checkFileFormat(path, storage);
     const codec = UNREAD_COMPRESSION.exec(path)?.[1];
     if (codec) throw new HiveletError('unsupported', `${path} is compressed with ${codec}; only gzip is supported`);
     return { ...file, format, encoding, compression: path.endsWith('.gz') ? 'gzip' : undefined };
@@ -219,7 +225,7 @@ function inputFiles(table: Table, partition: TablePartition | undefined): (file:
 
 const SIGNATURES: readonly (readonly [format: string, start: RegExp])[] = [
   ['Parquet', /^PAR1[^ -~\t\n\r]/],
-  ['ORC', /^ORC[\t\n\r]?[^ -~\t\n\r]/],
+  ['ORC', /^ORC.{0,4}[^ -~\t\n\r]/s],
   ['RCFile', /^RCF[^ -~\t\n\r]/],
   ['SequenceFile', /^SEQ[^ -~\t\n\r]/],
   ['Avro', /^Obj[^ -~\t\n\r]/],
@@ -232,8 +238,8 @@ export function checkFileFormat(path: string, storage: Storage): void {
   const container = containerOf(storage.inputFormat);
   const declared = foreignFormat(storage);
   if (found === undefined || (container === 'lines' ? found === 'text' : start.startsWith('PAR1'))) return;
-  if (declared && start.startsWith(declared.slice(0, 3).toUpperCase().replace('AVR', 'Obj'))) {
-    throw new HiveletError('unsupported', `${path} is a real ${declared} file, which hivelet cannot read`, {
+  if (declared && found !== 'text') {
+    throw new HiveletError('unsupported', `${path} is a real ${found} file, which hivelet cannot read`, {
       hint: 'convert it to Parquet or text',
     });
   }

@@ -9,7 +9,8 @@ export const SCRATCH_PREFIX = '.hivelet-';
 /** One statement's scratch space: where new files wait for the commit, and where old ones are put aside. */
 export class Staging {
   readonly name = ownedName();
-  private readonly folders = new Map<string, string>();
+  /** Each scratch folder, and the folder that it serves. The first is the warehouse's. */
+  private readonly hosts: { readonly folder: string; readonly device: number; readonly scratch: string }[] = [];
   private count = 0;
   private kept = false;
 
@@ -21,9 +22,7 @@ export class Staging {
 
   /** A path that is not in use, from which one rename reaches into `folder`. */
   pathNear(folder: string): string {
-    const scratch = this.folders.get(folder) ?? this.open(folder);
-    this.folders.set(folder, scratch);
-    return join(scratch, String(this.count++));
+    return join(this.open(folder), String(this.count++));
   }
 
   /** A new, empty folder of that kind. */
@@ -44,20 +43,26 @@ export class Staging {
   }
 
   discard(): void {
-    if (!this.kept && this.folders.size > 0) removeStaging(join(this.prepare(), this.name));
+    const [home] = this.hosts.splice(0);
+    if (home && !this.kept) removeStaging(home.scratch);
   }
 
   private open(folder: string): string {
-    const home = join(this.prepare(), this.name);
-    mkdirSync(home, { recursive: true });
-    this.folders.set(this.root, home);
+    if (this.hosts.length === 0) {
+      const home = join(this.prepare(), this.name);
+      mkdirSync(home);
+      this.hosts.push({ folder: this.root, device: statSync(home).dev, scratch: home });
+    }
     let near = folder;
     while (!exists(near)) near = dirname(near);
-    if (contains(this.root, near) && statSync(near).dev === statSync(home).dev) return home;
+    const device = statSync(near).dev;
+    const host = this.hosts.find((known) => known.device === device && contains(known.folder, near));
+    if (host) return host.scratch;
     // A rename cannot cross file systems. The link comes first, so that whoever clears up after us finds the folder.
     const outpost = join(near, SCRATCH_PREFIX + this.name);
-    symlinkSync(outpost, join(home, `outpost-${this.count++}`));
-    mkdirSync(outpost, { recursive: true });
+    symlinkSync(outpost, join(this.hosts[0].scratch, `outpost-${this.count++}`));
+    mkdirSync(outpost);
+    this.hosts.push({ folder: near, device, scratch: outpost });
     return outpost;
   }
 }

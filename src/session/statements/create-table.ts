@@ -1,0 +1,165 @@
+import { fullName, type Properties, type Table, type TableName, type Transaction, visibleEntries } from '../../catalog';
+import { setting } from '../../core/context';
+import { HiveletError } from '../../core/errors';
+import type { CreateTable, Query, StoredAs } from '../../parser/ast';
+import { aimAtTable, bindQuery, resultFields } from '../../planner/bind';
+import { declaredStorage } from '../../planner/storage';
+import type { StatementContext, Write } from '../context';
+import { newTableName, refuse, secondsOf, tableOrView } from './lookup';
+import { checkDefaults, checkedTable, declaredBucketing, declaredColumn, declaredSkew, withConstraint } from './schema';
+import { stagedWrite } from './write/staged-write';
+import { TableWriter } from './write/table-writer';
+
+export async function createTable(statement: CreateTable, context: StatementContext): Promise<Write | undefined> {
+  const name = newTableName(statement.name, context);
+  if (isTaken(name, statement, context)) return undefined;
+  if (statement.query) return createTableAs(statement, statement.query, name, context);
+  await checkDefaults(statement.columns, context);
+  const table = statement.like
+    ? likeTable(statement, statement.like, name, context)
+    : declaredTable(statement, name, context);
+  context.catalog.change((transaction) => {
+    if (!isTaken(name, statement, context)) add(transaction, table, statement, context);
+  });
+  return undefined;
+}
+
+/** Asked again under the lock, since another process may have been quicker. */
+function isTaken(name: TableName, statement: CreateTable, { catalog }: StatementContext): boolean {
+  catalog.database(name.database, statement.name.span);
+  const existing = statement.temporary ? catalog.find(name) : catalog.findPermanent(name);
+  // A temporary table may hide a permanent one.
+  const hides = statement.temporary && !(existing?.kind === 'table' && existing.temporary);
+  if (!existing || (hides && !statement.ifNotExists)) return false;
+  return statement.ifNotExists || refuse(`the ${existing.kind} ${fullName(name)} already exists`, statement.name.span);
+}
+
+function add(transaction: Transaction, table: Table, { location }: CreateTable, { catalog }: StatementContext): void {
+  transaction.put(table);
+  // A temporary table's own folder is made by its first write.
+  if (!table.temporary || location !== undefined) transaction.makeFolder(catalog.folderOf(table));
+}
+
+async function createTableAs(
+  statement: CreateTable,
+  query: Query,
+  name: TableName,
+  context: StatementContext,
+): Promise<Write> {
+  const { span } = statement.name;
+  const refuseClause = (clause: string): never =>
+    refuse(`CREATE TABLE AS SELECT cannot have ${clause}`, span, 'create the table, and then INSERT into it');
+  if (statement.columns.length > 0) refuseClause('a list of columns');
+  if (statement.partitionedBy.length > 0) refuseClause('partitions');
+  if (statement.bucketing) refuseClause('buckets');
+  if (statement.external) refuseClause('the word EXTERNAL');
+  const environment = await context.environment(query);
+  const plan = bindQuery(query, environment);
+  const columns = resultFields(plan).map(({ name, type }) => ({ name: name.toLowerCase(), type }));
+  const table = declaredTable(statement, name, context, columns);
+  const checkVacant = (): void => {
+    const folder = context.catalog.folderOf(table);
+    if (context.dry || visibleEntries(folder).length === 0) return;
+    refuse(`${folder} already holds files`, span, 'remove them, or name another LOCATION');
+  };
+  checkVacant();
+  const destination = {
+    kind: 'table',
+    table,
+    staticPartition: [],
+    overwrite: false,
+    ifNotExists: false,
+    span,
+  } as const;
+  return stagedWrite(aimAtTable(plan, table, environment), [destination], context, (transaction, [files], staging) => {
+    if (isTaken(name, statement, context)) return;
+    checkVacant();
+    const writer = new TableWriter(table, transaction, context);
+    writer.addWritten(destination, files, staging);
+    writer.finish();
+  });
+}
+
+function declaredTable(
+  statement: CreateTable,
+  name: TableName,
+  context: StatementContext,
+  columns = statement.columns.map((column) => declaredColumn(column, context)),
+): Table {
+  const { bucketing, skew, partitionedBy, span } = statement;
+  const shell = emptyTable(statement, name, context);
+  if (
+    columns.length === 0 &&
+    [...shell.properties.keys(), ...shell.storage.serdeProperties.keys()].some((key) => key.startsWith('avro.schema.'))
+  ) {
+    throw new HiveletError('unsupported', 'columns cannot be taken from an Avro schema', { span, hint: 'list them' });
+  }
+  const table: Table = {
+    ...shell,
+    columns,
+    partitionColumns: partitionedBy.map((column) => declaredColumn(column, context)),
+    bucketing: bucketing && declaredBucketing(bucketing, columns),
+    skew: skew && declaredSkew(skew, columns),
+  };
+  const constrained = statement.constraints.reduce((result, key) => withConstraint(result, key, context), table);
+  return checkedTable(constrained, statement.name.span);
+}
+
+/** Hive copies the columns and the storage, but of the properties only those that the SerDe reads. */
+function likeTable(
+  statement: CreateTable,
+  like: NonNullable<CreateTable['like']>,
+  name: TableName,
+  context: StatementContext,
+): Table {
+  const model = tableOrView(like, context);
+  const shell = emptyTable(statement, name, context);
+  const { columns, partitionColumns } = model;
+  if (model.kind === 'view') return checkedTable({ ...shell, columns, partitionColumns }, statement.name.span);
+  const inherited = [...model.properties].filter(([key]) => /^(serialization|timestamp|avro)\.|\.delim$/.test(key));
+  const table: Table = {
+    ...shell,
+    columns,
+    partitionColumns,
+    storage: statement.rowFormat || statement.storedAs ? shell.storage : model.storage,
+    bucketing: model.bucketing,
+    skew: model.skew,
+    properties: new Map([...inherited, ...shell.properties]),
+  };
+  return checkedTable(table, statement.name.span);
+}
+
+function emptyTable(statement: CreateTable, name: TableName, context: StatementContext): Table {
+  const { catalog, query } = context;
+  const { temporary, location, comment, span } = statement;
+  const properties = new Map(statement.properties);
+  if (comment !== undefined) properties.set('comment', comment);
+  const defaultFormat: StoredAs = {
+    kind: 'named',
+    name: setting(query, 'hive.default.fileformat').toLowerCase(),
+    span,
+  };
+  return {
+    kind: 'table',
+    ...name,
+    ...withoutExternal(properties, statement.external),
+    temporary,
+    location: location === undefined ? catalog.defaultLocation(name, temporary) : catalog.locate(location),
+    storage: declaredStorage(statement.rowFormat, statement.storedAs ?? defaultFormat),
+    columns: [],
+    partitionColumns: [],
+    partitions: [],
+    constraints: [],
+    owner: query.user,
+    created: secondsOf(context),
+  };
+}
+
+/** The property EXTERNAL is Hive's other way to say that a table is external. */
+export function withoutExternal(properties: Properties, otherwise: boolean): Pick<Table, 'properties' | 'external'> {
+  const said = properties.get('EXTERNAL');
+  return {
+    external: said === undefined ? otherwise : said.toUpperCase() === 'TRUE',
+    properties: new Map([...properties].filter(([key]) => key !== 'EXTERNAL')),
+  };
+}

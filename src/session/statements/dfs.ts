@@ -1,0 +1,221 @@
+import * as fs from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { contains, dataFiles, exists, unlessMissing } from '../../catalog';
+import { didYouMean, explainSystemError, HiveletError } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+import type { ShellCommand } from '../../parser/ast';
+import type { Listing, StatementContext } from '../context';
+import { expandPath } from './glob';
+import { type Of, refuse, singleColumn } from './lookup';
+
+interface Call {
+  readonly flags: ReadonlySet<string>;
+  readonly operands: readonly string[];
+  readonly context: StatementContext;
+}
+
+interface Command {
+  readonly flags: readonly string[];
+  /** How many paths it needs at least. */
+  readonly least: number;
+  run(call: Call): Promise<string[]>;
+}
+
+/** A file or a folder, and what the output calls it. */
+interface Entry {
+  readonly path: string;
+  readonly shown: string;
+}
+
+const copying: Command = { flags: ['-f', '-p'], least: 2, run: (call) => transfer(call, copy) };
+const moving: Command = { flags: [], least: 2, run: (call) => transfer(call, move) };
+
+const COMMANDS = new Map<string, Command>([
+  ['-cat', { flags: [], least: 1, run: cat }],
+  ['-copyFromLocal', copying],
+  ['-copyToLocal', copying],
+  ['-cp', copying],
+  ['-get', copying],
+  ['-getmerge', { flags: [], least: 2, run: merge }],
+  ['-ls', { flags: ['-R', '-d', '-C'], least: 0, run: list }],
+  ['-mkdir', { flags: ['-p'], least: 1, run: makeFolders }],
+  ['-moveFromLocal', moving],
+  ['-mv', moving],
+  ['-put', copying],
+  ['-rm', { flags: ['-f', '-r', '-R', '-skipTrash'], least: 1, run: remove }],
+  ['-rmr', { flags: ['-skipTrash'], least: 1, run: (call) => remove({ ...call, flags: new Set(['-r']) }) }],
+  ['-touchz', { flags: [], least: 1, run: touch }],
+]);
+
+/** Hadoop's file commands. As in Hive, they act at once and are no part of any commit. */
+export async function dfs(
+  { args: [name = '', ...args], span }: Of<ShellCommand, 'dfs'>,
+  context: StatementContext,
+): Promise<Listing> {
+  const command = COMMANDS.get(name);
+  if (!command) {
+    const hint = didYouMean(name, COMMANDS.keys()) ?? `there are ${[...COMMANDS.keys()].join(', ')}`;
+    throw new HiveletError('unsupported', `dfs ${name} is not supported`, { span, hint });
+  }
+  const flags = new Set(args.filter((arg) => arg.startsWith('-')));
+  const operands = args.filter((arg) => !flags.has(arg));
+  const unknown = [...flags].find((flag) => !command.flags.includes(flag));
+  if (unknown) throw new HiveletError('unsupported', `dfs ${name} ${unknown} is not supported`, { span });
+  if (operands.length < command.least)
+    refuse(`dfs ${name} needs ${command.least === 1 ? 'a path' : 'two paths'}`, span);
+  try {
+    return singleColumn('DFS Output', context.dry ? [] : await command.run({ flags, operands, context }));
+  } catch (error) {
+    throw explainSystemError(error, `run dfs ${name} ${operands.join(' ')}`);
+  }
+}
+
+function fail(message: string, hint?: string): never {
+  throw new HiveletError('io', message, { hint });
+}
+
+async function entriesOf(
+  operands: readonly string[],
+  { catalog }: StatementContext,
+  optional = false,
+): Promise<Entry[]> {
+  const entries: Entry[][] = [];
+  for (const text of operands) {
+    const paths = await expandPath(text, catalog.paths);
+    if (paths.length === 0 && !optional) fail(`no such file or folder: ${text}`);
+    const named = catalog.paths.resolve(text);
+    entries.push(paths.map((path) => ({ path, shown: path === named ? text : path })));
+  }
+  return entries.flat();
+}
+
+/** A path that a command is about to change. */
+function writable(text: string, { catalog }: StatementContext): string {
+  const path = catalog.paths.resolve(text);
+  catalog.checkOutsideCatalog(path);
+  return path;
+}
+
+const isFolder = (path: string): boolean => unlessMissing(() => fs.statSync(path))?.isDirectory() ?? false;
+
+async function list({ flags, operands, context }: Call): Promise<string[]> {
+  const line = (entry: Entry): string => (flags.has('-C') ? entry.shown : longLine(entry));
+  const inside = ({ path, shown }: Entry): Entry[] =>
+    fs
+      .readdirSync(path)
+      .sort()
+      .map((name) => ({ path: join(path, name), shown: `${shown.replace(/\/$/, '')}/${name}` }))
+      .flatMap((entry) =>
+        flags.has('-R') && fs.lstatSync(entry.path).isDirectory() ? [entry, ...inside(entry)] : [entry],
+      );
+  return (await entriesOf(operands.length > 0 ? operands : ['.'], context)).flatMap((entry) => {
+    if (flags.has('-d') || !isFolder(entry.path)) return [line(entry)];
+    const lines = inside(entry).map(line);
+    return flags.size === 0 && lines.length > 0 ? [`Found ${lines.length} items`, ...lines] : lines;
+  });
+}
+
+function longLine({ path, shown }: Entry): string {
+  const stats = fs.lstatSync(path);
+  const rights = [...'rwxrwxrwx'].map((letter, i) => (stats.mode & (0o400 >> i) ? letter : '-')).join('');
+  const start = stats.isDirectory() ? `d${rights}   -` : `-${rights}   1`;
+  const local = new Date(stats.mtimeMs - stats.mtime.getTimezoneOffset() * 60_000);
+  const time = local.toISOString().slice(0, 16).replace('T', ' ');
+  return `${start} ${stats.uid} ${stats.gid} ${String(stats.size).padStart(10)} ${time} ${shown}`;
+}
+
+async function cat({ operands, context }: Call): Promise<string[]> {
+  const entries = await entriesOf(operands, context);
+  if (entries.reduce((sum, { path }) => sum + fs.statSync(path).size, 0) > LIMITS.rowBytes) {
+    throw new HiveletError('limit', `dfs -cat shows at most ${LIMITS.rowBytes / 2 ** 20} MiB`, { hint: 'use !cat' });
+  }
+  const other = entries.find(({ path }) => !fs.statSync(path).isFile());
+  if (other) fail(`${other.shown} is not a file`);
+  const lines = entries
+    .map(({ path }) => fs.readFileSync(path, 'utf8'))
+    .join('')
+    .split('\n');
+  return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
+}
+
+async function makeFolders({ flags, operands, context }: Call): Promise<string[]> {
+  for (const text of operands) fs.mkdirSync(writable(text, context), { recursive: flags.has('-p') });
+  return [];
+}
+
+async function touch({ operands, context }: Call): Promise<string[]> {
+  for (const text of operands) {
+    const path = writable(text, context);
+    if (exists(path) && fs.statSync(path).size > 0) fail(`${text} exists and is not an empty file`);
+    fs.appendFileSync(path, '');
+  }
+  return [];
+}
+
+async function remove({ flags, operands, context }: Call): Promise<string[]> {
+  const entries = await entriesOf(operands, context, flags.has('-f'));
+  for (const { path, shown } of entries) {
+    context.catalog.guard(writable(path, context));
+    if (isFolder(path) && !flags.has('-r') && !flags.has('-R')) fail(`${shown} is a folder`, 'add -r');
+  }
+  for (const { path } of entries) fs.rmSync(path, { recursive: true, force: true });
+  return entries.map(({ shown }) => `Deleted ${shown}`);
+}
+
+async function transfer(
+  { flags, operands, context }: Call,
+  send: (from: string, to: string, context: StatementContext) => void,
+): Promise<string[]> {
+  const sources = await entriesOf(operands.slice(0, -1), context);
+  const [text] = operands.slice(-1);
+  const target = writable(text, context);
+  const intoFolder = isFolder(target);
+  if (!intoFolder && (sources.length > 1 || text.endsWith('/'))) fail(`${text} is not a folder`);
+  if (!isFolder(dirname(target))) fail(`the folder that would hold ${text} does not exist`);
+  for (const { path, shown } of sources) {
+    const to = intoFolder ? writable(join(target, basename(path)), context) : target;
+    if (contains(path, to)) fail(`cannot put ${shown} inside itself`);
+    if (exists(to) && !(flags.has('-f') && isFolder(to) === isFolder(path))) fail(`${to} already exists`);
+    send(path, to, context);
+  }
+  return [];
+}
+
+/** Links are followed, so each is checked, and the copy holds none. */
+function copy(from: string, to: string, context: StatementContext): void {
+  const source = context.catalog.paths.check(from);
+  const target = writable(to, context);
+  if (!isFolder(source)) {
+    if (!fs.statSync(source).isFile()) fail(`${source} is not a file`);
+    fs.copyFileSync(source, target);
+    return;
+  }
+  const names = fs.readdirSync(source);
+  fs.mkdirSync(target, { recursive: true });
+  for (const name of names) copy(join(source, name), join(target, name), context);
+}
+
+function move(from: string, to: string, context: StatementContext): void {
+  context.catalog.guard(writable(from, context));
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
+    copy(from, to, context);
+    fs.rmSync(from, { recursive: true });
+  }
+}
+
+async function merge({ operands, context }: Call): Promise<string[]> {
+  const sources = await entriesOf(operands.slice(0, -1), context);
+  const files = sources.flatMap(({ path }) =>
+    isFolder(path) ? dataFiles(path, context.catalog.paths).map((file) => file.path) : [path],
+  );
+  const target = writable(operands[operands.length - 1], context);
+  if (files.includes(target)) fail(`${target} is one of the files to merge`);
+  fs.writeFileSync(target, '');
+  for (const file of files) {
+    for await (const chunk of fs.createReadStream(file)) fs.appendFileSync(target, chunk);
+  }
+  return [];
+}

@@ -1,0 +1,46 @@
+import { type Catalog, contains, fullName, type TableOrView, type Transaction } from '../../catalog';
+import { setting } from '../../core/context';
+import type { DropTable, TruncateTable } from '../../parser/ast';
+import type { StatementContext } from '../context';
+import { baseTable, refuse, tableName, tableOrView } from './lookup';
+import { existingPartitions } from './partition-spec';
+
+/** Whether a DROP of something that is not there is no error. */
+export function ignoresMissing(ifExists: boolean, { query }: StatementContext): boolean {
+  return ifExists || setting(query, 'hive.exec.drop.ignorenonexistent');
+}
+
+export function dropTable({ object, name, ifExists }: DropTable, context: StatementContext): undefined {
+  const { catalog } = context;
+  catalog.change((transaction) => {
+    if (ignoresMissing(ifExists, context) && !catalog.find(tableName(name, context))) return;
+    const table = tableOrView(name, context);
+    if (table.kind === object) removeTable(transaction, table, catalog);
+    else if (!ifExists)
+      refuse(`${fullName(table)} is a ${table.kind}`, name.span, `use DROP ${table.kind.toUpperCase()}`);
+  });
+}
+
+export function removeTable(transaction: Transaction, table: TableOrView, catalog: Catalog): void {
+  transaction.drop(table);
+  if (table.kind === 'view' || table.external) return;
+  const folder = catalog.folderOf(table);
+  const elsewhere = table.partitions
+    .filter((partition) => partition.location !== undefined)
+    .map((partition) => catalog.folderOf(table, partition))
+    .filter((path) => !contains(folder, path));
+  for (const path of [...elsewhere, folder]) transaction.remove(path);
+}
+
+export function truncateTable({ name, partition }: TruncateTable, context: StatementContext): undefined {
+  const { catalog } = context;
+  catalog.change((transaction) => {
+    const table = baseTable(name, context, 'TRUNCATE');
+    if (table.external) refuse(`${fullName(table)} is external, so it cannot be truncated`, name.span);
+    const whole = table.partitionColumns.length === 0 && partition.length === 0;
+    for (const part of whole ? [undefined] : existingPartitions(table, partition, context)) {
+      transaction.empty(catalog.folderOf(table, part));
+    }
+    transaction.put(table);
+  });
+}

@@ -1,0 +1,63 @@
+import type { Analyze, Definition, Describe, Insert, ShellCommand, Show, Use } from '../../parser/ast';
+import type { Outcome, StatementContext } from '../context';
+import { alterTable } from './alter/table';
+import { createTable } from './create-table';
+import { alterDatabase, createDatabase, dropDatabase, use } from './databases';
+import { dfs } from './dfs';
+import { dropTable, truncateTable } from './drop';
+import { createFunction, createMacro, dropFunction, dropMacro } from './functions';
+import { describeDatabase, describeFile, describeTable } from './inspect/describe';
+import { describeFunction, showFunctions } from './inspect/functions';
+import { analyze, showColumns, showDatabases, showPartitions, showProperties, showTables } from './inspect/show';
+import { showCreateDatabase, showCreateTable } from './inspect/show-create';
+import { showTableExtended } from './inspect/table-extended';
+import type { Of } from './lookup';
+import { repairTable } from './repair';
+import { createView } from './views';
+import { insert } from './write/insert';
+import { loadData } from './write/load';
+
+/** The statements that read or change the catalog, or the files of tables. */
+export type CatalogStatement =
+  Insert | Definition | Describe | Use | Analyze | Exclude<Show, { kind: 'showConf' }> | Of<ShellCommand, 'dfs'>;
+
+type Handler<Statement> = (statement: Statement, context: StatementContext) => Outcome | Promise<Outcome>;
+
+const handlers: { readonly [Kind in CatalogStatement['kind']]: Handler<Of<CatalogStatement, Kind>> } = {
+  alterDatabase,
+  alterTable,
+  analyze,
+  createDatabase,
+  createFunction,
+  createMacro,
+  createTable,
+  createView,
+  describeDatabase,
+  describeFile,
+  describeFunction,
+  describeTable,
+  dfs,
+  dropDatabase,
+  dropFunction,
+  dropMacro,
+  dropTable,
+  insert,
+  loadData,
+  repairTable,
+  showColumns,
+  showCreateDatabase,
+  showCreateTable,
+  showDatabases,
+  showFunctions,
+  showPartitions,
+  showProperties,
+  showTableExtended,
+  showTables,
+  showViews: showTables,
+  truncateTable,
+  use,
+};
+
+export async function runStatement(statement: CatalogStatement, context: StatementContext): Promise<Outcome> {
+  return (handlers[statement.kind] as Handler<CatalogStatement>)(statement, context);
+}

@@ -1,0 +1,111 @@
+import { serdeKind, type TableColumn, type TableOrView } from '../../../catalog';
+import { setting } from '../../../core/context';
+import { type Field, typeName } from '../../../core/types';
+import type { BareTable } from '../../../formats/bare';
+import type { Describe, Identifier } from '../../../parser/ast';
+import type { Listing, StatementContext } from '../../context';
+import { columnIndex, listing, lower, type Of, refuse, tableOrView } from '../lookup';
+import { onePartition } from '../partition-spec';
+import { BLANK, extendedDetails, formattedDetails, javaMap, type Row, section } from './details';
+
+const HEADER = ['col_name', 'data_type', 'comment'];
+const COLUMNS_HEADING: readonly Row[] = [['# col_name', 'data_type', 'comment'], BLANK];
+const FROM_SERDE = 'from deserializer';
+
+export async function describeTable(
+  statement: Of<Describe, 'describeTable'>,
+  context: StatementContext,
+): Promise<Listing> {
+  const { detail, table: name, column: path } = statement;
+  const bare = name.database ? undefined : await context.bareTable({ kind: 'name', name: lower(name.name) });
+  if (bare && path.length === 0) return describeBare(bare);
+  const table = tableOrView(name, context);
+  const partition = onePartition(table, statement.partition, context);
+  const columns = partition?.layout.columns ?? table.columns;
+  const { partitionColumns } = table;
+  if (path.length > 0) return describeColumn([...columns, ...partitionColumns], path, detail === 'formatted');
+  const separately = detail === 'formatted' || setting(context.query, 'hive.display.partition.cols.separately');
+  const partitionRows = partitionColumns.map(columnRow);
+  return listing(HEADER, [
+    ...(detail === 'formatted' ? COLUMNS_HEADING : []),
+    ...withSerdeComments(table, columns).map(columnRow),
+    ...(detail === 'formatted' ? [] : partitionRows),
+    ...(separately && partitionRows.length > 0
+      ? section('Partition Information', [...COLUMNS_HEADING, ...partitionRows])
+      : []),
+    ...(detail === 'formatted' ? formattedDetails(table, partition, context.catalog) : []),
+    ...(detail === 'extended' ? extendedDetails(table, partition, context.catalog) : []),
+  ]);
+}
+
+const columnRow = ({ name, type, comment = '' }: TableColumn): Row => [name, typeName(type), comment];
+
+/** Hive asks these SerDes for the columns, and gets none of the comments back. */
+function withSerdeComments(table: TableOrView, columns: readonly TableColumn[]): readonly TableColumn[] {
+  const asksSerde = table.kind === 'table' && ['opencsv', 'json'].includes(serdeKind(table.storage.serde));
+  return asksSerde ? columns.map((column) => ({ ...column, comment: FROM_SERDE })) : columns;
+}
+
+const STATISTICS = [
+  'min',
+  'max',
+  'num_nulls',
+  'distinct_count',
+  'avg_col_len',
+  'max_col_len',
+  'num_trues',
+  'num_falses',
+];
+
+function describeColumn(
+  columns: readonly Field[],
+  [first, ...steps]: readonly Identifier[],
+  formatted: boolean,
+): Listing {
+  const found = steps.reduce(stepInto, columns[columnIndex(columns, first)]);
+  const fields = found.type.kind === 'struct' ? found.type.fields : [found];
+  const statistics = formatted ? STATISTICS : [];
+  const header = ['col_name', 'data_type', ...statistics, 'comment'];
+  const heading = formatted ? [header.with(0, '# col_name'), header.map(() => '')] : [];
+  const rows = fields.map(({ name, type }) => [
+    name.toLowerCase(),
+    typeName(type),
+    ...statistics.map(() => ''),
+    FROM_SERDE,
+  ]);
+  return listing(header, [...heading, ...rows]);
+}
+
+function stepInto({ name: outer, type }: Field, step: Identifier): Field {
+  const name = lower(step);
+  if (type.kind === 'struct') return type.fields[columnIndex(type.fields, step, 'field')];
+  if (type.kind === 'array' && name === '$elem$') return { name, type: type.element };
+  if (type.kind === 'map' && (name === '$key$' || name === '$value$')) {
+    return { name, type: name === '$key$' ? type.key : type.value };
+  }
+  return refuse(`${outer} is ${typeName(type)}, which has no part named ${step.text}`, step.span);
+}
+
+export async function describeFile(
+  { path, span }: Of<Describe, 'describeFile'>,
+  context: StatementContext,
+): Promise<Listing> {
+  return describeBare((await context.bareTable({ kind: 'path', path })) ?? refuse(`no files match ${path}`, span));
+}
+
+function describeBare({ fields, partitionFields, description }: BareTable): Listing {
+  const found = description.map(([property, value]): Row => [property, value, '']);
+  return listing(HEADER, [...[...fields, ...partitionFields].map(columnRow), ...section('File Information', found)]);
+}
+
+export function describeDatabase(
+  { name, extended }: Of<Describe, 'describeDatabase'>,
+  { catalog }: StatementContext,
+): Listing {
+  const { name: own, comment = '', location, owner, properties } = catalog.database(name.text, name.span);
+  const parameters = extended && properties.size > 0 ? javaMap(properties) : '';
+  return listing(
+    ['db_name', 'comment', 'location', 'owner_name', 'owner_type', 'parameters'],
+    [[own, comment, catalog.uriOf(location), owner, owner === 'public' ? 'ROLE' : 'USER', parameters]],
+  );
+}

@@ -1,0 +1,79 @@
+import { compareText, fullName, type Properties, partitionName, type TableOrView } from '../../../catalog';
+import type { Analyze, Show } from '../../../parser/ast';
+import type { Listing, StatementContext } from '../../context';
+import { baseTable, listing, type Of, singleColumn, tableOrView } from '../lookup';
+import { checkPartitioned, existingPartitions, matchingPartitions, partialValues } from '../partition-spec';
+
+/** Hive's patterns for names: `*` is any text, `.` any character, and `|` divides choices. */
+export function matching(names: readonly string[], pattern: string | undefined): string[] {
+  if (pattern === undefined) return [...names];
+  const choices = pattern.trim().toLowerCase().split('|');
+  return names.filter((name) => choices.some((choice) => matches(name, choice.replaceAll('.*', '*'))));
+}
+
+// A regular expression would take exponential time over a pattern of many stars.
+function matches(name: string, choice: string): boolean {
+  const pieces = choice.split('*');
+  const fitsAt = (piece: string, at: number): boolean =>
+    at + piece.length <= name.length && piece.split('').every((char, i) => char === '.' || char === name[at + i]);
+  let at = 0;
+  for (const [i, piece] of pieces.entries()) {
+    if (i > 0 && i === pieces.length - 1) at = Math.max(at, name.length - piece.length);
+    while (i > 0 && at < name.length && !fitsAt(piece, at)) at++;
+    if (!fitsAt(piece, at)) return false;
+    at += piece.length;
+  }
+  return at === name.length;
+}
+
+export function showDatabases({ pattern }: Of<Show, 'showDatabases'>, { catalog }: StatementContext): Listing {
+  return singleColumn('database_name', matching(catalog.databaseNames(), pattern));
+}
+
+export function showTables({ kind, database, pattern }: Of<Show, 'showTables'>, context: StatementContext): Listing {
+  const { catalog, state, bareNames } = context;
+  const chosen = catalog.database(database?.text ?? state.database, database?.span).name;
+  const stored = catalog.tableNames(chosen);
+  const names =
+    kind === 'showViews'
+      ? stored.filter((name) => catalog.find({ database: chosen, name })?.kind === 'view')
+      : [...new Set([...stored, ...(database ? [] : bareNames)])].sort();
+  return singleColumn('tab_name', matching(names, pattern));
+}
+
+export function showColumns({ table, pattern }: Of<Show, 'showColumns'>, context: StatementContext): Listing {
+  const { columns, partitionColumns } = tableOrView(table, context);
+  const names = [...columns, ...partitionColumns].map(({ name }) => name);
+  return singleColumn('field', matching(names, pattern));
+}
+
+export function showPartitions(statement: Of<Show, 'showPartitions'>, context: StatementContext): Listing {
+  const table = tableOrView(statement.table, context);
+  checkPartitioned(table, statement.table.span);
+  const partitions = matchingPartitions(table, partialValues(table, statement.partition, context));
+  const names = partitions.map(({ values }) => partitionName(table.partitionColumns, values));
+  return singleColumn('partition', names);
+}
+
+export function showProperties({ table: name, key }: Of<Show, 'showProperties'>, context: StatementContext): Listing {
+  const table = tableOrView(name, context);
+  const properties = shownProperties(table);
+  const value = (wanted: string): string =>
+    properties.get(wanted) ?? `Table ${fullName(table)} does not have property: ${wanted}`;
+  return listing(['prpt_name', 'prpt_value'], key === undefined ? sorted(properties) : [[value(key), '']]);
+}
+
+/** With those that Hive adds by itself. */
+export function shownProperties(table: TableOrView): Properties {
+  const properties = new Map([['transient_lastDdlTime', String(table.created)], ...table.properties]);
+  return table.kind === 'table' && table.external ? properties.set('EXTERNAL', 'TRUE') : properties;
+}
+
+export function sorted(properties: Properties): [string, string][] {
+  return [...properties].sort(([a], [b]) => compareText(a, b));
+}
+
+/** hivelet plans from the sizes of files and keeps no statistics, so only the names are checked. */
+export function analyze({ table, partition }: Analyze, context: StatementContext): undefined {
+  existingPartitions(baseTable(table, context, 'ANALYZE'), partition, context);
+}

@@ -1,0 +1,65 @@
+import { checkName, fullName, type Table, type TableName, type TableOrView } from '../../catalog';
+import { didYouMean, HiveletError, type Span } from '../../core/errors';
+import { type Field, STRING } from '../../core/types';
+import type { Identifier, QualifiedName } from '../../parser/ast';
+import type { Listing, StatementContext } from '../context';
+
+/** The members of a union that can have this `kind`. */
+export type Of<Union, Kind> = Union extends { readonly kind: infer Kinds }
+  ? Kind extends Kinds
+    ? Union
+    : never
+  : never;
+
+export function refuse(message: string, span?: Span, hint?: string): never {
+  throw new HiveletError('semantic', message, { span, hint });
+}
+
+export const lower = ({ text }: Identifier): string => text.toLowerCase();
+
+export function tableName({ database, name }: QualifiedName, { state }: StatementContext): TableName {
+  // Hive reads `db.table` in one pair of back-quotes as two names, and SHOW CREATE TABLE prints it so.
+  const parts = lower(name).split('.');
+  if (!database && parts.length === 2) return { database: parts[0], name: parts[1] };
+  return { database: database ? lower(database) : state.database, name: lower(name) };
+}
+
+/** The name for a table that is about to be made, in a database that exists. */
+export function newTableName(written: QualifiedName, context: StatementContext): TableName {
+  const { database, name } = tableName(written, context);
+  context.catalog.database(database, written.span);
+  return { database, name: checkName(name, 'table', written.name.span) };
+}
+
+export function tableOrView(name: QualifiedName, context: StatementContext): TableOrView {
+  return context.catalog.get(tableName(name, context), name.span);
+}
+
+/** `action` is what a view cannot take, such as `TRUNCATE`. */
+export function baseTable(name: QualifiedName, context: StatementContext, action: string): Table {
+  return notView(tableOrView(name, context), action, name.span);
+}
+
+export function notView(table: TableOrView, action: string, span: Span): Table {
+  return table.kind === 'table' ? table : refuse(`${action} needs a table, and ${fullName(table)} is a view`, span);
+}
+
+/** The place of a column. `what` is what the message calls such a column. */
+export function columnIndex(columns: readonly Field[], name: Identifier, what = 'column'): number {
+  const names = columns.map((column) => column.name.toLowerCase());
+  const index = names.indexOf(lower(name));
+  return index >= 0 ? index : refuse(`no ${what} named ${name.text}`, name.span, didYouMean(name.text, names));
+}
+
+export function listing(names: readonly string[], rows: readonly (readonly string[])[]): Listing {
+  return { kind: 'listing', fields: names.map((name) => ({ name, type: STRING })), rows };
+}
+
+export function singleColumn(name: string, lines: readonly string[]): Listing {
+  return listing(
+    [name],
+    lines.map((line) => [line]),
+  );
+}
+
+export const secondsOf = ({ query }: StatementContext): number => Math.floor(query.now / 1000);

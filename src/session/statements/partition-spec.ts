@@ -1,0 +1,93 @@
+import { DEFAULT_PARTITION, fullName, partitionName, type TableOrView, type TablePartition } from '../../catalog';
+import { setting } from '../../core/context';
+import type { Span } from '../../core/errors';
+import { textFormatter } from '../../core/text-forms';
+import { type Field, isText, typeName } from '../../core/types';
+import type { Value } from '../../core/values';
+import type { PartitionSpec } from '../../parser/ast';
+import { parsePartitionValue } from '../../planner/storage';
+import type { StatementContext } from '../context';
+import { columnIndex, refuse } from './lookup';
+
+/** What a value is called in the name of its partition. */
+export function partitionText({ type }: Field, value: Value, { query }: StatementContext): string {
+  const text = value === null ? '' : type.kind === 'boolean' ? String(value) : textFormatter(type)(value);
+  return text === '' ? setting(query, 'hive.exec.default.partition.name') : text;
+}
+
+/** A written value in its one spelling, so that `hr='01'` and `hr=1` name the same partition of an INT column. */
+export function canonicalValue(column: Field, text: string, span: Span, context: StatementContext): string {
+  if (text === '') refuse(`the value of the partition column ${column.name} cannot be empty`, span);
+  if (text === DEFAULT_PARTITION || !setting(context.query, 'hive.typecheck.on.insert')) return text;
+  const value = parsePartitionValue(column.type, text);
+  if (value === null)
+    refuse(`the partition column ${column.name} is ${typeName(column.type)}, and '${text}' is not`, span);
+  return isText(column.type) ? String(value) : partitionText(column, value, context);
+}
+
+export function checkPartitioned(table: TableOrView, span: Span): void {
+  if (table.partitionColumns.length === 0) refuse(`${fullName(table)} is not partitioned`, span);
+}
+
+/** For each partition column, the value that a PARTITION clause gives it, if any. */
+export function partialValues(
+  table: TableOrView,
+  spec: PartitionSpec,
+  context: StatementContext,
+): (string | undefined)[] {
+  const values: (string | undefined)[] = table.partitionColumns.map(() => undefined);
+  for (const { column, value, span } of spec) {
+    checkPartitioned(table, span);
+    const index = columnIndex(table.partitionColumns, column, 'partition column');
+    if (values[index] !== undefined) refuse(`the partition column ${column.text} is given twice`, span);
+    if (value !== undefined) values[index] = canonicalValue(table.partitionColumns[index], value, span, context);
+  }
+  return values;
+}
+
+/** The values of a clause that must name one partition. */
+export function fullValues(table: TableOrView, spec: PartitionSpec, span: Span, context: StatementContext): string[] {
+  return partialValues(table, spec, context).map(
+    (value, i) =>
+      value ??
+      refuse(
+        `no value is given for the partition column ${table.partitionColumns[i].name}`,
+        spec[0]?.span ?? span,
+        `write PARTITION (${table.partitionColumns.map(({ name }) => `${name}=...`).join(', ')})`,
+      ),
+  );
+}
+
+export function matchingPartitions(table: TableOrView, wanted: readonly (string | undefined)[]): TablePartition[] {
+  return table.partitions.filter(({ values }) =>
+    wanted.every((value, i) => value === undefined || value === values[i]),
+  );
+}
+
+/** The partitions that a clause names. A clause with any value in it must name at least one. */
+export function existingPartitions(
+  table: TableOrView,
+  spec: PartitionSpec,
+  context: StatementContext,
+): TablePartition[] {
+  const found = matchingPartitions(table, partialValues(table, spec, context));
+  const given = spec.filter(({ value }) => value !== undefined);
+  if (found.length > 0 || given.length === 0) return found;
+  const written = given.map(({ column, value }) => `${column.text}=${value}`).join(', ');
+  return refuse(`${fullName(table)} has no partition (${written})`, given[0].span);
+}
+
+/** The one partition that a clause names, or nothing if there is no clause. */
+export function onePartition(
+  table: TableOrView,
+  spec: PartitionSpec,
+  context: StatementContext,
+): TablePartition | undefined {
+  if (spec.length === 0) return undefined;
+  fullValues(table, spec, spec[0].span, context);
+  return existingPartitions(table, spec, context)[0];
+}
+
+export function partitionsByName({ partitions, partitionColumns }: TableOrView): Map<string, TablePartition> {
+  return new Map(partitions.map((partition) => [partitionName(partitionColumns, partition.values), partition]));
+}

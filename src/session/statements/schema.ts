@@ -1,0 +1,132 @@
+import {
+  type Bucketing,
+  type Constraint,
+  fullName,
+  type Layout,
+  type Skew,
+  serdeKind,
+  type Table,
+  type TableColumn,
+} from '../../catalog';
+import { HiveletError, type Span } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+import { type DataType, type Field, isComplex, STRING, typeName } from '../../core/types';
+import type * as ast from '../../parser/ast';
+import { checkDefault } from '../../planner/bind';
+import { encodingOf, formatOf } from '../../planner/storage';
+import type { StatementContext } from '../context';
+import { baseTable, columnIndex, lower, refuse, tableName } from './lookup';
+
+const VIRTUAL_COLUMNS = ['input__file__name', 'block__offset__inside__file', 'row__id', 'grouping__id'];
+
+export function declaredColumn(definition: ast.ColumnDefinition, { text }: StatementContext): TableColumn {
+  const { name, type, comment, notNull } = definition;
+  if (/^\s*$|[.:]/.test(name.text)) refuse(`'${name.text}' is not a valid name for a column`, name.span);
+  if (VIRTUAL_COLUMNS.includes(lower(name))) refuse(`${name.text} is the name of a virtual column`, name.span);
+  const span = definition.default?.span;
+  return {
+    name: lower(name),
+    type,
+    comment,
+    notNull: notNull || undefined,
+    default: span && text.slice(span.start, span.end),
+  };
+}
+
+export async function checkDefaults(
+  definitions: readonly ast.ColumnDefinition[],
+  context: StatementContext,
+): Promise<void> {
+  for (const definition of definitions) {
+    if (definition.default) checkDefault(definition.default, definition.type, await context.environment());
+  }
+}
+
+export function checkColumnNames(columns: readonly Field[], span: Span): void {
+  if (columns.length > LIMITS.columns) {
+    throw new HiveletError('limit', `a table can have at most ${LIMITS.columns.toLocaleString('en')} columns`, {
+      span,
+    });
+  }
+  const seen = new Set<string>();
+  for (const { name } of columns) {
+    if (seen.has(name)) refuse(`there are two columns named ${name}`, span);
+    seen.add(name);
+  }
+}
+
+function holds(type: DataType, test: (type: DataType) => boolean): boolean {
+  if (type.kind === 'array') return holds(type.element, test);
+  if (type.kind === 'map') return holds(type.key, test) || holds(type.value, test);
+  return type.kind === 'struct' ? type.fields.some((field) => holds(field.type, test)) : test(type);
+}
+
+/** Checks all that must hold of a table, however it came to be, and gives it as its SerDe sees it. */
+export function checkedTable(table: Table, span: Span): Table {
+  const columns = [...table.columns, ...table.partitionColumns];
+  if (table.columns.length === 0) refuse('a table needs at least one column that is not a partition column', span);
+  checkColumnNames(columns, span);
+  for (const { name, type } of columns) {
+    if (!holds(type, ({ kind }) => kind === 'void' || kind.startsWith('interval'))) continue;
+    refuse(`the column ${name} has the type ${typeName(type)}, which a table cannot hold`, span, 'CAST it');
+  }
+  for (const { name, type } of table.partitionColumns) {
+    if (isComplex(type)) refuse(`the partition column ${name} must have a primitive type`, span);
+  }
+  // Both refuse properties that they cannot make sense of.
+  formatOf(table);
+  encodingOf(table);
+  return asSerdeSees(table);
+}
+
+/** OpenCSVSerde makes every column a STRING, whatever was declared. */
+export function asSerdeSees<T extends Layout>(layout: T): T {
+  if (serdeKind(layout.storage.serde) !== 'opencsv') return layout;
+  return { ...layout, columns: layout.columns.map((column) => ({ ...column, type: STRING })) };
+}
+
+const namesIn = (columns: readonly Field[], names: readonly ast.Identifier[]): string[] =>
+  names.map((name) => columns[columnIndex(columns, name)].name);
+
+export function declaredBucketing(bucketing: ast.Bucketing, columns: readonly Field[]): Bucketing {
+  return {
+    count: bucketCount(bucketing.count, bucketing.span),
+    columns: namesIn(columns, bucketing.columns),
+    sortedBy: bucketing.sortedBy.map(({ column, descending }) => ({
+      column: namesIn(columns, [column])[0],
+      descending,
+    })),
+  };
+}
+
+const MAX_BUCKETS = 100_000;
+
+export function bucketCount(count: number, span: Span): number {
+  return count >= 1 && count <= MAX_BUCKETS ? count : refuse(`a table can have from 1 to ${MAX_BUCKETS} buckets`, span);
+}
+
+export function declaredSkew({ columns, values, storedAsDirectories, span }: ast.Skew, fields: readonly Field[]): Skew {
+  if (values.some((key) => key.length !== columns.length))
+    refuse('each skewed key needs one value for each column', span);
+  return { columns: namesIn(fields, columns), values, storedAsDirectories };
+}
+
+export function withConstraint(table: Table, key: ast.KeyConstraint, context: StatementContext): Table {
+  const name = key.name ? lower(key.name) : `${table.name}_${key.kind.toLowerCase()}_${table.constraints.length + 1}`;
+  if (table.constraints.some((other) => other.name === name)) refuse(`the constraint ${name} already exists`, key.span);
+  if (key.kind === 'primaryKey' && table.constraints.some((other) => other.kind === key.kind)) {
+    refuse('a table can have only one primary key', key.span);
+  }
+  const columns = namesIn([...table.columns, ...table.partitionColumns], key.columns);
+  const constraint = { kind: key.kind, name, columns, references: referenceOf(table, key, context) };
+  return { ...table, constraints: [...table.constraints, constraint] };
+}
+
+function referenceOf(table: Table, key: ast.KeyConstraint, context: StatementContext): Constraint['references'] {
+  if (!key.references) return undefined;
+  const { table: name, columns } = key.references;
+  const parent =
+    fullName(tableName(name, context)) === fullName(table) ? table : baseTable(name, context, 'REFERENCES');
+  if (columns.length !== key.columns.length) refuse('a foreign key must refer to as many columns as it has', key.span);
+  return { table: fullName(parent), columns: namesIn([...parent.columns, ...parent.partitionColumns], columns) };
+}

@@ -1,0 +1,114 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { contains, foreignFormat, fullName, type Staging, type Table, type Transaction } from '../../../catalog';
+import { setting } from '../../../core/context';
+import { HiveletError } from '../../../core/errors';
+import type { WrittenFile } from '../../../exec/execution';
+import type { Insert } from '../../../parser/ast';
+import { bindInsert, type Destination } from '../../../planner/bind';
+import { declaredStorage } from '../../../planner/storage';
+import type { StatementContext, Write } from '../../context';
+import { type Of, refuse } from '../lookup';
+import { canonicalValue } from '../partition-spec';
+import { folderOf, stagedWrite } from './staged-write';
+import { TableWriter } from './table-writer';
+
+/** All the branches of an INSERT are one commit. */
+export async function insert(statement: Insert, context: StatementContext): Promise<Write> {
+  const bound = bindInsert(statement, await context.environment(statement));
+  const destinations = bound.destinations.map((destination) =>
+    destination.kind === 'table' ? checkedDestination(destination, context) : destination,
+  );
+  checkDistinct(destinations, context);
+  for (const { target } of statement.branches) {
+    const declared = target.kind === 'directory' && foreignFormat(declaredStorage(target.rowFormat, target.storedAs));
+    if (declared) context.notice(`${target.path} is declared ${declared}, but its files are Parquet`);
+  }
+  return stagedWrite(bound.plan, destinations, context, (transaction, files, staging) => {
+    const writers = new Map<string, TableWriter>();
+    for (const [i, destination] of destinations.entries()) {
+      if (destination.kind === 'directory') {
+        if (!context.dry) replaceFolder(folderOf(destination, context), files[i], transaction, staging);
+        continue;
+      }
+      const name = fullName(destination.table);
+      const writer =
+        writers.get(name) ?? new TableWriter(currentTable(destination.table, context), transaction, context);
+      writers.set(name, writer);
+      writer.addWritten(destination, files[i], staging);
+    }
+    for (const writer of writers.values()) writer.finish();
+  });
+}
+
+function checkedDestination(destination: Of<Destination, 'table'>, context: StatementContext): Destination {
+  const { table, staticPartition, span } = destination;
+  if (staticPartition.length < table.partitionColumns.length) {
+    if (!setting(context.query, 'hive.exec.dynamic.partition')) {
+      refuse('dynamic partitions are switched off', span, 'SET hive.exec.dynamic.partition=true');
+    }
+    if (
+      staticPartition.length === 0 &&
+      setting(context.query, 'hive.exec.dynamic.partition.mode').toLowerCase() === 'strict'
+    ) {
+      refuse(
+        'in strict mode, one partition column must have a value',
+        span,
+        'SET hive.exec.dynamic.partition.mode=nonstrict',
+      );
+    }
+    if (destination.ifNotExists) refuse('IF NOT EXISTS cannot be used with dynamic partitions', span);
+  }
+  const values = staticPartition.map((text, i) => canonicalValue(table.partitionColumns[i], text, span, context));
+  return { ...destination, staticPartition: values };
+}
+
+/** Two branches may add to one place, but what one overwrites is its own. */
+function checkDistinct(destinations: readonly Destination[], context: StatementContext): void {
+  const places = destinations.map((destination) => {
+    if (destination.kind === 'directory') return { path: folderOf(destination, context), overwrite: true, exact: true };
+    const { table, staticPartition: values, overwrite } = destination;
+    const exact = values.length === table.partitionColumns.length;
+    return { path: context.catalog.folderOf(table, { values }), overwrite, exact };
+  });
+  for (const [i, a] of places.entries()) {
+    const covers = (b: typeof a, j: number): boolean => j !== i && b.exact && contains(a.path, b.path);
+    if (a.overwrite && a.exact && places.some(covers)) {
+      refuse(`two branches write to ${a.path}, and one of them overwrites it`, destinations[i].span);
+    }
+  }
+}
+
+/** The table as it is under the lock. Others may have added rows since the query was planned, but no more than that. */
+function currentTable(planned: Table, { catalog }: StatementContext): Table {
+  const shape = ({ columns, partitionColumns, storage, bucketing, properties }: Table): unknown[] => [
+    columns,
+    partitionColumns,
+    storage,
+    bucketing,
+    properties,
+  ];
+  const current = catalog.find(planned);
+  if (current?.kind === 'table' && isDeepStrictEqual(shape(current), shape(planned))) return current;
+  throw new HiveletError('io', `${fullName(planned)} was altered or dropped while this statement ran`, {
+    hint: 'run it again',
+  });
+}
+
+function replaceFolder(
+  folder: string,
+  files: readonly WrittenFile[],
+  transaction: Transaction,
+  staging: Staging,
+): void {
+  const paths = files.map((file) => file.path);
+  // Scripts go on to read `000000_0`, which Hive writes even for no rows.
+  if (paths.length === 0) {
+    paths.push(staging.pathNear(folder));
+    writeFileSync(paths[0], '');
+  }
+  transaction.makeFolder(folder);
+  transaction.empty(folder);
+  for (const [i, path] of paths.entries()) transaction.place(path, join(folder, `${String(i).padStart(6, '0')}_0`));
+}

@@ -1,0 +1,92 @@
+import { constants, copyFileSync, linkSync, statSync } from 'node:fs';
+import { basename, extname, join } from 'node:path';
+import { isHidden, realPath, type Table, visibleEntries } from '../../../catalog';
+import { setting } from '../../../core/context';
+import { explainSystemError, HiveletError } from '../../../core/errors';
+import type { LoadData } from '../../../parser/ast';
+import { checkFileFormat } from '../../../planner/storage';
+import type { StatementContext } from '../../context';
+import { expandPath } from '../glob';
+import { baseTable, refuse } from '../lookup';
+import { fullValues } from '../partition-spec';
+import { TableWriter } from './table-writer';
+
+/** As in Hive, LOCAL copies the files, and its absence moves them. */
+export async function loadData(statement: LoadData, context: StatementContext): Promise<undefined> {
+  const { catalog } = context;
+  const { local, overwrite, span } = statement;
+  const target = (): { readonly table: Table; readonly values: readonly string[] } => {
+    const table = baseTable(statement.table, context, 'LOAD DATA');
+    return { table, values: fullValues(table, statement.partition, statement.table.span, context) };
+  };
+  const planned = target().table;
+  if (planned.bucketing && setting(context.query, 'hive.strict.checks.bucketing')) {
+    refuse(
+      'LOAD DATA cannot put rows into their buckets',
+      span,
+      'INSERT them, or SET hive.strict.checks.bucketing=false',
+    );
+  }
+  const staging = catalog.warehouse.stage();
+  try {
+    const sources = context.dry ? [] : await sourceFiles(statement, context);
+    const staged = sources.map((source) => {
+      if (setting(context.query, 'hive.fileformat.check')) checkFileFormat(source, planned.storage);
+      const copy = staging.pathNear(catalog.folderOf(planned));
+      if (local || !tryToLink(source, copy)) copyFileSync(source, copy, constants.COPYFILE_FICLONE);
+      catalog.warehouse.sync(copy);
+      return copy;
+    });
+    catalog.change((transaction) => {
+      const { table, values } = target();
+      const writer = new TableWriter(table, transaction, context);
+      const folder = writer.open(values, overwrite, span);
+      const taken = new Set(overwrite || context.dry ? [] : visibleEntries(folder));
+      if (!local) for (const source of sources) transaction.remove(source);
+      for (const [i, copy] of staged.entries())
+        transaction.place(copy, join(folder, freeName(basename(sources[i]), taken)));
+      writer.finish();
+    }, staging);
+  } catch (error) {
+    throw explainSystemError(error, `load ${statement.path}`);
+  } finally {
+    staging.discard();
+  }
+}
+
+async function sourceFiles(
+  { path, local, span }: LoadData,
+  { catalog: { paths } }: StatementContext,
+): Promise<string[]> {
+  if (local && paths.isRemote(path)) refuse(`LOCAL needs a path on this machine, not ${path}`, span);
+  const matches = await expandPath(path, paths);
+  const isOneFolder = matches.length === 1 && statSync(matches[0]).isDirectory();
+  const files = isOneFolder
+    ? visibleEntries(matches[0]).map((name) => paths.check(join(matches[0], name)))
+    : matches.filter((match) => !isHidden(basename(match)));
+  if (files.length === 0) {
+    const hint = matches.length > 0 && !isOneFolder ? 'a name that starts with _ or . is hidden' : undefined;
+    throw new HiveletError('io', `no files match ${path}`, { span, hint });
+  }
+  const other = files.find((file) => !statSync(file).isFile());
+  return other ? refuse(`LOAD DATA takes only files, and ${other} is not one`, span) : files;
+}
+
+/** A link spares the copy, but only within one file system. */
+function tryToLink(source: string, link: string): boolean {
+  try {
+    linkSync(realPath(source), link);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The file's own name, or Hive's `name_copy_1.txt` if that is taken. */
+function freeName(name: string, taken: Set<string>): string {
+  const suffix = extname(name);
+  let free = name;
+  for (let copy = 1; taken.has(free); copy++) free = `${basename(name, suffix)}_copy_${copy}${suffix}`;
+  taken.add(free);
+  return free;
+}
