@@ -35,6 +35,7 @@ export class Catalog {
   private temporaryFolder?: string;
   /** The files that the current statement has listed, by folder. */
   private readonly reads = new Map<string, readonly DataFile[]>();
+  private unchecked: (readonly DataFile[])[] = [];
   private precious?: ReadonlyMap<string, string>;
   private watched?: Set<TableOrView>;
 
@@ -120,7 +121,7 @@ export class Catalog {
   }
 
   checkOutsideCatalog(path: string): void {
-    if (!contains(this.warehouse.system, path)) return;
+    if (!contains(realPath(this.warehouse.system), realPath(path))) return;
     throw new HiveletError('permission', `${path} is in the folder that holds the warehouse's catalog`);
   }
 
@@ -150,6 +151,8 @@ export class Catalog {
   }
 
   pathOf(location: Location): string {
+    // A dry run opens nothing, so it can do without mounts.
+    if (this.dry && this.paths.isRemote(location)) return location;
     if (this.paths.isRemote(location) || isAbsolute(location)) return this.paths.resolve(location);
     return this.paths.check(join(this.warehouse.root, location));
   }
@@ -179,6 +182,7 @@ export class Catalog {
       const folder = this.folderOf(table, partition);
       const listed = dataFiles(folder, this.paths);
       this.reads.set(folder, listed);
+      this.unchecked.push(listed);
       return listed;
     });
     check();
@@ -189,6 +193,7 @@ export class Catalog {
   async withSnapshot<T>(plan: () => T | Promise<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       this.reads.clear();
+      this.unchecked = [];
       try {
         return await plan();
       } catch (error) {
@@ -202,7 +207,7 @@ export class Catalog {
    * already. This catches the other case: LOAD DATA keeps files' names, so a new file can stand where a listed one did.
    */
   checkReads(): void {
-    for (const { path, identity } of [...this.reads.values()].flat()) {
+    for (const { path, identity } of this.unchecked.splice(0).flat()) {
       const stats = unlessMissing(() => statSync(path));
       if (stats && identityOf(stats) !== identity) throw new TableChanged(path);
     }

@@ -48,8 +48,8 @@ export interface ColumnDefinition extends Node {
   readonly comment?: string;
   /** False also for NOT NULL DISABLE, which Hive does not enforce. */
   readonly notNull: boolean;
-  /** The span of the expression is its text. */
   readonly default?: Expression;
+  readonly defaultText?: string;
 }
 
 /** Keys are declarations that Hive never enforces. One written on a column is listed with the table's. */

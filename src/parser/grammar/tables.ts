@@ -117,6 +117,7 @@ export abstract class TableGrammar extends QueryGrammar {
       const type = this.type();
       let notNull = false;
       let defaultValue: Expression | undefined;
+      let defaultText: string | undefined;
       let comment: string | undefined;
       const starts = ['COMMENT', 'NOT NULL', 'DEFAULT', 'CONSTRAINT', 'PRIMARY KEY', 'UNIQUE', 'REFERENCES'];
       const key = (body: () => Pick<KeyConstraint, 'kind' | 'references'>, constraintName?: Identifier) => (): void => {
@@ -137,8 +138,10 @@ export abstract class TableGrammar extends QueryGrammar {
               notNull = this.enforcement();
             },
             DEFAULT: () => {
+              const start = this.start();
               const value = this.expression();
-              defaultValue = this.enforcement() ? value : undefined;
+              const text = this.text.slice(start, this.spanFrom(start).end);
+              if (this.enforcement()) [defaultValue, defaultText] = [value, text];
             },
             'PRIMARY KEY': key(() => ({ kind: 'primaryKey' }), constraintName),
             UNIQUE: key(() => ({ kind: 'unique' }), constraintName),
@@ -147,7 +150,7 @@ export abstract class TableGrammar extends QueryGrammar {
         },
       );
       this.refuse('CHECK', 'a CHECK constraint');
-      return { name, type, comment, notNull, default: defaultValue };
+      return { name, type, comment, notNull, default: defaultValue, defaultText };
     },
   );
 

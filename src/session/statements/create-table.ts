@@ -84,7 +84,7 @@ function declaredTable(
   statement: CreateTable,
   name: TableName,
   context: StatementContext,
-  columns = statement.columns.map((column) => declaredColumn(column, context)),
+  columns = statement.columns.map(declaredColumn),
 ): Table {
   const { bucketing, skew, partitionedBy, span } = statement;
   const shell = emptyTable(statement, name, context);
@@ -97,7 +97,7 @@ function declaredTable(
   const table: Table = {
     ...shell,
     columns,
-    partitionColumns: partitionedBy.map((column) => declaredColumn(column, context)),
+    partitionColumns: partitionedBy.map(declaredColumn),
     bucketing: bucketing && declaredBucketing(bucketing, columns),
     skew: skew && declaredSkew(skew, columns),
   };

@@ -18,7 +18,7 @@ import { insert } from './write/insert';
 import { loadData } from './write/load';
 
 /** The statements that read or change the catalog, or the files of tables. */
-export type CatalogStatement =
+type CatalogStatement =
   Insert | Definition | Describe | Use | Analyze | Exclude<Show, { kind: 'showConf' }> | Of<ShellCommand, 'dfs'>;
 
 type Handler<Statement> = (statement: Statement, context: StatementContext) => Outcome | Promise<Outcome>;
@@ -58,6 +58,6 @@ const handlers: { readonly [Kind in CatalogStatement['kind']]: Handler<Of<Catalo
   use,
 };
 
-export async function runStatement(statement: CatalogStatement, context: StatementContext): Promise<Outcome> {
+export async function handleStatement(statement: CatalogStatement, context: StatementContext): Promise<Outcome> {
   return (handlers[statement.kind] as Handler<CatalogStatement>)(statement, context);
 }

@@ -19,17 +19,16 @@ import { baseTable, columnIndex, lower, refuse, tableName } from './lookup';
 
 const VIRTUAL_COLUMNS = ['input__file__name', 'block__offset__inside__file', 'row__id', 'grouping__id'];
 
-export function declaredColumn(definition: ast.ColumnDefinition, { text }: StatementContext): TableColumn {
-  const { name, type, comment, notNull } = definition;
+export function declaredColumn(definition: ast.ColumnDefinition): TableColumn {
+  const { name, type, comment, notNull, defaultText } = definition;
   if (/^\s*$|[.:]/.test(name.text)) refuse(`'${name.text}' is not a valid name for a column`, name.span);
   if (VIRTUAL_COLUMNS.includes(lower(name))) refuse(`${name.text} is the name of a virtual column`, name.span);
-  const span = definition.default?.span;
   return {
     name: lower(name),
     type,
     comment,
     notNull: notNull || undefined,
-    default: span && text.slice(span.start, span.end),
+    default: defaultText,
   };
 }
 

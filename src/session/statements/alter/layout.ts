@@ -53,18 +53,18 @@ export function alterLayout(action: LayoutAction, alteration: Alteration<Table>)
   return { ...table, ...own, partitions };
 }
 
-function changed(layout: Layout, action: LayoutAction, { statement: { span }, context }: Alteration): Layout {
+function changed(layout: Layout, action: LayoutAction, { statement: { span } }: Alteration): Layout {
   const { columns, storage, bucketing } = layout;
   switch (action.kind) {
     case 'addColumns':
     case 'replaceColumns': {
-      const declared = action.columns.map((column) => declaredColumn(column, context));
+      const declared = action.columns.map(declaredColumn);
       const result = action.kind === 'addColumns' ? [...columns, ...declared] : declared;
       const keepsBuckets = bucketing?.columns.every((name) => result.some((column) => column.name === name));
       return { storage, columns: result, bucketing: keepsBuckets ? bucketing : undefined };
     }
     case 'changeColumn':
-      return changeColumn(layout, action, declaredColumn(action.column, context));
+      return changeColumn(layout, action, declaredColumn(action.column));
     case 'setSerde':
     case 'setSerdeProperties': {
       const serde = action.kind === 'setSerde' ? action.className : storage.serde;

@@ -72,7 +72,7 @@ function alterStored(action: StoredAction, alteration: Alteration<Table>): Table
       return exchangePartitions(action, alteration);
     case 'changePartitionColumn': {
       const index = columnIndex(table.partitionColumns, action.column.name, 'partition column');
-      return { ...table, partitionColumns: table.partitionColumns.with(index, declaredColumn(action.column, context)) };
+      return { ...table, partitionColumns: table.partitionColumns.with(index, declaredColumn(action.column)) };
     }
     case 'addConstraint':
       return withConstraint(table, action.constraint, context);

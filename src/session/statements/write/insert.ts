@@ -58,7 +58,6 @@ function checkedDestination(destination: Of<Destination, 'table'>, context: Stat
         'SET hive.exec.dynamic.partition.mode=nonstrict',
       );
     }
-    if (destination.ifNotExists) refuse('IF NOT EXISTS cannot be used with dynamic partitions', span);
   }
   const values = staticPartition.map((text, i) => canonicalValue(table.partitionColumns[i], text, span, context));
   return { ...destination, staticPartition: values };

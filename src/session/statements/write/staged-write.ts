@@ -20,7 +20,6 @@ export function stagedWrite(
     try {
       const folders = context.dry ? [] : destinations.map((destination) => stage(destination, staging, context));
       const files = context.dry ? destinations.map(() => []) : await fill(folders);
-      catalog.checkReads();
       for (const { path } of files.flat()) catalog.warehouse.sync(path);
       catalog.change((transaction) => commit(transaction, files, staging), staging);
     } catch (error) {
@@ -33,10 +32,7 @@ export function stagedWrite(
 }
 
 export function folderOf(destination: Destination, { catalog }: StatementContext): string {
-  if (destination.kind === 'table') return catalog.folderOf(destination.table);
-  const folder = catalog.paths.resolve(destination.path);
-  catalog.checkOutsideCatalog(folder);
-  return folder;
+  return catalog.pathOf(destination.kind === 'table' ? destination.table.location : catalog.locate(destination.path));
 }
 
 function stage(destination: Destination, staging: Staging, context: StatementContext): string {
