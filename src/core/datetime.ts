@@ -46,7 +46,12 @@ export function isCalendarDay(days: number): boolean {
   return Math.abs(days) < 99_000_000;
 }
 
-export function daysInMonth(year: number, month: number): number {
+/** Java has no year 0: before year 1 it counts the years BC. */
+export function yearOfEra(year: number): number {
+  return year > 0 ? year : 1 - year;
+}
+
+function daysInMonth(year: number, month: number): number {
   return daysFromCivil(year, month + 1, 1) - daysFromCivil(year, month, 1);
 }
 

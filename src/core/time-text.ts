@@ -7,6 +7,7 @@ import {
   secondOfDay,
   secondsOf,
   timestampOf,
+  yearOfEra,
 } from './datetime';
 import { negateExact } from './exact';
 import type { Nanos } from './values';
@@ -88,8 +89,7 @@ export function parseDayTime(text: string): Nanos | null {
 
 export function formatDate(days: number): string {
   const { year, month, day } = civilFromDays(days);
-  // Java has no year 0: before year 1 it counts the years BC.
-  return `${padded(year > 0 ? year : 1 - year, 4)}-${padded(month, 2)}-${padded(day, 2)}`;
+  return `${padded(yearOfEra(year), 4)}-${padded(month, 2)}-${padded(day, 2)}`;
 }
 
 export function formatTimestamp(time: Nanos): string {

@@ -7,6 +7,7 @@ import {
   secondOfDay,
   secondsOf,
   weekdayOf,
+  yearOfEra,
 } from '../datetime';
 import { padded } from '../time-text';
 import { localZone, toInstant, zoneLabel } from '../time-zone';
@@ -39,9 +40,8 @@ const named =
 
 function year(read: (moment: Moment) => number): Style {
   return (count) => (moment) => {
-    const value = read(moment);
-    const ofEra = value > 0 ? value : 1 - value;
-    return padded(count === 2 ? ofEra % 100 : ofEra, count);
+    const value = yearOfEra(read(moment));
+    return padded(count === 2 ? value % 100 : value, count);
   };
 }
 

@@ -6,6 +6,7 @@ import {
   secondOfDay,
   secondsOf,
   weekdayOf,
+  yearOfEra,
 } from '../../core/datetime';
 import { absExact } from '../../core/exact';
 import { parseLeadingDate } from '../../core/time-text';
@@ -62,7 +63,7 @@ export const fieldFunctions: readonly ScalarFunction[] = [
     doc: 'The year of a date, or the whole years of an interval.',
     examples: [["year('2020-03-05')", '2020']],
     signatures: [
-      ...ofDay((days) => civilFromDays(days).year),
+      ...ofDay((days) => yearOfEra(civilFromDays(days).year)),
       sig([INTERVAL_YEAR_MONTH], INT, (months: number) => (months / 12) | 0),
     ],
   }),

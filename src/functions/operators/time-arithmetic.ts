@@ -20,13 +20,14 @@ function addMonthsToDate(days: number, months: number): number | null {
   return isCalendarDay(moved) ? moved : null;
 }
 
+// Hive moves a timestamp in UTC, so across a change of the clocks a day or a month later is another time of day.
+
 function addMonthsToTime(time: Nanos, months: number): Nanos | null {
-  const days = daysOf(time);
+  const days = daysOf(toInstant(time));
   const moved = addMonthsToDate(days, months);
-  return moved === null ? null : addNanos(time, timestampOfDays(moved - days));
+  return moved === null ? null : addLength(time, timestampOfDays(moved - days));
 }
 
-// Hive counts elapsed time, so across a change of the clocks one day later is not the same time of day.
 function addLength(time: Nanos, length: Nanos): Nanos | null {
   const moved = addNanos(toInstant(time), length);
   return isCalendarDay(daysOf(moved)) ? toWallClock(moved) : null;
