@@ -106,8 +106,7 @@ function findResource(name: string, { catalog: { paths }, notice }: ShellContext
 /** As in Hive, no shell is involved: the command is split at spaces, and quotes, `*` and `|` are plain text. */
 async function* runProgram(command: string, { catalog: { paths }, signal }: ShellContext): AsyncGenerator<string> {
   const [{ spawn }, { createInterface }] = await Promise.all([import('node:child_process'), import('node:readline')]);
-  const [program, ...args] = command.trim().split(/\s+/);
-  if (program === '') throw new HiveletError('syntax', 'expected a command after !');
+  const [program, ...args] = command.split(/\s+/);
   const child = spawn(program, args, { cwd: paths.cwd, stdio: ['ignore', 'pipe', 'inherit'] });
   const ended = new Promise<number | string | Error | null>((resolve) => {
     child.on('error', resolve).on('exit', (code, signalName) => resolve(code ?? signalName));

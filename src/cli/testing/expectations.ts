@@ -14,7 +14,8 @@ export interface Step {
 }
 
 export function stepsOf(script: Script): Step[] {
-  return statementsOf(script).map((statement, index, all) => {
+  return statementsOf(script).map((written, index, all) => {
+    const statement = { ...written, text: withoutTrailingMarks(written.text) };
     const gap = script.text.slice(statement.offset + statement.text.length, all[index + 1]?.offset);
     const expected = [...gap.matchAll(COMMENT)].flatMap(([, line]) => line?.trimEnd() ?? []);
     return { statement, expected, gap };
@@ -36,4 +37,17 @@ export function rewritten(script: Script, steps: readonly Step[], lines: Readonl
     return step.statement.text + head.trimEnd() + marks + (shares ? newline : rest);
   });
   return script.text.slice(0, steps[0]?.statement.offset) + pieces.join('');
+}
+
+/** A last statement that has no semicolon runs to the end of the file, over its own expectations. */
+function withoutTrailingMarks(text: string): string {
+  const lines = text.split('\n');
+  const last = lines.findLastIndex((line) => !/^\s*(--|$)/.test(line));
+  const tail = lines.slice(last + 1);
+  return tail.some((line) => line.includes(MARK))
+    ? lines
+        .slice(0, last + 1)
+        .join('\n')
+        .trimEnd()
+    : text;
 }
