@@ -1,5 +1,6 @@
 import { ByteBuilder } from '../core/bytes';
 import { HiveletError } from '../core/errors';
+import type { Field } from '../core/types';
 import { counted } from '../core/wording';
 import { createPrinter, headerOf, type OutputFormat, rowEncodingOf } from '../formats/output';
 import type { EncodedRows, Explanation, Result, Rows } from '../session/connection';
@@ -75,7 +76,7 @@ export class Presenter {
   }
 
   private async printEncoded(result: EncodedRows): Promise<number> {
-    await print(headerOf(result.encoding, result.fields, this.wantsHeader(result)));
+    await print(headerOf(result.encoding, this.headings(result), this.wantsHeader(result)));
     let count = 0;
     for await (const { bytes, rows } of result.cursor) {
       await print(bytes);
@@ -85,7 +86,7 @@ export class Presenter {
   }
 
   private async printRows(result: Rows): Promise<number> {
-    const printer = await createPrinter(this.format, result.fields, {
+    const printer = await createPrinter(this.format, this.headings(result), {
       header: this.wantsHeader(result),
       delimiter: this.flags.outDelimiter,
       columns: this.screen?.columns || undefined,
@@ -106,7 +107,12 @@ export class Presenter {
   }
 
   private wantsHeader({ hiveHeader }: Rows | EncodedRows): boolean {
-    return this.flags.outHeader !== false && (this.format !== 'hive' || hiveHeader);
+    return this.flags.outHeader !== false && (this.format !== 'hive' || hiveHeader !== undefined);
+  }
+
+  private headings({ fields, hiveHeader }: Rows | EncodedRows): readonly Field[] {
+    if (this.format !== 'hive' || !hiveHeader) return fields;
+    return fields.map(({ type }, index) => ({ name: hiveHeader[index], type }));
   }
 }
 

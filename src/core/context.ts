@@ -37,6 +37,7 @@ export const SETTINGS = {
   'hive.optimize.correlation': true,
   'hive.optimize.skewjoin': false,
   'hive.orderby.position.alias': true,
+  'hive.resultset.use.unique.column.names': true,
   'hive.skewjoin.key': 100_000,
   'hive.strict.checks.bucketing': false,
   'hive.strict.checks.cartesian.product': false,

@@ -44,8 +44,8 @@ interface Table {
   readonly fields: readonly Field[];
   /** The query has an ORDER BY. */
   readonly ordered: boolean;
-  /** `hive.cli.print.header` is set. */
-  readonly hiveHeader: boolean;
+  /** The names that Hive's shell would print above the rows, if `hive.cli.print.header` is set. */
+  readonly hiveHeader?: readonly string[];
 }
 
 export interface Rows extends Table {

@@ -1,4 +1,4 @@
-import type { Catalog, Paths } from '../catalog';
+import type { Catalog } from '../catalog';
 import type { QueryContext } from '../core/context';
 import type { Field } from '../core/types';
 import type { Value } from '../core/values';
@@ -19,7 +19,6 @@ export interface SessionState {
 /** All that the handler of a statement may use. */
 export interface StatementContext {
   readonly catalog: Catalog;
-  readonly paths: Paths;
   readonly state: SessionState;
   readonly query: QueryContext;
   /** The statement is only being checked: the catalog keeps its changes in memory, and no file may be touched. */

@@ -6,6 +6,7 @@ import type { Explain, Query, QueryStatement, Statement } from '../parser/ast';
 import { bindQuery, resultFields } from '../planner/bind';
 import { describePlan } from '../planner/explain';
 import type { PhysicalPlan } from '../planner/physical';
+import type { Output } from '../planner/plan';
 import { openCursor, type Result } from './connection';
 import type { Listing, Write } from './context';
 import { type SqlStatement, textResult } from './shell';
@@ -18,6 +19,7 @@ type Planned = Extract<Statement, { kind: 'query' | 'insert' | 'createTable' }>;
 interface PlannedQuery {
   readonly kind: 'query';
   readonly fields: readonly Field[];
+  readonly qualifiers: Output['qualifiers'];
   readonly physical: PhysicalPlan;
 }
 
@@ -59,7 +61,7 @@ export async function runQuery({ query }: QueryStatement, run: StatementRun): Pr
   }
 
   const { encoding } = run.options;
-  const table = { ordered: isOrdered(query), hiveHeader: setting(run.query, 'hive.cli.print.header') };
+  const table = { ordered: isOrdered(query), hiveHeader: hiveHeader(run, planned.fields, planned.qualifiers) };
   if (encoding) {
     const cursor = await openCursor(chunks((execution) => execution.encoded(encoding)));
     return { kind: 'encoded', ...table, fields: planned.fields, encoding, cursor };
@@ -107,7 +109,8 @@ export function runAnalysis(
 function planQuery(query: Query, run: StatementRun): Promise<PlannedQuery> {
   return run.catalog.withSnapshot(async () => {
     const logical = bindQuery(query, await run.environment(query));
-    return { kind: 'query', fields: resultFields(logical), physical: run.plan(logical) };
+    const [{ qualifiers }] = logical.outputs;
+    return { kind: 'query', fields: resultFields(logical), qualifiers, physical: run.plan(logical) };
   });
 }
 
@@ -160,7 +163,14 @@ async function listed({ fields, rows }: Listing, { kind }: Handled, run: Stateme
   }
   const types = fields.map((field) => field.type);
   const cursor = await openCursor([Batch.fromRows(types, rows)].values());
-  return { kind: 'rows', fields, cursor, ordered: false, hiveHeader: setting(run.query, 'hive.cli.print.header') };
+  return { kind: 'rows', fields, cursor, ordered: false, hiveHeader: hiveHeader(run, fields) };
+}
+
+/** Hive spells a column that came from a `*` as `table.column`. */
+function hiveHeader(run: StatementRun, fields: readonly Field[], tables?: Output['qualifiers']): string[] | undefined {
+  if (!setting(run.query, 'hive.cli.print.header')) return undefined;
+  const qualifies = setting(run.query, 'hive.resultset.use.unique.column.names');
+  return fields.map(({ name }, index) => (qualifies && tables?.[index] ? `${tables[index]}.${name}` : name));
 }
 
 function isOrdered(query: Query): boolean {

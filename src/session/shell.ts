@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Catalog } from '../catalog';
 import { HiveletError } from '../core/errors';
-import type { ShellCommand, Statement } from '../parser/ast';
+import type { ShellCommand, Show, Statement } from '../parser/ast';
 import { type Directive, openCursor, type Result } from './connection';
 import { readScript, type Script } from './script';
-import type { Variables } from './variables';
+import { defaultOf, type Variables } from './variables';
 
-type Command = Exclude<ShellCommand, { kind: 'dfs' }>;
+type Command = Exclude<ShellCommand, { kind: 'dfs' }> | (Show & { kind: 'showConf' });
 
 export type SqlStatement = Exclude<Statement, Command>;
 
@@ -24,6 +24,7 @@ interface ShellContext {
 const COMMANDS: ReadonlySet<string> = new Set<Command['kind']>([
   'set',
   'showSettings',
+  'showConf',
   'reset',
   'source',
   'resource',
@@ -47,6 +48,8 @@ export async function runShellCommand(command: Command, context: ShellContext): 
       return DONE;
     case 'showSettings':
       return textResult('set', variables.show(command.key).values());
+    case 'showConf':
+      return textResult('default', [defaultOf(command.key)].values());
     case 'reset':
       variables.reset(command.keys);
       return DONE;

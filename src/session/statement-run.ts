@@ -1,4 +1,4 @@
-import type { Catalog, Paths } from '../catalog';
+import type { Catalog } from '../catalog';
 import type { QueryContext } from '../core/context';
 import { HiveletError, type Span } from '../core/errors';
 import type { Execution, ExecutionOptions } from '../exec/execution';
@@ -18,7 +18,6 @@ import type { Session } from './session';
 /** One SQL statement's link to its session. It lasts over all attempts at the statement. */
 export class StatementRun implements StatementContext {
   readonly catalog: Catalog;
-  readonly paths: Paths;
   readonly state: SessionState;
   readonly dry: boolean;
   private readonly sniffed: SniffedTables;
@@ -29,7 +28,6 @@ export class StatementRun implements StatementContext {
     readonly query: QueryContext,
   ) {
     this.catalog = session.catalog;
-    this.paths = session.catalog.paths;
     this.state = session.state;
     this.dry = session.catalog.dry;
     this.sniffed = new SniffedTables(session.bareTables, this.notice);

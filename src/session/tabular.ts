@@ -9,7 +9,7 @@ export async function asRows(result: Result): Promise<Rows> {
     case 'rows':
       return result;
     case 'done':
-      return { kind: 'rows', fields: [], cursor: await openCursor([].values()), ordered: false, hiveHeader: false };
+      return { kind: 'rows', fields: [], cursor: await openCursor([].values()), ordered: false };
     case 'text':
       return linesAsRows(result.name, result.cursor);
     case 'plan':
@@ -23,5 +23,5 @@ async function linesAsRows(name: string, lines: AsyncIterable<string> | Iterable
   const rows: string[][] = [];
   for await (const line of lines) rows.push([line]);
   const cursor = await openCursor([Batch.fromRows([STRING], rows)].values());
-  return { kind: 'rows', fields: [{ name, type: STRING }], cursor, ordered: false, hiveHeader: false };
+  return { kind: 'rows', fields: [{ name, type: STRING }], cursor, ordered: false };
 }

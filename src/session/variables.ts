@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { SETTINGS, setting } from '../core/context';
-import { HiveletError } from '../core/errors';
+import { didYouMean, HiveletError } from '../core/errors';
 import { type Substitution, substitute } from './substitution';
 
 type Namespace = 'hiveconf' | 'hivevar' | 'system' | 'env';
@@ -86,6 +86,13 @@ function qualify(key: string, fallback: Namespace): [Namespace, string] {
 
 function isEngineSetting(name: string): boolean {
   return /^(hive|hivelet|mapred|mapreduce)\./.test(name) && !name.startsWith('hive.added.');
+}
+
+/** What SHOW CONF prints. */
+export function defaultOf(name: string): string {
+  if (isKnown(name)) return `${SETTINGS[name]}`;
+  const hint = didYouMean(name, Object.keys(SETTINGS));
+  throw new HiveletError('semantic', `${name} is not one of the settings that hivelet uses`, { hint });
 }
 
 function isKnown(name: string): name is keyof typeof SETTINGS {
