@@ -16,6 +16,9 @@ import { NumberToken } from '../text/tokens';
 import type { Bare } from './base';
 import { QueryGrammar } from './queries';
 
+/** A number is its value, not its spelling: in Hive `month=01` names the partition `1`, even of a STRING column. */
+const plainDigits = (text: string): string => text.replace(/^0+(?=\d)|\.0*$|(?<=\.\d*[1-9])0+$/g, '');
+
 /** CREATE TABLE, and the clauses that other statements share with it. */
 export abstract class TableGrammar extends QueryGrammar {
   protected readonly comment = (): string | undefined => this.after('COMMENT', this.string);
@@ -27,7 +30,7 @@ export abstract class TableGrammar extends QueryGrammar {
     this.OR({
       ERR_MSG: 'a constant',
       DEF: [
-        { ALT: () => (this.accept('-') ? '-' : '') + numberLiteral(this.token(NumberToken)).text },
+        { ALT: () => (this.accept('-') ? '-' : '') + plainDigits(numberLiteral(this.token(NumberToken)).text) },
         { ALT: this.string },
         {
           ALT: () =>

@@ -2,7 +2,7 @@ import { DEFAULT_PARTITION, fullName, partitionName, type TableOrView, type Tabl
 import { setting } from '../../core/context';
 import type { Span } from '../../core/errors';
 import { textFormatter } from '../../core/text-forms';
-import { type Field, isText, typeName } from '../../core/types';
+import { type Field, typeName } from '../../core/types';
 import type { Value } from '../../core/values';
 import type { PartitionSpec } from '../../parser/ast';
 import { parsePartitionValue } from '../../planner/storage';
@@ -18,11 +18,11 @@ export function partitionText({ type }: Field, value: Value, { query }: Statemen
 /** A written value in its one spelling, so that `hr='01'` and `hr=1` name the same partition of an INT column. */
 export function canonicalValue(column: Field, text: string, span: Span, context: StatementContext): string {
   if (text === '') refuse(`the value of the partition column ${column.name} cannot be empty`, span);
-  if (text === DEFAULT_PARTITION || !setting(context.query, 'hive.typecheck.on.insert')) return text;
+  if (text === DEFAULT_PARTITION) return text;
   const value = parsePartitionValue(column.type, text);
-  if (value === null)
-    refuse(`the partition column ${column.name} is ${typeName(column.type)}, and '${text}' is not`, span);
-  return isText(column.type) ? String(value) : partitionText(column, value, context);
+  if (value !== null) return partitionText(column, value, context);
+  if (!setting(context.query, 'hive.typecheck.on.insert')) return text;
+  return refuse(`the partition column ${column.name} is ${typeName(column.type)}, and '${text}' is not`, span);
 }
 
 export function checkPartitioned(table: TableOrView, span: Span): void {

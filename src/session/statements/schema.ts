@@ -10,7 +10,7 @@ import {
 } from '../../catalog';
 import { HiveletError, type Span } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
-import { type DataType, type Field, isComplex, STRING, typeName } from '../../core/types';
+import { type DataType, type Field, INT, isComplex, STRING, typeName } from '../../core/types';
 import type * as ast from '../../parser/ast';
 import { checkDefault } from '../../planner/bind';
 import { encodingOf, formatOf } from '../../planner/storage';
@@ -72,16 +72,24 @@ export function checkedTable(table: Table, span: Span): Table {
   for (const { name, type } of table.partitionColumns) {
     if (isComplex(type)) refuse(`the partition column ${name} must have a primitive type`, span);
   }
+  if (table.temporary && table.partitionColumns.length > 0) refuse('a temporary table cannot be partitioned', span);
+  if (serdeKind(table.storage.serde) === 'regex' && table.columns.some(({ type }) => isComplex(type))) {
+    refuse('RegexSerDe reads only columns of primitive types', span);
+  }
   // Both refuse properties that they cannot make sense of.
   formatOf(table);
   encodingOf(table);
   return asSerdeSees(table);
 }
 
-/** OpenCSVSerde makes every column a STRING, whatever was declared. */
+/** Whatever was declared, OpenCSVSerde has only strings, and Avro has no integer smaller than INT. */
 export function asSerdeSees<T extends Layout>(layout: T): T {
-  if (serdeKind(layout.storage.serde) !== 'opencsv') return layout;
-  return { ...layout, columns: layout.columns.map((column) => ({ ...column, type: STRING })) };
+  const serde = serdeKind(layout.storage.serde);
+  const seen = (type: DataType): DataType => {
+    if (serde === 'opencsv') return STRING;
+    return serde === 'avro' && (type.kind === 'tinyint' || type.kind === 'smallint') ? INT : type;
+  };
+  return { ...layout, columns: layout.columns.map((column) => ({ ...column, type: seen(column.type) })) };
 }
 
 const namesIn = (columns: readonly Field[], names: readonly ast.Identifier[]): string[] =>

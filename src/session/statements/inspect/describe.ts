@@ -25,10 +25,10 @@ export async function describeTable(
   const { partitionColumns } = table;
   if (path.length > 0) return describeColumn([...columns, ...partitionColumns], path, detail === 'formatted');
   const separately = detail === 'formatted' || setting(context.query, 'hive.display.partition.cols.separately');
-  const partitionRows = partitionColumns.map(columnRow);
+  const partitionRows = partitionColumns.flatMap(columnRows);
   return listing(HEADER, [
     ...(detail === 'formatted' ? COLUMNS_HEADING : []),
-    ...withSerdeComments(table, columns).map(columnRow),
+    ...withSerdeComments(table, columns).flatMap(columnRows),
     ...(detail === 'formatted' ? [] : partitionRows),
     ...(separately && partitionRows.length > 0
       ? section('Partition Information', [...COLUMNS_HEADING, ...partitionRows])
@@ -38,7 +38,10 @@ export async function describeTable(
   ]);
 }
 
-const columnRow = ({ name, type, comment = '' }: TableColumn): Row => [name, typeName(type), comment];
+/** Each further line of a comment is a row of its own. */
+function columnRows({ name, type, comment = '' }: TableColumn): Row[] {
+  return comment.split(/\r\n?|\n/).map((line, i) => (i === 0 ? [name, typeName(type), line] : ['', '', line]));
+}
 
 /** Hive asks these SerDes for the columns, and gets none of the comments back. */
 function withSerdeComments(table: TableOrView, columns: readonly TableColumn[]): readonly TableColumn[] {
@@ -95,7 +98,10 @@ export async function describeFile(
 
 function describeBare({ fields, partitionFields, description }: BareTable): Listing {
   const found = description.map(([property, value]): Row => [property, value, '']);
-  return listing(HEADER, [...[...fields, ...partitionFields].map(columnRow), ...section('File Information', found)]);
+  return listing(HEADER, [
+    ...[...fields, ...partitionFields].flatMap(columnRows),
+    ...section('File Information', found),
+  ]);
 }
 
 export function describeDatabase(

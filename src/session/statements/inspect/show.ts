@@ -4,11 +4,11 @@ import type { Listing, StatementContext } from '../../context';
 import { baseTable, listing, type Of, singleColumn, tableOrView } from '../lookup';
 import { checkPartitioned, existingPartitions, matchingPartitions, partialValues } from '../partition-spec';
 
-/** Hive's patterns for names: `*` is any text, `.` any character, and `|` divides choices. */
+/** Hive's patterns for names: `*` is any text, `.` any character, and `|` divides choices. Anchors add nothing. */
 export function matching(names: readonly string[], pattern: string | undefined): string[] {
   if (pattern === undefined) return [...names];
   const choices = pattern.trim().toLowerCase().split('|');
-  return names.filter((name) => choices.some((choice) => matches(name, choice.replaceAll('.*', '*'))));
+  return names.filter((name) => choices.some((choice) => matches(name, choice.replace(/^\^(?=.)|\$$|\.(?=\*)/g, ''))));
 }
 
 // A regular expression would take exponential time over a pattern of many stars.

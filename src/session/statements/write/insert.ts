@@ -63,19 +63,19 @@ function checkedDestination(destination: Of<Destination, 'table'>, context: Stat
   return { ...destination, staticPartition: values };
 }
 
-/** Two branches may add to one place, but what one overwrites is its own. */
+/** No two branches may name one place, and none may write inside a directory that another overwrites. */
 function checkDistinct(destinations: readonly Destination[], context: StatementContext): void {
-  const places = destinations.map((destination) => {
-    if (destination.kind === 'directory') return { path: folderOf(destination, context), overwrite: true, exact: true };
-    const { table, staticPartition: values, overwrite } = destination;
-    const exact = values.length === table.partitionColumns.length;
-    return { path: context.catalog.folderOf(table, { values }), overwrite, exact };
+  const places = destinations.flatMap((destination) => {
+    const { span } = destination;
+    if (destination.kind === 'directory') return [{ path: folderOf(destination, context), span }];
+    const { table, staticPartition: values } = destination;
+    return values.length < table.partitionColumns.length
+      ? []
+      : [{ path: context.catalog.folderOf(table, { values }), span }];
   });
-  for (const [i, a] of places.entries()) {
-    const covers = (b: typeof a, j: number): boolean => j !== i && b.exact && contains(a.path, b.path);
-    if (a.overwrite && a.exact && places.some(covers)) {
-      refuse(`two branches write to ${a.path}, and one of them overwrites it`, destinations[i].span);
-    }
+  for (const place of places) {
+    const other = places.find((candidate) => candidate !== place && contains(candidate.path, place.path));
+    if (other) refuse(`two branches of the insert write to ${other.path}`, place.span);
   }
 }
 
