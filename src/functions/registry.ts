@@ -2,6 +2,7 @@ import { aggregateFunctions } from './aggregates';
 import { collectionFunctions } from './collections';
 import { datetimeFunctions } from './datetime';
 import type { FunctionDefinition } from './definition';
+import { internalFunctions } from './internal';
 import { introspectionFunctions } from './introspection';
 import { mathFunctions } from './math';
 import { operators } from './operators';
@@ -12,6 +13,7 @@ const families: readonly (readonly FunctionDefinition[])[] = [
   datetimeFunctions,
   mathFunctions,
   operators,
+  internalFunctions,
   textFunctions,
   collectionFunctions,
   aggregateFunctions,

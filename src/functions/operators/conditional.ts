@@ -131,17 +131,6 @@ export const conditionalFunctions: readonly ScalarFunction[] = [
     volatile: true,
     signatures: [sig([BOOLEAN], VOID, assertTrue, { acceptsNulls: true })],
   }),
-  scalar('not_null', {
-    usage: 'not_null(value, column)',
-    bind(site: CallSite): ScalarBinding {
-      site.arity(2);
-      const call = (value: Value, column: string): Value => {
-        if (value === null) throw new HiveletError('data', `${column} is NOT NULL, but a row has no value for it`);
-        return value;
-      };
-      return { parameters: site.types, result: site.types[0], acceptsNulls: true, call };
-    },
-  }),
   scalar('grouping', {
     usage: 'grouping(column, ...)',
     doc: 'Under GROUPING SETS, ROLLUP or CUBE, one bit for each column: 1 in the rows that total over it, and 0 in the others.',

@@ -47,7 +47,7 @@ function bindSpecialCall(node: Call, clause: Clause): Expr | undefined {
   if (macro) return bindMacro(node, macro, clause);
   if (node.name.database || clause.binder.environment.functionClasses.has(lower(node.name.name))) return undefined;
   if (lower(node.name.name) !== 'grouping') return bindConditionalCall(node, clause);
-  return clause.aggregation?.grouping(node) ?? refuse('grouping() needs GROUPING SETS, ROLLUP or CUBE', node.span);
+  return clause.aggregation?.grouping(node) ?? refuse('grouping() needs a GROUP BY', node.span);
 }
 
 function refuseAsScalar({ name, over, span }: Call): never {

@@ -1,10 +1,20 @@
 import { castFunction } from '../../../core/cast';
 import { asDecimal, commonType, comparisonType } from '../../../core/coercion';
 import type { Span } from '../../../core/errors';
+import { textParser } from '../../../core/text-forms';
 import { BOOLEAN, type DataType, isComplex, isInteger, isText, sameType, typeName } from '../../../core/types';
 import { counted } from '../../../core/wording';
 import { castTo } from '../../../expr/bind-call';
-import { and, type ComparisonOperator, compare, type Expr, type Literal, literal, or } from '../../../expr/expr';
+import {
+  and,
+  type ComparisonOperator,
+  compare,
+  type Expr,
+  isNull,
+  type Literal,
+  literal,
+  or,
+} from '../../../expr/expr';
 import { foldConstants } from '../../../expr/fold';
 import type { BetweenTest, Call, Expression, InList } from '../../../parser/ast';
 import { type Binder, lower, refuse } from '../binder';
@@ -44,6 +54,10 @@ function refuseToCompare(a: DataType, b: DataType, span: Span): never {
 function readBeside(constant: Expr, column: Expr): Expr {
   if (constant.kind !== 'literal' || column.kind !== 'column') return constant;
   const isString = constant.type.kind === 'string';
+  if (isString && column.type.kind === 'char') {
+    const text = constant.value as string;
+    return literal(textParser({ kind: 'char', length: text.length })(text), constant.type);
+  }
   const applies = isInteger(column.type)
     ? isString && /^[+-]?\d+$/.test(String(constant.value))
     : column.type.kind === 'float' && (isString || constant.type.kind === 'double');
@@ -78,10 +92,12 @@ function widensExactly(from: DataType, to: DataType): boolean {
 
 export function bindBetween({ operand, low, high, span }: BetweenTest, clause: Clause): Expr {
   const value = once(bindExpression(operand, clause), clause);
-  return and([
-    comparison('>=', value, bindExpression(low, clause), span, clause.binder),
-    comparison('<=', value, bindExpression(high, clause), span, clause.binder),
-  ]);
+  const least = once(bindExpression(low, clause), clause);
+  const above = comparison('>=', value, least, span, clause.binder);
+  const below = comparison('<=', value, bindExpression(high, clause), span, clause.binder);
+  // Hive does not look at the upper bound once the lower one is NULL.
+  const isKnown = (constantOf(least, least.type, clause.binder)?.value ?? null) !== null;
+  return and([above, isKnown ? below : or([below, isNull(least)])]);
 }
 
 export function bindInList(node: InList, clause: Clause): Expr {
@@ -93,15 +109,30 @@ export function bindInList(node: InList, clause: Clause): Expr {
   const type = listType(value, candidates, values);
   const constants = candidates.flatMap((candidate) => constantOf(candidate, type, binder) ?? []);
   if (constants.length < candidates.length || isComplex(type)) {
-    const repeated = castTo(once(value, clause), type);
-    return or(candidates.map((candidate) => compare('=', repeated, castTo(candidate, type))));
+    return or(equalities('=', once(value, clause), candidates, type));
   }
   const narrowed = constants.flatMap((constant) => narrow(constant, value.type) ?? []);
   const list = narrowed.length === constants.length ? narrowed : constants;
   return { kind: 'in', type: BOOLEAN, args: [castTo(value, list[0].type)], values: list.map((item) => item.value) };
 }
 
-/** Unlike `=`, IN compares numbers with text as text. */
+/** Whether the operand equals each of the nodes, all compared in one type. */
+export function bindEqualities(
+  operator: '=' | '<=>',
+  operand: Expression,
+  nodes: readonly Expression[],
+  clause: Clause,
+): Expr[] {
+  const value = once(bindExpression(operand, clause), clause);
+  const candidates = bindAll(nodes, clause);
+  return equalities(operator, value, candidates, listType(value, candidates, nodes));
+}
+
+function equalities(operator: '=' | '<=>', value: Expr, candidates: readonly Expr[], type: DataType): Expr[] {
+  return candidates.map((candidate) => compare(operator, castTo(value, type), castTo(candidate, type)));
+}
+
+/** Unlike `=`, IN and CASE compare numbers with text as text. */
 function listType(value: Expr, candidates: readonly Expr[], nodes: readonly Expression[]): DataType {
   const type = candidates.reduce(
     (sofar, { type }, i) => commonType(sofar, type) ?? refuseToCompare(sofar, type, nodes[i].span),
@@ -118,11 +149,8 @@ function bindTuples(operand: Call, tuples: readonly Call[], clause: Clause): Exp
   const odd = tuples.find((tuple) => tuple.args.length !== operand.args.length);
   if (odd) refuse(`expected ${counted(operand.args.length, 'value')}, not ${odd.args.length}`, odd.span);
   const testsByField = operand.args.map((field, position) => {
-    const value = once(bindExpression(field, clause), clause);
     const nodes = tuples.map((tuple) => tuple.args[position]);
-    const candidates = bindAll(nodes, clause);
-    const type = listType(value, candidates, nodes);
-    return candidates.map((candidate) => compare('<=>', castTo(value, type), castTo(candidate, type)));
+    return bindEqualities('<=>', field, nodes, clause);
   });
   return or(tuples.map((_, row) => and(testsByField.map((tests) => tests[row]))));
 }

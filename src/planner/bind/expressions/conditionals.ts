@@ -6,18 +6,16 @@ import { castTo } from '../../../expr/bind-call';
 import { type Expr, literal } from '../../../expr/expr';
 import type { Call, CaseExpression, Expression } from '../../../parser/ast';
 import { lower, refuse } from '../binder';
-import { type Clause, once } from '../clause';
-import { comparison } from './comparisons';
-import { bindAll, bindCondition, bindExpression } from './expression';
+import type { Clause } from '../clause';
+import { bindEqualities } from './comparisons';
+import { bindAll, bindCondition } from './expression';
 import { bindArguments } from './names';
 
 export function bindCase({ operand, branches, otherwise, span }: CaseExpression, clause: Clause): Expr {
-  const value = operand && once(bindExpression(operand, clause), clause);
-  const conditions = branches.map(({ when }) =>
-    value
-      ? comparison('=', value, bindExpression(when, clause), when.span, clause.binder)
-      : bindCondition(when, clause, 'WHEN'),
-  );
+  const tests = branches.map((branch) => branch.when);
+  const conditions = operand
+    ? bindEqualities('=', operand, tests, clause)
+    : tests.map((test) => bindCondition(test, clause, 'WHEN'));
   const results = [...branches.map((branch) => branch.result), otherwise ?? { kind: 'null' as const, span }];
   return choice(conditions, results, 'CASE', clause);
 }

@@ -49,7 +49,7 @@ const SUFFIX_TYPES = { Y: TINYINT, S: SMALLINT, L: BIGINT };
 /** A number is the first of INT, BIGINT, DECIMAL and DOUBLE that holds it. With an exponent it is a DOUBLE. */
 function bindNumber({ text, suffix, span }: NumberLiteral): Literal {
   const isWhole = /^\d+$/.test(text);
-  if (suffix === 'BD') return decimalLiteral(text) ?? refuse(`${text} has too many digits for a decimal`, span);
+  if (suffix === 'BD') return decimalLiteral(text) ?? literal(null, decimal(MAX_PRECISION, 0));
   if (suffix === 'D' || (!suffix && /e/i.test(text))) return literal(Number(text), DOUBLE);
   for (const type of suffix ? [SUFFIX_TYPES[suffix]] : [INT, BIGINT]) {
     const value = isWhole ? textParser(type)(text) : null;

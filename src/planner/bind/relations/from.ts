@@ -16,8 +16,8 @@ import { bindPredicate } from '../subqueries/predicate';
 import { bindLateralView } from './table-functions';
 import { bindFile, bindNamed } from './tables';
 
-export function bindFrom({ from, hints }: Select, binder: Binder): BoundRelation {
-  return from ? bindRelation(from, withHints(hints, binder)) : { plan: ONE_ROW, scope: new Scope([]) };
+export function bindFrom({ from, hints }: Select, binder: Binder, outer?: Clause): BoundRelation {
+  return from ? bindRelation(from, withHints(hints, binder), outer) : { plan: ONE_ROW, scope: new Scope([]) };
 }
 
 /** A hint only steers the plan, so one that is not known is passed over, as in Hive. */
@@ -28,7 +28,8 @@ export function withHints(hints: readonly Hint[], binder: Binder): Binder {
   return { ...binder, hintFor: (alias) => kinds.find((kind) => names(kind, alias)) ?? binder.hintFor(alias) };
 }
 
-export function bindRelation(node: Relation, binder: Binder): BoundRelation {
+/** An ON or a lateral view can use the columns of an `outer` query. As in Hive, a subquery in the FROM cannot. */
+export function bindRelation(node: Relation, binder: Binder, outer?: Clause): BoundRelation {
   switch (node.kind) {
     case 'table':
       return bindNamed(node, binder);
@@ -41,19 +42,19 @@ export function bindRelation(node: Relation, binder: Binder): BoundRelation {
       return { plan, scope: Scope.of(columns, { table }) };
     }
     case 'lateral':
-      return bindLateralView(node.view, bindRelation(node.input, binder), binder);
+      return bindLateralView(node.view, bindRelation(node.input, binder, outer), binder, outer);
     case 'join':
-      return bindJoin(node, binder);
+      return bindJoin(node, binder, outer);
   }
 }
 
-function bindJoin(node: Join, binder: Binder): BoundRelation {
-  const [left, right] = [bindRelation(node.left, binder), bindRelation(node.right, binder)];
+function bindJoin(node: Join, binder: Binder, outer?: Clause): BoundRelation {
+  const [left, right] = [bindRelation(node.left, binder, outer), bindRelation(node.right, binder, outer)];
   const kind = node.type === 'cross' ? 'inner' : node.type;
   const both = left.scope.beside(right.scope, node.right.span);
   const { plan, scope } = node.using
     ? joinUsing(kind, left, right, node.using, binder)
-    : { plan: joinOn(kind, left.plan, right.plan, node, { binder, name: 'ON', input: both }), scope: both };
+    : { plan: joinOn(kind, left.plan, right.plan, node, { binder, name: 'ON', input: both, outer }), scope: both };
   return { plan, scope: kind === 'semi' || kind === 'anti' ? left.scope : scope };
 }
 

@@ -11,11 +11,12 @@ export function bindLateralView(
   view: LateralView,
   { plan: input, scope }: BoundRelation,
   binder: Binder,
+  outer?: Clause,
 ): BoundRelation {
-  const call = bindTableFunction(view.call, view.columns, { binder, name: 'a LATERAL VIEW', input: scope });
+  const call = bindTableFunction(view.call, view.columns, { binder, name: 'a LATERAL VIEW', input: scope, outer });
   return {
     plan: { kind: 'generate', input, ...call, outer: view.outer },
-    scope: scope.beside(Scope.of(call.columns, { table: lower(view.alias) }), view.alias.span),
+    scope: new Scope([...scope.entries, ...Scope.of(call.columns, { table: lower(view.alias) }).entries]),
   };
 }
 

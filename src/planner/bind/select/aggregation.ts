@@ -77,13 +77,13 @@ export class Aggregation {
 
   /** `grouping(a, b)` has a bit for each argument, set in the rows that are totals over it. */
   grouping(node: Call): Expr | undefined {
-    if (!this.groupingSets) return undefined;
+    if (!this.hasKeys) return undefined;
     if (node.args.length === 0) refuse('grouping needs a key of the GROUP BY', node.span);
-    const { id, sets } = this.groupingSets;
+    const id = this.groupingId() ?? literal(0, BIGINT);
     const apply = (name: string, a: Expr, b: Expr): Expr => call(name, [a, b], node.span, this.clause);
     const two = literal(2, INT);
     const bits = node.args.map((arg) => {
-      const weight = 2 ** (sets[0].length - 1 - this.positionOf(arg));
+      const weight = 2 ** (this.keys.length - 1 - this.positionOf(arg));
       return castTo(apply('%', apply('div', id, literal(weight, id.type)), two), INT);
     });
     return bits.reduce((high, low) => apply('+', apply('*', high, two), low));

@@ -31,16 +31,14 @@ export function bindOrdering(node: Ordering & Node, items: readonly Entry[], cla
   const byPosition =
     setting(binder.context, 'hive.orderby.position.alias') ||
     setting(binder.context, 'hive.groupby.orderby.position.alias');
-  const ordered = orderBy.map((key) => {
-    const item = byPosition ? itemAt(key.expression, items, 'ORDER BY') : undefined;
-    return sortKey(item?.expr ?? bindExpression(key.expression, { ...clause, name: 'ORDER BY', aliases }), key, binder);
-  });
-  const selected = (key: Expression, name: string): Expr => bindExpression(key, { binder, name, input: aliases });
-  for (const key of distributeBy) selected(key, 'DISTRIBUTE BY');
+  const bindKey = (node: Expression, within: Clause): Expr =>
+    (byPosition ? itemAt(node, items, within.name)?.expr : undefined) ?? bindExpression(node, within);
+  const selected = (name: string): Clause => ({ binder, name, input: aliases });
+  for (const key of distributeBy) bindExpression(key, selected('DISTRIBUTE BY'));
   return [
-    ...ordered,
-    ...sortBy.map((key) => sortKey(selected(key.expression, 'SORT BY'), key, binder)),
-    ...clusterBy.map((key) => sortKey(selected(key, 'CLUSTER BY'), { descending: false }, binder)),
+    ...orderBy.map((key) => sortKey(bindKey(key.expression, { ...clause, name: 'ORDER BY', aliases }), key, binder)),
+    ...sortBy.map((key) => sortKey(bindKey(key.expression, selected('SORT BY')), key, binder)),
+    ...clusterBy.map((key) => sortKey(bindKey(key, selected('CLUSTER BY')), { descending: false }, binder)),
   ];
 }
 

@@ -36,8 +36,8 @@ interface SelectClause extends Clause {
  */
 export function bindSelect(select: Select, binder: Binder, outer?: Clause, from?: BoundRelation): BoundQuery {
   const { plan, scope } = select.lateralViews.reduce(
-    (relation, view) => bindLateralView(view, relation, binder),
-    from ?? bindFrom(select, binder),
+    (relation, view) => bindLateralView(view, relation, binder, outer),
+    from ?? bindFrom(select, binder, outer),
   );
   const where: Clause = { binder, name: 'WHERE', input: scope, outer };
   const rows = select.where ? bindPredicate(select.where, where)(plan, ungrouped) : plan;

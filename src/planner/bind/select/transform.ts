@@ -1,5 +1,6 @@
 import { HiveletError } from '../../../core/errors';
-import { STRING } from '../../../core/types';
+import { isComplex, STRING } from '../../../core/types';
+import { callOf } from '../../../expr/bind-call';
 import type { Expr } from '../../../expr/expr';
 import type { Transform } from '../../../parser/ast';
 import type { Plan } from '../../plan';
@@ -11,7 +12,12 @@ const KEY_AND_VALUE = [
   { name: 'value', type: STRING },
 ];
 
-export function script(transform: Transform, input: Plan, args: readonly Expr[], { ids }: Binder): BoundQuery {
+export function script(
+  transform: Transform,
+  input: Plan,
+  given: readonly Expr[],
+  { ids, context }: Binder,
+): BoundQuery {
   const { command, span } = transform;
   for (const className of [transform.recordWriter, transform.recordReader]) {
     if (className && !/\.TextRecord(Reader|Writer)$/.test(className)) {
@@ -23,6 +29,10 @@ export function script(transform: Transform, input: Plan, args: readonly Expr[],
   refuseRepeats(transform.columns?.map((column) => column.name) ?? [], 'column');
   const fields = transform.columns?.map(({ name, type = STRING }) => ({ name: lower(name), type })) ?? KEY_AND_VALUE;
   const columns = fields.map(({ name, type }) => ids.create(name, type));
+  // Without a ROW FORMAT, Hive sends collections as JSON.
+  const args = given.map((arg) =>
+    isComplex(arg.type) && !transform.inputFormat ? callOf('shell_text', [arg], context) : arg,
+  );
   const written = args.map(({ type }, i) => ({ name: `_c${i}`, type }));
   const inputFormat = located(span, () => scriptFormat(transform.inputFormat, written));
   const format = located(span, () => scriptFormat(transform.outputFormat, fields));
