@@ -1,12 +1,16 @@
 import { aggregateFunctions } from './aggregates';
+import { binaryFunctions } from './binary';
 import { collectionFunctions } from './collections';
 import { datetimeFunctions } from './datetime';
 import type { FunctionDefinition } from './definition';
+import { documentFunctions } from './documents';
 import { internalFunctions } from './internal';
 import { introspectionFunctions } from './introspection';
 import { mathFunctions } from './math';
 import { operators } from './operators';
+import { tableFunctions } from './tables';
 import { textFunctions } from './text';
+import { windowFunctions } from './windows';
 
 const families: readonly (readonly FunctionDefinition[])[] = [
   introspectionFunctions,
@@ -17,6 +21,10 @@ const families: readonly (readonly FunctionDefinition[])[] = [
   textFunctions,
   collectionFunctions,
   aggregateFunctions,
+  binaryFunctions,
+  documentFunctions,
+  tableFunctions,
+  windowFunctions,
 ];
 
 let byName: Map<string, FunctionDefinition> | undefined;

@@ -1,7 +1,7 @@
 import { implicitlyConvertible } from '../core/coercion';
 import type { QueryContext } from '../core/context';
 import { HiveletError } from '../core/errors';
-import { type DataType, isComplex, isText, sameType, typeName } from '../core/types';
+import { type DataType, isComplex, isInteger, isText, sameType, typeName } from '../core/types';
 import type { Value } from '../core/values';
 import type {
   AggregateBinding,
@@ -59,6 +59,12 @@ export class CallSite {
   constant(index: number): Value {
     const { constant } = this.args[index];
     return constant === undefined ? this.refuse(`takes a constant as argument ${index + 1}`) : constant;
+  }
+
+  positiveConstant(index: number): number {
+    this.expect(index, isInteger, 'an integer');
+    const value = this.constant(index);
+    return Number(value) > 0 ? Number(value) : this.refuse(`takes 1 or more as argument ${index + 1}, not ${value}`);
   }
 }
 

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
+import { type Row, rowConverter } from '../core/cells';
 import { HiveletError } from '../core/errors';
 import { type Field, typeName } from '../core/types';
 import type { ReadOptions } from '../formats/bare';
 import { parseType } from '../parser';
 import type { Rows as Batches, RunOptions } from './connection';
 import { Host, type HostOptions } from './host';
-import { type Row, rowConverter } from './library-values';
 import { drain, runScript } from './run-script';
 import { readScript, type Script, statementsOf } from './script';
 import { Session } from './session';

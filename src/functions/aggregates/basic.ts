@@ -85,9 +85,7 @@ function decimalAverage(type: DecimalType): AggregateBinding {
   };
 }
 
-function bindAverage(site: CallSite): AggregateBinding {
-  site.arity(1);
-  const type = numberArgument(site, 0);
+export function averageOf(type: DataType): AggregateBinding {
   if (type.kind === 'decimal') return decimalAverage(type);
   const divide = (sum: Exact, count: number): number => (sum as number) / count;
   return {
@@ -179,7 +177,10 @@ export const basicAggregates = [
     usage: 'avg([DISTINCT] x)',
     doc: 'The mean of the values that are not NULL. A DECIMAL gains four decimals; any other number gives a DOUBLE.',
     examples: [['select avg(x) from (select explode(array(1, 2, null)) as x) t', '1.5']],
-    bind: bindAverage,
+    bind: (site) => {
+      site.arity(1);
+      return averageOf(numberArgument(site, 0));
+    },
   }),
   aggregate('min', {
     usage: 'min(x)',

@@ -2,25 +2,7 @@ import { BIGINT, DOUBLE } from '../../core/types';
 import type { Exact } from '../../core/values';
 import type { ScalarFunction } from '../definition';
 import { scalar, sig, sigWith } from '../signature';
-
-const HALF = 2 ** 24;
-const MULTIPLIER = 0x5_deec_e66d;
-const MULTIPLIER_HIGH = Math.floor(MULTIPLIER / HALF);
-const MULTIPLIER_LOW = MULTIPLIER % HALF;
-const INCREMENT = 11;
-
-/** The doubles of `java.util.Random`. Its 48 bits of state are multiplied in halves, to stay exact. */
-function javaRandom(seed: Exact): () => number {
-  let state = Number(BigInt.asUintN(48, BigInt(seed) ^ BigInt(MULTIPLIER)));
-  const nextBits = (count: number): number => {
-    const low = state % HALF;
-    const high = (state - low) / HALF;
-    const carried = (high * MULTIPLIER_LOW + low * MULTIPLIER_HIGH) % HALF;
-    state = (carried * HALF + low * MULTIPLIER_LOW + INCREMENT) % 2 ** 48;
-    return Math.floor(state / 2 ** (48 - count));
-  };
-  return () => (nextBits(26) * 2 ** 27 + nextBits(27)) / 2 ** 53;
-}
+import { JavaRandom } from './java-random';
 
 export const rand: ScalarFunction = scalar('rand', {
   usage: 'rand([seed])',
@@ -30,10 +12,10 @@ export const rand: ScalarFunction = scalar('rand', {
   signatures: [
     sig([], DOUBLE, Math.random),
     sigWith([BIGINT], () => {
-      let next: (() => number) | undefined;
+      let random: JavaRandom | undefined;
       const call = (seed: Exact | null): number => {
-        next ??= javaRandom(seed ?? 0);
-        return next();
+        random ??= JavaRandom.seeded(seed ?? 0);
+        return random.nextDouble();
       };
       return { result: DOUBLE, acceptsNulls: true, call };
     }),

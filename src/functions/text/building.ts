@@ -2,6 +2,7 @@ import { ByteBuilder } from '../../core/bytes';
 import type { Allocator } from '../../core/memory';
 import { textParser } from '../../core/text-forms';
 import { arrayOf, BINARY, type DataType, INT, isText, STRING } from '../../core/types';
+import type { Value } from '../../core/values';
 import { TextVector, type Vector } from '../../core/vector';
 import type { ScalarBinding } from '../definition';
 import { combinedNulls } from '../kernels';
@@ -48,6 +49,11 @@ function joined(name: string, parts: readonly string[], separator: string): stri
 function bindConcat(site: CallSite): ScalarBinding {
   const strings = matchParameters(site, [PRINTED, repeated(PRINTED)]);
   const result = concatType(site.types);
+  if (site.types.some(({ kind }) => kind === 'boolean')) {
+    // Here Hive spells a BOOLEAN in small letters, and a cast would give capitals.
+    const parameters = site.types.map((type) => (type.kind === 'boolean' ? type : STRING));
+    return { parameters, result, call: (...parts: Value[]): string => joined('concat', parts.map(String), '') };
+  }
   return {
     parameters: result.kind === 'string' ? strings : site.types,
     result,
@@ -127,10 +133,9 @@ function repeat(name: string, text: string, times: number): string {
 }
 
 function pad(name: 'lpad' | 'rpad', text: string, length: number, filler: string): string | null {
-  if (length < 0) return null;
+  if (length < 0 || filler === '') return null;
   const missing = length - characterCount(text);
   if (missing <= 0) return sliceCharacters(text, 0, length);
-  if (filler === '') return null;
   const padding = sliceCharacters(repeat(name, filler, Math.ceil(missing / characterCount(filler))), 0, missing);
   return name === 'lpad' ? padding + text : text + padding;
 }

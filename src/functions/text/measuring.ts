@@ -47,7 +47,7 @@ function locate(part: string | null, text: string | null, from: number | null = 
   if (part === null || text === null) return null;
   if (from === null || from < 1 || from > characterCount(text) + 1) return 0;
   const found = position(sliceCharacters(text, from - 1, text.length), part);
-  return found === 0 ? 0 : found + from - 1;
+  return found === 0 || part === '' ? found : found + from - 1;
 }
 
 const binaryLength = sig([BINARY], INT, (bytes: Uint8Array): number => bytes.length, { vectorized: byteCounts });

@@ -5,7 +5,7 @@ import type { ScalarFunction } from '../definition';
 import { combinedNulls, zeroUnderNulls } from '../kernels';
 import { type Manual, optional, scalar, sig } from '../signature';
 import { characterCount, sliceCharacters } from './characters';
-import { COUNT, PRINTED } from './parameters';
+import { COUNT } from './parameters';
 import { skipBack, skipForward } from './utf8';
 
 const SPACE = 0x20;
@@ -61,7 +61,7 @@ function trimmer(name: string, sides: { left: boolean; right: boolean }, manual:
     }
     return new TextVector(STRING, bytes, newStarts, newEnds, nulls, view);
   };
-  return scalar(name, { ...manual, signatures: [sig([PRINTED], STRING, call, { vectorized })] });
+  return scalar(name, { ...manual, signatures: [sig([STRING], STRING, call, { vectorized })] });
 }
 
 function substringIndex(text: string, delimiter: string, count: number): string {
@@ -72,7 +72,8 @@ function substringIndex(text: string, delimiter: string, count: number): string 
     at = count > 0 ? text.indexOf(delimiter, at + 1) : text.lastIndexOf(delimiter, at - 1);
     if (at < 0) return text;
   }
-  return count > 0 ? text.slice(0, at) : text.slice(at + delimiter.length);
+  // Hive drops only the delimiter's first character, however long it is.
+  return count > 0 ? text.slice(0, at) : text.slice(at + 1);
 }
 
 export const slicingFunctions = [
@@ -102,7 +103,7 @@ export const slicingFunctions = [
   }),
   scalar('substring_index', {
     usage: 'substring_index(str, delimiter, n)',
-    doc: 'What comes before the nth delimiter in str or, if n is negative, after the nth from the end.',
+    doc: 'What comes before the nth delimiter in str or, if n is negative, after the first character of the nth from the end.',
     examples: [["substring_index('a.b.c', '.', -2)", 'b.c']],
     signatures: [sig([STRING, STRING, COUNT], STRING, substringIndex)],
   }),

@@ -1,10 +1,10 @@
-import { formatDecimal } from '../core/decimal';
-import { displayFormatter } from '../core/text-forms';
-import type { DataType, Field } from '../core/types';
-import type { Exact, Value } from '../core/values';
+import { formatDecimal } from './decimal';
+import { displayFormatter } from './text-forms';
+import type { DataType, Field } from './types';
+import type { Exact, Value } from './values';
 
 /**
- * A value as the library gives it. Its column's type alone decides which of these it is, and none loses a digit:
+ * A value as the library and plugins see it. Its type alone decides which of these it is, and none loses a digit:
  * BIGINT is a `bigint`; DECIMAL, DATE, TIMESTAMP and intervals are text; ARRAY, MAP and STRUCT are an array, a `Map`
  * and an object.
  */
@@ -17,12 +17,12 @@ export interface Row {
 type Converter = (value: Value) => Cell;
 
 export function rowConverter(fields: readonly Field[]): (values: Value[]) => Row {
-  const converters = fields.map(({ type }) => converter(type));
+  const converters = fields.map(({ type }) => cellConverter(type));
   // Unlike assignment, `fromEntries` takes `__proto__` for a name like any other.
   return (values) => Object.fromEntries(fields.map(({ name }, index) => [name, converters[index](values[index])]));
 }
 
-function converter(type: DataType): Converter {
+export function cellConverter(type: DataType): Converter {
   const convert = presentConverter(type);
   return (value) => (value === null ? null : convert(value));
 }
@@ -40,11 +40,11 @@ function presentConverter(type: DataType): Converter {
     case 'interval_day_time':
       return displayFormatter(type);
     case 'array': {
-      const element = converter(type.element);
+      const element = cellConverter(type.element);
       return (value) => (value as Value[]).map(element);
     }
     case 'map': {
-      const [key, entry] = [converter(type.key), converter(type.value)];
+      const [key, entry] = [cellConverter(type.key), cellConverter(type.value)];
       return (value) => new Map([...(value as Map<Value, Value>)].map(([k, v]) => [key(k), entry(v)]));
     }
     case 'struct':

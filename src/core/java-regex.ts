@@ -1,0 +1,61 @@
+import { HiveletError } from './errors';
+import { Translator } from './java-regex/translator';
+
+export interface RegexOptions {
+  readonly global?: boolean;
+  /** The pattern must match all of the text, as in Java's `matches`. */
+  readonly whole?: boolean;
+  readonly ignoreCase?: boolean;
+  readonly dotAll?: boolean;
+}
+
+/** Compiles a pattern in the dialect of `java.util.regex`. Its groups keep their numbers. */
+export function javaRegex(pattern: string, options: RegexOptions = {}): RegExp {
+  try {
+    const translator = new Translator(pattern, `${options.ignoreCase ? 'i' : ''}${options.dotAll ? 's' : ''}`);
+    const translated = translator.translate();
+    const source = options.whole ? `^(?:${translated})(?![\\s\\S])` : translated;
+    const flags = translator.foldsBackReferences ? 'i' : '';
+    if (!translator.needsEmulation) return new RegExp(source, `u${flags}${options.global ? 'g' : ''}`);
+    const { toRegExp } = require('oniguruma-to-es') as typeof import('oniguruma-to-es');
+    return toRegExp(source, { flags, global: options.global, rules: { captureGroup: true, singleline: true } });
+  } catch (error) {
+    // The engine's message quotes the translation, which the user never saw, before its last colon.
+    const cause = (error as Error).message.replace(/^Invalid regular expression: .*: /s, '');
+    throw new HiveletError(
+      'semantic',
+      `'${pattern}' is not a valid regular expression: ${cause[0].toLowerCase()}${cause.slice(1)}`,
+      { hint: "in a string literal, a pattern's backslash is written twice" },
+    );
+  }
+}
+
+/** Every match of a global pattern. `matchAll` would copy the pattern for each text. */
+export function matchesOf(text: string, pattern: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match !== null; match = pattern.exec(text)) {
+    matches.push(match);
+    if (match[0] === '') pattern.lastIndex += (text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1;
+  }
+  return matches;
+}
+
+/**
+ * Java's `String.split`, by a global pattern: groups are not kept, and an empty match at the start cuts nothing off.
+ * A positive `limit` is the most pieces to make, 0 drops empty pieces from the end, and -1 keeps all.
+ */
+export function javaSplit(text: string, separator: RegExp, limit: number): string[] {
+  const pieces: string[] = [];
+  let start = 0;
+  for (const match of matchesOf(text, separator)) {
+    if (pieces.length + 1 === limit) break;
+    const end = match.index + match[0].length;
+    if (end === 0) continue;
+    pieces.push(text.slice(start, match.index));
+    start = end;
+  }
+  pieces.push(text.slice(start));
+  while (limit === 0 && text !== '' && pieces.at(-1) === '') pieces.pop();
+  return pieces;
+}

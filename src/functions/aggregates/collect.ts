@@ -1,0 +1,58 @@
+import { displayFormatter } from '../../core/text-forms';
+import { arrayOf, type DataType, isComplex } from '../../core/types';
+import type { Value } from '../../core/values';
+import type { AggregateBinding, Fold } from '../definition';
+import { aggregate, type CallSite } from '../signature';
+
+const listFold: Fold<Value[]> = {
+  start: () => [],
+  add(list, [value]) {
+    if (value !== null) list.push(value);
+    return list;
+  },
+  merge(list, later) {
+    for (const value of later) list.push(value);
+    return list;
+  },
+  finish: (list) => [...list],
+};
+
+/** What a Map can tell equal values by. It would tell arrays and bytes apart by identity. */
+function keyFunction(type: DataType): (value: Value) => Value {
+  if (type.kind === 'binary') return (bytes) => Buffer.from(bytes as Uint8Array).toString('latin1');
+  return isComplex(type) ? displayFormatter(type) : (value) => value;
+}
+
+function setFold(type: DataType): Fold<Map<Value, Value>> {
+  const keyOf = keyFunction(type);
+  return {
+    start: () => new Map(),
+    add: (set, [value]) => (value === null ? set : set.set(keyOf(value), value)),
+    merge(set, later) {
+      for (const [key, value] of later) set.set(key, value);
+      return set;
+    },
+    finish: (set) => [...set.values()],
+  };
+}
+
+function bindCollect(site: CallSite, foldOf: (type: DataType) => Fold): AggregateBinding {
+  site.arity(1);
+  const [type] = site.types;
+  return { parameters: [type], result: arrayOf(type), fold: foldOf(type), ordered: true };
+}
+
+export const collectingAggregates = [
+  aggregate('collect_list', {
+    usage: 'collect_list(x)',
+    doc: 'An array of the values that are not NULL, in the order of their rows.',
+    examples: [['select collect_list(x) from (select explode(array(2, null, 1, 2)) as x) t', '[2,1,2]']],
+    bind: (site) => bindCollect(site, () => listFold),
+  }),
+  aggregate('collect_set', {
+    usage: 'collect_set(x)',
+    doc: 'An array of the different values that are not NULL, in the order in which they first come.',
+    examples: [['select collect_set(x) from (select explode(array(2, null, 1, 2)) as x) t', '[2,1]']],
+    bind: (site) => bindCollect(site, setFold),
+  }),
+];

@@ -1,0 +1,128 @@
+import { comparatorFor } from '../../core/compare';
+import { doubleToLong, remainderExact } from '../../core/exact';
+import { BIGINT, DOUBLE, INT, isInteger, isText, STRING, sameType } from '../../core/types';
+import type { Exact, Value } from '../../core/values';
+import type { ScalarBinding } from '../definition';
+import { rememberLast } from '../remember';
+import { type CallSite, scalar, sig, sigWith } from '../signature';
+import { checkResultSize } from './characters';
+import { TEXT } from './parameters';
+
+function replace(text: string, target: string, replacement: string): string {
+  const pieces = target === '' ? ['', ...text, ''] : text.split(target);
+  checkResultSize('replace', text.length + (pieces.length - 1) * (replacement.length - target.length));
+  return pieces.join(replacement);
+}
+
+function translator(from: string, to: string): (text: string) => string {
+  const targets = [...to];
+  // Reversed, so that the first mention of a character is the one that stays in the map.
+  const replacements = new Map([...from].map((character, at) => [character, targets[at] ?? ''] as const).reverse());
+  return (text) => {
+    let result = '';
+    for (const character of text) result += replacements.get(character) ?? character;
+    return result;
+  };
+}
+
+function initialCapitals(text: string): string {
+  return text.toLowerCase().replace(/(?<=^|[^\S\xa0\u2007\u202f\ufeff])\S/gu, (initial) => {
+    const capital = initial.toUpperCase();
+    return capital.length === initial.length ? capital : initial;
+  });
+}
+
+/** The digit of each letter from A to Z. 0 parts two equal digits, and a hyphen does not. */
+const SOUNDEX_DIGITS = '0123012-02245501262301-202';
+
+function soundex(text: string): string | null {
+  const letters = text.replace(/\P{L}/gu, '').toUpperCase();
+  if (letters === '') return '';
+  let code = letters[0];
+  let previous = '';
+  for (let at = 0; at < letters.length && code.length < 4; at++) {
+    const digit = SOUNDEX_DIGITS.at(letters.charCodeAt(at) - 'A'.charCodeAt(0));
+    if (digit === undefined) return null;
+    if (digit === '-') continue;
+    if (at > 0 && digit !== '0' && digit !== previous) code += digit;
+    previous = digit;
+  }
+  return code.padEnd(4, '0');
+}
+
+function character(code: Exact): string {
+  return code < 0 ? '' : String.fromCharCode(Number(remainderExact(code, 256)));
+}
+
+/** Hive converts nothing here: a value of another type is never equal. */
+function bindField(site: CallSite): ScalarBinding {
+  site.arity(2, Infinity);
+  const [type, ...others] = site.types.map((_, index) => site.primitive(index));
+  const compare = comparatorFor(type);
+  const comparable = others.map(
+    (other) => sameType(other, type) || [isText, isInteger].some((family) => family(other) && family(type)),
+  );
+  return {
+    parameters: site.types,
+    result: INT,
+    acceptsNulls: true,
+    call: (wanted: Value, ...values: Value[]): number =>
+      wanted === null ? 0 : values.findIndex((value, at) => comparable[at] && compare(value, wanted) === 0) + 1,
+  };
+}
+
+export const rewritingFunctions = [
+  scalar('replace', {
+    usage: 'replace(str, old, new)',
+    doc: 'Replaces each occurrence of old in str with new.',
+    examples: [["replace('a.b.c', '.', '/')", 'a/b/c']],
+    signatures: [sig([STRING, STRING, STRING], STRING, replace)],
+  }),
+  scalar('translate', {
+    usage: 'translate(str, from, to)',
+    doc: 'Replaces each character of str that is in from with the one at the same place in to, or drops it if to is too short.',
+    examples: [["translate('1,234.5', '.,', ',')", '1234,5']],
+    signatures: [
+      sigWith([TEXT, TEXT, TEXT], () => {
+        const translators = rememberLast((from: string) => rememberLast((to: string) => translator(from, to)));
+        return {
+          result: STRING,
+          call: (text: string, from: string, to: string): string => translators(from)(to)(text),
+        };
+      }),
+    ],
+  }),
+  scalar('reverse', {
+    usage: 'reverse(str)',
+    doc: 'The characters of str, last first.',
+    examples: [["reverse('drone')", 'enord']],
+    signatures: [sig([STRING], STRING, (text: string): string => [...text].reverse().join(''))],
+  }),
+  scalar('initcap', {
+    usage: 'initcap(str)',
+    doc: 'str with a capital after each stretch of white space and at its start, and small letters elsewhere.',
+    examples: [["initcap('rOYAL jelly')", 'Royal Jelly']],
+    signatures: [sig([TEXT], STRING, initialCapitals)],
+  }),
+  scalar('soundex', {
+    usage: 'soundex(str)',
+    doc: 'The American Soundex code of a name. It is NULL if it depends on a letter outside A to Z.',
+    examples: [["soundex('Langstroth')", 'L523']],
+    signatures: [sig([TEXT], STRING, soundex)],
+  }),
+  scalar('chr', {
+    usage: 'chr(n)',
+    doc: 'The character whose code is n modulo 256, or the empty string if n is negative.',
+    examples: [['chr(66)', 'B']],
+    signatures: [
+      sig([BIGINT], STRING, character),
+      sig([DOUBLE], STRING, (code: number): string => character(code < 0 ? -1 : doubleToLong(code))),
+    ],
+  }),
+  scalar('field', {
+    usage: 'field(x, candidate, ...)',
+    doc: 'The place of x among the candidates, counting from 1, or 0 if it is not there or is NULL.',
+    examples: [["field('b', 'a', 'b')", '2']],
+    bind: bindField,
+  }),
+];
