@@ -1,8 +1,13 @@
-import type { Batch } from '../../core/batch';
-import type { ByteBuilder } from '../../core/bytes';
-import type { Field } from '../../core/types';
+import { Batch } from '../../core/batch';
+import { ByteBuilder } from '../../core/bytes';
+import { HiveletError } from '../../core/errors';
+import { type Field, STRING } from '../../core/types';
 import type { FileWriter } from '../format';
+import { type RowStyle, type RowWriter, rowWriter } from '../write/rows';
 import type { RowEncoding } from './encoding';
+import { headed } from './headed';
+import { markdownPrinter } from './markdown';
+import { csvStyle, excelStyle, hiveStyle, jsonStyle } from './styles';
 
 export type { RowEncoding } from './encoding';
 
@@ -18,25 +23,68 @@ export interface PrinterOptions {
   readonly colour?: boolean;
 }
 
+/** Nothing if the format has to see the rows in order, on one thread. */
 export function rowEncodingOf(format: OutputFormat, delimiter?: string): RowEncoding | undefined {
+  if (delimiter !== undefined && !/^[^"\r\n]+$/.test(delimiter)) {
+    throw new HiveletError('usage', '--out-delimiter cannot be empty, or hold a quote or a line end');
+  }
   return format === 'table' || format === 'json' || format === 'markdown' ? undefined : { format, delimiter };
 }
 
-export function rowEncoder(
-  _encoding: RowEncoding,
-  _fields: readonly Field[],
-): (batch: Batch, out: ByteBuilder) => void {
-  throw new Error('not written yet');
+export function rowEncoder(encoding: RowEncoding, fields: readonly Field[]): RowWriter {
+  return rowWriter(styleOf(encoding, fields));
 }
 
-export function headerOf(_encoding: RowEncoding, _fields: readonly Field[], _names = true): string {
-  return '';
+/** What comes before the first row. */
+export function headerOf(encoding: RowEncoding, fields: readonly Field[], names = true): string {
+  const out = new ByteBuilder();
+  if (encoding.format === 'excel') out.text('\ufeff');
+  if (names && encoding.format !== 'jsonl') {
+    const types = fields.map(() => STRING);
+    rowEncoder(encoding, fields)(Batch.fromRows(types, [fields.map(({ name }) => name)]), out);
+  }
+  return out.contents().toString();
 }
 
+/** Prints a whole result in any format, header included. */
 export async function createPrinter(
-  _format: OutputFormat,
-  _fields: readonly Field[],
-  _options: PrinterOptions,
+  format: OutputFormat,
+  fields: readonly Field[],
+  options: PrinterOptions,
 ): Promise<FileWriter> {
-  throw new Error('not written yet');
+  const encoding = rowEncodingOf(format, options.delimiter);
+  if (encoding) return headed(headerOf(encoding, fields, options.header), rowEncoder(encoding, fields));
+  if (format === 'table') return (await import('./table')).tablePrinter(fields, options);
+  return format === 'json' ? jsonPrinter(fields) : markdownPrinter(fields);
+}
+
+function styleOf({ format, delimiter }: RowEncoding, fields: readonly Field[]): RowStyle {
+  switch (format) {
+    case 'csv':
+      return csvStyle(fields, delimiter ?? ',');
+    case 'tsv':
+      return csvStyle(fields, delimiter ?? '\t');
+    case 'excel':
+      return excelStyle(fields, delimiter ?? ',');
+    case 'jsonl':
+      return jsonStyle(fields);
+    case 'hive':
+      return hiveStyle(fields);
+  }
+}
+
+function jsonPrinter(fields: readonly Field[]): FileWriter {
+  const encode = rowWriter(jsonStyle(fields, ',\n  ', ''));
+  let opened = false;
+  return {
+    write(batch, out): void {
+      const start = out.length;
+      encode(batch, out);
+      if (opened || batch.length === 0) return;
+      // The array opens in place of the first row's comma.
+      out.bytes.write('[', start);
+      opened = true;
+    },
+    finish: (out) => out.text(opened ? '\n]\n' : '[]\n'),
+  };
 }

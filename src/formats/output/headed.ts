@@ -1,0 +1,19 @@
+import type { ByteBuilder } from '../../core/bytes';
+import type { FileWriter } from '../format';
+import type { RowWriter } from '../write/rows';
+
+/** Prints the header with the first rows, so that a query that fails before them prints nothing. */
+export function headed(header: string, writeRows: RowWriter): FileWriter {
+  let pending = header;
+  const start = (out: ByteBuilder): void => {
+    out.text(pending);
+    pending = '';
+  };
+  return {
+    write(batch, out): void {
+      start(out);
+      writeRows(batch, out);
+    },
+    finish: start,
+  };
+}
