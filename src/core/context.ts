@@ -51,6 +51,7 @@ export const SETTINGS = {
   'hivelet.optimize': true,
   'hivelet.piece.bytes': 512 * 1024,
   'hivelet.spill.force': false,
+  'hivelet.text.check.delimiters': true,
 };
 
 type Settings = typeof SETTINGS;

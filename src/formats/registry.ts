@@ -1,6 +1,10 @@
+import { hasLongDelimiter, longDelimiterFormat } from './bare/long-delimiter';
 import type { FileFormat } from './format';
+import { textFormat } from './scan';
 import type { FormatSpec } from './spec';
 
-export async function formatFor(_spec: FormatSpec): Promise<FileFormat> {
-  throw new Error('not written yet');
+/** The code that reads and writes files of a spec. Parquet's libraries are loaded only when it is asked for. */
+export async function formatFor(spec: FormatSpec): Promise<FileFormat> {
+  if (spec.kind === 'parquet') return (await import('./parquet')).loadParquetFormat();
+  return spec.kind === 'csv' && hasLongDelimiter(spec) ? longDelimiterFormat : textFormat;
 }

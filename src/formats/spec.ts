@@ -35,6 +35,8 @@ export interface CsvSpec {
   /** A bare cell with this text is NULL, like an empty one. */
   readonly nullText?: string;
   readonly strict: boolean;
+  /** The spaces that follow a delimiter are no part of the cell. */
+  readonly spaced?: boolean;
 }
 
 export interface CsvColumn {
@@ -43,8 +45,16 @@ export interface CsvColumn {
   readonly position: number;
   /** The mark before a number's decimals. */
   readonly decimalMark: '.' | ',';
-  /** How dates are spelt, if not as `yyyy-MM-dd`. */
+  /** Numbers may have marks between their thousands. */
+  readonly grouped?: boolean;
+  /** A DECIMAL may have fewer decimals than its scale. */
+  readonly ragged?: boolean;
+  /** Which comes first in a date such as `3/4/2024`. */
+  readonly dateOrder?: 'day' | 'month';
+  /** How dates are spelt, if the user has said so. */
   readonly dateFormat?: string;
+  /** The user gave the type, so a cell is converted even if that changes it, as from `007` to 7. */
+  readonly declared?: boolean;
 }
 
 export interface OpenCsvSpec extends LineSpec {
@@ -65,6 +75,14 @@ export interface JsonSpec extends LineSpec {
   readonly kind: 'json';
   /** The types were guessed, so a value that does not fit is a `TypeMisfit`. */
   readonly bare: boolean;
+  /** Of a bare file: the keys that are columns, in lower case. */
+  readonly keys?: ReadonlySet<string>;
+  /** Those of them whose type the user gave. */
+  readonly declared?: ReadonlySet<string>;
+  /** The table's `timestamp.formats`. */
+  readonly timestampFormats?: string;
+  /** A line that is not JSON is a row of NULLs. */
+  readonly ignoreMalformed?: boolean;
 }
 
 export interface ParquetSpec {

@@ -1,7 +1,72 @@
-import type { DataType } from '../../core/types';
+import { daysOf } from '../../core/datetime';
+import { parseDecimal } from '../../core/decimal';
+import { exactOfDigits } from '../../core/exact';
+import { textParser } from '../../core/text-forms';
+import { type DataType, isComplex, isInteger, isNumeric, isText } from '../../core/types';
 import type { Value } from '../../core/values';
+import { jsonConverter } from '../json/convert';
+import { tryParseJson } from '../json/parse';
 import type { CsvColumn } from '../spec';
+import { formattedMomentReader, readMoment } from './dates';
+import { isBigint, isDouble, type Numeral, readNumeral } from './numbers';
 
-export function csvCellParser(_column: CsvColumn, _type: DataType): (text: string) => Value | undefined {
-  return () => undefined;
+/** Gives `undefined` for text that does not fit the type. */
+type CellParser = (text: string) => Value | undefined;
+
+export function csvCellParser(column: CsvColumn, type: DataType): CellParser {
+  if (isText(type) || type.kind === 'binary') return textParser(type);
+  const parse = filledCellParser(column, type);
+  return (text) => {
+    const trimmed = text.trim();
+    return trimmed === '' ? null : parse(trimmed);
+  };
+}
+
+function filledCellParser(column: CsvColumn, type: DataType): CellParser {
+  if (isNumeric(type)) return column.declared ? declaredNumberParser(column, type) : numberParser(column, type);
+  if (type.kind === 'date' || type.kind === 'timestamp') return momentParser(column, type);
+  if (type.kind === 'boolean') {
+    const [yes, no] = column.declared ? [/^(true|t|yes|y|1)$/i, /^(false|f|no|n|0)$/i] : [/^true$/i, /^false$/i];
+    return (text) => yes.test(text) || (no.test(text) ? false : undefined);
+  }
+  if (isComplex(type)) {
+    const convert = jsonConverter(type, { exact: false });
+    return (text) => {
+      const json = tryParseJson(text);
+      return json === undefined ? undefined : convert(json);
+    };
+  }
+  const parse = textParser(type);
+  return (text) => parse(text) ?? undefined;
+}
+
+function numberParser(column: CsvColumn, type: DataType): CellParser {
+  const convert = (numeral: Numeral): Value | undefined => {
+    if (type.kind === 'bigint') return isBigint(numeral) ? exactOfDigits(numeral.plain) : undefined;
+    if (type.kind !== 'decimal') return isDouble(numeral) ? Number(numeral.plain) : undefined;
+    const fits = column.ragged ? numeral.decimals <= type.scale : numeral.decimals === type.scale;
+    return (fits && !numeral.floating ? parseDecimal(numeral.plain, type) : null) ?? undefined;
+  };
+  return (text) => {
+    const numeral = readNumeral(text, column.decimalMark);
+    return numeral && (column.grouped || !numeral.grouped) ? convert(numeral) : undefined;
+  };
+}
+
+/** As CAST does, except that an integer does not lose its decimals. */
+function declaredNumberParser({ decimalMark }: CsvColumn, type: DataType): CellParser {
+  const parse = textParser(type);
+  return (text) => {
+    const plain = readNumeral(text, decimalMark)?.plain ?? text.replace(decimalMark, '.');
+    return isInteger(type) && /\.\d*[1-9]/.test(plain) ? undefined : (parse(plain) ?? undefined);
+  };
+}
+
+function momentParser({ dateFormat, dateOrder, declared }: CsvColumn, type: DataType): CellParser {
+  const readFormatted = dateFormat === undefined ? undefined : formattedMomentReader(dateFormat);
+  return (text) => {
+    const moment = readFormatted ? readFormatted(text) : readMoment(text, dateOrder);
+    if (type.kind === 'timestamp') return moment?.time;
+    return moment && (declared || !moment.hasClock) ? daysOf(moment.time) : undefined;
+  };
 }

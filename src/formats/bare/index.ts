@@ -1,17 +1,111 @@
+// Bare files: a table with no CREATE TABLE. Its format and types are guessed from a sample and verified by the scan.
+import { HiveletError } from '../../core/errors';
 import type { ByteStream } from '../byte-stream';
+import { canonicalEncoding } from '../decode';
 import type { Misfit } from '../misfit';
-import type { BareTable, ReadOptions } from './table';
+import { STDIN } from '../spec';
+import { misspeltTypeNotices } from './columns';
+import { surveyCsv } from './csv';
+import { surveyJson } from './json';
+import { partitionsOf } from './partitions';
+import {
+  containerOf,
+  fileSampler,
+  mixedFormats,
+  readSample,
+  type SampledFile,
+  streamSampler,
+  textKindOf,
+} from './sample';
+import { listSource, type PathCheck, type SourceFile } from './sources';
+import type { BareTable, ReadOptions, Survey } from './table';
 
 export type { BarePartition, BareTable, ReadOptions } from './table';
 
+const KIND_SAMPLE_BYTES = 4096;
+
+/** `source` is a path, a glob or a folder, or standard input as UTF-8 text, of which nothing is consumed. */
 export async function openBareTable(
-  _source: string | ByteStream,
-  _options: ReadOptions,
-  _cwd?: string,
+  source: string | ByteStream,
+  options: ReadOptions,
+  cwd = process.cwd(),
+  check: PathCheck = () => undefined,
 ): Promise<BareTable> {
-  throw new Error('not written yet');
+  if (options.delimiter !== undefined && !/^[^"\r\n]+$/.test(options.delimiter)) {
+    throw new HiveletError('usage', '--delimiter cannot be empty, or hold a quote or a line end');
+  }
+  if (typeof source !== 'string') {
+    const stdin = { file: { path: STDIN, name: STDIN, size: 0 }, sampler: streamSampler(source) };
+    return tableOf(
+      STDIN,
+      [{ ...stdin.file, folders: [] }],
+      [stdin],
+      await surveyText(STDIN, [stdin], options),
+      options,
+    );
+  }
+  const listed = await listSource(source, cwd, check);
+  const filled = listed.filter(({ size }) => size > 0);
+  const name = listed.length === 1 ? listed[0].name : source;
+  if (filled.length === 0) throw new HiveletError('data', `${name} is empty, so it has no columns`);
+  const containers = filled.map((file) => containerOf(file.path, file.name));
+  const isParquet = containers[0] === 'parquet';
+  const stranger = containers.findIndex((container) => (container === 'parquet') !== isParquet);
+  if (stranger >= 0) throw mixedFormats(filled[stranger].name, isParquet ? 'Parquet' : 'text');
+  const encoding = isParquet ? undefined : canonicalEncoding(options.encoding);
+  const files = filled.map(({ path, name, size }, index): SampledFile => {
+    const file = {
+      path,
+      name,
+      size,
+      encoding,
+      compression: containers[index] === 'gzip' ? 'gzip' : undefined,
+    } as const;
+    return { file, sampler: fileSampler(file) };
+  });
+  const survey = isParquet
+    ? await (await import('./parquet')).surveyParquet(name, files, options)
+    : await surveyText(name, files, options);
+  return tableOf(name, filled, files, survey, options);
 }
 
-export function widen(table: BareTable, _misfit: Misfit): BareTable {
-  return table;
+export function widen(table: BareTable, misfit: Misfit): BareTable {
+  return table.widened(misfit);
+}
+
+async function surveyText(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {
+  const [{ file, sampler }] = files;
+  const kind = await readSample(file.name, sampler, KIND_SAMPLE_BYTES, (sample) =>
+    sample.text.length > 0 || sample.whole ? textKindOf(file.name, sample) : undefined,
+  );
+  return (kind === 'json' ? surveyJson : surveyCsv)(table, files, options);
+}
+
+function tableOf(
+  name: string,
+  listed: readonly SourceFile[],
+  sampled: readonly SampledFile[],
+  survey: Survey,
+  options: ReadOptions,
+  misfits: readonly Misfit[] = [],
+): BareTable {
+  const { formats, ...schema } = survey(misfits);
+  const files = sampled.map(({ file }, index) => ({ ...file, format: formats[index] }));
+  const { partitionFields, partitions } = partitionsOf(listed, files, schema.fields, options);
+  const names = [...schema.fields, ...partitionFields].map((field) => field.name);
+  const [{ compression, encoding }] = files;
+  return {
+    ...schema,
+    name,
+    partitionFields,
+    partitions,
+    notices: [...schema.notices, ...misspeltTypeNotices(name, options, names)],
+    description: [
+      ...schema.description,
+      ...(encoding ? [['encoding', encoding] as const] : []),
+      ...(compression ? [['compression', compression] as const] : []),
+      ['files', String(files.length)],
+    ],
+    widened: (misfit) => tableOf(name, listed, sampled, survey, options, [...misfits, misfit]),
+  };
 }

@@ -1,6 +1,7 @@
 import type { DataType, Field } from '../../core/types';
 import type { Value } from '../../core/values';
-import type { InputFile } from '../spec';
+import type { Misfit } from '../misfit';
+import type { FormatSpec, InputFile } from '../spec';
 
 /** What the user has said about how to read bare files. Whatever is left out is found from a sample. */
 export interface ReadOptions {
@@ -34,8 +35,22 @@ export interface BareTable {
   /** What the user should be told, once. */
   readonly notices: readonly string[];
   /** What was found, as pairs such as `delimiter` and `;`. */
-  readonly description: readonly (readonly [property: string, value: string])[];
+  readonly description: readonly Property[];
+  /** The table as it would be if the sample had held this value too. */
+  widened(misfit: Misfit): BareTable;
 }
+
+export type Property = readonly [name: string, value: string];
+
+/** What the files of one format were found to hold. */
+export interface Schema
+  extends Pick<BareTable, 'fields' | 'ambiguousDates' | 'fixedTypes' | 'notices' | 'description'> {
+  /** How to read each file. */
+  readonly formats: readonly FormatSpec[];
+}
+
+/** Samples that have been read. Their schema changes as values are met that did not fit it. */
+export type Survey = (misfits: readonly Misfit[]) => Schema;
 
 export interface BarePartition {
   readonly values: readonly Value[];

@@ -1,12 +1,13 @@
 import { type Field, isNumeric } from '../../core/types';
+import { printable } from '../../core/wording';
 import type { FileWriter } from '../format';
 import { headed } from './headed';
-import { escapeControls, type ShownRow, shownRows } from './shown';
+import { type ShownRow, shownRows } from './shown';
 
 /** What could open markup inside a cell. An underscore between letters cannot, and names are full of those. */
 const MARKUP = /[\\`*[\]<>|~&$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 
-const asText = (text: string): string => escapeControls(text).replace(MARKUP, '\\$&');
+const asText = (text: string): string => printable(text).replace(MARKUP, '\\$&');
 const line = (cells: ShownRow): string => `| ${cells.map((cell) => cell ?? 'NULL').join(' | ')} |\n`;
 
 export function markdownPrinter(fields: readonly Field[]): FileWriter {

@@ -91,7 +91,8 @@ export function jsonStyle(fields: readonly Field[], before = '', after = '\n'): 
     nullText: 'null',
     reserved: [QUOTE, BACKSLASH],
     quoted: true,
-    textWriter: () => (source, start, end, out) => out.text(JSON.stringify(source.bytes.toString(undefined, start, end))),
+    textWriter: () => (source, start, end, out) =>
+      out.text(JSON.stringify(source.bytes.toString(undefined, start, end))),
     valueWriter: (type) => spelt(jsonSpelling(type), verbatim),
   };
 }

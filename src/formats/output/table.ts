@@ -3,9 +3,10 @@ import stringWidth from 'string-width';
 import type { Batch } from '../../core/batch';
 import type { ByteBuilder } from '../../core/bytes';
 import { type Field, isNumeric } from '../../core/types';
+import { printable } from '../../core/wording';
 import type { FileWriter } from '../format';
 import type { PrinterOptions } from './index';
-import { escapeControls, type ShownRow, shownRows } from './shown';
+import { type ShownRow, shownRows } from './shown';
 
 /** Text is never cut shorter than this. If the columns still do not fit, each row is listed downwards. */
 const NARROWEST = 12;
@@ -34,13 +35,13 @@ class TablePrinter implements FileWriter {
     private readonly fields: readonly Field[],
     private readonly options: PrinterOptions,
   ) {
-    this.names = fields.map(({ name }) => escapeControls(name));
+    this.names = fields.map(({ name }) => printable(name));
     this.widest = fields.map(() => 1);
     this.chalk = new Chalk({ level: options.colour ? 1 : 0 });
   }
 
   write(batch: Batch, out: ByteBuilder): void {
-    this.held = this.held.concat(shownRows(batch, escapeControls));
+    this.held = this.held.concat(shownRows(batch, printable));
     if (this.printed + this.held.length >= (this.options.rows ?? ROWS_HELD_WITHOUT_TERMINAL)) this.flush(out);
   }
 
@@ -76,7 +77,9 @@ class TablePrinter implements FileWriter {
     if (sum(wanted) <= room) return wanted;
     const whole = fields.map(({ type }) => isNumeric(type) || type.kind === 'date' || type.kind === 'timestamp');
     for (let limit = room; limit >= NARROWEST; limit--) {
-      const widths = wanted.map((width, column) => Math.max(Math.min(width, limit), whole[column] ? widest[column] : 0));
+      const widths = wanted.map((width, column) =>
+        Math.max(Math.min(width, limit), whole[column] ? widest[column] : 0),
+      );
       if (sum(widths) <= room) return widths;
     }
     return undefined;

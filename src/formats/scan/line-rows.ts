@@ -18,7 +18,7 @@ export class LineRows extends RowReader<Spec> {
   constructor(request: ReadRequest<Spec>) {
     super(request, { delimiter: LF, quoted: false }, request.file.format);
     this.fields = request.columns.filter((column) => column.kind === 'field');
-    this.decode = lineDecoder(request.file.format, request.file, this.fields);
+    this.decode = lineDecoder(request.file.format, request.file, this.fields, request.notice);
   }
 
   override select(rowCount: number, window: Window): Int32Array {

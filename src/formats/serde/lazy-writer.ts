@@ -30,7 +30,9 @@ export function lazyTextWriter(spec: LazyTextSpec, fields: readonly Field[], con
     lineEnd: '\n',
     nullText: spec.nullText,
     reserved:
-      spec.escape === undefined ? [spec.separators[0]] : [spec.escape, ...spec.separators.slice(0, ALWAYS_ESCAPED_DEPTH)],
+      spec.escape === undefined
+        ? [spec.separators[0]]
+        : [spec.escape, ...spec.separators.slice(0, ALWAYS_ESCAPED_DEPTH)],
     javaDoubles: true,
     textWriter: (column) => cells[column].text(1, true),
     valueWriter: (type, column) => cells[column].value(type, 1),
@@ -121,7 +123,8 @@ class CellWriters {
     if (escapable && spec.escape !== undefined) {
       const separators = spec.separators.slice(0, Math.max(depth, ALWAYS_ESCAPED_DEPTH));
       const escapesLineEnds = checked || flag(spec, 'serialization.escape.crlf');
-      for (const byte of [spec.escape, ...separators, ...(escapesLineEnds ? lineEnds : [])]) actions[byte] = Action.Escape;
+      for (const byte of [spec.escape, ...separators, ...(escapesLineEnds ? lineEnds : [])])
+        actions[byte] = Action.Escape;
     } else if (checked) {
       const separators = spec.separators.filter((_, level) => level < depth && !harmless.includes(level));
       for (const byte of [...separators, ...lineEnds]) actions[byte] = Action.Refuse;
@@ -132,8 +135,12 @@ class CellWriters {
   private unreadable(byte: number): HiveletError {
     const spelling = byte > 0x20 && byte < 0x7f ? String.fromCharCode(byte) : `\\${byte.toString(8).padStart(3, '0')}`;
     const culprit = byte === LINE_FEED || byte === CARRIAGE_RETURN ? 'a line end' : `the delimiter '${spelling}'`;
-    return new HiveletError('data', `a value of ${this.column} holds ${culprit}, so a text table could not read it back`, {
-      hint: 'use STORED AS PARQUET or ESCAPED BY; SET hivelet.text.check.delimiters=false writes it anyway, as Hive does',
-    });
+    return new HiveletError(
+      'data',
+      `a value of ${this.column} holds ${culprit}, so a text table could not read it back`,
+      {
+        hint: 'use STORED AS PARQUET or ESCAPED BY; SET hivelet.text.check.delimiters=false writes it anyway, as Hive does',
+      },
+    );
   }
 }

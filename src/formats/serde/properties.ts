@@ -10,6 +10,6 @@ export function flag({ properties }: LazyTextSpec, name: string): boolean {
 export function separatorAt({ separators }: LazyTextSpec, depth: number): number {
   if (depth < separators.length) return separators[depth];
   throw new HiveletError('unsupported', `a text table cannot nest collections more than ${separators.length} deep`, {
-    hint: "set the table property 'hive.serialization.extend.additional.nesting.levels', or use STORED AS PARQUET",
+    hint: 'use STORED AS PARQUET',
   });
 }

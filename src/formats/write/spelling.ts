@@ -36,8 +36,12 @@ function presentJsonSpelling(type: DataType): Spelling {
       return (map) => `{${Array.from(map as Map<Value, Value>, entry).join(',')}}`;
     }
     case 'struct': {
-      const members = type.fields.map((field) => ({ name: JSON.stringify(field.name), spell: jsonSpelling(field.type) }));
-      return (values) => `{${members.map(({ name, spell }, i) => `${name}:${spell((values as Value[])[i])}`).join(',')}}`;
+      const members = type.fields.map((field) => ({
+        name: JSON.stringify(field.name),
+        spell: jsonSpelling(field.type),
+      }));
+      return (values) =>
+        `{${members.map(({ name, spell }, i) => `${name}:${spell((values as Value[])[i])}`).join(',')}}`;
     }
     default: {
       const spell = textSpelling(type);

@@ -1,0 +1,176 @@
+// The schema of CSV files, which are matched by header.
+import { HiveletError } from '../../core/errors';
+import type { Misfit } from '../misfit';
+import { readBytes } from '../read-bytes';
+import { type CsvSpec, STDIN } from '../spec';
+import { columnNames, declaredTypes, isStubborn, misfitsOf, unionOfNames } from './columns';
+import { type Dialect, delimiterName, findDialect } from './dialect';
+import { evidentDecimalMark, type Guess, guessColumn, guessSpelling, type Habits, TEXT } from './guess';
+import { type BareFile, mixedFormats, readSample, type SampledFile, textKindOf } from './sample';
+import type { Property, ReadOptions, Schema, Survey } from './table';
+
+/** csv-parse is slow until it is warm, and a wrong guess costs no more than a second scan. */
+const SAMPLE_BYTES = 8 * 1024;
+/** After this many, a file that starts like the one before it is not parsed. */
+const FILES_SAMPLED = 8;
+const TAIL_BYTES = 1024;
+const TOTALS_ROW = /[\r\n]"?((?:grand )?totals?|sum):?"?[,;\t|][^\r\n]*\d[^\r\n]*[\s,;|]*$/i;
+
+interface Layout extends Dialect {
+  readonly names: readonly string[];
+  /** The bytes above the first row of data. */
+  readonly opening: Buffer;
+}
+
+export async function surveyCsv(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {
+  const layouts: Layout[] = [];
+  for (const file of files) {
+    const reusable = layouts.length >= FILES_SAMPLED && options.header !== false ? layouts.at(-1) : undefined;
+    layouts.push(await layoutOf(file, reusable, options));
+  }
+  const distinct = [...new Set(layouts)].filter(({ names }) => names.length > 0);
+  if (distinct.length === 0) throw new HiveletError('data', `${table} is empty, so it has no columns`);
+  const names = unionOfNames(
+    table,
+    distinct.map((layout) => layout.names),
+  );
+  const cells = sampledCells(names, distinct, options.nullText);
+  const notices = [
+    ...distinct.flatMap((layout) => layout.notices).slice(0, FILES_SAMPLED),
+    ...missingColumnNotices(files, layouts, names),
+    ...(options.strict ? [] : files.slice(0, FILES_SAMPLED).flatMap(({ file }) => totalsNotices(file))),
+  ];
+
+  return (misfits): Schema => {
+    const guesses = guessColumns(names, cells, misfits, { ...options, delimiter: distinct[0].delimiter });
+    const specs = new Map([...new Set(layouts)].map((layout) => [layout, specOf(layout, names, guesses, options)]));
+    const keys = names.map((name) => name.toLowerCase());
+    return {
+      fields: names.map((name, index) => ({ name, type: guesses[index].type })),
+      formats: layouts.flatMap((layout) => specs.get(layout) ?? []),
+      ambiguousDates: new Map(
+        guesses.flatMap(({ ambiguousDate }, i) => (ambiguousDate ? [[keys[i], ambiguousDate]] : [])),
+      ),
+      fixedTypes: new Set(keys.filter((_, index) => guesses[index].spelling.declared)),
+      notices: [...notices, ...doubtfulNumberNotices(table, names, guesses)],
+      description: describe(distinct[0], names, guesses, options),
+    };
+  };
+}
+
+function layoutOf({ file, sampler }: SampledFile, previous: Layout | undefined, options: ReadOptions): Promise<Layout> {
+  return readSample(file.name, sampler, SAMPLE_BYTES, (sample) => {
+    const opening = previous?.opening;
+    if (opening?.at(-1) === 0x0a && sample.text.subarray(0, opening.length).equals(opening)) return previous;
+    if (textKindOf(file.name, sample) !== 'csv') throw mixedFormats(file.name, 'CSV');
+    const dialect = findDialect(file.name, sample, options);
+    return (
+      dialect && {
+        ...dialect,
+        names: columnNames(dialect.header),
+        opening: sample.text.subarray(0, dialect.dataOffset),
+      }
+    );
+  });
+}
+
+function positionsIn({ names }: Layout, columns: readonly string[]): number[] {
+  const positions = new Map(names.map((name, position) => [name.toLowerCase(), position]));
+  return columns.map((column) => positions.get(column.toLowerCase()) ?? -1);
+}
+
+function sampledCells(names: readonly string[], layouts: readonly Layout[], nullText: string | undefined): string[][] {
+  const cells = names.map(() => new Set<string>());
+  for (const layout of layouts) {
+    positionsIn(layout, names).forEach((position, column) => {
+      for (const row of layout.rows) {
+        const cell = row[position];
+        if (cell !== undefined && cell !== nullText && cell.trim() !== '') cells[column].add(cell.trim());
+      }
+    });
+  }
+  return cells.map((distinct) => [...distinct]);
+}
+
+function guessColumns(
+  names: readonly string[],
+  sampled: readonly (readonly string[])[],
+  misfits: readonly Misfit[],
+  options: ReadOptions & Habits,
+): Guess[] {
+  const late = names.map((name) => misfitsOf(name, misfits).map((text) => text.trim()));
+  const cells = sampled.map((column, index) => [...column, ...late[index]]);
+  // From the sample alone, so that a misfit in one column cannot change how another is read.
+  const habits = { ...options, decimalMark: options.strict ? '.' : evidentDecimalMark(sampled) } as const;
+  const declaredType = declaredTypes(options);
+  return names.map((name, index) => {
+    const type = declaredType(name);
+    if (type) return guessSpelling(cells[index], type, habits);
+    return isStubborn(late[index]) ? TEXT : guessColumn(cells[index], habits);
+  });
+}
+
+function specOf(layout: Layout, names: readonly string[], guesses: readonly Guess[], options: ReadOptions): CsvSpec {
+  const positions = positionsIn(layout, names);
+  return {
+    kind: 'csv',
+    delimiter: layout.delimiter,
+    spaced: layout.spaced,
+    dataOffset: layout.dataOffset,
+    width: Math.max(layout.names.length, 1),
+    columns: names.map((name, i) => ({ name, position: positions[i], decimalMark: '.', ...guesses[i].spelling })),
+    nullText: options.nullText,
+    strict: options.strict ?? false,
+  };
+}
+
+function missingColumnNotices(
+  files: readonly SampledFile[],
+  layouts: readonly Layout[],
+  names: readonly string[],
+): string[] {
+  const index = layouts.findIndex((layout) => layout.names.length > 0 && layout.names.length < names.length);
+  if (index < 0) return [];
+  const missing = names[positionsIn(layouts[index], names).indexOf(-1)];
+  return [`${files[index].file.name} has no column ${missing}, which other files have; it is NULL there`];
+}
+
+function totalsNotices(file: BareFile): string[] {
+  if (file.path === STDIN || file.compression || file.encoding) return [];
+  const label = TOTALS_ROW.exec(readBytes(file, Math.max(0, file.size - TAIL_BYTES), TAIL_BYTES).toString())?.[1];
+  return label
+    ? [`${file.name}: the last row starts with '${label}', and is read as data; WHERE can leave it out`]
+    : [];
+}
+
+function doubtfulNumberNotices(table: string, names: readonly string[], guesses: readonly Guess[]): string[] {
+  return guesses.flatMap(({ doubtfulNumber }, index) => {
+    if (!doubtfulNumber) return [];
+    const { text, plain } = doubtfulNumber;
+    return [`${table}: '${text}' in ${names[index]} is read as ${plain}; if that is wrong, keep the text with --types`];
+  });
+}
+
+function describe(
+  layout: Layout,
+  names: readonly string[],
+  guesses: readonly Guess[],
+  options: ReadOptions,
+): Property[] {
+  const spellings = guesses.flatMap(({ spelling, ambiguousDate }, index): Property[] => {
+    const traits = [
+      spelling.decimalMark === ',' && guesses[index].type.kind !== 'bigint' && 'decimal comma',
+      spelling.grouped && 'thousands marks',
+      spelling.dateOrder && `${spelling.dateOrder} first`,
+      spelling.dateFormat,
+      ambiguousDate && 'dates that need --date-format',
+    ].filter((trait) => typeof trait === 'string');
+    return traits.length > 0 ? [[`column ${names[index]}`, traits.join(', ')]] : [];
+  });
+  return [
+    ['format', 'csv'],
+    ['delimiter', delimiterName(layout.delimiter) + (layout.spaced ? ' and spaces' : '')],
+    ['header', options.header === false ? 'none' : `row ${layout.skippedRows + 1}`],
+    ...spellings,
+  ];
+}

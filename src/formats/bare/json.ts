@@ -1,0 +1,101 @@
+// The schema of JSON Lines files. A string stays a STRING, since JSON has already said what is a number.
+import { HiveletError } from '../../core/errors';
+import { arrayOf, BOOLEAN, type DataType, mapOf, STRING, structOf } from '../../core/types';
+import { objectOfLine } from '../json/lines';
+import { checkDepth, isJsonObject, type Json, type JsonObject, numberText, parseJson } from '../json/parse';
+import type { JsonSpec } from '../spec';
+import { declaredTypes, isStubborn, misfitsOf, unionOfNames, unknownTypedColumns } from './columns';
+import { numberType, readNumeral } from './numbers';
+import { mixedFormats, readSample, type Sample, type SampledFile, textKindOf } from './sample';
+import type { ReadOptions, Schema, Survey } from './table';
+
+/** Larger than a CSV sample, since a key that it lacks is no column. It is shared among the files. */
+const SAMPLE_BYTES = 512 * 1024;
+const LEAST_SAMPLE_BYTES = 4096;
+/** Objects with more keys than this between them are maps. */
+const MOST_STRUCT_FIELDS = 100;
+/** A column that has been widened this often has keys that keep changing: its objects are maps. */
+const MOST_WIDENINGS = 8;
+
+export async function surveyJson(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {
+  const bytes = Math.max(LEAST_SAMPLE_BYTES, Math.floor(SAMPLE_BYTES / files.length));
+  const samples: JsonObject[][] = [];
+  for (const { file, sampler } of files) {
+    samples.push(await readSample(file.name, sampler, bytes, (sample) => objectsOf(file.name, sample)));
+  }
+  const members = membersOf(samples.flat());
+  const found = [...members.values()].map(({ name }) => name);
+  const names = unionOfNames(table, [found, unknownTypedColumns(options, found)]);
+  if (names.length === 0) throw new HiveletError('data', `${table} has no keys, so it has no columns`);
+  const declaredType = declaredTypes(options);
+  const keys = new Set(names.flatMap((name) => [name, name.toLowerCase()]));
+  const declared = new Set(names.filter(declaredType).map((name) => name.toLowerCase()));
+  const spec: JsonSpec = {
+    kind: 'json',
+    bare: true,
+    headerLines: options.skipRows ?? 0,
+    footerLines: 0,
+    keys,
+    declared,
+  };
+
+  return (misfits): Schema => ({
+    fields: names.map((name) => {
+      const late = misfitsOf(name, misfits);
+      const values = [...(members.get(name.toLowerCase())?.values ?? []), ...late.map(parseJson)];
+      const mostFields = late.length > MOST_WIDENINGS ? 0 : MOST_STRUCT_FIELDS;
+      return { name, type: declaredType(name) ?? (isStubborn(late) ? STRING : typeOf(values, mostFields, 0)) };
+    }),
+    formats: files.map(() => spec),
+    ambiguousDates: new Map(),
+    fixedTypes: declared,
+    notices: [],
+    description: [['format', 'jsonl']],
+  });
+
+  function objectsOf(file: string, sample: Sample): JsonObject[] | undefined {
+    if (sample.text.length > 0 && textKindOf(file, sample) !== 'json') throw mixedFormats(file, 'JSON Lines');
+    const lines = sample.text.toString().split(/\r\n|\n|\r/);
+    const objects = lines.flatMap((line, index) => {
+      try {
+        return (index >= (options.skipRows ?? 0) && objectOfLine(line)) || [];
+      } catch (error) {
+        throw error instanceof HiveletError ? error.withDefaults({ position: { file, line: index + 1 } }) : error;
+      }
+    });
+    return objects.length > 0 || sample.whole ? objects : undefined;
+  }
+}
+
+/** The values under each key, by the key in lower case. */
+function membersOf(objects: readonly JsonObject[]): Map<string, { name: string; values: Json[] }> {
+  const members = new Map<string, { name: string; values: Json[] }>();
+  for (const object of objects) {
+    for (const name in object) {
+      const member = members.get(name.toLowerCase());
+      if (member) member.values.push(object[name]);
+      else members.set(name.toLowerCase(), { name, values: [object[name]] });
+    }
+  }
+  return members;
+}
+
+/** Values of mixed kinds are a STRING, which holds those that are not strings as JSON. */
+function typeOf(all: readonly Json[], mostFields: number, depth: number): DataType {
+  checkDepth(depth);
+  const values = all.filter((value) => value !== null);
+  if (values.length === 0) return STRING;
+  if (values.every((value) => typeof value === 'boolean')) return BOOLEAN;
+  if (values.every((value) => Array.isArray(value))) return arrayOf(typeOf(values.flat(), mostFields, depth + 1));
+  if (values.every(isJsonObject)) {
+    const members = [...membersOf(values).values()];
+    if (members.length === 0 || members.length > mostFields) {
+      const all = members.flatMap((member) => member.values);
+      return mapOf(STRING, typeOf(all, mostFields, depth + 1));
+    }
+    return structOf(members.map(({ name, values }) => ({ name, type: typeOf(values, mostFields, depth + 1) })));
+  }
+  if (values.some((value) => numberText(value) === undefined)) return STRING;
+  const numerals = [...new Set(values)].map((value) => readNumeral(numberText(value) ?? '', '.'));
+  return (numerals.every((numeral) => numeral !== undefined) && numberType(numerals, false)) || STRING;
+}

@@ -1,0 +1,90 @@
+// CSV whose cells are parted by more than one byte, such as `||`, `§` or a comma and spaces. The scan kernel knows
+// only single bytes, so the text is rewritten on its way there, and gets the same checks and messages as any other.
+import { HiveletError } from '../../core/errors';
+import { ByteStream } from '../byte-stream';
+import { decodedBytes } from '../decode';
+import type { FileFormat } from '../format';
+import { chunksOf } from '../read-bytes';
+import { CsvRows } from '../scan/csv-rows';
+import { StreamReader } from '../scan/stream-reader';
+import type { CsvSpec, InputFile } from '../spec';
+
+const UNIT_SEPARATOR = '\x1f';
+const [STAND_IN, QUOTE, SPACE, LINE_FEED, CARRIAGE_RETURN] = Buffer.from(`${UNIT_SEPARATOR}" \n\r`);
+const CHUNK_BYTES = 256 * 1024;
+
+/** A query that widens a column reads on from where it stopped, in the same stream. */
+const rewrittenPipes = new WeakMap<ByteStream, ByteStream>();
+
+export function hasLongDelimiter({ delimiter, spaced }: CsvSpec): boolean {
+  return spaced === true || Buffer.byteLength(delimiter) > 1;
+}
+
+export const longDelimiterFormat: FileFormat<CsvSpec> = {
+  pieces: () => 1,
+
+  open(original) {
+    const { file, stream: pipe } = original;
+    const source = pipe?.rest() ?? decodedBytes(chunksOf(file, CHUNK_BYTES), file);
+    const stream = (pipe && rewrittenPipes.get(pipe)) ?? new ByteStream(rewritten(source, file));
+    if (pipe) rewrittenPipes.set(pipe, stream);
+    const request = { ...original, stream, file: { ...file, format: { ...file.format, delimiter: UNIT_SEPARATOR } } };
+    return new StreamReader(request, new CsvRows(request));
+  },
+};
+
+enum Place {
+  CellStart,
+  Bare,
+  Quoted,
+  AfterQuote,
+}
+
+async function* rewritten(source: AsyncIterable<Uint8Array>, file: InputFile<CsvSpec>): AsyncGenerator<Uint8Array> {
+  const delimiter = Buffer.from(file.format.delimiter);
+  let headerLeft = file.format.dataOffset;
+  let place = Place.CellStart;
+  /** What may be the start of a delimiter that the next chunk ends. */
+  let carried = Buffer.alloc(0);
+  for await (const chunk of source) {
+    const bytes = Buffer.concat([carried, chunk]);
+    let read = Math.min(headerLeft, bytes.length);
+    let written = read;
+    headerLeft -= read;
+    while (read < bytes.length) {
+      const byte = bytes[read];
+      if (byte === delimiter[0] && place !== Place.Quoted) {
+        const matched = matchLength(bytes, read, delimiter);
+        if (matched === delimiter.length) {
+          bytes[written++] = STAND_IN;
+          read += matched;
+          place = Place.CellStart;
+          continue;
+        }
+        if (read + matched === bytes.length) break;
+      }
+      if (byte === STAND_IN && place !== Place.Quoted) {
+        throw new HiveletError('data', `${file.name} holds the control character \\037 outside quotes`);
+      }
+      read++;
+      if (byte === SPACE && place === Place.CellStart && file.format.spaced) continue;
+      bytes[written++] = byte;
+      place = placeAfter(place, byte);
+    }
+    carried = bytes.subarray(read);
+    yield bytes.subarray(0, written);
+  }
+  yield carried;
+}
+
+function matchLength(bytes: Buffer, at: number, delimiter: Buffer): number {
+  let length = 1;
+  while (length < delimiter.length && bytes[at + length] === delimiter[length]) length++;
+  return length;
+}
+
+function placeAfter(place: Place, byte: number): Place {
+  if (place === Place.Quoted) return byte === QUOTE ? Place.AfterQuote : Place.Quoted;
+  if (byte === LINE_FEED || byte === CARRIAGE_RETURN) return Place.CellStart;
+  return byte === QUOTE && place !== Place.Bare ? Place.Quoted : Place.Bare;
+}

@@ -1,0 +1,58 @@
+// The schema of Parquet files, which are matched by column name.
+import { commonType } from '../../core/coercion';
+import { HiveletError } from '../../core/errors';
+import { type Field, sameType, typeName } from '../../core/types';
+import { readFooter } from '../parquet/footer';
+import { decoding, loadLibrary } from '../parquet/library';
+import { columnsOf, typeOf } from '../parquet/schema';
+import { declaredTypes, unionOfNames } from './columns';
+import type { SampledFile } from './sample';
+import type { ReadOptions, Schema, Survey } from './table';
+
+export async function surveyParquet(
+  table: string,
+  files: readonly SampledFile[],
+  options: ReadOptions,
+): Promise<Survey> {
+  const library = await loadLibrary();
+  const declaredType = declaredTypes(options);
+  const found = new Map<string, Field>();
+  let [rows, groups] = [0n, 0];
+  for (const { file } of files) {
+    const metadata = readFooter(library, file);
+    rows += metadata.num_rows;
+    groups += metadata.row_groups.length;
+    for (const { name, shape } of decoding(file.name, () => columnsOf(library, metadata))) {
+      const field = { name, type: declaredType(name) ?? typeOf(shape) };
+      const earlier = found.get(name.toLowerCase());
+      found.set(name.toLowerCase(), earlier ? merged(earlier, field, file.name) : field);
+    }
+  }
+  const fields = [...found.values()];
+  const names = unionOfNames(table, [[...found.keys()]]);
+  const schema: Schema = {
+    fields,
+    formats: files.map(() => ({ kind: 'parquet' })),
+    ambiguousDates: new Map(),
+    fixedTypes: new Set(names),
+    notices: [],
+    description: [
+      ['format', 'parquet'],
+      ['rows', String(rows)],
+      ['row groups', String(groups)],
+    ],
+  };
+  return () => schema;
+}
+
+function merged(earlier: Field, { name, type }: Field, file: string): Field {
+  const common = sameType(earlier.type, type) ? type : commonType(earlier.type, type);
+  if (common) return { name: earlier.name, type: common };
+  throw new HiveletError(
+    'data',
+    `${name} is ${typeName(type)} in ${file}, but ${typeName(earlier.type)} in earlier files`,
+    {
+      hint: 'give the column a type with --types',
+    },
+  );
+}

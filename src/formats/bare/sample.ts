@@ -1,0 +1,126 @@
+// The first bytes of a file or a pipe, and what kind of file they show it to be.
+import { isUtf8 } from 'node:buffer';
+import { HiveletError } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+import { ByteStream } from '../byte-stream';
+import { decodedBytes } from '../decode';
+import { foreignFileError } from '../foreign';
+import { chunksOf, readBytes } from '../read-bytes';
+import type { InputFile } from '../spec';
+
+export type BareFile = Omit<InputFile, 'format'>;
+
+export interface Sample {
+  /** UTF-8 text, up to a line end unless it is whole. */
+  readonly text: Buffer;
+  /** It is all there is. */
+  readonly whole: boolean;
+  /** It has fewer bytes than were asked for, because a pipe is slow. */
+  readonly hurried: boolean;
+}
+
+/** Gives a sample of about that many bytes. It can be asked again, for more. */
+export type Sampler = (bytes: number) => Promise<Sample>;
+
+export interface SampledFile {
+  readonly file: BareFile;
+  readonly sampler: Sampler;
+}
+
+/** How long a pipe that has sent its first rows is given to fill the sample. */
+const PATIENCE_MILLIS = 250;
+const CHUNK_BYTES = 16 * 1024;
+const HEAD_BYTES = 512;
+/** A pipe that has sent this much without two line ends is not slow, and is not searched again for each chunk. */
+const LONG_ROW_BYTES = 2 ** 20;
+
+export function containerOf(path: string, name: string): 'gzip' | 'parquet' | undefined {
+  const magic = readBytes({ path, name }, 0, 5).toString('latin1');
+  if (magic.startsWith('\x1f\x8b')) return 'gzip';
+  // A CSV header could start with the same four letters, but not go on with a control character.
+  return magic.startsWith('PAR1') && magic[4] < ' ' && !/[\t\r\n]/.test(magic[4]) ? 'parquet' : undefined;
+}
+
+export function fileSampler(file: BareFile): Sampler {
+  return async (bytes) => {
+    const stream = new ByteStream(decodedBytes(chunksOf(file, CHUNK_BYTES), file));
+    await stream.fill(bytes + 1);
+    stream.close();
+    return sampleOf(stream, bytes);
+  };
+}
+
+export function streamSampler(stream: ByteStream): Sampler {
+  let seen = 0;
+  return async (bytes) => {
+    const hasNews = (): boolean =>
+      /[\r\n][^\r\n]+[\r\n]/.test(stream.buffered().toString('latin1', Math.max(0, seen - 1)));
+    while (!stream.ended && stream.bufferedBytes <= bytes && (stream.bufferedBytes > LONG_ROW_BYTES || !hasNews()))
+      await stream.more();
+    let timer: NodeJS.Timeout | undefined;
+    const impatience = new Promise<'late'>((resolve) => {
+      timer = setTimeout(resolve, PATIENCE_MILLIS, 'late');
+    });
+    try {
+      while (!stream.ended && stream.bufferedBytes <= bytes) {
+        if ((await Promise.race([stream.more(), impatience])) === 'late') break;
+      }
+    } finally {
+      clearTimeout(timer);
+    }
+    const sample = sampleOf(stream, bytes);
+    seen = sample.text.length;
+    return sample;
+  };
+}
+
+function sampleOf(stream: ByteStream, bytes: number): Sample {
+  const all = stream.buffered();
+  if (stream.ended && all.length <= bytes) return { text: all, whole: true, hurried: false };
+  const head = all.subarray(0, bytes);
+  const end = Math.max(head.lastIndexOf('\n'), head.subarray(0, -1).lastIndexOf('\r')) + 1;
+  return { text: head.subarray(0, end), whole: false, hurried: all.length < bytes };
+}
+
+/** Takes ever larger samples until `read` finds enough in one. It must settle for a sample that is whole. */
+export async function readSample<T>(
+  name: string,
+  sampler: Sampler,
+  firstBytes: number,
+  read: (sample: Sample) => T | undefined,
+): Promise<T> {
+  for (let bytes = firstBytes; ; ) {
+    const sample = await sampler(bytes);
+    const result = read(sample);
+    if (result !== undefined) return result;
+    if (bytes > LIMITS.rowBytes) {
+      throw new HiveletError(
+        'limit',
+        `${name} starts with a row of more than ${LIMITS.rowBytes / 2 ** 20} MiB, which is the limit`,
+      );
+    }
+    if (!sample.hurried) bytes = Math.min(8 * bytes, LIMITS.rowBytes + CHUNK_BYTES);
+  }
+}
+
+/** Tells JSON Lines from CSV, and refuses what is not text. */
+export function textKindOf(name: string, { text }: Sample): 'csv' | 'json' {
+  const head = text.toString('latin1', 0, HEAD_BYTES);
+  const hasControls = /[^\t\r\n -\xff]/.test(head);
+  const foreign = hasControls || !isUtf8(text) ? foreignFileError(name, text) : undefined;
+  if (foreign) throw foreign;
+  if (/^[^\r\n]*\0/.test(head)) {
+    throw new HiveletError('data', `${name} is not UTF-8 text`, {
+      hint: 'if it is text, name its encoding with --encoding',
+    });
+  }
+  const start = head.replace(/^\xef\xbb\xbf/, '');
+  const isJson = /^\s*(\[\s*)?\{\s*["}]/.test(start) || /\.(jsonl?|ndjson)(\.gz)?$/i.test(name);
+  return isJson ? 'json' : 'csv';
+}
+
+export function mixedFormats(name: string, expected: string): HiveletError {
+  return new HiveletError('data', `${name} is not ${expected}, unlike the files before it`, {
+    hint: "choose the files of one format with a glob, such as '*.csv'",
+  });
+}

@@ -1,0 +1,18 @@
+import { strictDateParser } from '../../core/date-pattern';
+import { timestampOfMillis } from '../../core/datetime';
+import { toWallClock } from '../../core/time-zone';
+import type { Nanos } from '../../core/values';
+
+type TimestampParser = (text: string) => Nanos | null;
+
+const parseMillis: TimestampParser = (text) =>
+  /^-?\d{1,15}(\.\d*)?$/.test(text) ? toWallClock(timestampOfMillis(Number.parseInt(text, 10))) : null;
+
+/** Tries the patterns of a table's `timestamp.formats` in turn. A comma inside a pattern has a backslash before it. */
+export function timestampFormatsParser(formats: string | undefined): TimestampParser {
+  const patterns = formats ? formats.split(/(?<!\\),/).map((pattern) => pattern.replaceAll('\\,', ',')) : [];
+  const parsers = patterns.map((pattern) =>
+    pattern.toLowerCase() === 'millis' ? parseMillis : strictDateParser(pattern),
+  );
+  return (text) => parsers.reduce<Nanos | null>((time, parse) => time ?? parse(text), null);
+}
