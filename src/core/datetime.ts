@@ -51,7 +51,7 @@ export function yearOfEra(year: number): number {
   return year > 0 ? year : 1 - year;
 }
 
-function daysInMonth(year: number, month: number): number {
+export function daysInMonth(year: number, month: number): number {
   return daysFromCivil(year, month + 1, 1) - daysFromCivil(year, month, 1);
 }
 

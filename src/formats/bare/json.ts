@@ -56,9 +56,10 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
   function objectsOf(file: string, sample: Sample): JsonObject[] | undefined {
     if (sample.text.length > 0 && textKindOf(file, sample) !== 'json') throw mixedFormats(file, 'JSON Lines');
     const lines = sample.text.toString().split(/\r\n|\n|\r/);
-    const objects = lines.flatMap((line, index) => {
+    const objects = lines.flatMap((line, index): JsonObject[] => {
       try {
-        return (index >= (options.skipRows ?? 0) && objectOfLine(line)) || [];
+        const object = index < (options.skipRows ?? 0) ? undefined : objectOfLine(line);
+        return object ? [object] : [];
       } catch (error) {
         throw error instanceof HiveletError ? error.withDefaults({ position: { file, line: index + 1 } }) : error;
       }

@@ -1,5 +1,5 @@
 // Hive types as Parquet, in the forms that Hive 2.3 writes, which every reader knows.
-import type { SchemaElement } from 'hyparquet';
+import type { SchemaElement } from 'hyparquet-writer';
 import { daysOf, nanosOf, secondOfDay } from '../../core/datetime';
 import { HiveletError } from '../../core/errors';
 import { type DataType, type MapType, typeName } from '../../core/types';

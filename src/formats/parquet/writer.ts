@@ -1,4 +1,4 @@
-import type { SchemaElement } from 'hyparquet';
+import type { SchemaElement } from 'hyparquet-writer';
 import { BatchBuilder } from '../../core/batch-builder';
 import type { ByteBuilder } from '../../core/bytes';
 import { unpooled } from '../../core/memory';
