@@ -115,13 +115,19 @@ function specOf(storage: Storage, properties: Properties, fields: readonly Field
     case 'text':
       return lazyTextSpec(properties, fields);
     case 'json':
-      return { kind, ...lines, bare: false };
+      return {
+        kind,
+        ...lines,
+        bare: false,
+        timestampFormats: properties.get('timestamp.formats'),
+        ignoreMalformed: isTrue(properties.get('ignore.malformed.json')),
+      };
     case 'opencsv': {
       const char = (key: string, otherwise: string): string => properties.get(key)?.[0] ?? otherwise;
       const [separator, quote, escapeChar] = [
         char('separatorChar', ','),
         char('quoteChar', '"'),
-        char('escapeChar', '\\'),
+        char('escapeChar', '"'),
       ];
       return { kind, ...lines, separator, quote, escape: escapeChar };
     }
