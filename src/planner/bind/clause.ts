@@ -29,13 +29,16 @@ export interface Clause {
 /** Restates an expression over the rows of the FROM as one over their groups. */
 export type Regroup = (expr: Expr) => Expr;
 
-/** Operators that a clause needs beneath it. They can be built only when the whole query has been bound. */
-export type Step = (input: Plan, regroup: Regroup) => Plan;
+/**
+ * Operators that a clause needs beneath it. They can be built only when the whole query has been bound. `start` is the
+ * input as it was before the clause's first step.
+ */
+export type Step = (input: Plan, regroup: Regroup, start?: Plan) => Plan;
 
 export const ungrouped: Regroup = (expr) => expr;
 
 export function applySteps(input: Plan, steps: readonly Step[], regroup: Regroup = ungrouped): Plan {
-  return steps.reduce((plan, step) => step(plan, regroup), input);
+  return steps.reduce((plan, step) => step(plan, regroup, input), input);
 }
 
 /** An operand that is about to be repeated, made safe for that: `CASE floor(rand() * 3) WHEN ...` draws one number. */

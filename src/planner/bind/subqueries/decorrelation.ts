@@ -42,6 +42,8 @@ export class Decorrelation {
 
   constructor(
     private readonly outer: Plan,
+    /** The outer rows before other subqueries were joined to them: copying those too would double the plan each time. */
+    private readonly start: Plan,
     private readonly subquery: Plan,
     private readonly binder: Binder,
     private readonly span: Span,
@@ -130,7 +132,9 @@ export class Decorrelation {
   }
 
   private domain(): Keyed {
-    const { plan, copyOf } = copyPlan(this.outer, this.binder.ids);
+    const early = idsOf(outputOf(this.start));
+    const source = this.outerColumns.every((column) => early.has(column.id)) ? this.start : this.outer;
+    const { plan, copyOf } = copyPlan(source, this.binder.ids);
     const keys = this.outerColumns.map(copyOf);
     return { ...this.standingFor(keys), plan: distinct(plan, keys.map(passThrough)) };
   }

@@ -14,8 +14,8 @@ export function bindPredicate(node: Expression, clause: Clause): Step {
     const inside = { ...clause, steps };
     const test = asSubqueryTest(term, false);
     if (test) {
-      const step = bindSubqueryFilter(test.node, test.negated, inside);
-      later.push(...steps, step);
+      const joins = bindSubqueryFilter(test.node, test.negated, inside);
+      later.push(...steps, ...joins);
       continue;
     }
     const condition = bindCondition(term, inside);

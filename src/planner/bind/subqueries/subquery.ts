@@ -1,4 +1,3 @@
-import type { Span } from '../../../core/errors';
 import { BOOLEAN } from '../../../core/types';
 import { castTo } from '../../../expr/bind-call';
 import { type Column, compare, type Expr, FALSE, isNull, literal, or, TRUE } from '../../../expr/expr';
@@ -6,8 +5,8 @@ import { columnsIn } from '../../../expr/walk';
 import type { Exists, InSubquery, ScalarSubquery } from '../../../parser/ast';
 import type { ColumnIds, Join, JoinKind, Plan } from '../../plan';
 import { idsOf, mapExprs, outputOf, passThrough, rewriteUp } from '../../tree';
-import { type Binder, refuse } from '../binder';
-import { applySteps, type Clause, once, type Regroup, type Step } from '../clause';
+import { refuse } from '../binder';
+import { type Clause, once, type Regroup, type Step } from '../clause';
 import { typeToCompare } from '../expressions/comparisons';
 import { bindExpression } from '../expressions/expression';
 import { distinct, extend, join } from '../nodes';
@@ -39,10 +38,10 @@ export function bindSubquery(node: Exists | InSubquery | ScalarSubquery, clause:
 }
 
 /** A test that is a whole condition of a filter, so that the join itself can drop the rows. */
-export function bindSubqueryFilter(node: Exists | InSubquery, negated: boolean, clause: Clause): Step {
+export function bindSubqueryFilter(node: Exists | InSubquery, negated: boolean, clause: Clause): Step[] {
   const { matches, unknown } = bindTest(node, clause);
-  if (!negated) return matches('semi');
-  return (input, regroup) => applySteps(input, [matches('anti'), ...(unknown ? [unknown('anti')] : [])], regroup);
+  if (!negated) return [matches('semi')];
+  return unknown ? [matches('anti'), unknown('anti')] : [matches('anti')];
 }
 
 function bindTest(node: Exists | InSubquery, clause: Clause): Test {
@@ -51,8 +50,8 @@ function bindTest(node: Exists | InSubquery, clause: Clause): Test {
   const matcher =
     (plan: Plan, finish: (joined: Join, regroup: Regroup) => Join): Matcher =>
     (kind, mark) =>
-    (input, regroup) => {
-      const lifted = decorrelation(input, plan, regroup, binder, node.span).lifted();
+    (input, regroup, start = input) => {
+      const lifted = new Decorrelation(input, start, regrouped(plan, regroup), binder, node.span).lifted();
       return finish({ ...join(kind, input, lifted.plan, lifted.conditions), mark }, regroup);
     };
   if (node.kind === 'exists') return { matches: matcher(bindRows(node.query, binder, clause).plan, firstRowOnly) };
@@ -96,7 +95,9 @@ function withoutRepeats(joined: Join): Join {
 function bindScalar(node: ScalarSubquery, clause: Clause, steps: Step[]): Expr {
   const bound = bindColumnOf(node, clause);
   const { plan, column } = hasAtMostOneRow(bound.plan) ? bound : singleValue(bound, clause.binder.ids);
-  steps.push((input, regroup) => decorrelation(input, plan, regroup, clause.binder, node.span).beside());
+  steps.push((input, regroup, start = input) =>
+    new Decorrelation(input, start, regrouped(plan, regroup), clause.binder, node.span).beside(),
+  );
   return column;
 }
 
@@ -135,11 +136,6 @@ function singleValue({ plan, column: value }: OneColumn, ids: ColumnIds): OneCol
   return { plan: { kind: 'aggregate', input: plan, keys: [], aggregates }, column };
 }
 
-function decorrelation(outer: Plan, subquery: Plan, regroup: Regroup, binder: Binder, span: Span): Decorrelation {
-  return new Decorrelation(
-    outer,
-    rewriteUp(subquery, (node) => mapExprs(node, regroup)),
-    binder,
-    span,
-  );
+function regrouped(subquery: Plan, regroup: Regroup): Plan {
+  return rewriteUp(subquery, (node) => mapExprs(node, regroup));
 }
