@@ -84,8 +84,10 @@ function formatPlain({ unscaled, scale }: Digits, pattern: NumberPattern): strin
 }
 
 function grouped(whole: string, size: number): string {
-  if (size === 0 || whole.length <= size) return whole;
-  return `${grouped(whole.slice(0, -size), size)},${whole.slice(-size)}`;
+  if (size === 0) return whole;
+  const groups: string[] = [];
+  for (let end = whole.length; end > 0; end -= size) groups.push(whole.slice(Math.max(0, end - size), end));
+  return groups.reverse().join(',');
 }
 
 /** With more `#` than `0` before the point, the exponent is a multiple of their count: engineering notation. */
