@@ -11,7 +11,7 @@ import { bindArguments, expandColumns } from '../expressions/names';
 import { assign, distinct, project, reusing } from '../nodes';
 import { bindFrom } from '../relations/from';
 import { bindLateralView, bindTableFunction } from '../relations/table-functions';
-import { type Entry, spanOf } from '../scope';
+import { type Entry, type Scope, spanOf } from '../scope';
 import { bindPredicate } from '../subqueries/predicate';
 import { Aggregation } from './aggregation';
 import { aliasScope, arrange, arrangeResult, bindOrdering } from './ordering';
@@ -42,11 +42,15 @@ export function bindSelect(select: Select, binder: Binder, outer?: Clause, from?
   const where: Clause = { binder, name: 'WHERE', input: scope, outer };
   const rows = select.where ? bindPredicate(select.where, where)(plan, ungrouped) : plan;
   const aggregation = new Aggregation(select, where);
-  const clause = { ...where, name: 'the select list', aggregation, windows: new Windows(select.windows), steps: [] };
+  const items: Item[] = [];
+  const windows = new Windows(select.windows, () =>
+    aggregation.hasKeys ? groupAliases(items, scope, aggregation) : undefined,
+  );
+  const clause = { ...where, name: 'the select list', aggregation, windows, steps: [] };
   const generated = bindGenerator(select, rows, clause);
   if (generated) return arrangeResult(generated, select, binder);
 
-  const items = bindItems(select.items, clause);
+  for (const node of select.items) items.push(...bindItem(node, items.length, clause));
   const keys = bindOrdering(select, items, clause);
   const { plan: input, regroup } = computeInputs(select, items, rows, clause);
   const available = idsOf(outputOf(input));
@@ -59,29 +63,18 @@ export function bindSelect(select: Select, binder: Binder, outer?: Clause, from?
   };
 }
 
-function bindItems(nodes: readonly SelectItem[], clause: Clause): Item[] {
-  const items: Item[] = [];
-  for (const { expression, aliases } of nodes) {
-    if (aliases.length > 1) refuse('only a table function can have several aliases', aliases[1].span);
-    const expanded = expandColumns(expression, clause);
-    if (expanded) {
-      if (aliases.length > 0) refuse('several columns cannot have one alias', aliases[0].span);
-      for (const entry of expanded) items.push({ ...entry, hidden: undefined, starred: true });
-      continue;
-    }
-    const expr = bindExpression(expression, clause);
-    if (aliases.length > 0) items.push({ name: lower(aliases[0]), expr });
-    else if (expression.kind !== 'column' && expression.kind !== 'member')
-      items.push({ name: `_c${items.length}`, expr });
-    else
-      items.push({
-        name: lower(expression.name),
-        ...clause.input.entryFor(expr, expression.name),
-        expr,
-        hidden: undefined,
-      });
+function bindItem({ expression, aliases }: SelectItem, position: number, clause: Clause): Item[] {
+  if (aliases.length > 1) refuse('only a table function can have several aliases', aliases[1].span);
+  const expanded = expandColumns(expression, clause);
+  if (expanded) {
+    if (aliases.length > 0) refuse('several columns cannot have one alias', aliases[0].span);
+    return expanded.map((entry) => ({ ...entry, hidden: undefined, starred: true }));
   }
-  return items;
+  const expr = bindExpression(expression, clause);
+  if (aliases.length > 0) return [{ name: lower(aliases[0]), expr }];
+  if (expression.kind !== 'column' && expression.kind !== 'member') return [{ name: `_c${position}`, expr }];
+  // A column keeps its table, and a bare file's header its spelling.
+  return [{ name: lower(expression.name), ...clause.input.entryFor(expr, expression.name), expr, hidden: undefined }];
 }
 
 /** Stacks what the select list reads: the groups that pass HAVING, then subqueries, then windows. */
@@ -96,12 +89,15 @@ function computeInputs(
   return { plan: clause.windows.finish(applySteps(plan, [...filters, ...clause.steps], regroup), regroup), regroup };
 }
 
-/** HAVING sees the aliases of what is computed before it, unless a column of the GROUP BY has that name. */
 function havingClause(items: readonly Entry[], { binder, input, outer, aggregation }: SelectClause): Clause {
+  return { binder, name: 'HAVING', input, outer, aggregation, aliases: groupAliases(items, input, aggregation) };
+}
+
+/** The items that are known as soon as the groups are, less those that are named like a column of the GROUP BY. */
+function groupAliases(items: readonly Entry[], input: Scope, aggregation: Aggregation): Scope {
   const computed = new Set([...input.columnIds, ...idsOf(aggregation.results)]);
   const keyNames = new Set(aggregation.keyInputs.map((column) => column.name.toLowerCase()));
-  const visible = items.filter((item) => readsOnly(item.expr, computed) && !keyNames.has(item.name.toLowerCase()));
-  return { binder, name: 'HAVING', input, outer, aggregation, aliases: aliasScope(visible) };
+  return aliasScope(items.filter((item) => readsOnly(item.expr, computed) && !keyNames.has(item.name.toLowerCase())));
 }
 
 /** The sort reads the selected columns where it can. What else it needs is carried along beside them. */

@@ -11,6 +11,7 @@ import { lower, refuse, refuseRepeats } from '../binder';
 import type { Clause, Regroup } from '../clause';
 import { applyFunction, bindAggregateArguments, type Resolved } from '../expressions/calls';
 import { bindAll, bindExpression } from '../expressions/expression';
+import type { Scope } from '../scope';
 import { sortKey } from './ordering';
 
 /** The calls that one sort serves. */
@@ -32,7 +33,11 @@ export class Windows {
   /** While a call's arguments are bound, its window: a `lead` or `lag` among them needs no OVER of its own. */
   private enclosing?: WindowSpec;
 
-  constructor(private readonly named: readonly NamedWindow[]) {
+  constructor(
+    private readonly named: readonly NamedWindow[],
+    /** The names from the select list that a window can use. */
+    private readonly aliases: () => Scope | undefined,
+  ) {
     refuseRepeats(
       named.map((window) => window.name),
       'window',
@@ -45,7 +50,7 @@ export class Windows {
     if (!over) refuse(`${name} needs an OVER clause`, node.span, `write ${name}(...) OVER (ORDER BY ...)`);
     if (node.distinct && definition.kind === 'window') refuse(`${name} takes no DISTINCT`, node.span);
     const spec = this.complete(over, []);
-    const inside = { ...clause, aliases: undefined };
+    const inside = { ...clause, aliases: this.aliases() };
     const partitionBy = bindAll(spec.partitionBy, inside);
     const orderBy = spec.orderBy.map((key) => sortKey(bindExpression(key.expression, inside), key, binder));
     const frame = bindFrame(spec.frame, orderBy);
