@@ -34,6 +34,8 @@ interface Definition<Kind, Binding> {
 export type ScalarFunction = Definition<'scalar', ScalarBinding> & {
   /** Its result can differ between two calls with the same arguments, so it is never folded or moved. */
   readonly volatile?: boolean;
+  /** The index of an argument that names a file. The planner resolves it as it does any path, and checks access. */
+  readonly pathArgument?: number;
 };
 export type AggregateFunction = Definition<'aggregate', AggregateBinding>;
 export type TableFunction = Definition<'table', TableBinding>;

@@ -12,27 +12,31 @@ import { tableFunctions } from './tables';
 import { textFunctions } from './text';
 import { windowFunctions } from './windows';
 
-const families: readonly (readonly FunctionDefinition[])[] = [
-  introspectionFunctions,
-  datetimeFunctions,
-  mathFunctions,
-  operators,
-  internalFunctions,
-  textFunctions,
-  collectionFunctions,
-  aggregateFunctions,
-  binaryFunctions,
-  documentFunctions,
-  tableFunctions,
-  windowFunctions,
-];
+/** The built-in functions, under the headings of the manual. */
+export const families: Readonly<Record<string, readonly FunctionDefinition[]>> = {
+  Operators: [...operators, ...internalFunctions],
+  Numbers: mathFunctions,
+  Text: textFunctions,
+  'Bytes and digests': binaryFunctions,
+  'JSON, XML and URLs': documentFunctions,
+  'Dates and times': datetimeFunctions,
+  'Arrays, maps and structs': collectionFunctions,
+  'Session and values': introspectionFunctions,
+  Aggregates: aggregateFunctions,
+  'Window functions': windowFunctions,
+  'Table functions': tableFunctions,
+};
 
 let byName: Map<string, FunctionDefinition> | undefined;
 
 const namesOf = ({ name, aliases = [] }: FunctionDefinition): string[] => [name, ...aliases];
 
 function registry(): Map<string, FunctionDefinition> {
-  byName ??= new Map(families.flat().flatMap((definition) => namesOf(definition).map((name) => [name, definition])));
+  byName ??= new Map(
+    Object.values(families)
+      .flat()
+      .flatMap((definition) => namesOf(definition).map((name) => [name, definition])),
+  );
   return byName;
 }
 

@@ -174,7 +174,7 @@ function define<Kind, Binding>(
 }
 
 type ScalarSpec = Manual &
-  Pick<ScalarFunction, 'volatile'> &
+  Pick<ScalarFunction, 'volatile' | 'pathArgument'> &
   (Bound<ScalarBinding> | { readonly signatures: readonly Signature[] });
 
 export function scalar(name: string, spec: ScalarSpec): ScalarFunction {

@@ -20,6 +20,7 @@ export const inFile = scalar('in_file', {
   examples: [["in_file('bee', '/dev/null')", 'false']],
   // The file need not exist until the query runs, so the call must not be folded while it is planned.
   volatile: true,
+  pathArgument: 1,
   signatures: [
     sigWith([TEXT, TEXT], (site) => {
       site.constant(1);

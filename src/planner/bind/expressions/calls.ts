@@ -1,6 +1,6 @@
 import type { QueryContext } from '../../../core/context';
 import { didYouMean, type Span } from '../../../core/errors';
-import { type DataType, DOUBLE, isText } from '../../../core/types';
+import { type DataType, DOUBLE, isText, STRING } from '../../../core/types';
 import { castTo } from '../../../expr/bind-call';
 import { type Expr, isNull, literal } from '../../../expr/expr';
 import { foldConstants } from '../../../expr/fold';
@@ -35,11 +35,26 @@ export function bindCall(node: Call, clause: Clause): Expr {
   }
   if (definition.kind === 'scalar') {
     if (node.over || node.distinct) refuseAsScalar(node);
-    return call(name, bindArguments(node.args, clause), node.span, clause);
+    const args = bindArguments(node.args, clause).map((arg, index) =>
+      index === definition.pathArgument ? resolvedPath(arg, node, clause.binder) : arg,
+    );
+    return call(name, args, node.span, clause);
   }
   if (definition.kind === 'aggregate' && !node.over) return bindAggregate(node, { name, definition }, clause);
   if (!clause.windows) refuse(`the window function ${written} cannot be used in ${clause.name}`, node.span);
   return clause.windows.bind(node, { name, definition }, clause);
+}
+
+function resolvedPath(arg: Expr, { name, span }: Call, { context, environment }: Binder): Expr {
+  const path = foldConstants(arg, context);
+  if (path.kind !== 'literal') refuse(`${name.name.text} takes a constant as its path`, span);
+  const { value } = path;
+  return typeof value === 'string'
+    ? literal(
+        located(span, () => environment.catalog.paths.resolve(value)),
+        STRING,
+      )
+    : path;
 }
 
 function bindSpecialCall(node: Call, clause: Clause): Expr | undefined {

@@ -1,0 +1,97 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { unpooled } from '../../src/core/memory';
+import { BIGINT, BINARY, BOOLEAN, DOUBLE, decimal, INT, STRING, TIMESTAMP, typeName } from '../../src/core/types';
+import { exact, fromNanoseconds } from '../../src/core/values';
+import { vectorOf } from '../../src/core/vector-builder';
+import { bind, dirtyMemory, valuesOf } from './support';
+
+const integers = (limit) =>
+  fc.oneof(
+    fc.integer({ min: -5, max: 5 }),
+    fc.bigInt(2n ** 52n, 2n ** 53n + 2n).map(exact),
+    fc.bigInt(-limit, limit).map(exact),
+  );
+// Halves add up exactly, in any order.
+const doubles = fc.oneof(
+  fc.integer({ min: -99, max: 99 }).map((n) => n / 2),
+  fc.constantFrom(Number.NaN, Infinity, -Infinity),
+);
+const numbers = [
+  [BIGINT, integers(2n ** 63n - 1n)],
+  [decimal(38, 2), integers(10n ** 38n - 1n)],
+  [decimal(20, 3), integers(10n ** 20n - 1n)],
+  [DOUBLE, doubles],
+];
+const others = [
+  [INT, fc.integer()],
+  [BOOLEAN, fc.boolean()],
+  [STRING, fc.string({ unit: 'binary', maxLength: 12 })],
+  [BINARY, fc.uint8Array()],
+  [TIMESTAMP, fc.bigInt(-3000n, 3000n).map((n) => fromNanoseconds(n * 250n))],
+];
+const cases = (names, types) => names.flatMap((name) => types.map((type) => [name, typeName(type[0]), ...type]));
+const GROUPS = Int32Array.of(0, 1, 2, 3);
+
+describe('an accumulator, merged from parts, agrees with the fold', () => {
+  test.each([
+    ...cases(['sum'], numbers),
+    ...cases(['avg'], numbers.slice(1)),
+    ...cases(['count', 'min', 'max'], [...numbers, ...others]),
+  ])('%s of %s', (name, _, type, values) => {
+    const { fold, vectorized } = bind(name, [{ type }]);
+    const part = fc.array(fc.tuple(fc.nat(GROUPS.length - 1), fc.option(values)));
+    const agrees = fc.property(fc.array(part), (parts) => {
+      const total = vectorized.create(dirtyMemory);
+      total.grow(GROUPS.length);
+      for (const rows of parts) {
+        const partial = vectorized.create(dirtyMemory);
+        partial.grow(1);
+        partial.grow(GROUPS.length);
+        const column = rows.map(([, value]) => value);
+        partial.update(
+          Int32Array.from(rows, ([group]) => group),
+          [vectorOf(type, column)],
+        );
+        total.merge(GROUPS, partial.state(GROUPS, unpooled));
+      }
+      const expected = Array.from(GROUPS, (group) => {
+        const rows = parts.flat().filter((row) => row[0] === group);
+        return fold.finish(rows.reduce((state, [, value]) => fold.add(state, [value]), fold.start()));
+      });
+      expect(valuesOf(total.result(GROUPS, dirtyMemory))).toEqual(expected);
+    });
+    fc.assert(agrees, { seed: 1, numRuns: 60 });
+  });
+});
+
+describe('folds give the same from merged halves as from all rows', () => {
+  const rows = Array.from({ length: 40 }, (_, i) => [(i * 37) % 11, (i * i) % 23]);
+  const foldOf = (fold, some) => some.reduce((state, row) => fold.add(state, row), fold.start());
+  const [x, half] = [{ type: DOUBLE }, { type: DOUBLE, constant: 0.5 }];
+
+  test.each([
+    ['var_samp', [x]],
+    ['covar_pop', [x, x]],
+    ['corr', [x, x]],
+    ['regr_intercept', [x, x]],
+    ['regr_syy', [x, x]],
+    ['percentile', [{ type: BIGINT }, half]],
+    ['percentile_approx', [x, half]],
+  ])('%s', (name, args) => {
+    const { fold } = bind(name, args);
+    const whole = fold.finish(foldOf(fold, rows));
+    for (const cut of [0, 1, 17, 40]) {
+      const later = foldOf(fold, rows.slice(cut));
+      const copy = structuredClone(later);
+      expect(fold.finish(fold.merge(foldOf(fold, rows.slice(0, cut)), later))).toBeCloseTo(whole, 10);
+      expect(later).toEqual(copy);
+    }
+  });
+
+  test('percentile_approx stays close when values far outnumber its bins', () => {
+    const { fold } = bind('percentile_approx', [x, half]);
+    const shuffled = Array.from({ length: 100_003 }, (_, i) => [(i * 7919) % 100_003]);
+    expect(Math.abs(fold.finish(foldOf(fold, shuffled)) - 50_001)).toBeLessThan(50);
+  });
+});

@@ -1,0 +1,16 @@
+import { findFunction } from '../../src/functions/registry';
+
+const context = { now: 0, database: 'default', user: 'test', settings: new Map(), plugins: [] };
+
+export const bind = (name, args) => findFunction(name).bind(args, context);
+
+export const valuesOf = (vector) => Array.from({ length: vector.length }, (_, row) => vector.get(row));
+
+/** Like recycled pages, it is full of what came before. */
+export const dirtyMemory = {
+  bytes: (length) => Buffer.alloc(length, 0xab),
+  int32s: (length) => new Int32Array(length).fill(-77),
+  float64s: (length) => new Float64Array(length).fill(7.5),
+  free: () => undefined,
+  charge: () => undefined,
+};
