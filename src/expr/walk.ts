@@ -57,7 +57,8 @@ export function fingerprint(expr: Expr): string {
   }
 }
 
-function spell(value: unknown): string {
+/** Text that is the same for two values of one type only if they are equal. */
+export function spell(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value === 'object' && value !== null) return `[${Array.from(value as Iterable<unknown>, spell)}]`;
   return Object.is(value, -0) ? '-0' : String(value);

@@ -121,6 +121,8 @@ export interface Pairing {
 export interface MapJoin extends Node<'mapJoin'> {
   readonly pairing: Pairing;
   readonly heldName: string;
+  /** About how many different keys the streamed side has, which tells whether the held keys are worth filtering it by. */
+  readonly streamedKeyCount: number;
 }
 
 /**

@@ -17,47 +17,79 @@ function fixedBytes(type: DataType, rows: number): number {
   return layout === 'text' ? 4 * (rows + 1) : layout === 'int32' ? 4 * rows : 8 * rows;
 }
 
-function serialisedPart(vector: Vector): Uint8Array | undefined {
-  const boxed = vector instanceof ObjectVector ? vector.values : vector instanceof Float64Vector ? vector.wide : null;
-  return boxed ? v8().serialize(boxed) : undefined;
+function serialisedPart(parts: readonly Vector[]): Uint8Array | undefined {
+  if (!parts.some((part) => part instanceof ObjectVector || (part instanceof Float64Vector && part.wide))) return undefined;
+  const boxedOf = (part: Vector): readonly unknown[] =>
+    part instanceof ObjectVector
+      ? part.values
+      : Array.from({ length: part.length }, (_, row) => (part as Float64Vector).wide?.[row]);
+  return v8().serialize(parts.flatMap(boxedOf));
 }
 
-/** A batch that is about to become a block: the size is known before any byte is written. */
-export class BlockWriter {
+/** One column of a block, from the same column of one or more batches. */
+class ColumnWriter {
+  readonly hasNulls: boolean;
+  readonly variableBytes: number;
   readonly size: number;
-  private readonly vectors: readonly Vector[];
-  private readonly serialised: readonly (Uint8Array | undefined)[];
-  private readonly variableBytes: readonly number[];
+  private readonly serialised: Uint8Array | undefined;
 
-  constructor(batch: Batch) {
-    this.vectors = batch.vectors();
-    this.serialised = this.vectors.map(serialisedPart);
-    this.variableBytes = this.vectors.map((vector, index) =>
-      vector instanceof TextVector ? vector.byteCount() + SLACK : (this.serialised[index]?.length ?? 0),
-    );
-    this.size = this.vectors.reduce((sum, { type, nulls, length }, index) => {
-      return (
-        sum +
-        8 +
-        alignTo8(nulls ? length : 0) +
-        alignTo8(fixedBytes(type, length)) +
-        alignTo8(this.variableBytes[index])
-      );
-    }, 0);
+  constructor(
+    private readonly parts: readonly Vector[],
+    private readonly rows: number,
+  ) {
+    this.hasNulls = parts.some((part) => part.nulls);
+    this.serialised = serialisedPart(parts);
+    this.variableBytes =
+      parts[0] instanceof TextVector
+        ? parts.reduce((sum, part) => sum + (part as TextVector).byteCount(), SLACK)
+        : (this.serialised?.length ?? 0);
+    this.size = alignTo8(this.hasNulls ? rows : 0) + alignTo8(fixedBytes(parts[0].type, rows)) + alignTo8(this.variableBytes);
+  }
+
+  write(cursor: Cursor): void {
+    const { parts, rows } = this;
+    const layout = layoutOf(parts[0].type);
+    const eachPart = <V extends Vector>(write: (part: V, row: number) => void): void => {
+      parts.reduce((row, part) => {
+        write(part as V, row);
+        return row + part.length;
+      }, 0);
+    };
+    if (this.hasNulls) {
+      const nulls = cursor.bytes(rows).fill(0);
+      eachPart((part, row) => nulls.set(part.nulls ?? [], row));
+    }
+    if (layout === 'text') {
+      const [offsets, packed] = [cursor.int32s(rows + 1), cursor.bytes(this.variableBytes)];
+      offsets[0] = 0;
+      eachPart<TextVector>((part, row) => packText(part, offsets.subarray(row), packed));
+    } else if (layout !== 'object') {
+      const values = layout === 'int32' ? cursor.int32s(rows) : cursor.float64s(rows);
+      eachPart<Int32Vector | Float64Vector>((part, row) => values.set(part.values, row));
+    }
+    if (this.serialised) cursor.bytes(this.variableBytes).set(this.serialised);
+  }
+}
+
+/** Batches that are about to become one block: the size is known before any byte is written. */
+export class BlockWriter {
+  readonly rows: number;
+  readonly size: number;
+  private readonly columns: readonly ColumnWriter[];
+
+  constructor(batches: readonly Batch[]) {
+    this.rows = batches.reduce((sum, batch) => sum + batch.length, 0);
+    this.columns = batches[0].columns.map((_, index) => new ColumnWriter(batches.map((batch) => batch.vector(index)), this.rows));
+    this.size = this.columns.reduce((sum, column) => sum + 8 + column.size, 0);
   }
 
   writeTo(block: Buffer): void {
     const cursor = new Cursor(block);
-    const header = cursor.int32s(2 * this.vectors.length);
-    this.vectors.forEach((vector, index) => {
-      const variableBytes = this.variableBytes[index];
-      header[2 * index] = vector.nulls ? 1 : 0;
-      header[2 * index + 1] = variableBytes;
-      if (vector.nulls) cursor.bytes(vector.length).set(vector.nulls);
-      if (vector instanceof Int32Vector) cursor.int32s(vector.length).set(vector.values);
-      if (vector instanceof Float64Vector) cursor.float64s(vector.length).set(vector.values);
-      if (vector instanceof TextVector) packText(vector, cursor.int32s(vector.length + 1), cursor.bytes(variableBytes));
-      else if (variableBytes > 0) cursor.bytes(variableBytes).set(this.serialised[index] as Uint8Array);
+    const header = cursor.int32s(2 * this.columns.length);
+    this.columns.forEach((column, index) => {
+      header[2 * index] = column.hasNulls ? 1 : 0;
+      header[2 * index + 1] = column.variableBytes;
+      column.write(cursor);
     });
   }
 }
@@ -88,8 +120,7 @@ export function readBlock(block: Buffer, rows: number, types: readonly DataType[
 
 function packText({ bytes, view, starts, ends }: TextVector, offsets: Int32Array, packed: Buffer): void {
   const to = viewOf(packed);
-  let length = 0;
-  offsets[0] = 0;
+  let length = offsets[0];
   for (let row = 0; row < starts.length; ) {
     const start = starts[row];
     let end = start;

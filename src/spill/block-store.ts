@@ -19,6 +19,7 @@ const IN_MEMORY = -1;
 /** Blocks are cut to about this size, so that reading one from each of many runs takes little memory. */
 export const BLOCK_BYTES = 128 * 1024;
 
+export const isInMemory = (block: Block): boolean => block.file === IN_MEMORY;
 export const rowsIn = (blocks: readonly Block[]): number => blocks.reduce((sum, block) => sum + block.rows, 0);
 export const bytesIn = (blocks: readonly Block[]): number => blocks.reduce((sum, block) => sum + block.bytes, 0);
 
@@ -34,9 +35,9 @@ export class BlockStore {
     private readonly statistics: { spilledBytes: number },
   ) {}
 
-  put(batch: Batch, place: 'anywhere' | 'memory' | 'disk' = 'anywhere'): Block {
-    const writer = new BlockWriter(batch);
-    const [rows, bytes] = [batch.length, writer.size];
+  put(batches: readonly Batch[], place: 'anywhere' | 'memory' | 'disk' = 'anywhere'): Block {
+    const writer = new BlockWriter(batches);
+    const { rows, size: bytes } = writer;
     if (place === 'memory' || (place === 'anywhere' && this.budget.canKeep(bytes))) {
       const block = { rows, bytes, file: IN_MEMORY, offset: this.budget.allocate(bytes, this.holder) };
       writer.writeTo(this.pagesOf(block));
@@ -46,6 +47,13 @@ export class BlockStore {
     writer.writeTo(staged);
     this.statistics.spilledBytes += bytes;
     return { rows, bytes, offset: this.scratch.append(staged), file: this.scratch.descriptor };
+  }
+
+  /** Keeps rows that are already text. `pagesOf` gives them back. */
+  putBytes(bytes: Uint8Array, rows: number): Block {
+    const block = { rows, bytes: bytes.length, file: IN_MEMORY, offset: this.budget.allocate(bytes.length, this.holder) };
+    this.pagesOf(block).set(bytes);
+    return block;
   }
 
   /** A block on disk is read into the arena. */
@@ -77,7 +85,7 @@ export class BlockStore {
     return Math.max(1, Math.min(this.batchRows, Math.floor((BLOCK_BYTES * rows) / (bytes + 1))));
   }
 
-  private pagesOf({ offset, bytes }: Block): Buffer {
+  pagesOf({ offset, bytes }: Block): Buffer {
     return Buffer.from(this.budget.heap.shared.buffer, offset, bytes);
   }
 }

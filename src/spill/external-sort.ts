@@ -92,6 +92,6 @@ export class Sorter {
   private blockOf(batch: Batch): RunBlock {
     const { bytes, starts } = batch.vector(KEY) as TextVector;
     const groupLength = (batch.vector(GROUP_LENGTH) as Int32Vector).values[0];
-    return { ...this.store.put(batch), firstGroup: bytes.toString('latin1', starts[0], starts[0] + groupLength) };
+    return { ...this.store.put([batch]), firstGroup: bytes.toString('latin1', starts[0], starts[0] + groupLength) };
   }
 }

@@ -2,7 +2,7 @@ import { Batch } from '../core/batch';
 import { BatchBuilder } from '../core/batch-builder';
 import { Arena } from '../core/memory';
 import type { DataType } from '../core/types';
-import { BLOCK_BYTES, type Block, type BlockStore } from './block-store';
+import { BLOCK_BYTES, type Block, type BlockStore, isInMemory } from './block-store';
 
 /**
  * Rows in the order that they came, to be read any number of times. The first `cacheRows` stay in memory if the budget
@@ -47,12 +47,23 @@ export class RowContainer {
 
   /** Hands the rows over as blocks, which the caller must free, and leaves the container empty. */
   takeBlocks(): Block[] {
-    if (this.types.length === 0) this.blocks = Array.from(this.read(), (batch) => this.store.put(batch, 'memory'));
+    if (this.types.length === 0) this.blocks = Array.from(this.read(), (batch) => this.store.put([batch], 'memory'));
     this.flush();
     const { blocks } = this;
     this.blocks = [];
     this.clear();
     return blocks;
+  }
+
+  /** Frees the memory that the rows take, for a container that will not be read soon. */
+  moveToDisk(): void {
+    const { store } = this;
+    this.flush();
+    const cached = this.blocks.filter(isInMemory);
+    this.blocks = this.blocks.map((block) =>
+      isInMemory(block) ? store.put([store.get(block, this.types, this.arena)], 'disk') : block,
+    );
+    store.free(cached);
   }
 
   clear(): void {
@@ -68,6 +79,6 @@ export class RowContainer {
 
   private keep(batch: Batch): void {
     this.cachedRows += batch.length;
-    this.blocks.push(this.store.put(batch, this.cachedRows <= this.cacheRows ? 'anywhere' : 'disk'));
+    this.blocks.push(this.store.put([batch], this.cachedRows <= this.cacheRows ? 'anywhere' : 'disk'));
   }
 }

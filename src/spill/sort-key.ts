@@ -84,7 +84,7 @@ export class SortKeys {
 
   private writeMarks(nulls: Uint8Array | null, nullMark: number): void {
     const { bytes, ends } = this;
-    for (let row = 0; row < ends.length; row++) bytes[ends[row]++] = nulls !== null && nulls[row] ? nullMark : PRESENT;
+    for (let row = 0; row < ends.length; row++) bytes[ends[row]++] = nulls?.[row] ? nullMark : PRESENT;
   }
 
   private writeInt32s({ values }: Int32Vector, flip: number): void {

@@ -1,0 +1,176 @@
+import { type Batch, rowRange } from '../../core/batch';
+import type { QueryContext } from '../../core/context';
+import { type Allocator, Arena, type Reservation } from '../../core/memory';
+import { type DataType, OPAQUE } from '../../core/types';
+import { gatherInt32s } from '../../core/vector';
+import type { Column } from '../../expr/expr';
+import { rebind } from '../../expr/rebind';
+import type { Accumulator, AggregateBinding } from '../../functions/definition';
+import type { GroupBy } from '../../planner/physical';
+import type { Block, BlockStore } from '../../spill/block-store';
+import { sortedRows } from '../../spill/radix-sort';
+import { ASCENDING, SortKeys } from '../../spill/sort-key';
+import { GroupTable } from '../hash/group-table';
+import { Partitions } from '../hash/partitions';
+import type { Workspace } from '../workspace';
+import { FoldAccumulator } from './fold-accumulator';
+
+const PARTITION_BITS = 6;
+/** After this many rounds of partitioning the hash has no bits to spare. */
+const MAX_DEPTH = 3;
+
+/** Up to this many groups come out in key order, as they do from Hive's one reducer. */
+const SORTED_GROUPS = 8192;
+
+export const bindingsOf = (op: GroupBy, context: QueryContext): AggregateBinding[] =>
+  op.aggregates.map((call) => rebind('aggregate', call, context));
+
+/**
+ * Hash aggregation. When its table may grow no further, it deals the groups' partial states out to partitions and starts
+ * afresh. One mechanism thus serves for spilling and for merging the work of several threads.
+ */
+export class Aggregator {
+  /** The columns of a batch of partial states: the keys, then each aggregate's state. */
+  readonly stateTypes: readonly DataType[];
+  readonly store: BlockStore;
+  private readonly bindings: readonly AggregateBinding[];
+  private readonly keyPositions: readonly number[];
+  private readonly statePositions: readonly (readonly number[])[];
+  private readonly memory: Reservation;
+  private readonly arena = new Arena();
+  private table!: GroupTable;
+  private accumulators!: readonly Accumulator[];
+  private partitions: Partitions | undefined;
+
+  constructor(
+    private readonly op: GroupBy,
+    private readonly workspace: Workspace,
+    /** How many times its rows have been partitioned already. */
+    private readonly depth: number,
+    /** It does not let its table grow past this, whatever the budget. */
+    private readonly maxBytes = Number.POSITIVE_INFINITY,
+  ) {
+    this.bindings = bindingsOf(op, workspace.context);
+    const types = op.keys.map((key) => key.type);
+    this.keyPositions = types.map((_, position) => position);
+    this.statePositions = this.bindings.map(({ vectorized }) => (vectorized?.stateTypes ?? [OPAQUE]).map((type) => types.push(type) - 1));
+    this.stateTypes = types;
+    this.store = workspace.store(op.id);
+    this.memory = workspace.budget.reserve(op.id);
+    this.reset();
+  }
+
+  /** Gives the function that adds a batch of input rows. */
+  updater(input: readonly Column[]): (batch: Batch) => void {
+    const { keys, aggregates } = this.op;
+    const compiler = this.workspace.compiler(input);
+    const exprs = [...keys];
+    const positions = aggregates.map(({ args }) => args.map((arg) => exprs.push(arg) - 1));
+    const evaluate = compiler.projection(exprs);
+    const filters = aggregates.map(({ filter }) => filter && compiler.selector(filter));
+    return (batch) => {
+      const arena = this.arena.reset();
+      const values = evaluate(batch, arena);
+      const groups = this.groupsOf(values);
+      this.accumulators.forEach((accumulator, index) => {
+        const args = values.pick(positions[index]);
+        const rows = filters[index]?.(batch, arena);
+        if (!rows) accumulator.update(groups, args.vectors());
+        else if (rows.length > 0) accumulator.update(gatherInt32s(groups, rows, arena), args.take(rows, arena).vectors());
+      });
+      this.makeRoom();
+    };
+  }
+
+  merge(states: Batch): void {
+    this.arena.reset();
+    const groups = this.groupsOf(states);
+    this.accumulators.forEach((accumulator, index) => {
+      accumulator.merge(groups, states.pick(this.statePositions[index]).vectors());
+    });
+    this.makeRoom();
+  }
+
+  /** Hands over all partial states: as one block if they are few and `mayStayWhole`, and otherwise by partition. */
+  takeStates(mayStayWhole: boolean): { whole: Block[] } | { partitions: Block[][] } {
+    const { size } = this.table;
+    if (mayStayWhole && !this.partitions && size <= this.store.batchRows) {
+      const groups = rowRange(0, size, this.arena.reset());
+      return { whole: size === 0 ? [] : [this.store.put([this.statesOf(groups, this.arena)])] };
+    }
+    return { partitions: this.takePartitions() };
+  }
+
+  /** Gives the finished groups, and is then empty. */
+  *results(inKeyOrder: boolean): Generator<Batch> {
+    if (this.partitions) {
+      const inner = new Aggregator(this.op, this.workspace, this.depth + 1);
+      for (const blocks of this.takePartitions()) if (blocks.length > 0) yield* inner.finish(blocks, false);
+      return;
+    }
+    const { table, memory, accumulators, arena } = this;
+    const size = this.op.keys.length === 0 ? 1 : table.size;
+    for (const accumulator of accumulators) accumulator.grow(size);
+    const keys = table.keys.batch();
+    const order =
+      inKeyOrder && size > 1 && size <= SORTED_GROUPS
+        ? sortedRows(new SortKeys(keys.vectors(), size, memory).write(this.keyPositions.map(() => ASCENDING)).vector(), memory)
+        : undefined;
+    const step = this.store.rowsPerBlock(size, table.keys.byteSize);
+    for (let at = 0; at < size; at += step) {
+      const groups = order?.subarray(at, at + step) ?? rowRange(at, Math.min(size, at + step), arena.reset());
+      yield keys.take(groups, arena).beside(accumulators.map((accumulator) => accumulator.result(groups, arena)));
+    }
+    this.reset();
+  }
+
+  /** Merges stored partial states, which it frees, and gives the finished groups. */
+  *finish(blocks: readonly Block[], inKeyOrder: boolean): Generator<Batch> {
+    for (const states of this.store.drain(blocks, this.stateTypes)) {
+      this.merge(states);
+      yield states.slice(0, 0);
+    }
+    yield* this.results(inKeyOrder);
+  }
+
+  private groupsOf(batch: Batch): Int32Array {
+    const { table, arena } = this;
+    const isGlobal = this.keyPositions.length === 0 && table.size > 0;
+    const groups = isGlobal ? arena.int32s(batch.length).fill(0) : table.groupsOf(batch.pick(this.keyPositions), arena);
+    for (const accumulator of this.accumulators) accumulator.grow(table.size);
+    return groups;
+  }
+
+  /** Arrays double when they are full, so the next batch may need as much again. */
+  private makeRoom(): void {
+    const { memory, table, depth } = this;
+    const canDivide = table.size > 1 && depth <= MAX_DEPTH && (depth === 0 || table.size > this.store.batchRows);
+    if (canDivide && (memory.size > this.maxBytes || !memory.canGrow(memory.size))) this.dealOut();
+  }
+
+  private dealOut(): Partitions {
+    const { table, memory } = this;
+    this.partitions ??= new Partitions(this.store, { used: this.depth * PARTITION_BITS, count: PARTITION_BITS });
+    this.partitions.deal(table.hashes, table.keys.byteSize, memory, (groups, arena) => this.statesOf(groups, arena));
+    this.reset();
+    return this.partitions;
+  }
+
+  private takePartitions(): Block[][] {
+    const { blocks } = this.dealOut();
+    this.partitions = undefined;
+    return blocks;
+  }
+
+  private statesOf(groups: Int32Array, allocator: Allocator): Batch {
+    const states = this.accumulators.flatMap((accumulator) => accumulator.state(groups, allocator));
+    return this.table.keys.batch().take(groups, allocator).beside(states);
+  }
+
+  private reset(): void {
+    const { memory } = this;
+    memory.release();
+    this.table = new GroupTable(this.stateTypes.slice(0, this.keyPositions.length), memory);
+    this.accumulators = this.bindings.map((binding) => binding.vectorized?.create(memory) ?? new FoldAccumulator(binding, memory));
+  }
+}

@@ -1,0 +1,56 @@
+import type { Column } from '../../expr/expr';
+import type { GroupBy } from '../../planner/physical';
+import { type Block, rowsIn } from '../../spill/block-store';
+import { unite } from '../hash/partitions';
+import { atOnce, type Sink, type Source, type Step } from '../operator';
+import type { Workspace } from '../workspace';
+import { Aggregator } from './aggregator';
+
+/** A larger table would miss the processor's cache on every row; dealing it out and merging later is cheaper. */
+const PARTIAL_TABLE_BYTES = 16 * 2 ** 20;
+
+/** Partitions are merged together until they have this many rows, which is worth a thread's while. */
+const ROWS_PER_PIECE = 16_384;
+
+export type PartialStates = ReturnType<Aggregator['takeStates']>;
+
+export function partialGroupBySink(op: GroupBy, input: readonly Column[], workspace: Workspace): Sink<PartialStates> {
+  const aggregator = new Aggregator(op, workspace, 0, PARTIAL_TABLE_BYTES);
+  const update = aggregator.updater(input);
+  return { push: (batch) => void update(batch), finish: () => atOnce(aggregator.takeStates(true)) };
+}
+
+/** Arranges the threads' partial states in pieces, such that all those of one group are in one piece. */
+export function piecesOfStates(op: GroupBy, byThread: readonly PartialStates[], workspace: Workspace): Block[][] {
+  const whole = byThread.flatMap((states) => ('whole' in states ? states.whole : []));
+  const partitioned = byThread.flatMap((states) => ('partitions' in states ? [states.partitions] : []));
+  if (partitioned.length === 0) return [whole];
+
+  const dealer = new Aggregator(op, workspace, 0);
+  for (const states of dealer.store.drain(whole, dealer.stateTypes)) dealer.merge(states);
+  const dealt = dealer.takeStates(false);
+  const pieces: Block[][] = [[]];
+  for (const blocks of unite('partitions' in dealt ? [...partitioned, dealt.partitions] : partitioned)) {
+    if (rowsIn(pieces[pieces.length - 1]) >= ROWS_PER_PIECE) pieces.push([]);
+    pieces[pieces.length - 1] = pieces[pieces.length - 1].concat(blocks);
+  }
+  return pieces;
+}
+
+export function finalGroupBySource(op: GroupBy, pieces: readonly (readonly Block[])[], workspace: Workspace): Source {
+  const aggregator = new Aggregator(op, workspace, 1);
+  return { read: (piece) => aggregator.finish(pieces[piece], pieces.length === 1) };
+}
+
+/** For rows that come in pieces of whole groups already. */
+export function completeGroupByStep(op: GroupBy, input: readonly Column[], workspace: Workspace): Step {
+  const aggregator = new Aggregator(op, workspace, 0);
+  const update = aggregator.updater(input);
+  return {
+    push(batch) {
+      update(batch);
+      return [];
+    },
+    endPiece: () => aggregator.results(true),
+  };
+}

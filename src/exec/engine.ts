@@ -1,0 +1,70 @@
+import type { QueryContext } from '../core/context';
+import type { ByteStream } from '../formats/byte-stream';
+import type { PhysicalPlan } from '../planner/physical';
+import { createHeap, PageHeap } from '../spill/page-heap';
+import { removeScratchFiles, ScratchFile, type ScratchPlace, scratchPrefix, sweepScratchFiles } from '../spill/scratch';
+import type { EngineOptions, Execution, ExecutionOptions } from './execution';
+import { PlanExecution } from './plan-execution';
+import { Spool } from './spool';
+import { Crew } from './threads/crew';
+import { Workspace } from './workspace';
+
+let enginesMade = 0;
+
+/** Runs plans. All the statements that it runs, at once or in turn, share its memory budget and its threads. */
+export class Engine {
+  private readonly heap: PageHeap;
+  private readonly crew: Crew;
+  private readonly scratch: ScratchPlace;
+  private readonly spools = new Map<ByteStream, Spool>();
+  private jobsMade = 0;
+  private jobsRunning = 0;
+
+  constructor(private readonly options: EngineOptions) {
+    this.heap = new PageHeap(createHeap(options.memory));
+    this.crew = new Crew(options.threads, this.heap);
+    this.scratch = { directory: options.spillDirectory, prefix: scratchPrefix(`${enginesMade++}`) };
+  }
+
+  execute(plan: PhysicalPlan, context: QueryContext, options: ExecutionOptions = {}): Execution {
+    const id = ++this.jobsMade;
+    if (id === 1) sweepScratchFiles(this.scratch.directory);
+    const scratch = { ...this.scratch, prefix: `${this.scratch.prefix}-${id}` };
+    const counters = new Int32Array(new SharedArrayBuffer(8));
+    const job = { id, context, threads: this.options.threads, scratch, analyze: options.analyze ?? false, counters };
+    const workspace = new Workspace(job, this.heap);
+    return new PlanExecution(plan, workspace, options, {
+      crew: this.crew,
+      spoolOf: (stdin, create) => this.spoolOf(stdin, create),
+      begin: () => this.countJobs(1),
+      end: (spilled) => {
+        workspace.close();
+        this.crew.endJob(id);
+        this.heap.freeAllOf(id);
+        if (spilled) removeScratchFiles(scratch);
+        this.countJobs(-1);
+      },
+    });
+  }
+
+  close(): void {
+    this.crew.close();
+    for (const { file } of this.spools.values()) file.remove();
+    this.spools.clear();
+    this.countJobs(0);
+  }
+
+  private spoolOf(stdin: ByteStream, create: boolean): Spool | undefined {
+    if (create && !this.spools.has(stdin)) this.spools.set(stdin, new Spool(stdin, new ScratchFile(this.scratch)));
+    return this.spools.get(stdin);
+  }
+
+  /** For as long as there may be scratch files, an exit removes them. */
+  private countJobs(change: number): void {
+    this.jobsRunning += change;
+    process.off('exit', this.removeScratch);
+    if (this.jobsRunning > 0 || this.spools.size > 0) process.on('exit', this.removeScratch);
+  }
+
+  private readonly removeScratch = (): void => removeScratchFiles(this.scratch);
+}

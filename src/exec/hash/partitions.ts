@@ -1,0 +1,51 @@
+import type { Batch } from '../../core/batch';
+import { type Allocator, Arena } from '../../core/memory';
+import type { Block, BlockStore } from '../../spill/block-store';
+
+/** The rows with each id from 0 up to `count`, in their order. `idOf` is `(ids[row] >>> shift) & mask`. */
+export function rowsById(ids: Int32Array, count: number, allocator: Allocator, shift = 0, mask = -1): Int32Array[] {
+  const next = new Int32Array(count + 1);
+  for (let row = 0; row < ids.length; row++) next[((ids[row] >>> shift) & mask) + 1]++;
+  for (let id = 0; id < count; id++) next[id + 1] += next[id];
+  const rows = allocator.int32s(ids.length);
+  for (let row = 0; row < ids.length; row++) rows[next[(ids[row] >>> shift) & mask]++] = row;
+  return Array.from({ length: count }, (_, id) => rows.subarray(id === 0 ? 0 : next[id - 1], next[id]));
+}
+
+/** Which bits of a hash choose the partition. They are the high ones, since tables use the low ones. */
+export interface HashBits {
+  /** How many of the highest bits an earlier partitioning has used up. */
+  readonly used: number;
+  readonly count: number;
+}
+
+/** Rows dealt out by the hash of their key, so that each partition can be finished on its own. */
+export class Partitions {
+  readonly blocks: Block[][];
+  private readonly arena = new Arena();
+
+  constructor(
+    private readonly store: BlockStore,
+    private readonly bits: HashBits,
+  ) {
+    this.blocks = Array.from({ length: 2 ** bits.count }, () => []);
+  }
+
+  /** `bytes` is about what all the rows take. */
+  deal(hashes: Int32Array, bytes: number, memory: Allocator, take: (rows: Int32Array, arena: Arena) => Batch): void {
+    const { blocks, bits, store } = this;
+    const step = store.rowsPerBlock(hashes.length, bytes);
+    const partitions = rowsById(hashes, blocks.length, memory, 32 - bits.used - bits.count, blocks.length - 1);
+    partitions.forEach((rows, partition) => {
+      for (let at = 0; at < rows.length; at += step) {
+        blocks[partition].push(store.put([take(rows.subarray(at, at + step), this.arena.reset())]));
+      }
+    });
+    memory.free(partitions[0]);
+  }
+}
+
+/** Each partition's blocks from all threads. */
+export function unite(byThread: readonly (readonly (readonly Block[])[])[]): Block[][] {
+  return byThread[0].map((_, partition) => byThread.flatMap((partitions) => partitions[partition]));
+}

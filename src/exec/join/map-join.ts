@@ -1,0 +1,156 @@
+import { BatchBuilder } from '../../core/batch-builder';
+import { Arena } from '../../core/memory';
+import type { Column } from '../../expr/expr';
+import type { JoinSide, MapJoin } from '../../planner/physical';
+import { type Block, bytesIn, isInMemory, rowsIn } from '../../spill/block-store';
+import { hashRows } from '../hash/hash-rows';
+import { Partitions } from '../hash/partitions';
+import { atOnce, type Sink, type Source, type Step, typesOf } from '../operator';
+import type { Workspace } from '../workspace';
+import { ChunkedJoin, type Rows } from './chunked-join';
+import { JoinIndex, type JoinTable } from './join-table';
+import { keyPositionsOf, Prober } from './prober';
+
+/** A join table in the shared heap. */
+export interface SharedTable {
+  readonly block: Block;
+  readonly rows: number;
+  /** Where its index lies, followed by its `matched` flags. */
+  readonly indexOffset: number;
+}
+
+/** Held rows are given to threads in pieces of this many. */
+export const LONE_ROWS_PER_PIECE = 65_536;
+
+const indexBytes = (rows: number): number => 4 * JoinIndex.lengthFor(rows) + rows;
+
+function indexOf({ indexOffset, rows }: SharedTable, { budget }: Workspace): JoinIndex {
+  return new JoinIndex(new Int32Array(budget.heap.shared.buffer, indexOffset, JoinIndex.lengthFor(rows)), rows);
+}
+
+function attach(shared: SharedTable, op: MapJoin, workspace: Workspace): JoinTable {
+  const { block, rows, indexOffset } = shared;
+  return {
+    batch: workspace.store(op.id).get(block, typesOf(op.pairing.held.columns), new Arena()),
+    index: indexOf(shared, workspace),
+    matched: new Uint8Array(workspace.budget.heap.shared.buffer, indexOffset + indexBytes(rows) - rows, rows),
+  };
+}
+
+/** Makes one table of the held blocks and frees them, if the budget has room for it. */
+export function buildSharedTable(op: MapJoin, blocks: readonly Block[], workspace: Workspace): SharedTable | undefined {
+  const { budget } = workspace;
+  const [rows, bytes] = [rowsIn(blocks), bytesIn(blocks)];
+  const isSmall = bytes < 2 ** 16 && !budget.terms.refuseAll;
+  const fits = blocks.every(isInMemory) && bytes < 2 ** 30 && budget.canKeep(Math.max(bytes, indexBytes(rows)));
+  if (!isSmall && !fits) return undefined;
+
+  const store = workspace.store(op.id);
+  const prober = new Prober(op.pairing, workspace);
+  const arena = new Arena();
+  const block = store.put([...blocks.map((part) => store.get(part, prober.heldTypes, arena)), prober.trailer], 'memory');
+  store.free(blocks);
+  const shared = { block, rows, indexOffset: budget.allocate(indexBytes(rows), op.id) };
+  const table = attach(shared, op, workspace);
+  prober.buildIndex(table.index, table.batch);
+  table.matched.fill(0);
+  workspace.statisticsOf(op.id).peakBytes += block.bytes + indexBytes(rows);
+  return shared;
+}
+
+export function freeSharedTable({ block, indexOffset }: SharedTable, { budget }: Workspace): void {
+  budget.heap.free(block.offset);
+  budget.heap.free(indexOffset);
+}
+
+export function probeStep(op: MapJoin, shared: SharedTable, workspace: Workspace): Step {
+  const table = attach(shared, op, workspace);
+  const prober = new Prober(op.pairing, workspace);
+  return { push: (batch) => prober.probe(table, batch) };
+}
+
+export function loneHeldRowsSource(op: MapJoin, shared: SharedTable, workspace: Workspace): Source {
+  const table = attach(shared, op, workspace);
+  const prober = new Prober(op.pairing, workspace);
+  const startOf = (piece: number): number => Math.min(shared.rows, piece * LONE_ROWS_PER_PIECE);
+  return { read: (piece) => prober.loneHeldRows(table, startOf(piece), startOf(piece + 1)) };
+}
+
+/** Drops, early in the streamed side, rows that a later join will not match. It gives up if it drops too few. */
+export function keyFilterStep(shared: SharedTable, keys: readonly Column[], input: readonly Column[], workspace: Workspace): Step {
+  const index = indexOf(shared, workspace);
+  const positions = keyPositionsOf({ columns: input, keys, loneRows: 'none' });
+  const arena = new Arena();
+  let [seen, kept] = [0, 0];
+  return {
+    push(batch) {
+      if (seen > 50_000 && kept > 0.7 * seen) return [batch];
+      const rows = index.sift(hashRows(batch.pick(positions).vectors(), batch.length, arena.reset()), arena);
+      seen += batch.length;
+      kept += rows.length;
+      return [rows.length < batch.length ? batch.take(rows, arena) : batch];
+    },
+  };
+}
+
+// When the held side does not fit, both sides are dealt out by key, and each partition is joined on its own.
+
+const DEALING_BYTES = 8 * 2 ** 20;
+
+/** Enough partitions that one fits a thread's share of the budget, with its index. */
+export function partitionBitsFor(op: MapJoin, held: readonly Block[], { budget }: Workspace): number {
+  if (op.pairing.held.keys.length === 0) return 0;
+  const share = budget.limit / 8 / budget.terms.threads;
+  return Math.max(3, Math.min(9, Math.ceil(Math.log2((bytesIn(held) + indexBytes(rowsIn(held))) / share))));
+}
+
+export function partitionSink(id: string, side: JoinSide, bits: number, workspace: Workspace): Sink<Block[][]> {
+  const memory = workspace.budget.reserve(id);
+  const buffer = new BatchBuilder(typesOf(side.columns), memory);
+  const partitions = new Partitions(workspace.store(id), { used: 0, count: bits });
+  const deal = (): void => {
+    const rows = buffer.batch();
+    const hashes = hashRows(rows.pick(keyPositionsOf(side)).vectors(), rows.length, memory);
+    partitions.deal(hashes, buffer.byteSize, memory, (taken, arena) => rows.take(taken, arena));
+    memory.free(hashes);
+    buffer.clear();
+  };
+  return {
+    push(batch) {
+      buffer.append(batch);
+      const bytes = buffer.byteSize + 8 * buffer.length;
+      if (bytes > DEALING_BYTES || !memory.canGrow(2 * bytes - memory.size)) deal();
+      return undefined;
+    },
+    finish() {
+      deal();
+      return atOnce(partitions.blocks);
+    },
+  };
+}
+
+export interface PartitionedJoinSpec {
+  readonly kind: 'partitionedJoin';
+  readonly op: MapJoin;
+  readonly held: readonly (readonly Block[])[];
+  readonly streamed: readonly (readonly Block[])[];
+}
+
+export function partitionedJoinSource({ op, held, streamed }: PartitionedJoinSpec, workspace: Workspace): Source {
+  const store = workspace.store(op.id);
+  const memory = workspace.budget.reserve(op.id);
+  const prober = new Prober(op.pairing, workspace);
+  const [heldArena, streamedArena] = [new Arena(), new Arena()];
+  const stored = (blocks: readonly Block[], side: JoinSide, arena: Arena): Rows => ({
+    length: rowsIn(blocks),
+    read: () => store.read(blocks, typesOf(side.columns), arena),
+  });
+  return {
+    *read(piece) {
+      const join = new ChunkedJoin(prober, stored(held[piece], op.pairing.held, heldArena), memory);
+      yield* join.stream(stored(streamed[piece], op.pairing.streamed, streamedArena));
+      yield* join.finish();
+      store.free(held[piece].concat(streamed[piece]));
+    },
+  };
+}

@@ -1,0 +1,201 @@
+import { Batch, type BatchColumn, rowRange } from '../../core/batch';
+import { type Allocator, Arena } from '../../core/memory';
+import { BOOLEAN, type DataType } from '../../core/types';
+import { gatherInt32s, Int32Vector } from '../../core/vector';
+import { constantVector } from '../../core/vector-builder';
+import type { Selector } from '../../expr/compile';
+import { type Column, conjuncts } from '../../expr/expr';
+import type { JoinSide, LoneRows, Pairing } from '../../planner/physical';
+import { findUnequal } from '../hash/equal-rows';
+import { hashRows } from '../hash/hash-rows';
+import { typesOf } from '../operator';
+import type { Workspace } from '../workspace';
+import { Candidates, type Pairs } from './candidates';
+import type { JoinIndex, JoinTable } from './join-table';
+
+const positionsIn = (all: readonly Column[], some: readonly Column[]): number[] => {
+  const positions = new Map(all.map(({ id }, position) => [id, position]));
+  return some.map(({ id }) => positions.get(id) as number);
+};
+
+export const keyPositionsOf = (side: JoinSide): number[] => positionsIn(side.columns, side.keys);
+
+const NOTHING = new Batch(0, []);
+
+/** Joins streamed batches with a table of held rows. Every kind of join, by every strategy, comes down to this. */
+export class Prober {
+  readonly heldTypes: readonly DataType[];
+  private readonly heldKeys: readonly number[];
+  private readonly streamedKeys: readonly number[];
+  /** Where the output's columns are among the streamed side's, the held side's and the mark. */
+  private readonly outputPositions: readonly number[];
+  private readonly residual: Selector | undefined;
+  private readonly batchRows: number;
+  private readonly batchArena = new Arena();
+  private readonly roundArena = new Arena();
+
+  constructor(
+    readonly pairing: Pairing,
+    workspace: Workspace,
+  ) {
+    const { held, streamed, residual, output, mark } = pairing;
+    const both = [...streamed.columns, ...held.columns];
+    this.heldTypes = typesOf(held.columns);
+    this.heldKeys = keyPositionsOf(held);
+    this.streamedKeys = keyPositionsOf(streamed);
+    this.outputPositions = positionsIn(mark ? [...both, mark] : both, output);
+    this.residual = conjuncts(residual).length > 0 ? workspace.compiler(both).selector(residual) : undefined;
+    this.batchRows = workspace.batchRows;
+  }
+
+  /** What must follow the held rows in a table. */
+  get trailer(): Batch {
+    const rows = this.padsStreamedRows ? [this.heldTypes.map(() => null)] : [];
+    return Batch.fromRows(this.heldTypes, rows);
+  }
+
+  buildIndex(index: JoinIndex, held: Batch): void {
+    const keys = held.pick(this.heldKeys).vectors();
+    index.build(keys, keys.filter((_, key) => !this.pairing.nullSafe[key]));
+  }
+
+  /**
+   * When the held rows fill several tables, a batch is probed against each in turn. `matched` then carries what is known
+   * of its rows from one to the next, and they can only be judged lone at the last.
+   */
+  *probe(table: JoinTable, batch: Batch, matched?: Uint8Array, isLastTable = true): Generator<Batch> {
+    const { pairs, streamed } = this.pairing;
+    const arena = this.batchArena.reset();
+    const flags = matched ?? arena.bytes(batch.length).fill(0);
+    const hashes = hashRows(batch.pick(this.streamedKeys).vectors(), batch.length, arena);
+    const sifted = table.index.sift(hashes, arena);
+    const rows = pairs ? sifted : this.unsettledRows(table, batch, hashes, sifted, flags);
+    const candidates = new Candidates(table.index, hashes, rows, arena);
+    const pads = this.padsStreamedRows && isLastTable;
+    let judged = 0;
+    do {
+      const found = this.matches(table, batch, candidates.next(this.batchRows, false, this.roundArena.reset()));
+      this.record(found, table, flags);
+      const next = candidates.currentRow;
+      if (pads) yield* this.pairedRows(table, batch, this.withPadding(found, flags, judged, next ?? batch.length, table));
+      else yield* pairs ? this.pairedRows(table, batch, found) : [NOTHING];
+      judged = next ?? batch.length;
+      if (this.needsOneMatch && next !== undefined && flags[next]) candidates.skipCurrentRow();
+    } while (candidates.currentRow !== undefined);
+    if (isLastTable && !pairs && streamed.loneRows !== 'none') yield this.loneRows('streamed', batch, flags);
+  }
+
+  /** The held rows in a range that the join gives on their own. Only once every streamed row has been probed. */
+  *loneHeldRows(table: JoinTable, start: number, end: number): Generator<Batch> {
+    for (let from = start; from < end && this.pairing.held.loneRows !== 'none'; from += this.batchRows) {
+      const to = Math.min(end, from + this.batchRows);
+      yield this.loneRows('held', table.batch.slice(from, to), table.matched.subarray(from, to));
+    }
+  }
+
+  private get padsStreamedRows(): boolean {
+    return this.pairing.pairs && this.pairing.streamed.loneRows !== 'none';
+  }
+
+  private get needsOneMatch(): boolean {
+    return !this.pairing.pairs && this.pairing.held.loneRows === 'none';
+  }
+
+  /** Where only the fact of a match counts, a row's first candidate usually settles it, however often its key repeats. */
+  private unsettledRows(table: JoinTable, batch: Batch, hashes: Int32Array, rows: Int32Array, flags: Uint8Array): Int32Array {
+    if (!this.needsOneMatch && this.residual) return rows;
+    const arena = this.batchArena;
+    const first = new Candidates(table.index, hashes, rows, arena).next(rows.length, true, arena);
+    const { streamed, held } = this.matches(table, batch, first);
+    // A held row that has matched before was marked together with all the others of its key.
+    for (let i = 0; i < streamed.length; i++) flags[streamed[i]] = this.needsOneMatch ? 1 : table.matched[held[i]];
+    return keep(first.streamed, (row) => flags[row] === 0, arena);
+  }
+
+  private matches(table: JoinTable, batch: Batch, candidates: Pairs): Pairs {
+    if (candidates.held.length === 0) return candidates;
+    const arena = this.roundArena;
+    const narrow = ({ streamed, held }: Pairs, kept: Int32Array): Pairs => ({
+      streamed: gatherInt32s(streamed, kept, arena),
+      held: gatherInt32s(held, kept, arena),
+    });
+    const [streamedKeys, heldKeys] = [batch.pick(this.streamedKeys).vectors(), table.batch.pick(this.heldKeys).vectors()];
+    const unequal = findUnequal(streamedKeys, candidates.streamed, heldKeys, candidates.held, arena);
+    const equal = unequal ? narrow(candidates, keep(rowRange(0, unequal.length, arena), (i) => !unequal[i], arena)) : candidates;
+    return this.residual ? narrow(equal, this.residual(this.sideBySide(table, batch, equal), arena)) : equal;
+  }
+
+  private record({ streamed, held }: Pairs, { matched }: JoinTable, flags: Uint8Array): void {
+    if (this.pairing.streamed.loneRows !== 'none') for (let i = 0; i < streamed.length; i++) flags[streamed[i]] = 1;
+    if (this.pairing.held.loneRows !== 'none') for (let i = 0; i < held.length; i++) matched[held[i]] = 1;
+  }
+
+  /** Pairs each unmatched streamed row from `start` up to `end` with the row of NULLs, keeping the streamed rows' order. */
+  private withPadding(found: Pairs, flags: Uint8Array, start: number, end: number, table: JoinTable): Pairs {
+    const capacity = found.held.length + end - start;
+    const [streamed, held] = [this.roundArena.int32s(capacity), this.roundArena.int32s(capacity)];
+    let count = 0;
+    for (let row = start, i = 0; row <= end; row++) {
+      for (; i < found.held.length && found.streamed[i] === row; i++) {
+        streamed[count] = row;
+        held[count++] = found.held[i];
+      }
+      if (row < end && flags[row] === 0) {
+        streamed[count] = row;
+        held[count++] = table.index.rows;
+      }
+    }
+    return { streamed: streamed.subarray(0, count), held: held.subarray(0, count) };
+  }
+
+  private *pairedRows(table: JoinTable, batch: Batch, pairs: Pairs): Generator<Batch> {
+    const joined = this.sideBySide(table, batch, pairs).pick(this.outputPositions);
+    let at = 0;
+    do {
+      yield joined.slice(at, Math.min(joined.length, at + this.batchRows));
+      at += this.batchRows;
+    } while (at < joined.length);
+  }
+
+  private sideBySide(table: JoinTable, batch: Batch, { streamed, held }: Pairs): Batch {
+    const arena = this.roundArena;
+    const left = isEveryRow(streamed, batch.length) ? batch : batch.take(streamed, arena);
+    return left.beside(table.batch.take(held, arena).columns);
+  }
+
+  private loneRows(side: 'held' | 'streamed', batch: Batch, matched: Uint8Array): Batch {
+    const arena = this.roundArena.reset();
+    const { held, streamed, pairs } = this.pairing;
+    const { loneRows } = this.pairing[side];
+    const rows = loneRows === 'marked' ? batch : batch.take(rowsWhere(matched, loneRows, arena), arena);
+    const nulls = ({ columns }: JoinSide): BatchColumn[] =>
+      columns.map(({ type }) => constantVector(type, null, pairs ? rows.length : 0, arena));
+    const columns = side === 'held' ? [...nulls(streamed), ...rows.columns] : [...rows.columns, ...nulls(held)];
+    if (loneRows === 'marked') columns.push(new Int32Vector(BOOLEAN, Int32Array.from(matched)));
+    return new Batch(rows.length, columns).pick(this.outputPositions);
+  }
+}
+
+function isEveryRow(rows: Int32Array, length: number): boolean {
+  if (rows.length !== length) return false;
+  for (let i = 0; i < length; i++) if (rows[i] !== i) return false;
+  return true;
+}
+
+function keep(rows: Int32Array, test: (row: number) => boolean, allocator: Allocator): Int32Array {
+  const kept = allocator.int32s(rows.length);
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) if (test(rows[i])) kept[count++] = rows[i];
+  return kept.subarray(0, count);
+}
+
+function rowsWhere(matched: Uint8Array, wanted: LoneRows, allocator: Allocator): Int32Array {
+  const rows = allocator.int32s(matched.length);
+  const flip = wanted === 'matched' ? 0 : 1;
+  let count = 0;
+  for (let row = 0; row < matched.length; row++) {
+    rows[count] = row;
+    count += matched[row] ^ flip;
+  }
+  return rows.subarray(0, count);
+}

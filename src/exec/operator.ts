@@ -1,0 +1,39 @@
+import type { Batch, Flow } from '../core/batch';
+import type { DataType } from '../core/types';
+import type { Column } from '../expr/expr';
+
+// Every operator is a source, a step or a sink. All are synchronous, and know nothing of threads. Work is divided into
+// pieces, such as half a megabyte of a file or one range of sorted keys, and each thread has its own set of operators.
+// One that works for long without a row to show yields an empty batch, so that the driver can draw breath.
+
+export interface Source {
+  read(piece: number): Flow;
+  close?(): void;
+}
+
+export interface Step {
+  push(batch: Batch): Flow;
+  /** Gives whatever it has held back. Nothing is held from one piece to the next. */
+  endPiece?(): Flow;
+  /** It wants no more rows. */
+  readonly satisfied?: boolean;
+}
+
+/** What a sink yields: a promise to wait for, or nothing, to let the driver draw breath. */
+export type Pauses<Result = void> = Generator<Promise<unknown> | undefined, Result>;
+
+export interface Sink<Result> {
+  push(batch: Batch, piece: number): Pauses | undefined;
+  /** Called when the source is about to wait, and when a piece has ended. */
+  flush?(piece: number, pieceEnded: boolean): Pauses | undefined;
+  /** The result is plain data, which goes to the main thread. */
+  finish(): Pauses<Result>;
+}
+
+/** For a sink that can finish without a pause. */
+export function* atOnce<Result>(result: Result): Pauses<Result> {
+  yield;
+  return result;
+}
+
+export const typesOf = (columns: readonly Column[]): DataType[] => columns.map((column) => column.type);

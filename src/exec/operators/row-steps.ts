@@ -1,0 +1,98 @@
+import { Batch } from '../../core/batch';
+import { Arena } from '../../core/memory';
+import type { Value } from '../../core/values';
+import { and, type Column, conjuncts, type Expr } from '../../expr/expr';
+import { rebind } from '../../expr/rebind';
+import { columnsIn } from '../../expr/walk';
+import type { GenerateOperator } from '../../planner/physical';
+import { type Step, typesOf } from '../operator';
+import type { Workspace } from '../workspace';
+
+/** Terms are tested in turn, and a column that only a later one reads is converted for the surviving rows alone. */
+export function filterStep(condition: Expr, input: readonly Column[], workspace: Workspace): Step {
+  const rounds: Expr[][] = [];
+  const read = new Set<number>();
+  for (const term of conjuncts(condition)) {
+    const known = read.size;
+    for (const { id } of columnsIn([term])) read.add(id);
+    if (rounds.length === 0 || read.size > known) rounds.push([]);
+    rounds[rounds.length - 1].push(term);
+  }
+  const compiler = workspace.compiler(input);
+  const selectors = rounds.map((terms) => compiler.selector(and(terms)));
+  const arena = new Arena();
+  return {
+    push(batch) {
+      arena.reset();
+      let kept = batch;
+      for (const select of selectors) {
+        const rows = select(kept, arena);
+        if (rows.length === 0) return [];
+        if (rows.length < kept.length) kept = kept.take(rows, arena);
+      }
+      return [kept];
+    },
+  };
+}
+
+/** One batch for each list of expressions: SEL has one list, and the expansion for grouping sets has several. */
+export function projectionStep(lists: readonly (readonly Expr[])[], input: readonly Column[], workspace: Workspace): Step {
+  const compiler = workspace.compiler(input);
+  const projections = lists.map((exprs) => compiler.projection(exprs));
+  const arena = new Arena();
+  return {
+    *push(batch) {
+      for (const project of projections) yield project(batch, arena.reset());
+    },
+  };
+}
+
+export class LimitStep implements Step {
+  constructor(
+    private readonly offset: number,
+    private readonly count: number,
+    private readonly progress: { rowsLimited: number },
+  ) {}
+
+  get satisfied(): boolean {
+    return this.progress.rowsLimited >= this.offset + this.count;
+  }
+
+  push(batch: Batch): Batch[] {
+    const start = Math.max(0, this.offset - this.progress.rowsLimited);
+    const end = Math.min(batch.length, this.offset + this.count - this.progress.rowsLimited);
+    this.progress.rowsLimited += batch.length;
+    return start < end ? [batch.slice(start, end)] : [];
+  }
+}
+
+export function generateStep(op: GenerateOperator, input: readonly Column[], workspace: Workspace): Step {
+  const { rows: generate } = rebind('table', op, workspace.context);
+  const evaluate = workspace.compiler(input).projection(op.args);
+  const types = typesOf(op.columns.slice(input.length));
+  const padding: readonly Value[] = types.map(() => null);
+  const [inputArena, outputArena] = [new Arena(), new Arena()];
+  return {
+    *push(batch) {
+      const args = evaluate(batch, inputArena.reset());
+      const sources: number[] = [];
+      const made: (readonly Value[])[] = [];
+      const output = (): Batch => {
+        const { columns } = Batch.fromRows(types, made.splice(0), outputArena.reset());
+        return batch.take(Int32Array.from(sources.splice(0)), outputArena).beside(columns);
+      };
+      for (let row = 0; row < batch.length; row++) {
+        let madeAny = false;
+        for (const values of generate(...(args.row(row) as never[]))) {
+          madeAny = true;
+          sources.push(row);
+          if (made.push(values) === workspace.batchRows) yield output();
+        }
+        if (madeAny || !op.outer) continue;
+        sources.push(row);
+        if (made.push(padding) === workspace.batchRows) yield output();
+      }
+      yield output();
+    },
+  };
+}

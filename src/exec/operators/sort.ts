@@ -1,0 +1,83 @@
+import { Batch } from '../../core/batch';
+import { type Allocator, Arena } from '../../core/memory';
+import { BINARY, type DataType, INT } from '../../core/types';
+import { Int32Vector, TextVector, type Vector } from '../../core/vector';
+import type { Column, Expr } from '../../expr/expr';
+import type { SortKey } from '../../planner/plan';
+import type { BlockStore } from '../../spill/block-store';
+import { keyedTypes, Sorter } from '../../spill/external-sort';
+import { type KeyRange, mergeRuns, PAYLOAD, type Run } from '../../spill/merge';
+import { ASCENDING, SortKeys } from '../../spill/sort-key';
+import type { Sink, Source } from '../operator';
+import type { Workspace } from '../workspace';
+
+export interface SortSpec {
+  readonly kind: 'sort';
+  readonly id: string;
+  readonly input: readonly Column[];
+  /** The leading keys, whose groups must not be divided between threads. Absent if any rows may be. */
+  readonly partitionBy?: readonly Expr[];
+  readonly orderBy: readonly SortKey[];
+  readonly payload: readonly Expr[];
+  readonly topRows?: number;
+  /** For a join: the positions in `partitionBy` where a NULL matches nothing. */
+  readonly nullRejecting?: readonly number[];
+}
+
+export function sortSink(spec: SortSpec, workspace: Workspace): Sink<Run[]> {
+  const { partitionBy = [], orderBy, payload, nullRejecting = [] } = spec;
+  const compiler = workspace.compiler(spec.input);
+  const evaluateKeys = compiler.projection([...partitionBy, ...orderBy.map((key) => key.expr)]);
+  const evaluatePayload = compiler.projection(payload);
+  const sorter = new Sorter(workspace.store(spec.id), keyedTypes(payload.map((expr) => expr.type)), spec.topRows);
+  const arena = new Arena();
+  return {
+    push(batch) {
+      const values = evaluateKeys(batch, arena.reset()).vectors();
+      const keys = new SortKeys(values, batch.length, arena).write(partitionBy.map(() => ASCENDING));
+      const partitionLengths = keys.lengths();
+      keys.write(orderBy);
+      const groupLengths = spec.partitionBy ? partitionLengths : keys.lengths();
+      const key = withoutNullKeys(keys.vector(), groupLengths, nullRejecting.map((index) => values[index]), arena);
+      const keyed = new Batch(batch.length, [key, new Int32Vector(INT, groupLengths)]);
+      sorter.add(keyed.beside(evaluatePayload(batch, arena).columns));
+      return undefined;
+    },
+    finish: () => sorter.finish(),
+  };
+}
+
+/** Makes the sort key NULL, and so empty and first, wherever one of `parts` is NULL. */
+function withoutNullKeys(key: TextVector, groupLengths: Int32Array, parts: readonly Vector[], allocator: Allocator): TextVector {
+  const masks = parts.flatMap(({ nulls }) => (nulls ? [nulls] : []));
+  if (masks.length === 0) return key;
+  const nulls = allocator.bytes(key.length).fill(0);
+  for (const mask of masks) {
+    for (let row = 0; row < key.length; row++) {
+      if (!mask[row]) continue;
+      nulls[row] = 1;
+      key.ends[row] = key.starts[row];
+      groupLengths[row] = 0;
+    }
+  }
+  return new TextVector(BINARY, key.bytes, key.starts, key.ends, nulls, key.view);
+}
+
+export interface SortedSpec {
+  readonly kind: 'sorted';
+  readonly id: string;
+  readonly payload: readonly DataType[];
+  readonly runs: readonly Run[];
+  readonly ranges: readonly KeyRange[];
+  /** Whether the reader wants the sort keys too. */
+  readonly keyed: boolean;
+}
+
+export function sortedSource({ runs, ranges, payload, keyed }: SortedSpec, store: BlockStore): Source {
+  const positions = payload.map((_, index) => PAYLOAD + index);
+  return {
+    *read(piece) {
+      for (const batch of mergeRuns(runs, ranges[piece], store, keyedTypes(payload))) yield keyed ? batch : batch.pick(positions);
+    },
+  };
+}

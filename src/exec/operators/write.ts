@@ -1,0 +1,136 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { threadId } from 'node:worker_threads';
+import { Batch } from '../../core/batch';
+import { ByteBuilder } from '../../core/bytes';
+import { explainSystemError, HiveletError } from '../../core/errors';
+import { hiveRowHasher } from '../../core/hash';
+import { Arena, unpooled } from '../../core/memory';
+import { type Field, INT } from '../../core/types';
+import { Int32Vector } from '../../core/vector';
+import type { FileFormat, FileWriter } from '../../formats/format';
+import { formatFor } from '../../formats/registry';
+import type { WriteTarget } from '../../planner/plan';
+import type { WrittenFile } from '../execution';
+import { GroupTable } from '../hash/group-table';
+import { rowsById } from '../hash/partitions';
+import type { Pauses, Sink } from '../operator';
+import type { Workspace } from '../workspace';
+
+export interface WriteSpec {
+  readonly kind: 'write';
+  readonly id: string;
+  readonly fields: readonly Field[];
+  readonly target: WriteTarget;
+  readonly folder: string;
+}
+
+/** What all of a thread's files together may hold back. No file stays open, so there can be any number of them. */
+const PENDING_BYTES = 2 * 2 ** 20;
+
+interface OutputFile {
+  readonly path: string;
+  readonly writer: FileWriter;
+  pending: ByteBuilder | undefined;
+  rows: number;
+}
+
+export async function writeSink(spec: WriteSpec, workspace: Workspace): Promise<Sink<WrittenFile[]>> {
+  return new WriteSink(spec, await formatFor(spec.target.format), workspace);
+}
+
+/** Writes one file for each dynamic partition and bucket that this thread meets. */
+class WriteSink implements Sink<WrittenFile[]> {
+  private readonly stored: readonly number[];
+  private readonly partitioning: readonly number[];
+  /** Numbers the files by their partition values and bucket. */
+  private readonly destinations: GroupTable;
+  private readonly files: OutputFile[] = [];
+  private readonly arena = new Arena();
+  private pendingBytes = 0;
+
+  constructor(
+    private readonly spec: WriteSpec,
+    private readonly format: FileFormat,
+    private readonly workspace: Workspace,
+  ) {
+    const positions = spec.fields.map((_, position) => position);
+    this.stored = positions.slice(0, positions.length - spec.target.dynamicPartitions);
+    this.partitioning = positions.slice(this.stored.length);
+    this.destinations = new GroupTable([...this.partitioning.map((position) => spec.fields[position].type), INT], unpooled);
+  }
+
+  push(batch: Batch): undefined {
+    const arena = this.arena.reset();
+    const isDivided = this.partitioning.length > 0 || this.spec.target.buckets;
+    const sample = isDivided ? batch : batch.slice(0, 1);
+    const ids = this.destinations.groupsOf(sample.pick(this.partitioning).beside([this.bucketsOf(sample)]), arena);
+    const stored = batch.pick(this.stored);
+    if (!isDivided) this.write(0, stored);
+    else {
+      // Renumbered, so that the cost follows the files that this batch reaches, not all there are.
+      const reached = new GroupTable([INT], arena);
+      const local = reached.groupsOf(new Batch(ids.length, [new Int32Vector(INT, ids)]), arena);
+      for (const rows of rowsById(local, reached.size, arena)) this.write(ids[rows[0]], stored.take(rows, arena));
+    }
+    if (this.pendingBytes > PENDING_BYTES) for (const file of this.files) this.drain(file);
+    return undefined;
+  }
+
+  *finish(): Pauses<WrittenFile[]> {
+    for (const file of this.files) {
+      file.pending ??= new ByteBuilder();
+      file.writer.finish(file.pending);
+      this.drain(file);
+      yield;
+    }
+    const keys = this.destinations.keys.batch();
+    return this.files.map(({ path, rows }, id) => {
+      const partition = keys.row(id);
+      const bucket = partition.pop() as number;
+      return { path, rows, partition, bucket: this.spec.target.buckets && bucket };
+    });
+  }
+
+  private bucketsOf(batch: Batch): Int32Vector {
+    const { target, fields } = this.spec;
+    const values = this.arena.int32s(batch.length).fill(0);
+    if (target.buckets) {
+      const { count, columns } = target.buckets;
+      const hash = hiveRowHasher(columns.map((position) => fields[position].type));
+      const keys = batch.pick(columns);
+      for (let row = 0; row < batch.length; row++) values[row] = (hash(keys.row(row)) & 0x7fffffff) % count;
+    }
+    return new Int32Vector(INT, values);
+  }
+
+  private write(id: number, batch: Batch): void {
+    while (this.files.length <= id) this.files.push(this.newFile());
+    const file = this.files[id];
+    file.pending ??= new ByteBuilder();
+    const before = file.pending.length;
+    file.writer.write(batch, file.pending);
+    file.rows += batch.length;
+    this.pendingBytes += file.pending.length - before;
+  }
+
+  private newFile(): OutputFile {
+    const { id, target, fields, folder } = this.spec;
+    const writer = this.format.writer?.(target.format, fields.slice(0, this.stored.length), this.workspace.context);
+    if (!writer) throw new HiveletError('unsupported', `the format of ${target.name} can be read but not written`);
+    const path = join(folder, `${id}-${this.workspace.job.id}-${threadId}-${this.files.length}`);
+    return { path, writer, pending: undefined, rows: 0 };
+  }
+
+  private drain(file: OutputFile): void {
+    if (!file.pending) return;
+    try {
+      appendFileSync(file.path, file.pending.contents());
+    } catch (error) {
+      throw explainSystemError(error, `write ${this.spec.target.name} in ${this.spec.folder}`);
+    }
+    this.pendingBytes = 0;
+    if (this.files.length === 1) file.pending.clear();
+    else file.pending = undefined;
+  }
+}

@@ -1,0 +1,213 @@
+import type { Batch } from '../core/batch';
+import { setting } from '../core/context';
+import { HiveletError } from '../core/errors';
+import { Arena } from '../core/memory';
+import { ByteStream } from '../formats/byte-stream';
+import type { RowEncoding } from '../formats/output/encoding';
+import { STDIN } from '../formats/spec';
+import type { FileSink, PhysicalPlan } from '../planner/physical';
+import type { Block } from '../spill/block-store';
+import type { Outcome } from './driver';
+import type { Execution, ExecutionOptions, FetchPosition, OperatorStatistics, WrittenFile } from './execution';
+import { errorOf } from './failure';
+import { Inbox } from './inbox';
+import { typesOf } from './operator';
+import type { ScanSpec } from './operators/scan';
+import { Scheduler, type StageRunner } from './scheduler';
+import type { Spool } from './spool';
+import type { ResultOf, SinkSpec, Stage } from './stage';
+import { StageControl } from './stage-control';
+import type { Stream } from './stream';
+import type { ChunkReceiver, Crew } from './threads/crew';
+import { CANCELLED, KILOBYTES_READ, type Notice, noStatistics, type Report, type Workspace } from './workspace';
+
+/** What a run needs of its engine. */
+export interface Host {
+  readonly crew: Crew;
+  /** With `create` false, gives the spool only if an earlier run made it. */
+  spoolOf(stdin: ByteStream, create: boolean): Spool | undefined;
+  /** Must be matched by `end`. */
+  begin(): void;
+  end(spilled: boolean): void;
+}
+
+/** Starting a worker costs about as much as scanning this many pieces. */
+const PIECES_WORTH_A_WORKER = 32;
+
+const START: FetchPosition = { piece: 0, overhang: 0, rowsRead: 0, rowsLimited: 0 };
+
+export class PlanExecution implements Execution, StageRunner {
+  position: FetchPosition;
+  readonly statistics: ReadonlyMap<string, OperatorStatistics>;
+  private readonly scheduler: Scheduler;
+  private readonly sinks: readonly FileSink[];
+  private readonly told = new Set<string>();
+  private inputBytes: number;
+  private spool: Spool | undefined;
+  private inbox: Inbox | undefined;
+
+  constructor(
+    private readonly plan: PhysicalPlan,
+    readonly workspace: Workspace,
+    private readonly options: ExecutionOptions,
+    private readonly host: Host,
+  ) {
+    this.position = options.resumeAt ?? START;
+    this.statistics = new Map(plan.operators.map(({ id }) => [id, noStatistics()]));
+    this.scheduler = new Scheduler(plan, this);
+    this.sinks = plan.operators.filter((op) => op.kind === 'fileSink');
+    const files = plan.operators.flatMap((op) => (op.kind === 'scan' ? op.files : []));
+    this.inputBytes = files.reduce((sum, { file }) => sum + file.size, 0);
+  }
+
+  async *batches(): AsyncGenerator<Batch> {
+    const [{ id, columns }] = this.sinks;
+    const arena = new Arena();
+    for await (const block of this.deliver(undefined)) yield this.workspace.store(id).get(block, typesOf(columns), arena);
+  }
+
+  async *encoded(encoding: RowEncoding): AsyncGenerator<{ bytes: Uint8Array; rows: number }> {
+    const store = this.workspace.store(this.sinks[0].id);
+    for await (const block of this.deliver(encoding)) yield { bytes: store.pagesOf(block), rows: block.rows };
+  }
+
+  async write(folders: readonly string[]): Promise<WrittenFile[][]> {
+    this.begin();
+    try {
+      const written: WrittenFile[][] = [];
+      for (const [index, op] of this.sinks.entries()) {
+        const { id, columns: fields, target } = op;
+        if (!target) throw new Error(`${id} has nowhere to write`);
+        const rows = await this.scheduler.open(op);
+        // Threads write a file each, which would interleave sorted rows and double a bucket.
+        const isSerial = rows.isSerial || rows.isSorted || target.buckets !== undefined;
+        written.push((await this.run({ ...rows, isSerial }, { kind: 'write', id, fields, target, folder: folders[index] })).flat());
+      }
+      return written;
+    } finally {
+      this.end();
+    }
+  }
+
+  progress(): { done: number; total: number } {
+    const done = 1024 * Atomics.load(this.workspace.job.counters, KILOBYTES_READ);
+    return { done: Math.min(done, this.inputBytes), total: this.inputBytes };
+  }
+
+  async run<Spec extends SinkSpec>(stream: Stream, sink: Spec, receive: ChunkReceiver = async () => undefined): Promise<ResultOf<Spec>[]> {
+    const { pipelines, releases, isSerial } = stream;
+    const pieces = pipelines.reduce((sum, pipeline) => sum + pipeline.pieces, 0);
+    const { resumeAt } = this.options;
+    const stage: Stage = { pipelines, sink, control: StageControl.create(resumeAt?.piece ?? 0, pieces), resumeAt };
+    if (!isSerial && pieces >= PIECES_WORTH_A_WORKER) this.host.crew.startWorkers();
+    const outcomes = await this.host.crew.run(stage, this.workspace, !isSerial && pieces > 1, receive);
+    for (const release of releases) release();
+    this.record(outcomes.map(({ report }) => report));
+    this.checkNotCancelled();
+    this.throwFirstFailure(outcomes);
+    return outcomes.map(({ result }) => result as ResultOf<Spec>);
+  }
+
+  async spoolStdin(mayStopEarly: boolean): Promise<ScanSpec['spool']> {
+    const { stdin } = this.options;
+    if (!stdin) throw new Error('the plan reads standard input, which was not given');
+    const isStaged = this.plan.mode === 'staged';
+    const spool = this.host.spoolOf(stdin, isStaged);
+    this.workspace.openStdin = () => (spool ? new ByteStream(spool.replay()) : stdin);
+    if (!spool || (isStaged && mayStopEarly)) return undefined;
+    this.checkNotCancelled();
+    await this.workspace.waitFor(spool.fill((size) => this.prepareFor(size)));
+    this.checkNotCancelled();
+    this.spool = spool;
+    this.inputBytes += spool.file.size;
+    return { path: spool.file.path, size: spool.file.size };
+  }
+
+  /** A fetch task delivers rows as it finds them. A staged plan first runs into a result buffer, and delivers that. */
+  private async *deliver(encoding: RowEncoding | undefined): AsyncGenerator<Block> {
+    const [op] = this.sinks;
+    const { scheduler, position } = this;
+    const inbox = new Inbox(position.piece);
+    let stage: Promise<unknown> | undefined;
+    this.inbox = inbox;
+    this.begin();
+    try {
+      let rows = await scheduler.open(op);
+      if (this.plan.mode === 'staged') rows = scheduler.replay(await scheduler.collect(rows, op.id, op.columns), op);
+      const source = rows.pipelines[0]?.source;
+      const seams = source?.kind === 'scan' ? source.seams : undefined;
+      if (seams) seams[position.piece] = position.overhang + 1;
+      stage = this.run(rows, { kind: 'deliver', id: op.id, fields: op.columns, encoding }, inbox.receive);
+      stage.then(() => inbox.complete(), () => inbox.complete());
+      for await (const { piece, endsPiece, rowsRead, rowsLimited, block } of inbox.chunks()) {
+        if (block) yield block;
+        if (block) this.workspace.store(op.id).free([block]);
+        const next = endsPiece ? piece + 1 : piece;
+        this.position = { piece: next, overhang: Math.max(0, (seams?.[next] ?? 0) - 1), rowsRead: endsPiece ? 0 : rowsRead, rowsLimited };
+      }
+      await stage;
+    } finally {
+      this.cancel();
+      // No page may be freed while a thread is still using it.
+      await stage?.catch(() => undefined);
+      this.end();
+    }
+  }
+
+  private readonly cancel = (): void => {
+    Atomics.store(this.workspace.job.counters, CANCELLED, 1);
+    this.inbox?.shut();
+    this.workspace.interrupt();
+  };
+
+  private begin(): void {
+    this.host.begin();
+    this.options.signal?.addEventListener('abort', this.cancel);
+    if (this.options.signal?.aborted) this.cancel();
+    this.prepareFor(this.inputBytes);
+  }
+
+  private end(): void {
+    this.options.signal?.removeEventListener('abort', this.cancel);
+    this.record([this.workspace.endStage()]);
+    this.host.end([...this.statistics.values()].some(({ spilledBytes }) => spilledBytes > 0));
+  }
+
+  /** Workers start early, so that they are ready by the time that the large table is reached. */
+  private prepareFor(bytes: number): void {
+    const stopsEarly = this.plan.mode === 'fetch' && this.plan.operators.some((op) => op.kind === 'limit');
+    if (stopsEarly || bytes < PIECES_WORTH_A_WORKER * setting(this.workspace.context, 'hivelet.piece.bytes')) return;
+    this.host.crew.startWorkers();
+  }
+
+  private checkNotCancelled(): void {
+    if (Atomics.load(this.workspace.job.counters, CANCELLED)) throw new HiveletError('cancelled', 'the statement was cancelled');
+  }
+
+  private throwFirstFailure(outcomes: readonly Outcome[]): void {
+    const [failure] = outcomes.flatMap((outcome) => outcome.failure ?? []).sort((a, b) => a.piece - b.piece);
+    if (!failure) return;
+    const isInSpool = failure.kind !== 'bug' && failure.misfit && failure.misfit.path === this.spool?.file.path;
+    throw errorOf(isInSpool && failure.misfit ? { ...failure, misfit: { ...failure.misfit, path: STDIN } } : failure);
+  }
+
+  private record(reports: readonly Report[]): void {
+    const notices = new Map<string, Notice>();
+    for (const report of reports) {
+      for (const [id, part] of report.statistics) {
+        const total = this.statistics.get(id) as OperatorStatistics;
+        total.rows += part.rows;
+        total.spilledBytes += part.spilledBytes;
+        total.milliseconds += part.milliseconds;
+        total.peakBytes += part.peakBytes;
+      }
+      for (const [topic, notice] of report.notices) {
+        if (!this.told.has(topic) && notice.rank < (notices.get(topic)?.rank ?? Number.POSITIVE_INFINITY)) notices.set(topic, notice);
+      }
+    }
+    for (const [topic, { message }] of notices) {
+      this.told.add(topic);
+      this.options.onNotice?.(message);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+import { Worker } from 'node:worker_threads';
+import { assetPath } from '../../core/assets';
+import { HiveletError } from '../../core/errors';
+import { compiledKernel } from '../../formats/scan/scanner';
+import type { PageHeap } from '../../spill/page-heap';
+import { type Outcome, runStage } from '../driver';
+import type { Chunk } from '../operators/deliver';
+import type { Stage } from '../stage';
+import { StageControl } from '../stage-control';
+import { CANCELLED, type Job, type Workspace } from '../workspace';
+import type { FromWorker, ToWorker, WorkerSetup } from './messages';
+
+/** Takes a chunk, and fulfils the promise once the client has had it. */
+export type ChunkReceiver = (chunk: Chunk) => Promise<void>;
+
+interface RunningStage {
+  readonly job: Job;
+  readonly receive: ChunkReceiver;
+  readonly outcomes: Outcome[];
+  crash?: Error;
+  wake?: () => void;
+}
+
+/** The main thread and its workers. All of them run the same stage, each taking the next piece when it is free. */
+export class Crew {
+  private workers: Worker[] = [];
+  private readonly running = new Map<number, RunningStage>();
+  private stagesStarted = 0;
+
+  constructor(
+    private readonly threads: number,
+    private readonly heap: PageHeap,
+  ) {}
+
+  /** Does not wait: a worker joins in when it is ready. */
+  startWorkers(): void {
+    while (this.workers.length < this.threads - 1) {
+      const workerData: WorkerSetup = { heap: this.heap.shared, kernel: compiledKernel() };
+      // Any thread may read a scratch file by its descriptor, so none belongs to the worker that opened it.
+      const worker = new Worker(assetPath('js/worker.js'), { workerData, trackUnmanagedFds: false, execArgv: [] });
+      worker.on('message', (message: FromWorker) => this.receive(message, worker));
+      worker.on('error', (error) => this.crash(error, worker));
+      worker.unref();
+      this.workers.push(worker);
+    }
+  }
+
+  /** Gives the outcome of each thread that took part. */
+  async run(stage: Stage, workspace: Workspace, isShared: boolean, receive: ChunkReceiver): Promise<Outcome[]> {
+    if (!isShared || this.workers.length === 0) return [await runStage(stage, workspace, receive)];
+    const { job } = workspace;
+    const stageId = this.stagesStarted++;
+    const running: RunningStage = { job, receive, outcomes: [] };
+    this.running.set(stageId, running);
+    for (const worker of this.workers) worker.ref();
+    this.broadcast({ kind: 'stage', stageId, job, stage });
+
+    const own = await runStage(stage, workspace, receive);
+    const helpers = new StageControl(stage.control, job.counters).close();
+    while (running.outcomes.length < helpers && !running.crash) {
+      await new Promise<void>((wake) => {
+        running.wake = wake;
+      });
+    }
+    this.running.delete(stageId);
+    if (this.running.size === 0) for (const worker of this.workers) worker.unref();
+    if (running.crash) throw running.crash;
+    return [own, ...running.outcomes];
+  }
+
+  endJob(jobId: number): void {
+    this.broadcast({ kind: 'jobEnded', jobId });
+  }
+
+  close(): void {
+    for (const worker of this.workers.splice(0)) worker.terminate();
+  }
+
+  private broadcast(message: ToWorker): void {
+    for (const worker of this.workers) worker.postMessage(message);
+  }
+
+  private receive(message: FromWorker, worker: Worker): void {
+    const { stageId } = message;
+    const running = this.running.get(stageId);
+    if (message.kind === 'chunk') {
+      running?.receive(message.chunk).then(() => worker.postMessage({ kind: 'taken', stageId } satisfies ToWorker));
+    } else {
+      running?.outcomes.push(message.outcome);
+      running?.wake?.();
+    }
+  }
+
+  private crash(error: NodeJS.ErrnoException, worker: Worker): void {
+    this.workers = this.workers.filter((other) => other !== worker);
+    const isOutOfMemory = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
+    for (const running of this.running.values()) {
+      running.crash = isOutOfMemory ? new HiveletError('limit', 'a value outgrew the memory of its thread') : error;
+      Atomics.store(running.job.counters, CANCELLED, 1);
+      running.wake?.();
+    }
+  }
+}

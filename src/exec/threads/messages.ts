@@ -1,0 +1,21 @@
+import type { SharedHeap } from '../../spill/page-heap';
+import type { Outcome } from '../driver';
+import type { Chunk } from '../operators/deliver';
+import type { Stage } from '../stage';
+import type { Job } from '../workspace';
+
+export interface WorkerSetup {
+  readonly heap: SharedHeap;
+  /** The compiled scan kernel. */
+  readonly kernel: object;
+}
+
+export type ToWorker =
+  | { readonly kind: 'stage'; readonly stageId: number; readonly job: Job; readonly stage: Stage }
+  // The client has taken the oldest chunk that this worker sent for the stage.
+  | { readonly kind: 'taken'; readonly stageId: number }
+  | { readonly kind: 'jobEnded'; readonly jobId: number };
+
+export type FromWorker =
+  | { readonly kind: 'chunk'; readonly stageId: number; readonly chunk: Chunk }
+  | { readonly kind: 'outcome'; readonly stageId: number; readonly outcome: Outcome };

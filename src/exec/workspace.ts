@@ -1,0 +1,102 @@
+import { BATCH_ROWS } from '../core/batch';
+import { type QueryContext, setting } from '../core/context';
+import { Compiler } from '../expr/compile';
+import type { Column } from '../expr/expr';
+import type { ByteStream } from '../formats/byte-stream';
+import { BlockStore } from '../spill/block-store';
+import { Budget } from '../spill/budget';
+import type { PageHeap } from '../spill/page-heap';
+import { ScratchFile, type ScratchPlace } from '../spill/scratch';
+import type { OperatorStatistics } from './execution';
+
+/** What every thread knows of a running statement. */
+export interface Job {
+  readonly id: number;
+  readonly context: QueryContext;
+  readonly threads: number;
+  readonly scratch: ScratchPlace;
+  readonly analyze: boolean;
+  /** Shared; see `CANCELLED` and `KILOBYTES_READ`. */
+  readonly counters: Int32Array;
+}
+
+export const CANCELLED = 0;
+export const KILOBYTES_READ = 1;
+
+export interface Notice {
+  readonly rank: number;
+  readonly message: string;
+}
+
+/** What one thread has to tell after a stage. */
+export interface Report {
+  readonly statistics: ReadonlyMap<string, OperatorStatistics>;
+  readonly notices: ReadonlyMap<string, Notice>;
+}
+
+export const noStatistics = (): OperatorStatistics => ({ rows: 0, spilledBytes: 0, milliseconds: 0, peakBytes: 0 });
+
+/** What one thread's operators share while they work on one statement. */
+export class Workspace {
+  readonly context: QueryContext;
+  readonly batchRows: number;
+  readonly budget: Budget;
+  /** Only the main thread has it. */
+  openStdin: (() => ByteStream) | undefined;
+  /** Ends the current `waitFor`, so that a silent pipe cannot hold up a cancellation. */
+  interrupt: () => void = () => undefined;
+  private readonly scratch: ScratchFile;
+  private statistics = new Map<string, OperatorStatistics>();
+  private readonly notices = new Map<string, Notice>();
+
+  constructor(
+    readonly job: Job,
+    heap: PageHeap,
+  ) {
+    const { context, id, threads } = job;
+    this.context = context;
+    this.batchRows = Math.max(1, Math.min(BATCH_ROWS, setting(context, 'hivelet.batch.rows')));
+    this.budget = new Budget(heap, { owner: id, threads, refuseAll: setting(context, 'hivelet.spill.force') });
+    this.scratch = new ScratchFile(job.scratch);
+  }
+
+  compiler(input: readonly Column[]): Compiler {
+    return new Compiler(input, this);
+  }
+
+  store(operator: string): BlockStore {
+    return new BlockStore(this.budget, this.scratch, operator, this.batchRows, this.statisticsOf(operator));
+  }
+
+  statisticsOf(operator: string): OperatorStatistics {
+    const statistics = this.statistics.get(operator) ?? noStatistics();
+    this.statistics.set(operator, statistics);
+    return statistics;
+  }
+
+  /** A thread meets rows in order, so its first notice on a topic is its lowest-ranked. */
+  notice(topic: string, rank: number, message: () => string): void {
+    if (!this.notices.has(topic)) this.notices.set(topic, { rank, message: message() });
+  }
+
+  waitFor(promise: Promise<unknown>): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.interrupt = () => resolve(undefined);
+      promise.then(resolve, reject);
+    });
+  }
+
+  /** Ends a stage: working memory is freed, and only blocks remain. */
+  endStage(): Report {
+    for (const [holder, bytes] of this.budget.peaks()) this.statisticsOf(holder).peakBytes += bytes;
+    this.budget.releaseAll();
+    const { statistics, notices } = this;
+    this.statistics = new Map();
+    return { statistics, notices };
+  }
+
+  close(): void {
+    this.budget.releaseAll();
+    this.scratch.remove();
+  }
+}
