@@ -18,7 +18,11 @@ export interface Outcome<Result = unknown> {
 }
 
 /** Takes pieces of a stage until none is left. It never rejects. */
-export async function runStage(stage: Stage, workspace: Workspace, send: (chunk: Chunk) => Promise<void>): Promise<Outcome> {
+export async function runStage(
+  stage: Stage,
+  workspace: Workspace,
+  send: (chunk: Chunk) => Promise<void>,
+): Promise<Outcome> {
   const control = new StageControl(stage.control, workspace.job.counters);
   const progress = { rowsRead: 0, rowsToSkip: 0, rowsLimited: stage.resumeAt?.rowsLimited ?? 0 };
   const turn: Turn = { workspace, control, progress, send };
@@ -34,7 +38,11 @@ export async function runStage(stage: Stage, workspace: Workspace, send: (chunk:
 }
 
 /** The one place where operators meet the event loop: it waits for their promises, and lets other work in. */
-async function drive<Result>(work: Pauses<Result>, workspace: Workspace, shouldStop: () => boolean): Promise<Result | undefined> {
+async function drive<Result>(
+  work: Pauses<Result>,
+  workspace: Workspace,
+  shouldStop: () => boolean,
+): Promise<Result | undefined> {
   let deadline = performance.now() + TIME_SLICE_MILLISECONDS;
   try {
     for (;;) {
@@ -129,7 +137,10 @@ class Chain {
       }
       statistics[depth].rows += item.length;
       if (item.length > 0 && depth < steps.length) {
-        yield* this.pour(this.timed(depth + 1, () => steps[depth].push(item)), depth + 1);
+        yield* this.pour(
+          this.timed(depth + 1, () => steps[depth].push(item)),
+          depth + 1,
+        );
       } else {
         const pauses = item.length > 0 ? this.timed(depth + 1, () => sink.push(item, control.piece)) : undefined;
         if (pauses) yield* pauses;
@@ -149,6 +160,11 @@ class Chain {
 
   private timedFlow(flow: Flow, depth: number): Flow {
     const items = flow[Symbol.iterator]();
-    return { [Symbol.iterator]: () => ({ next: () => this.timed(depth, () => items.next()), return: items.return?.bind(items) }) };
+    return {
+      [Symbol.iterator]: () => ({
+        next: () => this.timed(depth, () => items.next()),
+        return: items.return?.bind(items),
+      }),
+    };
   }
 }

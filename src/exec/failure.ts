@@ -7,7 +7,8 @@ export type Failure =
   | { readonly kind: 'bug'; readonly error: Error };
 
 export function failureOf(error: unknown): Failure {
-  if (!(error instanceof HiveletError)) return { kind: 'bug', error: error instanceof Error ? error : new Error(String(error)) };
+  if (!(error instanceof HiveletError))
+    return { kind: 'bug', error: error instanceof Error ? error : new Error(String(error)) };
   const { kind, message, details } = error;
   return { kind, message, details, misfit: error instanceof TypeMisfit ? error.misfit : undefined };
 }

@@ -15,7 +15,9 @@ const USEFUL_SELECTIVITY = 0.5;
 export function keyFilterOf({ pairing: { streamed }, streamedKeyCount }: MapJoin, table: SharedTable): KeyFilter[] {
   const selectivity = table.rows / streamedKeyCount;
   const dropsUnmatched = streamed.loneRows === 'none' || streamed.loneRows === 'matched';
-  return dropsUnmatched && streamed.keys.length > 0 && selectivity < USEFUL_SELECTIVITY ? [{ table, keys: streamed.keys, selectivity }] : [];
+  return dropsUnmatched && streamed.keys.length > 0 && selectivity < USEFUL_SELECTIVITY
+    ? [{ table, keys: streamed.keys, selectivity }]
+    : [];
 }
 
 function renamed(filter: KeyFilter, from: readonly Column[], to: readonly Expr[]): KeyFilter | undefined {
@@ -24,7 +26,12 @@ function renamed(filter: KeyFilter, from: readonly Column[], to: readonly Expr[]
 }
 
 /** The same filter for an operator's parent, if dropping rows there drops only rows that it would drop here. */
-export function filterForParent(filter: KeyFilter, op: Operator, parent: Operator, parentIndex: number): KeyFilter | undefined {
+export function filterForParent(
+  filter: KeyFilter,
+  op: Operator,
+  parent: Operator,
+  parentIndex: number,
+): KeyFilter | undefined {
   switch (op.kind) {
     case 'filter':
       // The query's own filter on a table is usually cheaper, so it goes first.

@@ -63,7 +63,8 @@ export class PlanExecution implements Execution, StageRunner {
   async *batches(): AsyncGenerator<Batch> {
     const [{ id, columns }] = this.sinks;
     const arena = new Arena();
-    for await (const block of this.deliver(undefined)) yield this.workspace.store(id).get(block, typesOf(columns), arena);
+    for await (const block of this.deliver(undefined))
+      yield this.workspace.store(id).get(block, typesOf(columns), arena);
   }
 
   async *encoded(encoding: RowEncoding): AsyncGenerator<{ bytes: Uint8Array; rows: number }> {
@@ -81,7 +82,9 @@ export class PlanExecution implements Execution, StageRunner {
         const rows = await this.scheduler.open(op);
         // Threads write a file each, which would interleave sorted rows and double a bucket.
         const isSerial = rows.isSerial || rows.isSorted || target.buckets !== undefined;
-        written.push((await this.run({ ...rows, isSerial }, { kind: 'write', id, fields, target, folder: folders[index] })).flat());
+        written.push(
+          (await this.run({ ...rows, isSerial }, { kind: 'write', id, fields, target, folder: folders[index] })).flat(),
+        );
       }
       return written;
     } finally {
@@ -94,7 +97,11 @@ export class PlanExecution implements Execution, StageRunner {
     return { done: Math.min(done, this.inputBytes), total: this.inputBytes };
   }
 
-  async run<Spec extends SinkSpec>(stream: Stream, sink: Spec, receive: ChunkReceiver = async () => undefined): Promise<ResultOf<Spec>[]> {
+  async run<Spec extends SinkSpec>(
+    stream: Stream,
+    sink: Spec,
+    receive: ChunkReceiver = async () => undefined,
+  ): Promise<ResultOf<Spec>[]> {
     const { pipelines, releases, isSerial } = stream;
     const pieces = pipelines.reduce((sum, pipeline) => sum + pipeline.pieces, 0);
     const { resumeAt } = this.options;
@@ -138,12 +145,20 @@ export class PlanExecution implements Execution, StageRunner {
       const seams = source?.kind === 'scan' ? source.seams : undefined;
       if (seams) seams[position.piece] = position.overhang + 1;
       stage = this.run(rows, { kind: 'deliver', id: op.id, fields: op.columns, encoding }, inbox.receive);
-      stage.then(() => inbox.complete(), () => inbox.complete());
+      stage.then(
+        () => inbox.complete(),
+        () => inbox.complete(),
+      );
       for await (const { piece, endsPiece, rowsRead, rowsLimited, block } of inbox.chunks()) {
         if (block) yield block;
         if (block) this.workspace.store(op.id).free([block]);
         const next = endsPiece ? piece + 1 : piece;
-        this.position = { piece: next, overhang: Math.max(0, (seams?.[next] ?? 0) - 1), rowsRead: endsPiece ? 0 : rowsRead, rowsLimited };
+        this.position = {
+          piece: next,
+          overhang: Math.max(0, (seams?.[next] ?? 0) - 1),
+          rowsRead: endsPiece ? 0 : rowsRead,
+          rowsLimited,
+        };
       }
       await stage;
     } finally {
@@ -181,7 +196,8 @@ export class PlanExecution implements Execution, StageRunner {
   }
 
   private checkNotCancelled(): void {
-    if (Atomics.load(this.workspace.job.counters, CANCELLED)) throw new HiveletError('cancelled', 'the statement was cancelled');
+    if (Atomics.load(this.workspace.job.counters, CANCELLED))
+      throw new HiveletError('cancelled', 'the statement was cancelled');
   }
 
   private throwFirstFailure(outcomes: readonly Outcome[]): void {
@@ -202,7 +218,8 @@ export class PlanExecution implements Execution, StageRunner {
         total.peakBytes += part.peakBytes;
       }
       for (const [topic, notice] of report.notices) {
-        if (!this.told.has(topic) && notice.rank < (notices.get(topic)?.rank ?? Number.POSITIVE_INFINITY)) notices.set(topic, notice);
+        if (!this.told.has(topic) && notice.rank < (notices.get(topic)?.rank ?? Number.POSITIVE_INFINITY))
+          notices.set(topic, notice);
       }
     }
     for (const [topic, { message }] of notices) {

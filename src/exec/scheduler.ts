@@ -1,7 +1,16 @@
 import type { Column } from '../expr/expr';
 import { rebind } from '../expr/rebind';
 import { STDIN } from '../formats/spec';
-import type { CommonJoin, GroupBy, LimitOperator, MapJoin, Operator, PhysicalPlan, ReduceSink, TableScan } from '../planner/physical';
+import type {
+  CommonJoin,
+  GroupBy,
+  LimitOperator,
+  MapJoin,
+  Operator,
+  PhysicalPlan,
+  ReduceSink,
+  TableScan,
+} from '../planner/physical';
 import type { Block } from '../spill/block-store';
 import { keyRanges, type Run } from '../spill/merge';
 import { piecesOfStates } from './aggregate/group-by';
@@ -41,7 +50,10 @@ const ALL_ROWS: Demand = { filters: [], mayStopEarly: false };
 export class Scheduler {
   private readonly operators: ReadonlyMap<string, Operator>;
   private readonly readers = new Map<string, number>();
-  private readonly forks = new Map<string, { readonly blocks: readonly Block[]; readonly isSorted: boolean; unread: number }>();
+  private readonly forks = new Map<
+    string,
+    { readonly blocks: readonly Block[]; readonly isSorted: boolean; unread: number }
+  >();
   private readonly workspace: Workspace;
 
   constructor(
@@ -78,7 +90,12 @@ export class Scheduler {
     return this.operators.get(op.parents[index]) as Operator;
   }
 
-  private openParent(op: Operator, { filters, mayStopEarly }: Demand, index = 0, own: readonly KeyFilter[] = []): Promise<Stream> {
+  private openParent(
+    op: Operator,
+    { filters, mayStopEarly }: Demand,
+    index = 0,
+    own: readonly KeyFilter[] = [],
+  ): Promise<Stream> {
     const parent = this.parentOf(op, index);
     const inherited = filters.flatMap((filter) => filterForParent(filter, op, parent, index) ?? []);
     return this.open(parent, { filters: [...own, ...inherited], mayStopEarly });
@@ -103,7 +120,12 @@ export class Scheduler {
   private async openOperator(op: Operator, demand: Demand): Promise<Stream> {
     const countAs = op.id;
     const step = async (rowOp: RowOperator): Promise<Stream> =>
-      andThen(await this.openParent(op, demand), { kind: 'operator', op: rowOp, input: this.parentOf(op).columns, countAs });
+      andThen(await this.openParent(op, demand), {
+        kind: 'operator',
+        op: rowOp,
+        input: this.parentOf(op).columns,
+        countAs,
+      });
     switch (op.kind) {
       case 'scan':
         return this.openScan(op, demand);
@@ -131,7 +153,9 @@ export class Scheduler {
       case 'script': {
         const input = this.parentOf(op).columns;
         const blocks = await this.collect(await this.openParent(op, ALL_ROWS), op.id, input);
-        return streamOf({ kind: 'script', op, input, blocks, countAs }, 1, () => this.workspace.store(op.id).free(blocks));
+        return streamOf({ kind: 'script', op, input, blocks, countAs }, 1, () =>
+          this.workspace.store(op.id).free(blocks),
+        );
       }
       case 'union':
       case 'fileSink': {
@@ -172,7 +196,14 @@ export class Scheduler {
 
   private async openSorted(op: ReduceSink, keyed: boolean): Promise<Stream> {
     const { id, columns, orderBy, topRows } = op;
-    const spec = { id, input: columns, payload: columns, partitionBy: keyed ? op.partitionBy : undefined, orderBy, topRows };
+    const spec = {
+      id,
+      input: columns,
+      payload: columns,
+      partitionBy: keyed ? op.partitionBy : undefined,
+      orderBy,
+      topRows,
+    };
     const { runs, release } = await this.sort(await this.openParent(op, ALL_ROWS), spec);
     const ranges = keyRanges(runs);
     const source = { kind: 'sorted', id, payload: typesOf(columns), runs, ranges, keyed, countAs: id } as const;
@@ -186,19 +217,35 @@ export class Scheduler {
       // An input without an RS is in key order already, which the sorter notices: it then only stores the rows.
       const parent = this.parentOf(op, tag);
       const isShuffled = parent.kind === 'reduceSink' && parent.tag !== undefined;
-      const rows = isShuffled ? andThen(await this.openParent(parent, ALL_ROWS), { kind: 'pass', countAs: parent.id }) : await this.open(parent);
-      const spec = { input: parent.columns, payload: sortedColumnsOf(input), partitionBy: input.keys, orderBy: [], nullRejecting };
+      const rows = isShuffled
+        ? andThen(await this.openParent(parent, ALL_ROWS), { kind: 'pass', countAs: parent.id })
+        : await this.open(parent);
+      const spec = {
+        input: parent.columns,
+        payload: sortedColumnsOf(input),
+        partitionBy: input.keys,
+        orderBy: [],
+        nullRejecting,
+      };
       sorted.push(await this.sort(rows, { ...spec, id: isShuffled ? parent.id : op.id }));
     }
     const runs = sorted.map((input) => input.runs);
     const ranges = keyRanges(runs.flat());
-    return streamOf({ kind: 'commonJoin', op, runs, ranges, countAs: op.id }, ranges.length, ...sorted.map(({ release }) => release));
+    return streamOf(
+      { kind: 'commonJoin', op, runs, ranges, countAs: op.id },
+      ranges.length,
+      ...sorted.map(({ release }) => release),
+    );
   }
 
   private async openMapJoin(op: MapJoin, demand: Demand): Promise<Stream> {
     const { workspace, runner } = this;
     const { id, pairing } = op;
-    const held = await this.collect(await this.openParent(op, { ...demand, mayStopEarly: false }, 1), id, pairing.held.columns);
+    const held = await this.collect(
+      await this.openParent(op, { ...demand, mayStopEarly: false }, 1),
+      id,
+      pairing.held.columns,
+    );
     const table = buildSharedTable(op, held, workspace);
     if (!table) {
       const bits = partitionBitsFor(op, held, workspace);
@@ -206,12 +253,17 @@ export class Scheduler {
         unite(await runner.run(rows, { kind: 'partition', id, side: pairing[side], bits }));
       const heldParts = await deal(this.replay(held, { ...op, columns: pairing.held.columns }), 'held');
       const streamedParts = await deal(await this.openParent(op, { ...demand, mayStopEarly: false }), 'streamed');
-      return streamOf({ kind: 'partitionedJoin', op, held: heldParts, streamed: streamedParts, countAs: id }, 2 ** bits);
+      return streamOf(
+        { kind: 'partitionedJoin', op, held: heldParts, streamed: streamedParts, countAs: id },
+        2 ** bits,
+      );
     }
 
     const streamed = await this.openParent(op, demand, 0, keyFilterOf(op, table));
     const pieces = pairing.held.loneRows === 'none' ? 0 : Math.ceil(table.rows / LONE_ROWS_PER_PIECE);
-    const lone = streamOf({ kind: 'loneHeldRows', op, table, countAs: id }, pieces, () => freeSharedTable(table, workspace));
+    const lone = streamOf({ kind: 'loneHeldRows', op, table, countAs: id }, pieces, () =>
+      freeSharedTable(table, workspace),
+    );
     return concatenate([
       andThen(streamed, { kind: 'probe', op, table, countAs: id }),
       { ...lone, pipelines: lone.pipelines.map((pipeline) => ({ ...pipeline, waitsForEarlier: true })) },

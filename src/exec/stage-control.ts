@@ -53,7 +53,10 @@ export class StageControl {
   /** Earlier pieces still run to their end, so of several errors the first in the data is always found. */
   abandonLaterPieces(): void {
     for (let last = Atomics.load(this.slots, LAST_PIECE); last > this.piece; ) {
-      last = Math.min(Atomics.compareExchange(this.slots, LAST_PIECE, last, this.piece), Atomics.load(this.slots, LAST_PIECE));
+      last = Math.min(
+        Atomics.compareExchange(this.slots, LAST_PIECE, last, this.piece),
+        Atomics.load(this.slots, LAST_PIECE),
+      );
     }
   }
 

@@ -65,16 +65,27 @@ export type SourceSpec =
   | PartitionedJoinSpec
   | ScriptSpec
   | { readonly kind: 'values'; readonly op: ValuesScan }
-  | { readonly kind: 'blocks'; readonly id: string; readonly types: readonly DataType[]; readonly pieces: readonly Block[][] }
+  | {
+      readonly kind: 'blocks';
+      readonly id: string;
+      readonly types: readonly DataType[];
+      readonly pieces: readonly Block[][];
+    }
   | { readonly kind: 'groups'; readonly op: GroupBy; readonly pieces: readonly Block[][] }
   | { readonly kind: 'loneHeldRows'; readonly op: MapJoin; readonly table: SharedTable };
 
-export type RowOperator = FilterOperator | SelectOperator | ExpandOperator | GenerateOperator | GroupBy | WindowOperator;
+export type RowOperator =
+  FilterOperator | SelectOperator | ExpandOperator | GenerateOperator | GroupBy | WindowOperator;
 
 export type StepSpec =
   | { readonly kind: 'operator'; readonly op: RowOperator; readonly input: readonly Column[] }
   | { readonly kind: 'probe'; readonly op: MapJoin; readonly table: SharedTable }
-  | { readonly kind: 'keyFilter'; readonly table: SharedTable; readonly keys: readonly Column[]; readonly input: readonly Column[] }
+  | {
+      readonly kind: 'keyFilter';
+      readonly table: SharedTable;
+      readonly keys: readonly Column[];
+      readonly input: readonly Column[];
+    }
   // With `endsStage`, no later piece is wanted once this thread has its rows.
   | { readonly kind: 'limit'; readonly offset: number; readonly count: number; readonly endsStage: boolean }
   | { readonly kind: 'pass' };
@@ -161,7 +172,8 @@ const sinks = {
 } satisfies { [Kind in SinkSpec['kind']]: (spec: Extract<SinkSpec, { kind: Kind }>, turn: Turn) => unknown };
 
 /** What one thread's sink gives at the end of a stage. */
-export type ResultOf<Spec extends SinkSpec> = Awaited<ReturnType<(typeof sinks)[Spec['kind']]>> extends Sink<infer Result> ? Result : never;
+export type ResultOf<Spec extends SinkSpec> =
+  Awaited<ReturnType<(typeof sinks)[Spec['kind']]>> extends Sink<infer Result> ? Result : never;
 
 export async function createSink(spec: SinkSpec, turn: Turn): Promise<Sink<unknown>> {
   return sinks[spec.kind](spec as never, turn);

@@ -19,7 +19,12 @@ export function streamOf(source: Pipeline['source'], pieces: number, ...releases
   return { pipelines: pieces > 0 ? [{ source, pieces, steps: [] }] : [], releases, isSerial: false, isSorted: false };
 }
 
-export function streamOfBlocks(id: string, types: readonly DataType[], blocks: readonly Block[], release: () => void): Stream {
+export function streamOfBlocks(
+  id: string,
+  types: readonly DataType[],
+  blocks: readonly Block[],
+  release: () => void,
+): Stream {
   const pieces: Block[][] = [];
   let bytes = PIECE_BYTES;
   for (const block of blocks) {
@@ -34,7 +39,10 @@ export function streamOfBlocks(id: string, types: readonly DataType[], blocks: r
 }
 
 export function andThen(stream: Stream, step: Pipeline['steps'][number]): Stream {
-  return { ...stream, pipelines: stream.pipelines.map((pipeline) => ({ ...pipeline, steps: [...pipeline.steps, step] })) };
+  return {
+    ...stream,
+    pipelines: stream.pipelines.map((pipeline) => ({ ...pipeline, steps: [...pipeline.steps, step] })),
+  };
 }
 
 export function concatenate(streams: readonly Stream[]): Stream {

@@ -18,7 +18,8 @@ function fixedBytes(type: DataType, rows: number): number {
 }
 
 function serialisedPart(parts: readonly Vector[]): Uint8Array | undefined {
-  if (!parts.some((part) => part instanceof ObjectVector || (part instanceof Float64Vector && part.wide))) return undefined;
+  if (!parts.some((part) => part instanceof ObjectVector || (part instanceof Float64Vector && part.wide)))
+    return undefined;
   const boxedOf = (part: Vector): readonly unknown[] =>
     part instanceof ObjectVector
       ? part.values
@@ -43,7 +44,8 @@ class ColumnWriter {
       parts[0] instanceof TextVector
         ? parts.reduce((sum, part) => sum + (part as TextVector).byteCount(), SLACK)
         : (this.serialised?.length ?? 0);
-    this.size = alignTo8(this.hasNulls ? rows : 0) + alignTo8(fixedBytes(parts[0].type, rows)) + alignTo8(this.variableBytes);
+    this.size =
+      alignTo8(this.hasNulls ? rows : 0) + alignTo8(fixedBytes(parts[0].type, rows)) + alignTo8(this.variableBytes);
   }
 
   write(cursor: Cursor): void {
@@ -79,7 +81,13 @@ export class BlockWriter {
 
   constructor(batches: readonly Batch[]) {
     this.rows = batches.reduce((sum, batch) => sum + batch.length, 0);
-    this.columns = batches[0].columns.map((_, index) => new ColumnWriter(batches.map((batch) => batch.vector(index)), this.rows));
+    this.columns = batches[0].columns.map(
+      (_, index) =>
+        new ColumnWriter(
+          batches.map((batch) => batch.vector(index)),
+          this.rows,
+        ),
+    );
     this.size = this.columns.reduce((sum, column) => sum + 8 + column.size, 0);
   }
 

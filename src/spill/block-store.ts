@@ -51,7 +51,12 @@ export class BlockStore {
 
   /** Keeps rows that are already text. `pagesOf` gives them back. */
   putBytes(bytes: Uint8Array, rows: number): Block {
-    const block = { rows, bytes: bytes.length, file: IN_MEMORY, offset: this.budget.allocate(bytes.length, this.holder) };
+    const block = {
+      rows,
+      bytes: bytes.length,
+      file: IN_MEMORY,
+      offset: this.budget.allocate(bytes.length, this.holder),
+    };
     this.pagesOf(block).set(bytes);
     return block;
   }

@@ -108,6 +108,7 @@ function removeMatching(directory: string, matches: (name: string) => boolean): 
     }
   };
   tolerantly(() => {
-    for (const name of readdirSync(directory).filter(matches)) tolerantly(() => rmSync(join(directory, name), { recursive: true }));
+    for (const name of readdirSync(directory).filter(matches))
+      tolerantly(() => rmSync(join(directory, name), { recursive: true }));
   });
 }

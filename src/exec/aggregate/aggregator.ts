@@ -53,7 +53,9 @@ export class Aggregator {
     this.bindings = bindingsOf(op, workspace.context);
     const types = op.keys.map((key) => key.type);
     this.keyPositions = types.map((_, position) => position);
-    this.statePositions = this.bindings.map(({ vectorized }) => (vectorized?.stateTypes ?? [OPAQUE]).map((type) => types.push(type) - 1));
+    this.statePositions = this.bindings.map(({ vectorized }) =>
+      (vectorized?.stateTypes ?? [OPAQUE]).map((type) => types.push(type) - 1),
+    );
     this.stateTypes = types;
     this.store = workspace.store(op.id);
     this.memory = workspace.budget.reserve(op.id);
@@ -76,7 +78,8 @@ export class Aggregator {
         const args = values.pick(positions[index]);
         const rows = filters[index]?.(batch, arena);
         if (!rows) accumulator.update(groups, args.vectors());
-        else if (rows.length > 0) accumulator.update(gatherInt32s(groups, rows, arena), args.take(rows, arena).vectors());
+        else if (rows.length > 0)
+          accumulator.update(gatherInt32s(groups, rows, arena), args.take(rows, arena).vectors());
       });
       this.makeRoom();
     };
@@ -114,7 +117,10 @@ export class Aggregator {
     const keys = table.keys.batch();
     const order =
       inKeyOrder && size > 1 && size <= SORTED_GROUPS
-        ? sortedRows(new SortKeys(keys.vectors(), size, memory).write(this.keyPositions.map(() => ASCENDING)).vector(), memory)
+        ? sortedRows(
+            new SortKeys(keys.vectors(), size, memory).write(this.keyPositions.map(() => ASCENDING)).vector(),
+            memory,
+          )
         : undefined;
     const step = this.store.rowsPerBlock(size, table.keys.byteSize);
     for (let at = 0; at < size; at += step) {
@@ -171,6 +177,8 @@ export class Aggregator {
     const { memory } = this;
     memory.release();
     this.table = new GroupTable(this.stateTypes.slice(0, this.keyPositions.length), memory);
-    this.accumulators = this.bindings.map((binding) => binding.vectorized?.create(memory) ?? new FoldAccumulator(binding, memory));
+    this.accumulators = this.bindings.map(
+      (binding) => binding.vectorized?.create(memory) ?? new FoldAccumulator(binding, memory),
+    );
   }
 }

@@ -41,12 +41,22 @@ export class FoldAccumulator implements Accumulator {
   }
 
   state(groups: Int32Array): Vector[] {
-    return [new ObjectVector(OPAQUE, Array.from(groups, (group) => this.states[group] as Value), null)];
+    return [
+      new ObjectVector(
+        OPAQUE,
+        Array.from(groups, (group) => this.states[group] as Value),
+        null,
+      ),
+    ];
   }
 
   result(groups: Int32Array, allocator: Allocator): Vector {
     const { fold, result } = this.binding;
-    return vectorOf(result, Array.from(groups, (group) => fold.finish(this.states[group])), allocator);
+    return vectorOf(
+      result,
+      Array.from(groups, (group) => fold.finish(this.states[group])),
+      allocator,
+    );
   }
 
   /** Measuring walks every state, so it is done at growing intervals, which keeps its cost in proportion. */

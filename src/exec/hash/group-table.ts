@@ -55,7 +55,13 @@ export class GroupTable {
   }
 
   /** Gives the rows that started a group. */
-  private probe(rows: Int32Array, hashes: Int32Array, nextSlots: Int32Array, groups: Int32Array, scratch: Allocator): Int32Array {
+  private probe(
+    rows: Int32Array,
+    hashes: Int32Array,
+    nextSlots: Int32Array,
+    groups: Int32Array,
+    scratch: Allocator,
+  ): Int32Array {
     const { slots, groupHashes, size } = this;
     const mask = (slots.length >> 1) - 1;
     const fresh = scratch.int32s(rows.length);

@@ -59,7 +59,8 @@ export class ChunkedJoin {
       let start = 0;
       for (const batch of held.read()) {
         chunk.append(batch);
-        const isFull = chunk.length >= this.chunkRows || !memory.canGrow(2 * chunk.byteSize + 24 * chunk.length - memory.size);
+        const isFull =
+          chunk.length >= this.chunkRows || !memory.canGrow(2 * chunk.byteSize + 24 * chunk.length - memory.size);
         if (!isFull || start + chunk.length === held.length) continue;
         const rows = chunk.length;
         const table = this.tableOf(chunk, start);

@@ -59,11 +59,15 @@ export class CommonJoinSource implements Source {
     this.cacheRows = Math.max(1, setting(context, 'hive.join.cache.size'));
     const interval = setting(context, 'hive.join.emit.interval');
     this.emitInterval = interval > 0 ? interval : batchRows;
-    this.skewRows = setting(context, 'hive.optimize.skewjoin') ? setting(context, 'hive.skewjoin.key') : Number.POSITIVE_INFINITY;
+    this.skewRows = setting(context, 'hive.optimize.skewjoin')
+      ? setting(context, 'hive.skewjoin.key')
+      : Number.POSITIVE_INFINITY;
     this.store = workspace.store(id);
     this.probers = pairings.map((pairing) => new Prober(pairing, workspace));
     this.memories = pairings.map(() => budget.reserve(id));
-    this.partialResults = pairings.slice(0, -1).map(({ output }) => new RowContainer(this.store, typesOf(output), this.cacheRows));
+    this.partialResults = pairings
+      .slice(0, -1)
+      .map(({ output }) => new RowContainer(this.store, typesOf(output), this.cacheRows));
     this.sameKeys = constantVector(BINARY, new Uint8Array(0), batchRows) as TextVector;
     this.held = this.newContainers();
   }
@@ -83,7 +87,9 @@ export class CommonJoinSource implements Source {
         .map(({ keys, row, length }) => ({ keys, row: Math.min(length, row + smallRows) - 1 }))
         .reduce((a, b) => (compareKeys(b.keys, b.row, a.keys, a.row) < 0 ? b : a));
       const key = vectorOf(BINARY, [bound.keys.get(bound.row)]) as TextVector;
-      const below = cursors.map((cursor) => (live.includes(cursor) ? cursor.take(cursor.search(key, 0, false)) : undefined));
+      const below = cursors.map((cursor) =>
+        live.includes(cursor) ? cursor.take(cursor.search(key, 0, false)) : undefined,
+      );
       yield* this.joinSmallGroups(below);
       yield* key.nulls ? this.passNullKeys(cursors, key) : this.joinGroup(cursors, key);
     }
@@ -92,7 +98,9 @@ export class CommonJoinSource implements Source {
 
   private *joinSmallGroups(parts: readonly (Batch | undefined)[]): Generator<Batch> {
     if (!parts.some((part) => part?.length)) return;
-    const inputs = parts.map((part, tag) => rowsOf(part?.pick([KEY, ...this.payloadPositions(tag)]) ?? new Batch(0, [])));
+    const inputs = parts.map((part, tag) =>
+      rowsOf(part?.pick([KEY, ...this.payloadPositions(tag)]) ?? new Batch(0, [])),
+    );
     const join = this.lastJoin(yield* this.joinHeld(inputs));
     yield* join.stream(inputs[inputs.length - 1]);
     yield* join.finish();
@@ -155,7 +163,10 @@ export class CommonJoinSource implements Source {
     const [left, right] = [yield* this.joinHeld(inputs), inputs[inputs.length - 1]];
     const { pairing } = this.probers[this.probers.length - 1];
     const swaps = right.length < left.length;
-    const prober = new Prober(swaps ? { ...pairing, held: pairing.streamed, streamed: pairing.held } : pairing, this.workspace);
+    const prober = new Prober(
+      swaps ? { ...pairing, held: pairing.streamed, streamed: pairing.held } : pairing,
+      this.workspace,
+    );
     const join = new ChunkedJoin(prober, swaps ? right : left, this.memories[this.memories.length - 1]);
     yield* join.stream(swaps ? left : right);
     yield* join.finish();
@@ -190,7 +201,8 @@ export class CommonJoinSource implements Source {
     return {
       length: rows.length,
       *read() {
-        for (const batch of rows.read()) yield new Batch(batch.length, [sameKeys.slice(0, batch.length), ...batch.columns]);
+        for (const batch of rows.read())
+          yield new Batch(batch.length, [sameKeys.slice(0, batch.length), ...batch.columns]);
       },
     };
   }

@@ -46,7 +46,11 @@ export class JoinIndex {
     // Backwards, so that each chain is in the rows' own order.
     for (let end = this.rows; end > 0; end -= HASHING_ROWS) {
       const start = Math.max(0, end - HASHING_ROWS);
-      const hashes = hashRows(keys.map((key) => key.slice(start, end)), end - start, arena.reset());
+      const hashes = hashRows(
+        keys.map((key) => key.slice(start, end)),
+        end - start,
+        arena.reset(),
+      );
       for (let row = end - 1; row >= start; row--) {
         if (masks.length > 0 && isNullIn(masks, row)) continue;
         const hash = hashes[row - start];

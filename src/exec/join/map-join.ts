@@ -48,7 +48,10 @@ export function buildSharedTable(op: MapJoin, blocks: readonly Block[], workspac
   const store = workspace.store(op.id);
   const prober = new Prober(op.pairing, workspace);
   const arena = new Arena();
-  const block = store.put([...blocks.map((part) => store.get(part, prober.heldTypes, arena)), prober.trailer], 'memory');
+  const block = store.put(
+    [...blocks.map((part) => store.get(part, prober.heldTypes, arena)), prober.trailer],
+    'memory',
+  );
   store.free(blocks);
   const shared = { block, rows, indexOffset: budget.allocate(indexBytes(rows), op.id) };
   const table = attach(shared, op, workspace);
@@ -77,7 +80,12 @@ export function loneHeldRowsSource(op: MapJoin, shared: SharedTable, workspace: 
 }
 
 /** Drops, early in the streamed side, rows that a later join will not match. It gives up if it drops too few. */
-export function keyFilterStep(shared: SharedTable, keys: readonly Column[], input: readonly Column[], workspace: Workspace): Step {
+export function keyFilterStep(
+  shared: SharedTable,
+  keys: readonly Column[],
+  input: readonly Column[],
+  workspace: Workspace,
+): Step {
   const index = indexOf(shared, workspace);
   const positions = keyPositionsOf({ columns: input, keys, loneRows: 'none' });
   const arena = new Arena();

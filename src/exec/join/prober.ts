@@ -56,7 +56,10 @@ export class Prober {
 
   buildIndex(index: JoinIndex, held: Batch): void {
     const keys = held.pick(this.heldKeys).vectors();
-    index.build(keys, keys.filter((_, key) => !this.pairing.nullSafe[key]));
+    index.build(
+      keys,
+      keys.filter((_, key) => !this.pairing.nullSafe[key]),
+    );
   }
 
   /**
@@ -77,7 +80,8 @@ export class Prober {
       const found = this.matches(table, batch, candidates.next(this.batchRows, false, this.roundArena.reset()));
       this.record(found, table, flags);
       const next = candidates.currentRow;
-      if (pads) yield* this.pairedRows(table, batch, this.withPadding(found, flags, judged, next ?? batch.length, table));
+      if (pads)
+        yield* this.pairedRows(table, batch, this.withPadding(found, flags, judged, next ?? batch.length, table));
       else yield* pairs ? this.pairedRows(table, batch, found) : [NOTHING];
       judged = next ?? batch.length;
       if (this.needsOneMatch && next !== undefined && flags[next]) candidates.skipCurrentRow();
@@ -102,7 +106,13 @@ export class Prober {
   }
 
   /** Where only the fact of a match counts, a row's first candidate usually settles it, however often its key repeats. */
-  private unsettledRows(table: JoinTable, batch: Batch, hashes: Int32Array, rows: Int32Array, flags: Uint8Array): Int32Array {
+  private unsettledRows(
+    table: JoinTable,
+    batch: Batch,
+    hashes: Int32Array,
+    rows: Int32Array,
+    flags: Uint8Array,
+  ): Int32Array {
     if (!this.needsOneMatch && this.residual) return rows;
     const arena = this.batchArena;
     const first = new Candidates(table.index, hashes, rows, arena).next(rows.length, true, arena);
@@ -119,9 +129,17 @@ export class Prober {
       streamed: gatherInt32s(streamed, kept, arena),
       held: gatherInt32s(held, kept, arena),
     });
-    const [streamedKeys, heldKeys] = [batch.pick(this.streamedKeys).vectors(), table.batch.pick(this.heldKeys).vectors()];
+    const [streamedKeys, heldKeys] = [
+      batch.pick(this.streamedKeys).vectors(),
+      table.batch.pick(this.heldKeys).vectors(),
+    ];
     const unequal = findUnequal(streamedKeys, candidates.streamed, heldKeys, candidates.held, arena);
-    const equal = unequal ? narrow(candidates, keep(rowRange(0, unequal.length, arena), (i) => !unequal[i], arena)) : candidates;
+    const equal = unequal
+      ? narrow(
+          candidates,
+          keep(rowRange(0, unequal.length, arena), (i) => !unequal[i], arena),
+        )
+      : candidates;
     return this.residual ? narrow(equal, this.residual(this.sideBySide(table, batch, equal), arena)) : equal;
   }
 

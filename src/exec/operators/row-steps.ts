@@ -36,7 +36,11 @@ export function filterStep(condition: Expr, input: readonly Column[], workspace:
 }
 
 /** One batch for each list of expressions: SEL has one list, and the expansion for grouping sets has several. */
-export function projectionStep(lists: readonly (readonly Expr[])[], input: readonly Column[], workspace: Workspace): Step {
+export function projectionStep(
+  lists: readonly (readonly Expr[])[],
+  input: readonly Column[],
+  workspace: Workspace,
+): Step {
   const compiler = workspace.compiler(input);
   const projections = lists.map((exprs) => compiler.projection(exprs));
   const arena = new Arena();

@@ -82,7 +82,8 @@ export class ScanSource implements Source {
     const { progress } = this;
     let index = Math.max(0, this.fileIndex);
     while (firstPieces[index + 1] <= piece) index++;
-    if (index !== this.fileIndex) yield formatFor(op.files[index].file.format).then((format) => this.open(index, format));
+    if (index !== this.fileIndex)
+      yield formatFor(op.files[index].file.format).then((format) => this.open(index, format));
     if (this.allowance <= 0) return;
 
     const { path, size } = readable(op.files[index], spool);
@@ -168,7 +169,9 @@ export class ScanSource implements Source {
     const zeros = this.zeros.subarray(0, batch.length);
     const arena = this.arena.reset();
     let next = 0;
-    const columns = this.constants.map((constant): BatchColumn => (constant ? new Selected(constant, zeros, arena) : batch.columns[next++]));
+    const columns = this.constants.map(
+      (constant): BatchColumn => (constant ? new Selected(constant, zeros, arena) : batch.columns[next++]),
+    );
     return batch.pick([]).beside(columns);
   }
 }

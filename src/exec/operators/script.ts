@@ -6,11 +6,11 @@ import { type Flow, settled } from '../../core/batch';
 import { ByteBuilder } from '../../core/bytes';
 import { HiveletError } from '../../core/errors';
 import { Arena } from '../../core/memory';
+import type { Column } from '../../expr/expr';
 import { ByteStream } from '../../formats/byte-stream';
 import { textFormat } from '../../formats/scan';
 import { lazyTextWriter } from '../../formats/serde/lazy';
 import { STDIN } from '../../formats/spec';
-import type { Column } from '../../expr/expr';
 import type { ScriptOperator } from '../../planner/physical';
 import type { Block } from '../../spill/block-store';
 import { type Source, typesOf } from '../operator';
@@ -46,7 +46,10 @@ export function scriptSource(spec: ScriptSpec, workspace: Workspace): Source {
         child.stdin.destroy();
         child.stdout.destroy();
       };
-      const watch = setInterval(() => Atomics.load(workspace.job.counters, CANCELLED) && stop(), CANCEL_POLL_MILLISECONDS);
+      const watch = setInterval(
+        () => Atomics.load(workspace.job.counters, CANCELLED) && stop(),
+        CANCEL_POLL_MILLISECONDS,
+      );
       try {
         yield* converse(child, spec, workspace);
       } finally {
@@ -89,7 +92,11 @@ function* converse(child: Child, spec: ScriptSpec, workspace: Workspace): Flow {
 /** A script may stop reading early, as `head` does. Its exit code says whether that was a failure. */
 async function feed(stdin: Writable, { op, input, blocks }: ScriptSpec, workspace: Workspace): Promise<void> {
   const evaluate = workspace.compiler(input).projection(op.args);
-  const writer = lazyTextWriter(op.inputFormat, op.args.map(({ type }, index) => ({ name: `_c${index}`, type })), workspace.context);
+  const writer = lazyTextWriter(
+    op.inputFormat,
+    op.args.map(({ type }, index) => ({ name: `_c${index}`, type })),
+    workspace.context,
+  );
   const [out, arena] = [new ByteBuilder(), new Arena()];
   stdin.on('error', () => undefined);
   for (const batch of workspace.store(op.id).read(blocks, typesOf(input))) {
@@ -106,7 +113,8 @@ function folderOfAddedFiles({ context, job }: Workspace): string | undefined {
   const paths = context.settings.get('hive.added.files.path')?.split(',').filter(Boolean) ?? [];
   if (paths.length === 0) return undefined;
   const folder = mkdtempSync(join(job.scratch.directory, `${job.scratch.prefix}-`));
-  for (const [name, path] of new Map(paths.map((path) => [basename(path), path]))) symlinkSync(path, join(folder, name));
+  for (const [name, path] of new Map(paths.map((path) => [basename(path), path])))
+    symlinkSync(path, join(folder, name));
   return folder;
 }
 

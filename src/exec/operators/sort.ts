@@ -38,7 +38,12 @@ export function sortSink(spec: SortSpec, workspace: Workspace): Sink<Run[]> {
       const partitionLengths = keys.lengths();
       keys.write(orderBy);
       const groupLengths = spec.partitionBy ? partitionLengths : keys.lengths();
-      const key = withoutNullKeys(keys.vector(), groupLengths, nullRejecting.map((index) => values[index]), arena);
+      const key = withoutNullKeys(
+        keys.vector(),
+        groupLengths,
+        nullRejecting.map((index) => values[index]),
+        arena,
+      );
       const keyed = new Batch(batch.length, [key, new Int32Vector(INT, groupLengths)]);
       sorter.add(keyed.beside(evaluatePayload(batch, arena).columns));
       return undefined;
@@ -48,7 +53,12 @@ export function sortSink(spec: SortSpec, workspace: Workspace): Sink<Run[]> {
 }
 
 /** Makes the sort key NULL, and so empty and first, wherever one of `parts` is NULL. */
-function withoutNullKeys(key: TextVector, groupLengths: Int32Array, parts: readonly Vector[], allocator: Allocator): TextVector {
+function withoutNullKeys(
+  key: TextVector,
+  groupLengths: Int32Array,
+  parts: readonly Vector[],
+  allocator: Allocator,
+): TextVector {
   const masks = parts.flatMap(({ nulls }) => (nulls ? [nulls] : []));
   if (masks.length === 0) return key;
   const nulls = allocator.bytes(key.length).fill(0);
@@ -77,7 +87,8 @@ export function sortedSource({ runs, ranges, payload, keyed }: SortedSpec, store
   const positions = payload.map((_, index) => PAYLOAD + index);
   return {
     *read(piece) {
-      for (const batch of mergeRuns(runs, ranges[piece], store, keyedTypes(payload))) yield keyed ? batch : batch.pick(positions);
+      for (const batch of mergeRuns(runs, ranges[piece], store, keyedTypes(payload)))
+        yield keyed ? batch : batch.pick(positions);
     },
   };
 }

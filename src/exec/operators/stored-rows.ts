@@ -20,7 +20,8 @@ export function collectSink(types: readonly DataType[], store: BlockStore): Sink
   const pieces: CollectedPiece[] = [];
   return {
     push: (batch) => void rows.add(batch),
-    flush: (piece, pieceEnded) => void (pieceEnded && rows.length > 0 && pieces.push({ piece, blocks: rows.takeBlocks() })),
+    flush: (piece, pieceEnded) =>
+      void (pieceEnded && rows.length > 0 && pieces.push({ piece, blocks: rows.takeBlocks() })),
     finish: () => atOnce(pieces),
   };
 }
@@ -32,7 +33,11 @@ export function inPieceOrder(byThread: readonly (readonly CollectedPiece[])[]): 
     .flatMap(({ blocks }) => blocks);
 }
 
-export function blocksSource(pieces: readonly (readonly Block[])[], types: readonly DataType[], store: BlockStore): Source {
+export function blocksSource(
+  pieces: readonly (readonly Block[])[],
+  types: readonly DataType[],
+  store: BlockStore,
+): Source {
   const arena = new Arena();
   return { read: (piece) => store.read(pieces[piece], types, arena) };
 }
@@ -44,7 +49,10 @@ export function valuesSource({ rows, columns }: ValuesScan, workspace: Workspace
   return {
     *read() {
       for (let at = 0; at < rows.length; at += workspace.batchRows) {
-        yield Batch.fromRows(typesOf(columns), rows.slice(at, at + workspace.batchRows).map((row) => row.map(evaluate)));
+        yield Batch.fromRows(
+          typesOf(columns),
+          rows.slice(at, at + workspace.batchRows).map((row) => row.map(evaluate)),
+        );
       }
     },
   };

@@ -57,7 +57,10 @@ class WriteSink implements Sink<WrittenFile[]> {
     const positions = spec.fields.map((_, position) => position);
     this.stored = positions.slice(0, positions.length - spec.target.dynamicPartitions);
     this.partitioning = positions.slice(this.stored.length);
-    this.destinations = new GroupTable([...this.partitioning.map((position) => spec.fields[position].type), INT], unpooled);
+    this.destinations = new GroupTable(
+      [...this.partitioning.map((position) => spec.fields[position].type), INT],
+      unpooled,
+    );
   }
 
   push(batch: Batch): undefined {

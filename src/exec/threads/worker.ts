@@ -19,7 +19,10 @@ const reply = (message: FromWorker): void => port.postMessage(message);
 
 async function help({ stageId, job, stage }: Extract<ToWorker, { kind: 'stage' }>): Promise<void> {
   if (job.context.plugins.length > 0) {
-    const [{ loadPlugins }, { parseType }] = await Promise.all([import('../../functions/plugin'), import('../../parser')]);
+    const [{ loadPlugins }, { parseType }] = await Promise.all([
+      import('../../functions/plugin'),
+      import('../../parser'),
+    ]);
     await loadPlugins(job.context.plugins, parseType);
   }
   if (!new StageControl(stage.control, job.counters).join()) return;

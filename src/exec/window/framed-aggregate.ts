@@ -10,7 +10,12 @@ const NARROW_FRAME = 8;
  * The frame is in two parts. Rows that enter are added to `back`. Rows leave from `front`, which holds the state of each
  * of its suffixes, and is made anew from the rest of the frame when it runs out.
  */
-export function framedAggregate(fold: Fold, arity: number, distinct: boolean, partition: WindowPartition): (row: number) => Value {
+export function framedAggregate(
+  fold: Fold,
+  arity: number,
+  distinct: boolean,
+  partition: WindowPartition,
+): (row: number) => Value {
   const args: Value[] = new Array(arity).fill(null);
   const seen = distinct ? new Set<unknown>() : undefined;
   const add = (state: unknown, row: number): unknown => {

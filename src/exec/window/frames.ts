@@ -20,7 +20,8 @@ export function distanceFor({ expr: { type }, descending }: SortKey): (from: Val
 }
 
 function ascendingDistance(type: DataType): (from: never, to: never) => number {
-  if (type.kind === 'timestamp') return (from: Nanos, to: Nanos) => Number(toNanoseconds(to) - toNanoseconds(from)) / 1e9;
+  if (type.kind === 'timestamp')
+    return (from: Nanos, to: Nanos) => Number(toNanoseconds(to) - toNanoseconds(from)) / 1e9;
   if (isInteger(type) || isFloating(type) || type.kind === 'date' || type.kind === 'decimal') {
     const unit = type.kind === 'decimal' ? 10 ** type.scale : 1;
     return (from: number | bigint, to: number | bigint) =>

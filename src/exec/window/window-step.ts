@@ -45,10 +45,15 @@ export class WindowStep implements Step {
     workspace: Workspace,
   ) {
     const exprs: Expr[] = [...input];
-    const orderValue = op.orderBy.length === 1 && op.calls.some(hasRangeOffset) ? exprs.push(op.orderBy[0].expr) - 1 : -1;
+    const orderValue =
+      op.orderBy.length === 1 && op.calls.some(hasRangeOffset) ? exprs.push(op.orderBy[0].expr) - 1 : -1;
     const firstArguments = op.calls.map(({ args }) => exprs.push(...args) - args.length);
     this.openers = op.calls.map((call, index) => {
-      return this.openerOf(call, { startsPeers: exprs.length, orderValue, firstArgument: firstArguments[index] }, workspace);
+      return this.openerOf(
+        call,
+        { startsPeers: exprs.length, orderValue, firstArgument: firstArguments[index] },
+        workspace,
+      );
     });
     this.store = workspace.store(op.id);
     this.prepare = workspace.compiler(input).projection(exprs);
@@ -70,7 +75,12 @@ export class WindowStep implements Step {
     const results = this.newResults();
     for (let index = 0; index + 1 < partitionStarts.length; index++) {
       const rows = new BatchRows(batch, partitionStarts[index], partitionStarts[index + 1] - partitionStarts[index]);
-      this.compute(this.openers.map((open) => open(rows)), 0, rows.size, results);
+      this.compute(
+        this.openers.map((open) => open(rows)),
+        0,
+        rows.size,
+        results,
+      );
     }
     yield this.output(batch.slice(first, last), results);
     this.open.add(batch.slice(last, batch.length));
@@ -110,14 +120,17 @@ export class WindowStep implements Step {
     const partitionStarts: number[] = [];
     const { last } = this;
     const firstKey = bytes.subarray(starts[0], ends[0]);
-    const goesOn = this.open.length > 0 && last?.key.subarray(0, last.groupLength).equals(firstKey.subarray(0, groupLengths[0]));
+    const goesOn =
+      this.open.length > 0 && last?.key.subarray(0, last.groupLength).equals(firstKey.subarray(0, groupLengths[0]));
     if (!goesOn) partitionStarts.push(0);
     startsPeers[0] = goesOn && last?.key.equals(firstKey) ? 0 : 1;
     for (let row = 1; row < keyed.length; row++) {
       const [start, before, length] = [starts[row], starts[row - 1], ends[row] - starts[row]];
-      const inGroup = groupLengths[row] === groupLengths[row - 1] && equalBytes(view, start, view, before, groupLengths[row]);
+      const inGroup =
+        groupLengths[row] === groupLengths[row - 1] && equalBytes(view, start, view, before, groupLengths[row]);
       if (!inGroup) partitionStarts.push(row);
-      startsPeers[row] = inGroup && length === ends[row - 1] - before && equalBytes(view, start, view, before, length) ? 0 : 1;
+      startsPeers[row] =
+        inGroup && length === ends[row - 1] - before && equalBytes(view, start, view, before, length) ? 0 : 1;
     }
     const end = keyed.length - 1;
     this.last = { key: Buffer.from(bytes.subarray(starts[end], ends[end])), groupLength: groupLengths[end] };
@@ -129,7 +142,12 @@ export class WindowStep implements Step {
     return typesOf(this.op.calls.map(({ column }) => column)).map((type) => builderOf(type, arena));
   }
 
-  private compute(evaluators: readonly Evaluator[], start: number, end: number, results: readonly VectorBuilder[]): void {
+  private compute(
+    evaluators: readonly Evaluator[],
+    start: number,
+    end: number,
+    results: readonly VectorBuilder[],
+  ): void {
     for (let call = 0; call < evaluators.length; call++) {
       for (let row = start; row < end; row++) results[call].push(evaluators[call](row));
     }
