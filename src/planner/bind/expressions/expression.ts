@@ -10,7 +10,7 @@ import { bindSubquery } from '../subqueries/subquery';
 import { bindCall } from './calls';
 import { bindBetween, bindInList, comparison, isComparison } from './comparisons';
 import { bindCase } from './conditionals';
-import { bindLiteral } from './literals';
+import { bindLiteral, narrowedConstant } from './literals';
 import { bindColumn, bindMember } from './names';
 
 export function bindExpression(node: Expression, clause: Clause): Expr {
@@ -91,7 +91,9 @@ function bindUnary({ operator, operand, span }: UnaryExpression, clause: Clause)
 function bindBinary({ operator, left, right, span }: BinaryExpression, clause: Clause): Expr {
   const [a, b] = [bindExpression(left, clause), bindExpression(right, clause)];
   if (isComparison(operator)) return comparison(operator, a, b, span, clause.binder);
-  return call(operator === '||' ? 'concat' : operator, [a, b], span, clause);
+  if (operator === '||') return call('concat', [a, b], span, clause);
+  const operands = [a, b].map((operand) => narrowedConstant(operand, clause.binder.context));
+  return call(operator, operands, span, clause);
 }
 
 function bindIs({ test, operand, negated, span }: IsTest, clause: Clause): Expr {

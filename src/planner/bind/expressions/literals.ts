@@ -1,5 +1,6 @@
+import type { QueryContext } from '../../../core/context';
 import { parseDecimal } from '../../../core/decimal';
-import { textParser } from '../../../core/text-forms';
+import { textFormatter, textParser } from '../../../core/text-forms';
 import { parseDate, parseTimestamp } from '../../../core/time-text';
 import {
   BIGINT,
@@ -15,7 +16,8 @@ import {
   TINYINT,
   VOID,
 } from '../../../core/types';
-import { type Literal, literal } from '../../../expr/expr';
+import { type Expr, type Literal, literal } from '../../../expr/expr';
+import { foldConstants } from '../../../expr/fold';
 import type { Literal as LiteralNode, NumberLiteral } from '../../../parser/ast';
 import { refuse } from '../binder';
 
@@ -57,6 +59,14 @@ function bindNumber({ text, suffix, span }: NumberLiteral): Literal {
   }
   if (suffix) refuse(`${text} is not a ${SUFFIX_TYPES[suffix].kind}`, span);
   return decimalLiteral(text) ?? literal(Number(text), DOUBLE);
+}
+
+/** In arithmetic Hive types a constant DECIMAL by its value, whatever it was cast to. */
+export function narrowedConstant(expr: Expr, context: QueryContext): Expr {
+  if (expr.type.kind !== 'decimal') return expr;
+  const folded = foldConstants(expr, context);
+  if (folded.kind !== 'literal' || folded.value === null) return expr;
+  return decimalLiteral(textFormatter(folded.type)(folded.value)) ?? expr;
 }
 
 /** Zeros at either end do not count towards the type: 1.50 is a `decimal(2,1)`. */
