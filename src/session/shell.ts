@@ -7,7 +7,7 @@ import { type Directive, openCursor, type Result } from './connection';
 import { readScript, type Script } from './script';
 import { defaultOf, type Variables } from './variables';
 
-type Command = Exclude<ShellCommand, { kind: 'dfs' }> | (Show & { kind: 'showConf' });
+type Command = Exclude<ShellCommand, { kind: 'dfs' }> | Extract<Show, { kind: 'showConf' }>;
 
 export type SqlStatement = Exclude<Statement, Command>;
 

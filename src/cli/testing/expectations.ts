@@ -15,7 +15,8 @@ export interface Step {
 
 export function stepsOf(script: Script): Step[] {
   return statementsOf(script).map((written, index, all) => {
-    const statement = { ...written, text: withoutTrailingMarks(written.text) };
+    const unended = index === all.length - 1 && script.text.slice(written.offset + written.text.length).trim() === '';
+    const statement = unended ? { ...written, text: withoutTrailingMarks(written.text) } : written;
     const gap = script.text.slice(statement.offset + statement.text.length, all[index + 1]?.offset);
     const expected = [...gap.matchAll(COMMENT)].flatMap(([, line]) => line?.trimEnd() ?? []);
     return { statement, expected, gap };
