@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import type { Paths } from '../catalog';
 import { explainSystemError, HiveletError } from '../core/errors';
-import { sameType, typeName } from '../core/types';
+import { typeName } from '../core/types';
 import { type BareTable, openBareTable, type ReadOptions, widen } from '../formats/bare';
 import { ByteStream } from '../formats/byte-stream';
 import { canonicalEncoding, decodedBytes } from '../formats/decode';
@@ -124,7 +124,7 @@ export class SniffedTables {
     return [...this.tables.values()].some((table) => holds(table, STDIN));
   }
 
-  /** Makes room for a value that did not fit, and names the new type. It gives nothing if the type cannot change. */
+  /** Makes room for a value that did not fit, and names the new type. It gives nothing if the type is fixed. */
   widen(misfit: Misfit): string | undefined {
     const name = misfit.column.toLowerCase();
     let wider: string | undefined;
@@ -133,8 +133,8 @@ export class SniffedTables {
       if (index < 0 || table.fixedTypes.has(name) || !holds(table, misfit.path)) continue;
       const widened = widen(table, misfit);
       this.tables.set(key, widened);
-      const { type } = widened.fields[index];
-      if (!sameType(type, table.fields[index].type)) wider = typeName(type);
+      for (const message of widened.notices) if (!table.notices.includes(message)) this.notice(message);
+      wider = typeName(widened.fields[index].type);
     }
     return wider;
   }

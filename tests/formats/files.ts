@@ -1,0 +1,115 @@
+// Reads and writes files through the formats alone, as the executor would on one thread.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { afterAll } from 'vitest';
+import { Batch } from '../../src/core/batch';
+import { ByteBuilder } from '../../src/core/bytes';
+import { displayFormatter } from '../../src/core/text-forms';
+import { typeName } from '../../src/core/types';
+import { openBareTable, widen } from '../../src/formats/bare';
+import { TypeMisfit } from '../../src/formats/misfit';
+import { formatFor } from '../../src/formats/registry';
+import { parseType } from '../../src/parser';
+
+const root = mkdtempSync(join(tmpdir(), 'hivelet-formats-'));
+afterAll(() => rmSync(root, { recursive: true }));
+
+export function folderOf(files) {
+  const folder = mkdtempSync(join(root, 'f'));
+  for (const [name, contents] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), contents);
+  }
+  return folder;
+}
+
+/** From text such as `a:int,b:array<string>`. */
+export const fieldsOf = (text) => parseType(`struct<${text}>`).fields;
+
+export function batchOf(fields, rows) {
+  return Batch.fromRows(
+    fields.map(({ type }) => type),
+    rows,
+  );
+}
+
+export async function readFile(file, fields, { notices = [], bounds = [], stream } = {}) {
+  const format = await formatFor(file.format);
+  const pieceBytes = 2 ** 20;
+  const reader = format.open({
+    file,
+    columns: fields.map((field, index) => ({ kind: 'field', index, ...field })),
+    pieceBytes,
+    batchRows: 100,
+    bounds,
+    stream,
+    seams: { overhangInto: () => 0, setOverhangInto: () => undefined },
+    notice: (_topic, _rank, message) => notices.push(message()),
+  });
+  const rows = [];
+  try {
+    const pieces = await format.pieces(file, pieceBytes);
+    for (let piece = 0; piece < pieces; piece++) {
+      for (const batch of reader.read(piece)) {
+        if (batch instanceof Promise) await batch;
+        else for (let row = 0; row < batch.length; row++) rows.push(batch.row(row));
+      }
+    }
+  } finally {
+    reader.close();
+  }
+  return rows;
+}
+
+export function readAs(format, fields, contents, { encoding, ...options } = {}) {
+  const path = join(folderOf({ data: contents }), 'data');
+  return readFile({ path, name: 'data', size: Buffer.byteLength(contents), format, encoding }, fields, options);
+}
+
+export async function writeAs(spec, fields, rows, settings = {}) {
+  const writer = (await formatFor(spec)).writer(spec, fields, { settings: new Map(Object.entries(settings)) });
+  const out = new ByteBuilder();
+  for (let at = 0; at < rows.length; at += 2048) writer.write(batchOf(fields, rows.slice(at, at + 2048)), out);
+  writer.finish(out);
+  return Buffer.from(out.contents());
+}
+
+/** Each row as Hive's shell would show it, with ` | ` between the cells. */
+export function shown(fields, rows) {
+  const formatters = fields.map(({ type }) => displayFormatter(type));
+  return rows.map((row) => row.map((value, index) => formatters[index](value)).join(' | '));
+}
+
+/** Reads bare files to their end, starting again whenever a column has to be widened. */
+export async function readBare(files, options = {}, source = Object.keys(files)[0]) {
+  let table = await openBareTable(source, options, folderOf(files));
+  for (;;) {
+    try {
+      const notices = [...table.notices];
+      const rows = [];
+      for (const { values, files } of table.partitions) {
+        for (const file of files) {
+          for (const row of await readFile(file, table.fields, { notices })) rows.push([...row, ...values]);
+        }
+      }
+      const fields = [...table.fields, ...table.partitionFields];
+      const columns = fields.map(({ name, type }) => `${name} ${typeName(type)}`).join(', ');
+      return { table, columns, values: rows, rows: shown(fields, rows), notices: notices.join('\n') };
+    } catch (error) {
+      if (!(error instanceof TypeMisfit) || table.fixedTypes.has(error.misfit.column.toLowerCase())) throw error;
+      table = widen(table, error.misfit);
+    }
+  }
+}
+
+export const readCsv = (text, options) => readBare({ 'a.csv': text }, options);
+
+/** The message, place and hint of the error that is expected, on one line. */
+export function failureOf(promise) {
+  return promise.then(
+    () => 'no error',
+    ({ name, message, details }) =>
+      [name, details?.position && `line ${details.position.line}`, message, details?.hint].filter(Boolean).join(': '),
+  );
+}
