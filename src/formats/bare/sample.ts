@@ -19,8 +19,8 @@ export interface Sample {
   readonly hurried: boolean;
 }
 
-/** Gives a sample of about that many bytes. It can be asked again, for more. */
-export type Sampler = (bytes: number) => Promise<Sample>;
+/** Gives a sample of up to that many bytes. A slow pipe may give less, but more than has been `seen`. */
+export type Sampler = (bytes: number, seen: number) => Promise<Sample>;
 
 export interface SampledFile {
   readonly file: BareFile;
@@ -31,7 +31,7 @@ export interface SampledFile {
 const PATIENCE_MILLIS = 250;
 const CHUNK_BYTES = 16 * 1024;
 const HEAD_BYTES = 512;
-/** A pipe that has sent this much without two line ends is not slow, and is not searched again for each chunk. */
+/** A pipe that has sent this much without a row is not slow, and is not searched again for each chunk. */
 const LONG_ROW_BYTES = 2 ** 20;
 
 export function containerOf(path: string, name: string): 'gzip' | 'parquet' | undefined {
@@ -51,26 +51,23 @@ export function fileSampler(file: BareFile): Sampler {
 }
 
 export function streamSampler(stream: ByteStream): Sampler {
-  let seen = 0;
-  return async (bytes) => {
-    const hasNews = (): boolean =>
-      /[\r\n][^\r\n]+[\r\n]/.test(stream.buffered().toString('latin1', Math.max(0, seen - 1)));
-    while (!stream.ended && stream.bufferedBytes <= bytes && (stream.bufferedBytes > LONG_ROW_BYTES || !hasNews()))
+  let isSlow = false;
+  return async (bytes, seen) => {
+    const isShort = (): boolean => !stream.ended && stream.bufferedBytes <= bytes;
+    while (isShort() && (stream.bufferedBytes > LONG_ROW_BYTES || sampleOf(stream, bytes).text.length <= seen)) {
       await stream.more();
+      isSlow = false;
+    }
     let timer: NodeJS.Timeout | undefined;
-    const impatience = new Promise<'late'>((resolve) => {
-      timer = setTimeout(resolve, PATIENCE_MILLIS, 'late');
+    const impatience = new Promise<true>((resolve) => {
+      timer = setTimeout(resolve, PATIENCE_MILLIS, true);
     });
     try {
-      while (!stream.ended && stream.bufferedBytes <= bytes) {
-        if ((await Promise.race([stream.more(), impatience])) === 'late') break;
-      }
+      while (isShort() && !isSlow) isSlow = (await Promise.race([stream.more(), impatience])) === true;
     } finally {
       clearTimeout(timer);
     }
-    const sample = sampleOf(stream, bytes);
-    seen = sample.text.length;
-    return sample;
+    return sampleOf(stream, bytes);
   };
 }
 
@@ -89,8 +86,9 @@ export async function readSample<T>(
   firstBytes: number,
   read: (sample: Sample) => T | undefined,
 ): Promise<T> {
-  for (let bytes = firstBytes; ; ) {
-    const sample = await sampler(bytes);
+  for (let [bytes, seen] = [firstBytes, 0]; ; ) {
+    const sample = await sampler(bytes, seen);
+    seen = sample.text.length;
     const result = read(sample);
     if (result !== undefined) return result;
     if (bytes > LIMITS.rowBytes) {
