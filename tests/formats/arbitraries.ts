@@ -7,10 +7,13 @@ const DAY_NANOS = 86_400n * 10n ** 9n;
 const [FIRST_DAY, LAST_DAY] = [-719_162, 2_932_896];
 const integers = (bits) => fc.bigInt(-(2n ** (bits - 1n)), 2n ** (bits - 1n) - 1n).map(exact);
 
-export const awkwardText = fc.string({ unit: fc.constantFrom(...'ab1 ,;|:\t\n\r"\'\\\x01\x02\x03é€😀'), maxLength: 12 });
+export const awkwardText = fc.string({
+  unit: fc.constantFrom(...'ab1 ,;|:\t\n\r"\'\\\x01\x02\x03é€😀'),
+  maxLength: 12,
+});
 
 /** Values of a type that are not NULL. */
-function presentValues(type, text) {
+function presentValues(type) {
   switch (type.kind) {
     case 'boolean':
       return fc.boolean();
@@ -46,22 +49,22 @@ function presentValues(type, text) {
     case 'binary':
       return fc.uint8Array({ minLength: 1 });
     case 'array':
-      return fc.array(valuesOf(type.element, text), { maxLength: 3 });
+      return fc.array(valuesOf(type.element), { maxLength: 3 });
     case 'map':
       return fc
-        .array(fc.tuple(presentValues(type.key, text), valuesOf(type.value, text)), { maxLength: 3 })
+        .array(fc.tuple(presentValues(type.key), valuesOf(type.value)), { maxLength: 3 })
         .map((entries) => new Map(entries));
     case 'struct':
-      return fc.tuple(...type.fields.map((field) => valuesOf(field.type, text)));
+      return fc.tuple(...type.fields.map((field) => valuesOf(field.type)));
     default:
-      return text;
+      return awkwardText;
   }
 }
 
-const valuesOf = (type, text) => fc.option(presentValues(type, text), { freq: 6 });
+const valuesOf = (type) => fc.option(presentValues(type), { freq: 6 });
 
-export function rowsOf(fields, text = awkwardText) {
-  return fc.array(fc.tuple(...fields.map(({ type }) => valuesOf(type, text))), { minLength: 1, maxLength: 25 });
+export function rowsOf(fields) {
+  return fc.array(fc.tuple(...fields.map(({ type }) => valuesOf(type))), { minLength: 1, maxLength: 25 });
 }
 
 export const PRIMITIVES =

@@ -27,9 +27,17 @@ const cases = [
   [['1', '1'.repeat(39)], 'string'],
   [['true', 'FALSE'], 'boolean', ['true', 'false']],
   [['true', '1'], 'string'],
-  [['2024-02-29', '2024/3/1', '2 Mar 2024', 'March 3, 2024'], 'date', ['2024-02-29', '2024-03-01', '2024-03-02', '2024-03-03']],
+  [
+    ['2024-02-29', '2024/3/1', '2 Mar 2024', 'March 3, 2024'],
+    'date',
+    ['2024-02-29', '2024-03-01', '2024-03-02', '2024-03-03'],
+  ],
   [['2024-02-29', '2023-02-29'], 'string'],
-  [['2024-01-02', '2024-01-02T03:04:05.123456789'], 'timestamp', ['2024-01-02 00:00:00', '2024-01-02 03:04:05.123456789']],
+  [
+    ['2024-01-02', '2024-01-02T03:04:05.123456789'],
+    'timestamp',
+    ['2024-01-02 00:00:00', '2024-01-02 03:04:05.123456789'],
+  ],
   [['2024-01-02 03:04:05', '2024-01-02 03:04:05+02:00'], 'string'],
   [['2024-01-02 03:04:05', '2024-01-02 25:00:00'], 'string'],
   [['31.01.2024', '01.02.2024'], 'date', ['2024-01-31', '2024-02-01']],
@@ -102,7 +110,11 @@ describe('JSON Lines', () => {
   const filler = (line) => Array(600).fill(line.padEnd(1000));
 
   test('keys become columns, objects structs, and mixed values text', async () => {
-    const lines = ['\ufeff{"id":1,"at":{"x":1},"tags":["a"],"any":1}', '', '{"ID":2.5,"at":{"y":true},"any":{"k":[1]},"zip":"07"}'];
+    const lines = [
+      '\ufeff{"id":1,"at":{"x":1},"tags":["a"],"any":1}',
+      '',
+      '{"ID":2.5,"at":{"y":true},"any":{"k":[1]},"zip":"07"}',
+    ];
     expect(await readJson(lines)).toMatchObject({
       columns: 'id double, at struct<x:bigint,y:boolean>, tags array<string>, any string, zip string',
       rows: ['1.0 | {"x":1,"y":null} | ["a"] | 1 | NULL', '2.5 | {"x":null,"y":true} | NULL | {"k":[1]} | 07'],
@@ -110,7 +122,8 @@ describe('JSON Lines', () => {
   });
 
   test('long numbers keep their digits, and strings of digits stay strings', async () => {
-    const line = '{"a":9007199254740993,"b":[123456789012345678901],"c":0.12345678901234567891,"d":"x:12345678901234567"}';
+    const line =
+      '{"a":9007199254740993,"b":[123456789012345678901],"c":0.12345678901234567891,"d":"x:12345678901234567"}';
     expect((await readJson([line])).rows).toEqual([
       '9007199254740993 | [123456789012345678901] | 0.12345678901234567891 | x:12345678901234567',
     ]);
@@ -118,7 +131,10 @@ describe('JSON Lines', () => {
 
   test('late values widen their columns', async () => {
     const { columns, rows } = await readJson([...filler('{"a":1,"b":1,"s":{"x":1}}'), '{"a":0.5,"b":"2","s":{"y":2}}']);
-    expect([columns, rows[600]]).toEqual(['a double, b string, s struct<x:bigint,y:bigint>', '0.5 | 2 | {"x":null,"y":2}']);
+    expect([columns, rows[600]]).toEqual([
+      'a double, b string, s struct<x:bigint,y:bigint>',
+      '0.5 | 2 | {"x":null,"y":2}',
+    ]);
   });
 
   test('a late key gets a notice, and --types adds it', async () => {

@@ -66,7 +66,7 @@ describe('values that go straight to bytes are spelt like the rest', () => {
 test('excel lets no text become a formula', async () => {
   const cells = ['=1+1', ' @x', '-2', 'a;=1', 'a=1'].map((text) => [text, -2]);
   expect(await print('excel', '`=s`:string,n:int', [cells])).toBe(
-    '\ufeff\'=s,n\n\'=1+1,-2\n\' @x,-2\n\'-2,-2\n"a;=1",-2\na=1,-2\n',
+    "\ufeff'=s,n\n'=1+1,-2\n' @x,-2\n'-2,-2\n\"a;=1\",-2\na=1,-2\n",
   );
 });
 

@@ -31,7 +31,9 @@ test('columns are matched by name or by position, and converted', async () => {
   const read = async (format, columns) => shown(fieldsOf(columns), await readAs(format, fieldsOf(columns), file))[0];
   expect(await read(spec, 'b:struct<y:string,z:int>,c:int,a:double')).toBe('{"y":"2","z":null} | NULL | 300.0');
   expect(await read({ ...spec, byPosition: true }, 'p:tinyint,q:struct<r:int>,s:int')).toBe('NULL | {"r":1} | NULL');
-  expect(await failureOf(read(spec, 'a:array<int>'))).toMatch(/the column a is int, which cannot be read as array<int>/);
+  expect(await failureOf(read(spec, 'a:array<int>'))).toMatch(
+    /the column a is int, which cannot be read as array<int>/,
+  );
 });
 
 test('bare files are merged by name', async () => {

@@ -5,16 +5,15 @@ import { failureOf, fieldsOf, readAs, shown, writeAs } from './files';
 
 const lines = { headerLines: 0, footerLines: 0 };
 
-async function roundTrips(spec, fields, text) {
+async function roundTrips(spec, fields) {
   await fc.assert(
-    fc.asyncProperty(rowsOf(fields, text), async (rows) => {
+    fc.asyncProperty(rowsOf(fields), async (rows) => {
       const read = await readAs(spec, fields, await writeAs(spec, fields, rows));
-      expect(shown(fields, read).map(withoutMinusZero)).toEqual(shown(fields, rows).map(withoutMinusZero));
+      expect(read).toEqual(rows);
     }),
     seeded,
   );
 }
-const withoutMinusZero = (row) => row.replace(/-0\.0\b/g, '0.0');
 
 describe('delimited text', () => {
   const specOf = (fields, { properties = {}, ...rest } = {}) => ({
@@ -92,10 +91,11 @@ describe('delimited text', () => {
   });
 
   test('with an escape character, what is written is read back', async () => {
-    const fields = fieldsOf(`${PRIMITIVES},bin:binary,a:array<string>,mp:map<string,struct<x:int,y:string>>`);
+    const fields = fieldsOf(
+      `${PRIMITIVES},bin:binary,p:struct<x:string,y:string>,mp:map<string,struct<x:int,y:string>>`,
+    );
     const spec = specOf(fields, { ...escaped, separators: [0x2c, 2, 3, 4, 5] });
-    // An array of one empty string is written like an empty array, in Hive too.
-    await roundTrips(spec, fields, awkwardText.filter(Boolean));
+    await roundTrips(spec, fields);
   });
 });
 
@@ -117,15 +117,18 @@ describe('OpenCSVSerde', () => {
     expect(await failureOf(writeAs(spec, fields, [['a\nb', '']]))).toMatch(/a holds a line end/);
   });
 
-  test.each([spec, { ...spec, separator: '\t', quote: "'", escape: '\\' }])('reads back what it wrote', async (dialect) => {
-    const text = awkwardText.map((cell) => cell.replace(/[\r\n]/g, ''));
-    await fc.assert(
-      fc.asyncProperty(fc.array(fc.tuple(text, text), { minLength: 1 }), async (rows) => {
-        expect(await readAs(dialect, fields, await writeAs(dialect, fields, rows))).toEqual(rows);
-      }),
-      seeded,
-    );
-  });
+  test.each([spec, { ...spec, separator: '\t', quote: "'", escape: '\\' }])(
+    'reads back what it wrote',
+    async (dialect) => {
+      const text = awkwardText.map((cell) => cell.replace(/[\r\n]/g, ''));
+      await fc.assert(
+        fc.asyncProperty(fc.array(fc.tuple(text, text), { minLength: 1 }), async (rows) => {
+          expect(await readAs(dialect, fields, await writeAs(dialect, fields, rows))).toEqual(rows);
+        }),
+        seeded,
+      );
+    },
+  );
 });
 
 describe('RegexSerDe', () => {
@@ -140,7 +143,9 @@ describe('RegexSerDe', () => {
   });
 
   test('needs a group for each column, and cannot write', async () => {
-    expect(await failureOf(readAs({ ...spec, pattern: '(.*)' }, fields, 'x\n'))).toMatch(/no group for the column word/);
+    expect(await failureOf(readAs({ ...spec, pattern: '(.*)' }, fields, 'x\n'))).toMatch(
+      /no group for the column word/,
+    );
     expect(await failureOf(writeAs(spec, fields, []))).toMatch(/can only be read/);
   });
 });

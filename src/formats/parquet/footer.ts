@@ -27,7 +27,13 @@ export function readFooter(library: Library, file: Omit<InputFile, 'format'>): F
   const length = trailer.toString('latin1', 4) === MAGIC ? trailer.readUInt32LE(0) + TRAILER_BYTES : file.size;
   if (length >= file.size) throw notParquet(file);
   const footer = readBytes(file, file.size - length, length).buffer as ArrayBuffer;
-  return decoding(file.name, () => library.parquetMetadata(footer, { parsers: STATISTICS_PARSERS, geoparquet: false }));
+  return decoding(file.name, () => {
+    const metadata = library.parquetMetadata(footer, { parsers: STATISTICS_PARSERS, geoparquet: false });
+    const rows = metadata.row_groups.reduce((sum, group) => sum + group.num_rows, 0n);
+    const isSound = rows === metadata.num_rows && metadata.schema.every(({ name }) => typeof name === 'string');
+    if (!isSound) throw new Error('its footer is damaged');
+    return metadata;
+  });
 }
 
 function notParquet(file: Omit<InputFile, 'format'>): HiveletError {

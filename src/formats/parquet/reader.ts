@@ -85,13 +85,14 @@ export class ParquetReader implements FileReader {
   private sourceOf({ wanted, column, convert }: Match, group: RowGroup): ColumnSource {
     let values: ArrayLike<unknown> | undefined;
     return {
-      gather: (rows, allocator) => {
-        values ??= decoding(this.request.file.name, () => this.decode(column, group));
-        const builder = builderOf(wanted.type, allocator);
-        builder.reserve(rows.length, 0);
-        for (let i = 0; i < rows.length; i++) builder.push(convert(values[rows[i]]));
-        return builder.vector();
-      },
+      gather: (rows, allocator) =>
+        decoding(this.request.file.name, () => {
+          values ??= this.decode(column, group);
+          const builder = builderOf(wanted.type, allocator);
+          builder.reserve(rows.length, 0);
+          for (let i = 0; i < rows.length; i++) builder.push(convert(values[rows[i]]));
+          return builder.vector();
+        }),
     };
   }
 
