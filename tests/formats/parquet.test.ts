@@ -74,3 +74,18 @@ test('other files are refused by name', async () => {
   expect(await failureOf(readAs(spec, fields, 'ORC\x11\0\0\0\0\0\0\0\0'))).toMatch(/is an ORC file/);
   expect(await failureOf(readAs(spec, fields, '1\n'))).toMatch(/is not a Parquet file/);
 });
+
+test('a damaged byte gives rows or a clear error', async () => {
+  const fields = fieldsOf('n:bigint,s:string,a:array<decimal(5,2)>,t:timestamp');
+  const file = await writeAs(spec, fields, [
+    [1, 'a', [1, null], 0],
+    [null, 'b', [], 5],
+  ]);
+  await fc.assert(
+    fc.asyncProperty(fc.nat(file.length - 1), fc.nat(255), async (at, byte) => {
+      const damaged = Buffer.from(file).fill(byte, at, at + 1);
+      expect(await failureOf(readAs(spec, fields, damaged))).toMatch(/^(no error|HiveletError)/);
+    }),
+    { ...seeded, numRuns: 300 },
+  );
+});

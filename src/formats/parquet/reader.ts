@@ -1,6 +1,7 @@
 import type { ColumnMetaData, FileMetaData, RowGroup, SchemaTree } from 'hyparquet';
 import type { AsyncPages } from 'hyparquet/src/types.js';
 import { Batch, type ColumnSource, type Flow, rowRange, Selected } from '../../core/batch';
+import { viewOf } from '../../core/bytes';
 import { HiveletError } from '../../core/errors';
 import { Arena } from '../../core/memory';
 import { BIGINT, type DataType, isInteger, sameType, typeName } from '../../core/types';
@@ -11,6 +12,7 @@ import { readBytes } from '../read-bytes';
 import type { FieldColumn, ParquetSpec } from '../spec';
 import { liesOutside, readFooter } from './footer';
 import { decoding, type Library } from './library';
+import { checkPages } from './pages';
 import { type Converter, columnsOf, converterOf, type FileColumn, findMember, typeOf } from './schema';
 
 /** A column of the table that the file has. */
@@ -112,10 +114,11 @@ export class ParquetReader implements FileReader {
     const { library, request } = this;
     const [start, length] = [startOf(chunk), Number(chunk.total_compressed_size)];
     if (start < 0 || start + length > request.file.size) throw new Error('a column lies outside the file');
-    const { buffer } = readBytes(request.file, start, length);
+    const view = viewOf(readBytes(request.file, start, length));
+    checkPages(library, view, chunk);
     const { element, path } = schemaPath[schemaPath.length - 1];
     return library.readColumn(
-      { view: new DataView(buffer), offset: 0 },
+      { view, offset: 0 },
       { groupStart: 0, selectStart: 0, selectEnd: rowCount, groupRows: rowCount },
       {
         pathInSchema: path,
