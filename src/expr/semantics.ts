@@ -7,13 +7,15 @@ import type { Cast, ComparisonOperator, InList } from './expr';
 
 // What casts, comparisons and IN mean for values that are not NULL. Folding and compiled code share these.
 
+const equals = (a: number, b: number): boolean => a === b || (Number.isNaN(a) && Number.isNaN(b));
+
 type Test = (a: never, b: never) => boolean;
 
-/** For the types that JavaScript's own operators order rightly. As in Hive, NaN is above all and equal to nothing. */
+/** For the types that JavaScript's own operators order rightly. As in Hive, NaN is above all else and equal to itself. */
 const nativeTests: Record<ComparisonOperator, (a: number, b: number) => boolean> = {
-  '=': (a, b) => a === b,
-  '<=>': (a, b) => a === b,
-  '<>': (a, b) => a !== b,
+  '=': equals,
+  '<=>': equals,
+  '<>': (a, b) => !equals(a, b),
   '<': (a, b) => a < b || (Number.isNaN(b) && !Number.isNaN(a)),
   '<=': (a, b) => a <= b || Number.isNaN(b),
   '>': (a, b) => a > b || (Number.isNaN(a) && !Number.isNaN(b)),

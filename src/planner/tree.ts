@@ -1,4 +1,5 @@
 import type { Column, Expr } from '../expr/expr';
+import { columnsIn } from '../expr/walk';
 import type { Assignment, Plan, SortKey } from './plan';
 
 export const passThrough = (column: Column): Assignment => ({ column, expr: column });
@@ -100,4 +101,10 @@ export function exprsOf(plan: Plan): Expr[] {
     return expr;
   });
   return exprs;
+}
+
+/** The ids of the columns that a node must get from its inputs, if its reader wants `wanted`. Not for a union. */
+export function neededFromInputs(plan: Plan, wanted: ReadonlySet<number>): Set<number> {
+  const passesColumnsOn = ['filter', 'sort', 'limit', 'join', 'window', 'generate'].includes(plan.kind);
+  return new Set([...(passesColumnsOn ? wanted : []), ...idsOf(columnsIn(exprsOf(plan)))]);
 }

@@ -1,0 +1,32 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { isSystemError } from '../core/errors';
+import { type InputFile, STDIN } from './spec';
+
+const SAMPLE_BYTES = 8192;
+/** A pipe may be of any length, so it is taken to be long: it should be the side of a join that streams. */
+const STDIN_ROWS = 1e8;
+const COMPRESSED_ROW_BYTES = 20;
+const PLAIN_ROW_BYTES = 80;
+
+/** About how many rows the files hold, from their sizes and the first lines of the largest. */
+export function estimateRows(files: readonly InputFile[]): number {
+  if (files.length === 0) return 0;
+  if (files.some(({ path }) => path === STDIN)) return STDIN_ROWS;
+  const largest = files.reduce((a, b) => (b.size > a.size ? b : a));
+  const isCompressed = largest.compression !== undefined || largest.format.kind === 'parquet';
+  return files.reduce((sum, { size }) => sum + size, 0) / (isCompressed ? COMPRESSED_ROW_BYTES : lineBytes(largest));
+}
+
+function lineBytes({ path }: InputFile): number {
+  const sample = Buffer.alloc(SAMPLE_BYTES);
+  try {
+    const descriptor = openSync(path, 'r');
+    const length = readSync(descriptor, sample, 0, SAMPLE_BYTES, 0);
+    closeSync(descriptor);
+    return Math.max(1, length) / Math.max(1, sample.toString('latin1', 0, length).split('\n').length - 1);
+  } catch (error) {
+    // The scan will report what is wrong with the file.
+    if (isSystemError(error)) return PLAIN_ROW_BYTES;
+    throw error;
+  }
+}

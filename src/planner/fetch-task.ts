@@ -1,0 +1,29 @@
+import { type QueryContext, setting } from '../core/context';
+import { HiveletError } from '../core/errors';
+import { readsOnly } from '../expr/walk';
+import type { Filter, LogicalPlan, Output, Plan, Scan } from './plan';
+import { columnOf, idsOf } from './tree';
+
+/** Whether a query is simple enough to stream its rows. It is judged as written, before any rule has run. */
+export function isFetchTask({ shared, outputs }: LogicalPlan, context: QueryContext): boolean {
+  const conversion = setting(context, 'hive.fetch.task.conversion').toLowerCase();
+  if (!['none', 'minimal', 'more'].includes(conversion)) {
+    throw new HiveletError('semantic', `hive.fetch.task.conversion must be none, minimal or more, not '${conversion}'`);
+  }
+  const [output] = outputs;
+  if (conversion === 'none' || shared.length > 0 || output.target) return false;
+
+  let node: Plan = output.input.kind === 'limit' ? output.input.input : output.input;
+  if (node.kind === 'project') node = node.input;
+  const filters: Filter[] = [];
+  for (; node.kind === 'filter'; node = node.input) filters.push(node);
+  if (conversion === 'more') return node.kind === 'scan' || node.kind === 'values';
+  return node.kind === 'scan' && isMinimal(node, filters, output);
+}
+
+function isMinimal({ columns, sample }: Scan, filters: readonly Filter[], output: Output): boolean {
+  const stored = columns.filter(({ source }) => source.kind === 'field' || source.kind === 'partition');
+  const partitionIds = idsOf(stored.filter(({ source }) => source.kind === 'partition').map(columnOf));
+  const isStar = output.columns.length === stored.length && stored.every(({ column }, index) => output.columns[index].id === column.id);
+  return isStar && !sample && filters.every(({ condition }) => readsOnly(condition, partitionIds));
+}

@@ -1,0 +1,137 @@
+import { type QueryContext, setting } from '../../core/context';
+import { type Column, TRUE } from '../../expr/expr';
+import { columnsIn } from '../../expr/walk';
+import { nodesOf } from '../bind/nodes';
+import { Estimator } from '../estimate';
+import type { Operator } from '../physical';
+import type { Aggregate, Limit, LogicalPlan, Plan, Sort } from '../plan';
+import { columnOf, idsOf, neededFromInputs, outputOf } from '../tree';
+import { Dag } from './dag';
+import { type JoinPlanning, lowerJoin } from './joins';
+import { lowerScan } from './scan';
+
+/** Builds the operator DAG, choosing how each join and aggregate will run. */
+export function lower(plan: LogicalPlan, context: QueryContext): Operator[] {
+  const lowering = new Lowering(plan, context);
+  const { dag } = lowering;
+  for (const { input, columns, target } of plan.outputs) {
+    dag.add([dag.arrange(lowering.lower(input, idsOf(columns)), columns)], { kind: 'fileSink', columns, target });
+  }
+  return dag.operators;
+}
+
+class Lowering implements JoinPlanning {
+  readonly dag: Dag;
+  readonly estimator: Estimator;
+  private readonly shared = new Map<number, Operator>();
+
+  constructor(
+    private readonly statement: LogicalPlan,
+    readonly context: QueryContext,
+  ) {
+    this.dag = new Dag(statement.columnIds);
+    this.estimator = new Estimator(statement.shared);
+  }
+
+  /** The operator gives at least the `wanted` ones of the plan's columns. */
+  lower(plan: Plan, wanted: ReadonlySet<number>): Operator {
+    const { dag } = this;
+    const inputOf = ({ input }: { readonly input: Plan }): Operator => this.lower(input, neededFromInputs(plan, wanted));
+    switch (plan.kind) {
+      case 'scan':
+        return lowerScan(plan, TRUE, dag);
+      case 'values':
+        return dag.add([], { kind: 'values', columns: plan.columns, rows: plan.rows });
+      case 'reference':
+        return dag.select(this.sharedResult(plan.shared), plan.assignments);
+      case 'filter': {
+        const parent = plan.input.kind === 'scan' ? lowerScan(plan.input, plan.condition, dag) : inputOf(plan);
+        const op = dag.add([parent], { kind: 'filter', columns: parent.columns, condition: plan.condition });
+        return dag.setOrders(op, dag.ordersOf(parent));
+      }
+      case 'project':
+        return dag.select(inputOf(plan), plan.assignments);
+      case 'expand':
+        return dag.add([inputOf(plan)], { kind: 'expand', columns: plan.columns, rows: plan.rows });
+      case 'aggregate':
+        return this.groupBy(plan, inputOf(plan));
+      case 'join':
+        return lowerJoin(plan, wanted, this);
+      case 'union': {
+        const parents = plan.branches.map(({ input, columns }) => dag.arrange(this.lower(input, idsOf(columns)), columns));
+        return dag.add(parents, { kind: 'union', columns: plan.columns });
+      }
+      case 'sort':
+        return this.sort(plan, wanted);
+      case 'limit':
+        return this.limit(plan, wanted);
+      case 'window': {
+        const { partitionBy, orderBy, calls } = plan;
+        const parent = dag.narrow(inputOf(plan), neededFromInputs(plan, wanted));
+        const sorted = dag.add([parent], { kind: 'reduceSink', columns: parent.columns, partitionBy, orderBy });
+        return dag.add([sorted], { kind: 'window', columns: [...parent.columns, ...calls.map(columnOf)], orderBy, calls });
+      }
+      case 'generate': {
+        const parent = inputOf(plan);
+        const { name, args, outer } = plan;
+        return dag.add([parent], { kind: 'generate', columns: [...parent.columns, ...plan.columns], name, args, outer });
+      }
+      case 'script': {
+        const { command, args, columns, inputFormat, outputFormat } = plan;
+        const parent = dag.narrow(inputOf(plan), idsOf(columnsIn(args)));
+        return dag.add([parent], { kind: 'script', columns, command, args, inputFormat, outputFormat });
+      }
+    }
+  }
+
+  private sharedResult(index: number): Operator {
+    const { shared, outputs } = this.statement;
+    let op = this.shared.get(index);
+    if (!op) {
+      const references = [...shared, ...outputs.map(({ input }) => input)].flatMap((tree) => nodesOf(tree));
+      const read = references.flatMap((node) => (node.kind === 'reference' && node.shared === index ? node.assignments.map(({ expr }) => expr) : []));
+      const wanted = idsOf(columnsIn(read));
+      // Its readers take its rows from storage, in pieces that do not follow any key.
+      op = this.dag.setOrders(this.dag.narrow(this.lower(shared[index], wanted), wanted), []);
+      this.shared.set(index, op);
+    }
+    return op;
+  }
+
+  private groupBy(plan: Aggregate, parent: Operator): Operator {
+    const { dag } = this;
+    const keyColumns = plan.keys.map(columnOf);
+    const fields = { kind: 'groupBy', columns: outputOf(plan), keys: plan.keys.map(({ expr }) => expr), aggregates: plan.aggregates } as const;
+    const keyIds = idsOf(fields.keys.filter((key) => key.kind === 'column'));
+    const isGrouped = dag.ordersOf(parent).some((order) => order.every(({ id }) => keyIds.has(id)));
+    if (isGrouped && setting(this.context, 'hive.optimize.correlation')) {
+      return dag.inheritOrder(dag.add([parent], { ...fields, mode: 'complete' }), parent, plan.keys);
+    }
+    const partial = dag.add([parent], { ...fields, mode: 'hash' });
+    const shuffled = dag.add([partial], { kind: 'reduceSink', columns: fields.columns, partitionBy: keyColumns, orderBy: [] });
+    return dag.add([shuffled], { ...fields, keys: keyColumns, mode: 'mergepartial' });
+  }
+
+  private sort(plan: Sort, wanted: ReadonlySet<number>, topRows?: number): Operator {
+    const { dag } = this;
+    const needed = neededFromInputs(plan, wanted);
+    const parent = dag.narrow(this.lower(plan.input, needed), needed);
+    const op = dag.add([parent], { kind: 'reduceSink', columns: parent.columns, partitionBy: [], orderBy: plan.keys, topRows });
+    const keys = plan.keys.flatMap(({ expr, descending, nullsFirst }): Column[] => (expr.kind === 'column' && !descending && nullsFirst ? [expr] : []));
+    return dag.setOrders(op, keys.length > 0 && keys.length === plan.keys.length ? [keys] : []);
+  }
+
+  private limit({ input, offset, count }: Limit, wanted: ReadonlySet<number>): Operator {
+    const { dag } = this;
+    if (count === 0) return dag.add([], { kind: 'values', columns: outputOf(input), rows: [] });
+    const parent = dag.narrow(this.firstRows(input, wanted, offset + count), wanted);
+    return dag.add([parent], { kind: 'limit', columns: parent.columns, offset, count });
+  }
+
+  /** Lowers a plan of which only the first rows will be read, so that a sort need keep no others. */
+  private firstRows(plan: Plan, wanted: ReadonlySet<number>, rows: number): Operator {
+    if (plan.kind === 'sort') return this.sort(plan, wanted, rows);
+    if (plan.kind !== 'project') return this.lower(plan, wanted);
+    return this.dag.select(this.firstRows(plan.input, neededFromInputs(plan, wanted), rows), plan.assignments);
+  }
+}

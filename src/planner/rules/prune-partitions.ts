@@ -1,0 +1,53 @@
+import { BATCH_ROWS, Batch } from '../../core/batch';
+import type { QueryContext } from '../../core/context';
+import { unpooled } from '../../core/memory';
+import { Compiler } from '../../expr/compile';
+import { and, conjuncts, type Expr, or, TRUE } from '../../expr/expr';
+import { isVolatile } from '../../expr/rebind';
+import { readsOnly } from '../../expr/walk';
+import type { Filter, Partition, Plan, Scan } from '../plan';
+import { columnOf, idsOf, mapInputs } from '../tree';
+import { mapTrees, type Rule } from './rule';
+
+/** Tests a table's filter on its partitions' values, so that the files of those that fail are never even listed. */
+export const prunePartitions: Rule = (plan, context) => {
+  const visit = (node: Plan): Plan => {
+    if (node.kind === 'filter' && node.input.kind === 'scan') return prune(node, node.input, context);
+    return node.kind === 'scan' ? listedOnce(node, node.partitions) : mapInputs(node, visit);
+  };
+  return mapTrees(plan, visit);
+};
+
+function prune({ condition }: Filter, scan: Scan, context: QueryContext): Plan {
+  const keys = scan.columns.flatMap(({ column, source }) => (source.kind === 'partition' ? [{ column, index: source.index }] : []));
+  const ids = idsOf(keys.map(columnOf));
+  const isDecided = (term: Expr): boolean => readsOnly(term, ids) && !isVolatile(term);
+  // With every part that needs a row taken to hold, what remains is true of each partition that might have such a row.
+  const relaxed = (expr: Expr): Expr => {
+    if (expr.kind === 'and') return and(expr.args.map(relaxed));
+    if (expr.kind !== 'or') return isDecided(expr) ? expr : TRUE;
+    const branches = expr.args.map(relaxed);
+    return branches.includes(TRUE) ? TRUE : or(branches);
+  };
+
+  const test = relaxed(condition);
+  let partitions = scan.partitions;
+  if (test !== TRUE) {
+    const select = new Compiler(keys.map(columnOf), { context, notice: () => undefined }).selector(test);
+    const types = keys.map(({ column }) => column.type);
+    partitions = Array.from({ length: Math.ceil(partitions.length / BATCH_ROWS) }).flatMap((_, part) => {
+      const some = scan.partitions.slice(part * BATCH_ROWS, (part + 1) * BATCH_ROWS);
+      const values = Batch.fromRows(types, some.map((partition) => keys.map(({ index }) => partition.values[index])));
+      return Array.from(select(values, unpooled), (row) => some[row]);
+    });
+  }
+  const input = listedOnce(scan, partitions);
+  const rest = conjuncts(condition).filter((term) => !isDecided(term));
+  return rest.length > 0 ? { kind: 'filter', input, condition: and(rest) } : input;
+}
+
+/** Estimates and the physical plan then see one listing. */
+function listedOnce(scan: Scan, partitions: readonly Partition[]): Scan {
+  const files = partitions.length > 0 ? scan.listFiles(partitions) : [];
+  return { ...scan, partitions, listFiles: () => files };
+}

@@ -1,0 +1,19 @@
+import type { QueryContext } from '../../core/context';
+import type { LogicalPlan, Plan } from '../plan';
+
+/** A rewrite that keeps the result the same. */
+export type Rule = (plan: LogicalPlan, context: QueryContext) => LogicalPlan;
+
+/** Rewrites each tree of a statement on its own. */
+export function mapTrees(plan: LogicalPlan, rewrite: (tree: Plan) => Plan): LogicalPlan {
+  const shared = plan.shared.map((tree) => rewrite(tree));
+  return { ...plan, shared, outputs: plan.outputs.map((output) => ({ ...output, input: rewrite(output.input) })) };
+}
+
+/** Rewrites a shared tree only after all its readers, so that a rule can first learn what they want of it. */
+export function mapSharedLastFirst(shared: readonly Plan[], rewrite: (tree: Plan, index: number) => Plan): Plan[] {
+  return shared
+    .toReversed()
+    .map((tree, index) => rewrite(tree, shared.length - 1 - index))
+    .reverse();
+}
