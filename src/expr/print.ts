@@ -26,13 +26,19 @@ export function printExpr(root: Expr, nameOf: (column: Column) => string = ({ na
         return operation(expr.args.map((arg) => print(arg, !isArithmetic(arg))).join(` ${expr.operator} `));
       case 'and':
       case 'or':
-        return operation(expr.args.map((arg) => print(arg, arg.kind === 'and' || arg.kind === 'or')).join(` ${expr.kind} `));
+        return operation(
+          expr.args.map((arg) => print(arg, arg.kind === 'and' || arg.kind === 'or')).join(` ${expr.kind} `),
+        );
       case 'in':
-        return operation(operand(expr.args[0]), `in (${list(expr.values.map((value) => literal(value, expr.args[0].type)))})`);
+        return operation(
+          operand(expr.args[0]),
+          `in (${list(expr.values.map((value) => literal(value, expr.args[0].type)))})`,
+        );
       case 'coalesce':
         return `coalesce(${list(expr.args)})`;
       case 'case': {
-        const wordAt = (index: number): string => (index % 2 ? 'then' : index === expr.args.length - 1 ? 'else' : 'when');
+        const wordAt = (index: number): string =>
+          index % 2 ? 'then' : index === expr.args.length - 1 ? 'else' : 'when';
         return `case ${expr.args.map((arg, index) => `${wordAt(index)} ${print(arg, false)}`).join(' ')} end`;
       }
       case 'call': {

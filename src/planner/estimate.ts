@@ -47,7 +47,13 @@ export class Estimator {
   rows(plan: Plan): number {
     let rows = this.counts.get(plan);
     if (rows === undefined) {
-      rows = Math.max(1, this.compute(plan, inputsOf(plan).map((input) => this.rows(input))));
+      rows = Math.max(
+        1,
+        this.compute(
+          plan,
+          inputsOf(plan).map((input) => this.rows(input)),
+        ),
+      );
       this.counts.set(plan, rows);
       if (plan.kind !== 'join') this.noteNewColumns(plan, rows);
     }
@@ -57,7 +63,10 @@ export class Estimator {
   /** How many different combinations of values the keys have. Ask for the rows of their plan first. */
   keyCount(keys: readonly Expr[]): number {
     const tableRows = columnsIn(keys).reduce((most, { id }) => Math.max(most, this.tableRows.get(id) ?? 1), 1);
-    return Math.min(tableRows, keys.reduce((count, key) => count * this.valueCount(key), 1));
+    return Math.min(
+      tableRows,
+      keys.reduce((count, key) => count * this.valueCount(key), 1),
+    );
   }
 
   equate(exprs: readonly Expr[]): void {
@@ -93,7 +102,10 @@ export class Estimator {
       case 'expand':
         return input * plan.rows.length;
       case 'aggregate':
-        return Math.min(input, plan.keys.reduce((count, { expr }) => count * this.valueCount(expr), 1));
+        return Math.min(
+          input,
+          plan.keys.reduce((count, { expr }) => count * this.valueCount(expr), 1),
+        );
       case 'join':
         return this.joinRows(plan, input, inputs[1]);
       case 'limit':
@@ -107,7 +119,9 @@ export class Estimator {
     const { keys, residual } = splitCondition(plan);
     for (const key of keys) this.equate([key.left, key.right]);
     const keyCount = Math.min(this.keyCount(keys.map((key) => key.left)), this.keyCount(keys.map((key) => key.right)));
-    const pairs = residual.flatMap(conjuncts).reduce((rows, term) => rows * selectivity(term), (left * right) / keyCount);
+    const pairs = residual
+      .flatMap(conjuncts)
+      .reduce((rows, term) => rows * selectivity(term), (left * right) / keyCount);
     const rows = {
       inner: pairs,
       left: Math.max(pairs, left),

@@ -25,10 +25,14 @@ export interface PlanDescription {
 
 const MAX_DETAIL_LENGTH = 400;
 
-export function describePlan({ mode, operators }: PhysicalPlan, statistics?: ReadonlyMap<string, Figures>): PlanDescription {
+export function describePlan(
+  { mode, operators }: PhysicalPlan,
+  statistics?: ReadonlyMap<string, Figures>,
+): PlanDescription {
   const children = new Map(operators.map(({ id }): [string, string[]] => [id, []]));
   for (const { id, parents } of operators) for (const parent of parents) children.get(parent)?.push(id);
-  const shortened = (text: string): string => (text.length > MAX_DETAIL_LENGTH ? `${text.slice(0, MAX_DETAIL_LENGTH)}…` : text);
+  const shortened = (text: string): string =>
+    text.length > MAX_DETAIL_LENGTH ? `${text.slice(0, MAX_DETAIL_LENGTH)}…` : text;
   return {
     mode,
     operators: operators.map((op) => {
@@ -66,7 +70,11 @@ function detailsOf(op: Operator): string[] {
     case 'expand':
       return [`${counted(op.rows.length, 'row')} for each: ${op.rows.map((row) => `(${list(row)})`).join(', ')}`];
     case 'groupBy':
-      return [[`${op.mode}:`, op.aggregates.map(callText).join(', ') || 'distinct', labelled('by', list(op.keys))].join(' ').trim()];
+      return [
+        [`${op.mode}:`, op.aggregates.map(callText).join(', ') || 'distinct', labelled('by', list(op.keys))]
+          .join(' ')
+          .trim(),
+      ];
     case 'reduceSink':
       return [shuffleText(op)];
     case 'mapJoin': {
@@ -93,7 +101,11 @@ function detailsOf(op: Operator): string[] {
 function scanDetails({ table, alias, columns, files, partitions, sample }: TableScan): string[] {
   const isRenamed = alias !== table && !table.toLowerCase().endsWith(`.${alias.toLowerCase()}`);
   const bytes = files.reduce((sum, { file }) => sum + file.size, 0);
-  const extent = [partitions !== undefined && counted(partitions, 'partition'), counted(files.length, 'file'), bytes > 0 && sizeText(bytes)];
+  const extent = [
+    partitions !== undefined && counted(partitions, 'partition'),
+    counted(files.length, 'file'),
+    bytes > 0 && sizeText(bytes),
+  ];
   return [
     `${table}${isRenamed ? ` as ${alias}` : ''} (${extent.filter(Boolean).join(', ')})`,
     labelled('columns', list(columns)),
@@ -113,7 +125,12 @@ function shuffleText({ partitionBy, orderBy, tag, topRows }: ReduceSink): string
   return parts.filter(Boolean).join(', ') || 'all rows together';
 }
 
-function joinText({ join, residual }: Pairing, a: readonly Column[], b: readonly Column[], nullSafe: readonly boolean[]): string {
+function joinText(
+  { join, residual }: Pairing,
+  a: readonly Column[],
+  b: readonly Column[],
+  nullSafe: readonly boolean[],
+): string {
   const equalities = a.map(({ name }, index) => `${name} ${nullSafe[index] ? '<=>' : '='} ${b[index].name}`);
   const terms = [...equalities, ...(conjuncts(residual).length > 0 ? [printExpr(residual)] : [])];
   return terms.length === 0 && join === 'inner' ? 'cross' : `${join} on ${terms.join(' and ') || 'true'}`;

@@ -24,6 +24,8 @@ export function isFetchTask({ shared, outputs }: LogicalPlan, context: QueryCont
 function isMinimal({ columns, sample }: Scan, filters: readonly Filter[], output: Output): boolean {
   const stored = columns.filter(({ source }) => source.kind === 'field' || source.kind === 'partition');
   const partitionIds = idsOf(stored.filter(({ source }) => source.kind === 'partition').map(columnOf));
-  const isStar = output.columns.length === stored.length && stored.every(({ column }, index) => output.columns[index].id === column.id);
+  const isStar =
+    output.columns.length === stored.length &&
+    stored.every(({ column }, index) => output.columns[index].id === column.id);
   return isStar && !sample && filters.every(({ condition }) => readsOnly(condition, partitionIds));
 }

@@ -16,7 +16,8 @@ export const isEquation = (term: Expr): term is Comparison =>
 /** Splits a join's condition into the equalities between its sides, which can be hashed or sorted on, and the rest. */
 export function splitCondition({ left, right, condition }: Join): { keys: KeyPair[]; residual: Expr[] } {
   const [leftIds, rightIds] = [idsOf(outputOf(left)), idsOf(outputOf(right))];
-  const belongs = (expr: Expr, ids: ReadonlySet<number>): boolean => columnsIn([expr]).length > 0 && readsOnly(expr, ids);
+  const belongs = (expr: Expr, ids: ReadonlySet<number>): boolean =>
+    columnsIn([expr]).length > 0 && readsOnly(expr, ids);
   const keys: KeyPair[] = [];
   const residual: Expr[] = [];
   for (const term of conjuncts(condition)) {

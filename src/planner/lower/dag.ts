@@ -20,24 +20,34 @@ export class Dag {
   }
 
   select(parent: Operator, assignments: readonly Assignment[]): Operator {
-    const op = this.add([parent], { kind: 'select', columns: assignments.map(columnOf), exprs: assignments.map(({ expr }) => expr) });
+    const op = this.add([parent], {
+      kind: 'select',
+      columns: assignments.map(columnOf),
+      exprs: assignments.map(({ expr }) => expr),
+    });
     return this.inheritOrder(op, parent, assignments);
   }
 
   /** An operator that gives exactly these columns. */
   arrange(parent: Operator, columns: readonly Column[]): Operator {
-    const isArranged = parent.columns.length === columns.length && columns.every(({ id }, index) => parent.columns[index].id === id);
+    const isArranged =
+      parent.columns.length === columns.length && columns.every(({ id }, index) => parent.columns[index].id === id);
     return isArranged ? parent : this.select(parent, columns.map(passThrough));
   }
 
   /** Drops the columns that are not wanted, before rows are stored. */
   narrow(parent: Operator, wanted: ReadonlySet<number>): Operator {
-    return this.arrange(parent, parent.columns.filter(({ id }) => wanted.has(id)));
+    return this.arrange(
+      parent,
+      parent.columns.filter(({ id }) => wanted.has(id)),
+    );
   }
 
   /** Gives each key a column, computing those that lack one. */
   withKeys(parent: Operator, keys: readonly Expr[]): { op: Operator; keys: Column[] } {
-    const assignments = keys.map((expr) => (expr.kind === 'column' ? passThrough(expr) : { column: this.ids.create('_key', expr.type), expr }));
+    const assignments = keys.map((expr) =>
+      expr.kind === 'column' ? passThrough(expr) : { column: this.ids.create('_key', expr.type), expr },
+    );
     const computed = assignments.filter(({ expr }) => expr.kind !== 'column');
     const op = computed.length === 0 ? parent : this.select(parent, [...parent.columns.map(passThrough), ...computed]);
     return { op, keys: assignments.map(columnOf) };
@@ -54,8 +64,15 @@ export class Dag {
   }
 
   inheritOrder(op: Operator, parent: Operator, assignments: readonly Assignment[]): Operator {
-    const renamed = (key: Column): Column[] => assignments.filter(({ expr }) => expr.kind === 'column' && expr.id === key.id).slice(0, 1).map(columnOf);
+    const renamed = (key: Column): Column[] =>
+      assignments
+        .filter(({ expr }) => expr.kind === 'column' && expr.id === key.id)
+        .slice(0, 1)
+        .map(columnOf);
     const orders = this.ordersOf(parent).map((keys) => ({ keys, kept: keys.flatMap(renamed) }));
-    return this.setOrders(op, orders.filter(({ keys, kept }) => kept.length === keys.length).map(({ kept }) => kept));
+    return this.setOrders(
+      op,
+      orders.filter(({ keys, kept }) => kept.length === keys.length).map(({ kept }) => kept),
+    );
   }
 }

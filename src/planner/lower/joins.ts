@@ -31,7 +31,10 @@ const LONE_ROWS: Record<JoinKind, readonly [left: LoneRows, right: LoneRows]> = 
 };
 
 const scansOf = (plan: Plan): Scan[] => (plan.kind === 'scan' ? [plan] : inputsOf(plan).flatMap(scansOf));
-const nameOf = (plan: Plan): string => scansOf(plan).map(({ alias }) => alias).join('+') || 'subquery';
+const nameOf = (plan: Plan): string =>
+  scansOf(plan)
+    .map(({ alias }) => alias)
+    .join('+') || 'subquery';
 
 function isHinted(plan: Plan, hint: Scan['hint']): boolean {
   const scans = scansOf(plan);
@@ -54,7 +57,13 @@ interface Link {
 
 type Side = Pick<Pairing['held'], 'columns' | 'keys'>;
 
-function pairingOf(link: Link, sides: readonly Side[], holdsLeft: boolean, nullSafe: readonly boolean[], wanted: ReadonlySet<number>): Pairing {
+function pairingOf(
+  link: Link,
+  sides: readonly Side[],
+  holdsLeft: boolean,
+  nullSafe: readonly boolean[],
+  wanted: ReadonlySet<number>,
+): Pairing {
   const [left, right] = sides.map((side, index) => ({ ...side, loneRows: LONE_ROWS[link.join][index] }));
   const pairs = !['semi', 'anti', 'mark'].includes(link.join);
   const available = [...left.columns, ...(pairs ? right.columns : []), ...(link.mark ? [link.mark] : [])];
@@ -72,12 +81,21 @@ function lowerMapJoin(join: Join, wanted: ReadonlySet<number>, planning: JoinPla
   const holdsLeft = prefersToHoldLeft(join, kept, estimator);
 
   const sides = plans.map((plan, index) => {
-    const keyed = dag.withKeys(planning.lower(plan, new Set([...kept, ...idsOf(columnsIn(keysOf(index)))])), keysOf(index));
+    const keyed = dag.withKeys(
+      planning.lower(plan, new Set([...kept, ...idsOf(columnsIn(keysOf(index)))])),
+      keysOf(index),
+    );
     const op = dag.narrow(keyed.op, new Set([...kept, ...idsOf(keyed.keys)]));
     return { op, side: { columns: op.columns, keys: keyed.keys } };
   });
   const link = { join: join.join, residual: and(residual), mark: join.mark };
-  const pairing = pairingOf(link, sides.map(({ side }) => side), holdsLeft, keys.map((key) => key.nullSafe), wanted);
+  const pairing = pairingOf(
+    link,
+    sides.map(({ side }) => side),
+    holdsLeft,
+    keys.map((key) => key.nullSafe),
+    wanted,
+  );
   const [held, streamed] = holdsLeft ? [0, 1] : [1, 0];
   return dag.add([sides[streamed].op, sides[held].op], {
     kind: 'mapJoin',
@@ -92,7 +110,10 @@ function prefersToHoldLeft({ left, right }: Join, kept: ReadonlySet<number>, est
   if (isHinted(right, 'mapjoin') || isHinted(left, 'streamtable')) return false;
   if (isHinted(left, 'mapjoin') || isHinted(right, 'streamtable')) return true;
   const widthOf = (plan: Plan): number =>
-    outputOf(plan).reduce((bytes, { id, type }) => bytes + (!kept.has(id) ? 0 : layoutOf(type) === 'text' ? 24 : 8), 24);
+    outputOf(plan).reduce(
+      (bytes, { id, type }) => bytes + (!kept.has(id) ? 0 : layoutOf(type) === 'text' ? 24 : 8),
+      24,
+    );
   const bytesOf = (plan: Plan): number => estimator.rows(plan) * widthOf(plan);
   return estimator.rows(right) > SMALL_ROWS && bytesOf(left) < bytesOf(right);
 }
@@ -108,7 +129,8 @@ interface Chain {
 function chainOf(join: Join, context: QueryContext): Chain {
   const { keys, residual } = splitCondition(join);
   const link = { join: join.join, residual: and(residual), mark: join.mark };
-  const earlier = join.left.kind === 'join' && !usesMapJoin(join.left, context) ? chainOf(join.left, context) : undefined;
+  const earlier =
+    join.left.kind === 'join' && !usesMapJoin(join.left, context) ? chainOf(join.left, context) : undefined;
   for (const [keyInput, input] of earlier?.inputs.entries() ?? []) {
     const aligned = align(keys, input.keys);
     if (!earlier || !aligned || earlier.nullSafe.includes(true)) continue;
@@ -138,8 +160,15 @@ function withStreamedLast(chain: Chain): { chain: Chain; holdsLeft: boolean } {
   const streamed = inputs.slice(0, -1).find(({ plan }) => isHinted(plan, 'streamtable'));
   if (!streamed || inputs.length === 2) return { chain, holdsLeft: !streamed };
   const residual = and(links.map((link) => link.residual));
-  const reordered = links.map((link, index) => ({ ...link, keyInput: 0, residual: index === links.length - 1 ? residual : TRUE }));
-  return { chain: { ...chain, inputs: [...inputs.filter((input) => input !== streamed), streamed], links: reordered }, holdsLeft: true };
+  const reordered = links.map((link, index) => ({
+    ...link,
+    keyInput: 0,
+    residual: index === links.length - 1 ? residual : TRUE,
+  }));
+  return {
+    chain: { ...chain, inputs: [...inputs.filter((input) => input !== streamed), streamed], links: reordered },
+    holdsLeft: true,
+  };
 }
 
 function lowerCommonJoin(join: Join, wanted: ReadonlySet<number>, planning: JoinPlanning): Operator {
@@ -151,9 +180,14 @@ function lowerCommonJoin(join: Join, wanted: ReadonlySet<number>, planning: Join
     const { op, keys } = dag.withKeys(planning.lower(plan, new Set([...kept, ...idsOf(columnsIn(exprs))])), exprs);
     const payload = op.columns.filter(({ id }) => kept.has(id));
     const input: JoinInput = { name: nameOf(plan), keys, payload, groupKey: dag.ids.create('_key', BINARY) };
-    const isSorted = dag.ordersOf(op).some((order) => order.length === keys.length && order.every(({ id }, at) => keys[at].id === id));
+    const isSorted = dag
+      .ordersOf(op)
+      .some((order) => order.length === keys.length && order.every(({ id }, at) => keys[at].id === id));
     if (isSorted && setting(context, 'hive.optimize.correlation')) return { input, op };
-    return { input, op: dag.add([op], { kind: 'reduceSink', columns: op.columns, partitionBy: keys, orderBy: [], tag: tagOf(index) }) };
+    return {
+      input,
+      op: dag.add([op], { kind: 'reduceSink', columns: op.columns, partitionBy: keys, orderBy: [], tag: tagOf(index) }),
+    };
   });
 
   const inputs = lowered.map(({ input }) => input);
@@ -161,21 +195,40 @@ function lowerCommonJoin(join: Join, wanted: ReadonlySet<number>, planning: Join
   const carried = new Set([...kept, ...chain.links.map(({ keyInput }) => inputs[keyInput].groupKey.id)]);
   const pairings: Pairing[] = [];
   for (const [index, { keyInput, ...link }] of chain.links.entries()) {
-    const left = { columns: pairings[index - 1]?.output ?? sideOf(inputs[0]).columns, keys: [inputs[keyInput].groupKey] };
-    pairings.push(pairingOf(link, [left, sideOf(inputs[index + 1])], holdsLeft, [false], index === chain.links.length - 1 ? wanted : carried));
+    const left = {
+      columns: pairings[index - 1]?.output ?? sideOf(inputs[0]).columns,
+      keys: [inputs[keyInput].groupKey],
+    };
+    pairings.push(
+      pairingOf(
+        link,
+        [left, sideOf(inputs[index + 1])],
+        holdsLeft,
+        [false],
+        index === chain.links.length - 1 ? wanted : carried,
+      ),
+    );
   }
   const byTag = holdsLeft ? lowered : lowered.toReversed();
-  const op = dag.add(byTag.map((input) => input.op), {
-    kind: 'commonJoin',
-    columns: pairings[pairings.length - 1].output,
-    inputs: byTag.map(({ input }) => input),
-    pairings,
-    nullSafe: chain.nullSafe,
-  });
-  return dag.setOrders(op, inputs.filter((input, index) => input.keys.length > 0 && !isPadded(chain, index)).map(({ keys }) => keys));
+  const op = dag.add(
+    byTag.map((input) => input.op),
+    {
+      kind: 'commonJoin',
+      columns: pairings[pairings.length - 1].output,
+      inputs: byTag.map(({ input }) => input),
+      pairings,
+      nullSafe: chain.nullSafe,
+    },
+  );
+  return dag.setOrders(
+    op,
+    inputs.filter((input, index) => input.keys.length > 0 && !isPadded(chain, index)).map(({ keys }) => keys),
+  );
 }
 
 /** Whether an outer join may put NULLs in place of this input's columns. */
 function isPadded({ links }: Chain, input: number): boolean {
-  return links.some(({ join }, index) => (index + 1 === input ? join === 'left' || join === 'full' : index >= input && (join === 'right' || join === 'full')));
+  return links.some(({ join }, index) =>
+    index + 1 === input ? join === 'left' || join === 'full' : index >= input && (join === 'right' || join === 'full'),
+  );
 }

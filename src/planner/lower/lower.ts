@@ -36,7 +36,8 @@ class Lowering implements JoinPlanning {
   /** The operator gives at least the `wanted` ones of the plan's columns. */
   lower(plan: Plan, wanted: ReadonlySet<number>): Operator {
     const { dag } = this;
-    const inputOf = ({ input }: { readonly input: Plan }): Operator => this.lower(input, neededFromInputs(plan, wanted));
+    const inputOf = ({ input }: { readonly input: Plan }): Operator =>
+      this.lower(input, neededFromInputs(plan, wanted));
     switch (plan.kind) {
       case 'scan':
         return lowerScan(plan, TRUE, dag);
@@ -58,7 +59,9 @@ class Lowering implements JoinPlanning {
       case 'join':
         return lowerJoin(plan, wanted, this);
       case 'union': {
-        const parents = plan.branches.map(({ input, columns }) => dag.arrange(this.lower(input, idsOf(columns)), columns));
+        const parents = plan.branches.map(({ input, columns }) =>
+          dag.arrange(this.lower(input, idsOf(columns)), columns),
+        );
         return dag.add(parents, { kind: 'union', columns: plan.columns });
       }
       case 'sort':
@@ -69,12 +72,23 @@ class Lowering implements JoinPlanning {
         const { partitionBy, orderBy, calls } = plan;
         const parent = dag.narrow(inputOf(plan), neededFromInputs(plan, wanted));
         const sorted = dag.add([parent], { kind: 'reduceSink', columns: parent.columns, partitionBy, orderBy });
-        return dag.add([sorted], { kind: 'window', columns: [...parent.columns, ...calls.map(columnOf)], orderBy, calls });
+        return dag.add([sorted], {
+          kind: 'window',
+          columns: [...parent.columns, ...calls.map(columnOf)],
+          orderBy,
+          calls,
+        });
       }
       case 'generate': {
         const parent = inputOf(plan);
         const { name, args, outer } = plan;
-        return dag.add([parent], { kind: 'generate', columns: [...parent.columns, ...plan.columns], name, args, outer });
+        return dag.add([parent], {
+          kind: 'generate',
+          columns: [...parent.columns, ...plan.columns],
+          name,
+          args,
+          outer,
+        });
       }
       case 'script': {
         const { command, args, columns, inputFormat, outputFormat } = plan;
@@ -89,7 +103,9 @@ class Lowering implements JoinPlanning {
     let op = this.shared.get(index);
     if (!op) {
       const references = [...shared, ...outputs.map(({ input }) => input)].flatMap((tree) => nodesOf(tree));
-      const read = references.flatMap((node) => (node.kind === 'reference' && node.shared === index ? node.assignments.map(({ expr }) => expr) : []));
+      const read = references.flatMap((node) =>
+        node.kind === 'reference' && node.shared === index ? node.assignments.map(({ expr }) => expr) : [],
+      );
       const wanted = idsOf(columnsIn(read));
       // Its readers take its rows from storage, in pieces that do not follow any key.
       op = this.dag.setOrders(this.dag.narrow(this.lower(shared[index], wanted), wanted), []);
@@ -101,14 +117,24 @@ class Lowering implements JoinPlanning {
   private groupBy(plan: Aggregate, parent: Operator): Operator {
     const { dag } = this;
     const keyColumns = plan.keys.map(columnOf);
-    const fields = { kind: 'groupBy', columns: outputOf(plan), keys: plan.keys.map(({ expr }) => expr), aggregates: plan.aggregates } as const;
+    const fields = {
+      kind: 'groupBy',
+      columns: outputOf(plan),
+      keys: plan.keys.map(({ expr }) => expr),
+      aggregates: plan.aggregates,
+    } as const;
     const keyIds = idsOf(fields.keys.filter((key) => key.kind === 'column'));
     const isGrouped = dag.ordersOf(parent).some((order) => order.every(({ id }) => keyIds.has(id)));
     if (isGrouped && setting(this.context, 'hive.optimize.correlation')) {
       return dag.inheritOrder(dag.add([parent], { ...fields, mode: 'complete' }), parent, plan.keys);
     }
     const partial = dag.add([parent], { ...fields, mode: 'hash' });
-    const shuffled = dag.add([partial], { kind: 'reduceSink', columns: fields.columns, partitionBy: keyColumns, orderBy: [] });
+    const shuffled = dag.add([partial], {
+      kind: 'reduceSink',
+      columns: fields.columns,
+      partitionBy: keyColumns,
+      orderBy: [],
+    });
     return dag.add([shuffled], { ...fields, keys: keyColumns, mode: 'mergepartial' });
   }
 
@@ -116,8 +142,16 @@ class Lowering implements JoinPlanning {
     const { dag } = this;
     const needed = neededFromInputs(plan, wanted);
     const parent = dag.narrow(this.lower(plan.input, needed), needed);
-    const op = dag.add([parent], { kind: 'reduceSink', columns: parent.columns, partitionBy: [], orderBy: plan.keys, topRows });
-    const keys = plan.keys.flatMap(({ expr, descending, nullsFirst }): Column[] => (expr.kind === 'column' && !descending && nullsFirst ? [expr] : []));
+    const op = dag.add([parent], {
+      kind: 'reduceSink',
+      columns: parent.columns,
+      partitionBy: [],
+      orderBy: plan.keys,
+      topRows,
+    });
+    const keys = plan.keys.flatMap(({ expr, descending, nullsFirst }): Column[] =>
+      expr.kind === 'column' && !descending && nullsFirst ? [expr] : [],
+    );
     return dag.setOrders(op, keys.length > 0 && keys.length === plan.keys.length ? [keys] : []);
   }
 

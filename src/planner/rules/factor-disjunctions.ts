@@ -8,7 +8,9 @@ import { mapTrees, type Rule } from './rule';
 export const factorDisjunctions: Rule = (plan) =>
   mapTrees(plan, (tree) =>
     rewriteUp(tree, (node) =>
-      node.kind === 'filter' || node.kind === 'join' ? { ...node, condition: and(conjuncts(node.condition).map(factor)) } : node,
+      node.kind === 'filter' || node.kind === 'join'
+        ? { ...node, condition: and(conjuncts(node.condition).map(factor)) }
+        : node,
     ),
   );
 

@@ -11,7 +11,8 @@ const onlyRenames = ({ assignments }: Project): boolean => assignments.every(({ 
 function merge(outer: Plan): Plan {
   if (outer.kind !== 'project' || outer.input.kind !== 'project') return outer;
   const inner = outer.input;
-  const usesEachOnce = new Set(outer.assignments.map(({ expr }) => expr.kind === 'column' && expr.id)).size === outer.assignments.length;
+  const usesEachOnce =
+    new Set(outer.assignments.map(({ expr }) => expr.kind === 'column' && expr.id)).size === outer.assignments.length;
   if (!onlyRenames(inner) && !(onlyRenames(outer) && usesEachOnce)) return outer;
   const definitions = new Map(inner.assignments.map(({ column, expr }) => [column.id, expr]));
   const assignments = outer.assignments.map(({ column, expr }) => ({ column, expr: substitute(expr, definitions) }));

@@ -54,7 +54,8 @@ class JoinGraph {
   ) {
     this.tables = tables.map((plan) => ({ plan, ids: idsOf(outputOf(plan)), tables: 1 }));
     this.parts = this.tables;
-    const isOfOneTable = (expr: Expr): boolean => columnsIn([expr]).length > 0 && this.parts.some(({ ids }) => readsOnly(expr, ids));
+    const isOfOneTable = (expr: Expr): boolean =>
+      columnsIn([expr]).length > 0 && this.parts.some(({ ids }) => readsOnly(expr, ids));
     for (const term of terms) {
       if (term.kind === 'comparison' && term.operator === '=' && term.args.every(isOfOneTable)) this.unite(term.args);
       else this.otherTerms.push(term);
@@ -66,7 +67,9 @@ class JoinGraph {
     for (const { plan } of this.parts) estimator.rows(plan);
     for (const members of this.classes) estimator.equate(members);
     while (this.parts.length > 1) {
-      const pairs = this.parts.flatMap((a, index) => this.parts.slice(index + 1).map((b) => ({ a, b, join: this.join(a, b) })));
+      const pairs = this.parts.flatMap((a, index) =>
+        this.parts.slice(index + 1).map((b) => ({ a, b, join: this.join(a, b) })),
+      );
       const related = pairs.filter(({ join }) => conjuncts(join.condition).length > 0);
       const { a, b, join } = (related.length > 0 ? related : pairs).reduce((best, pair) =>
         bySize && estimator.rows(pair.join) < estimator.rows(best.join) ? pair : best,
@@ -96,7 +99,10 @@ class JoinGraph {
     const equalities = this.classes.flatMap((members) => {
       const [inA, inB] = [a, b].map((part) => this.representatives(members, part));
       if (inA.length === 0 || inB.length === 0) return [];
-      return [...inB.map((member) => compare('=', inA[0], member)), ...inA.slice(1).map((member) => compare('=', member, inB[0]))];
+      return [
+        ...inB.map((member) => compare('=', inA[0], member)),
+        ...inA.slice(1).map((member) => compare('=', member, inB[0])),
+      ];
     });
     const ids = new Set([...a.ids, ...b.ids]);
     const condition = and([...equalities, ...this.otherTerms.filter((term) => readsOnly(term, ids))]);

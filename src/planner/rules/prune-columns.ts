@@ -16,20 +16,26 @@ export const pruneColumns: Rule = (plan) => {
       return { ...trimmed, branches };
     }
     if (trimmed.kind === 'reference') {
-      for (const { id } of columnsIn(trimmed.assignments.map(({ expr }) => expr))) wantedOfShared[trimmed.shared].add(id);
+      for (const { id } of columnsIn(trimmed.assignments.map(({ expr }) => expr)))
+        wantedOfShared[trimmed.shared].add(id);
     }
     const needed = neededFromInputs(trimmed, wanted);
     return mapInputs(trimmed, (input) => prune(input, needed));
   }
 
   const outputs = plan.outputs.map((output) => ({ ...output, input: prune(output.input, idsOf(output.columns)) }));
-  return { ...plan, outputs, shared: mapSharedLastFirst(plan.shared, (tree, index) => prune(tree, wantedOfShared[index])) };
+  return {
+    ...plan,
+    outputs,
+    shared: mapSharedLastFirst(plan.shared, (tree, index) => prune(tree, wantedOfShared[index])),
+  };
 };
 
 /** The node without those of its own columns that are not wanted. */
 function trim(node: Plan, wanted: ReadonlySet<number>): Plan {
   const isWanted = ({ column }: { readonly column: Column }): boolean => wanted.has(column.id);
-  const alongside = <T>(columns: readonly Column[], items: readonly T[]): T[] => items.filter((_, index) => wanted.has(columns[index].id));
+  const alongside = <T>(columns: readonly Column[], items: readonly T[]): T[] =>
+    items.filter((_, index) => wanted.has(columns[index].id));
   switch (node.kind) {
     case 'scan':
       return { ...node, columns: node.columns.filter(isWanted) };
@@ -42,7 +48,11 @@ function trim(node: Plan, wanted: ReadonlySet<number>): Plan {
       return { ...node, calls: node.calls.filter(isWanted) };
     case 'values':
     case 'expand':
-      return { ...node, columns: alongside(node.columns, node.columns), rows: node.rows.map((row) => alongside(node.columns, row)) };
+      return {
+        ...node,
+        columns: alongside(node.columns, node.columns),
+        rows: node.rows.map((row) => alongside(node.columns, row)),
+      };
     case 'union': {
       const branches = node.branches.map((branch) => ({ ...branch, columns: alongside(node.columns, branch.columns) }));
       return { ...node, columns: alongside(node.columns, node.columns), branches };

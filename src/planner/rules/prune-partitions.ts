@@ -19,7 +19,9 @@ export const prunePartitions: Rule = (plan, context) => {
 };
 
 function prune({ condition }: Filter, scan: Scan, context: QueryContext): Plan {
-  const keys = scan.columns.flatMap(({ column, source }) => (source.kind === 'partition' ? [{ column, index: source.index }] : []));
+  const keys = scan.columns.flatMap(({ column, source }) =>
+    source.kind === 'partition' ? [{ column, index: source.index }] : [],
+  );
   const ids = idsOf(keys.map(columnOf));
   const isDecided = (term: Expr): boolean => readsOnly(term, ids) && !isVolatile(term);
   // With every part that needs a row taken to hold, what remains is true of each partition that might have such a row.
@@ -37,7 +39,10 @@ function prune({ condition }: Filter, scan: Scan, context: QueryContext): Plan {
     const types = keys.map(({ column }) => column.type);
     partitions = Array.from({ length: Math.ceil(partitions.length / BATCH_ROWS) }).flatMap((_, part) => {
       const some = scan.partitions.slice(part * BATCH_ROWS, (part + 1) * BATCH_ROWS);
-      const values = Batch.fromRows(types, some.map((partition) => keys.map(({ index }) => partition.values[index])));
+      const values = Batch.fromRows(
+        types,
+        some.map((partition) => keys.map(({ index }) => partition.values[index])),
+      );
       return Array.from(select(values, unpooled), (row) => some[row]);
     });
   }

@@ -24,7 +24,10 @@ export const pushFilters: Rule = (plan, context) => {
 };
 
 function filtered(input: Plan, terms: readonly Expr[]): Plan {
-  const distinct = terms.length < 2 ? terms : [...new Map(terms.map((term, index) => [isVolatile(term) ? index : fingerprint(term), term])).values()];
+  const distinct =
+    terms.length < 2
+      ? terms
+      : [...new Map(terms.map((term, index) => [isVolatile(term) ? index : fingerprint(term), term])).values()];
   return distinct.length === 0 ? input : { kind: 'filter', input, condition: and(distinct) };
 }
 
@@ -41,7 +44,10 @@ class FilterPusher {
     switch (plan.kind) {
       case 'filter': {
         const own = conjuncts(plan.condition);
-        return filtered(this.push(plan.input, [...own.filter((term) => !isVolatile(term)), ...terms]), own.filter(isVolatile));
+        return filtered(
+          this.push(plan.input, [...own.filter((term) => !isVolatile(term)), ...terms]),
+          own.filter(isVolatile),
+        );
       }
       case 'sort':
         return { ...plan, input: this.push(plan.input, terms) };
@@ -62,7 +68,10 @@ class FilterPusher {
         return { ...plan, branches };
       }
       case 'reference':
-        this.wishes.set(plan.shared, [...(this.wishes.get(plan.shared) ?? []), this.translate(terms, plan.assignments).moved]);
+        this.wishes.set(plan.shared, [
+          ...(this.wishes.get(plan.shared) ?? []),
+          this.translate(terms, plan.assignments).moved,
+        ]);
         return filtered(plan, terms);
       case 'join':
         return this.intoJoin(plan, terms);
@@ -72,18 +81,26 @@ class FilterPusher {
   }
 
   private stop(plan: Plan, terms: readonly Expr[]): Plan {
-    return filtered(mapInputs(plan, (input) => this.push(input, [])), terms);
+    return filtered(
+      mapInputs(plan, (input) => this.push(input, [])),
+      terms,
+    );
   }
 
   private through(plan: Plan, assignments: readonly Assignment[], terms: readonly Expr[]): Plan {
     const { moved, kept } = this.translate(terms, assignments);
-    return filtered(mapInputs(plan, (input) => this.push(input, moved)), kept);
+    return filtered(
+      mapInputs(plan, (input) => this.push(input, moved)),
+      kept,
+    );
   }
 
   private translate(terms: readonly Expr[], assignments: readonly Assignment[]): { moved: Expr[]; kept: Expr[] } {
     const [moved, kept]: Expr[][] = [[], []];
     if (terms.length === 0) return { moved, kept };
-    const definitions = new Map(assignments.filter(({ expr }) => !isVolatile(expr)).map(({ column, expr }) => [column.id, expr]));
+    const definitions = new Map(
+      assignments.filter(({ expr }) => !isVolatile(expr)).map(({ column, expr }) => [column.id, expr]),
+    );
     const defined = new Set(definitions.keys());
     for (const term of terms) {
       const below = readsOnly(term, defined) ? substitute(term, definitions) : undefined;
@@ -102,28 +119,45 @@ class FilterPusher {
 
     // WHERE may go into a side that is never padded with NULLs, and ON into one whose unmatched rows are not kept.
     const sides = [
-      { ids: leftIds, takesWhere: kind !== 'right' && kind !== 'full', takesOn: ['inner', 'right', 'semi'].includes(kind) },
+      {
+        ids: leftIds,
+        takesWhere: kind !== 'right' && kind !== 'full',
+        takesOn: ['inner', 'right', 'semi'].includes(kind),
+      },
       { ids: rightIds, takesWhere: kind === 'right', takesOn: kind !== 'right' && kind !== 'full' },
     ];
     const takes = (terms: readonly Expr[], ids: ReadonlySet<number>): Expr[] =>
       terms.filter((term) => readsOnly(term, ids) && !isVolatile(term));
-    const taken = sides.map(({ ids, takesWhere, takesOn }) => [...takes(takesWhere ? above : [], ids), ...takes(takesOn ? on : [], ids)]);
+    const taken = sides.map(({ ids, takesWhere, takesOn }) => [
+      ...takes(takesWhere ? above : [], ids),
+      ...takes(takesOn ? on : [], ids),
+    ]);
     const moved = new Set(taken.flat());
     const [restOfOn, restAbove] = [on, above].map((terms) => terms.filter((term) => !moved.has(term)));
 
     const { keys } = splitCondition({ ...plan, condition: and(restOfOn) });
     const [left, right] = sides.map(({ ids, takesWhere, takesOn }, index) => {
       const partners = keys.map((key) => (index === 0 ? [key.right, key.left] : [key.left, key.right]));
-      const implied = [...(takesOn ? restOfOn : []), ...(takesWhere ? restAbove : [])].flatMap((term) => impliedFor(term, ids));
+      const implied = [...(takesOn ? restOfOn : []), ...(takesWhere ? restAbove : [])].flatMap((term) =>
+        impliedFor(term, ids),
+      );
       return [...taken[index], ...implied, ...(takesOn ? acrossKeys(taken[1 - index], partners) : [])];
     });
-    const join = { ...plan, join: kind, condition: and(restOfOn), left: this.push(plan.left, left), right: this.push(plan.right, right) };
+    const join = {
+      ...plan,
+      join: kind,
+      condition: and(restOfOn),
+      left: this.push(plan.left, left),
+      right: this.push(plan.right, right),
+    };
     return filtered(join, restAbove);
   }
 
   /** Whether the term cannot be TRUE when all these columns are NULL. */
   private rejectsNulls(term: Expr, ids: ReadonlySet<number>): boolean {
-    const nulls = columnsIn([term]).flatMap(({ id, type }) => (ids.has(id) ? [[id, literal(null, type)] as const] : []));
+    const nulls = columnsIn([term]).flatMap(({ id, type }) =>
+      ids.has(id) ? [[id, literal(null, type)] as const] : [],
+    );
     const cannotHold = (expr: Expr): boolean => {
       if (expr.kind === 'and') return expr.args.some(cannotHold);
       if (expr.kind === 'or') return expr.args.every(cannotHold);
@@ -162,7 +196,11 @@ function impliedFor(term: Expr, ids: ReadonlySet<number>): Expr[] {
 
 /** What holds for a key on one side holds for its partner on the other. */
 function acrossKeys(terms: readonly Expr[], partners: readonly (readonly Expr[])[]): Expr[] {
-  const replacements = new Map(partners.flatMap(([from, to]) => (from.kind === 'column' ? [[from.id, to] as const] : [])));
+  const replacements = new Map(
+    partners.flatMap(([from, to]) => (from.kind === 'column' ? [[from.id, to] as const] : [])),
+  );
   const ids = new Set(replacements.keys());
-  return terms.filter((term) => columnsIn([term]).length > 0 && readsOnly(term, ids)).map((term) => substitute(term, replacements));
+  return terms
+    .filter((term) => columnsIn([term]).length > 0 && readsOnly(term, ids))
+    .map((term) => substitute(term, replacements));
 }

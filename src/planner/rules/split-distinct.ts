@@ -14,7 +14,9 @@ import { mapTrees, type Rule } from './rule';
  */
 export const splitDistinct: Rule = (plan, context) =>
   mapTrees(plan, (tree) =>
-    rewriteUp(tree, (node) => (node.kind === 'aggregate' && node.aggregates.some(isDistinct) ? split(node, plan.columnIds, context) : node)),
+    rewriteUp(tree, (node) =>
+      node.kind === 'aggregate' && node.aggregates.some(isDistinct) ? split(node, plan.columnIds, context) : node,
+    ),
   );
 
 const isDistinct = ({ distinct, name }: AggregateCall): boolean => distinct && name !== 'min' && name !== 'max';
@@ -37,10 +39,16 @@ function callSets(calls: readonly AggregateCall[], ids: ColumnIds): Map<string, 
     const columnFor = (expr: Expr): Expr => {
       if (expr.kind === 'literal') return expr;
       const known = set.inputs.find((input) => fingerprint(input.expr) === fingerprint(expr));
-      if (!known) set.inputs.push({ column: ids.create(expr.kind === 'column' ? expr.name : `_${call.name}`, expr.type), expr });
+      if (!known)
+        set.inputs.push({ column: ids.create(expr.kind === 'column' ? expr.name : `_${call.name}`, expr.type), expr });
       return (known ?? set.inputs[set.inputs.length - 1]).column;
     };
-    set.calls.push({ ...call, distinct: false, args: call.args.map(columnFor), filter: call.filter && columnFor(call.filter) });
+    set.calls.push({
+      ...call,
+      distinct: false,
+      args: call.args.map(columnFor),
+      filter: call.filter && columnFor(call.filter),
+    });
   }
   return sets;
 }
@@ -93,10 +101,17 @@ function split({ input, keys, aggregates }: Aggregate, ids: ColumnIds, context: 
   const results = plain.calls.map((call, index): Assignment => {
     // With no keys and no rows there is no row to carry, but a count is still 0.
     const { fold, result: type } = rebind('aggregate', call, context);
-    return { column: call.column, expr: { kind: 'coalesce', type, args: [carried[index].column, literal(fold.finish(fold.start()), type)] } };
+    return {
+      column: call.column,
+      expr: { kind: 'coalesce', type, args: [carried[index].column, literal(fold.finish(fold.start()), type)] },
+    };
   });
   const restoredKeys = keys.map(({ column }, index) => ({ column, expr: outerKeys[index].column }));
-  return { kind: 'project', input: outer, assignments: [...restoredKeys, ...distinctCalls.map(columnOf).map(passThrough), ...results] };
+  return {
+    kind: 'project',
+    input: outer,
+    assignments: [...restoredKeys, ...distinctCalls.map(columnOf).map(passThrough), ...results],
+  };
 }
 
 function inputColumns(sets: readonly CallSet[]): Assignment[] {
