@@ -28,7 +28,17 @@ function bundle() {
     format: 'cjs',
     alias: { 'lodash-es': './scripts/lodash-stand-in.mjs' },
     mainFields: ['module', 'main'],
-    external: ['@viz-js/viz', '@xmldom/xmldom', 'hive-driver', 'hyparquet*', 'kerberos', 'koffi', 'thrift', 'xpath'],
+    external: [
+      '@viz-js/viz',
+      '@xmldom/xmldom',
+      'hive-driver',
+      'hyparquet*',
+      'kerberos',
+      'koffi',
+      'thrift',
+      'tinyglobby',
+      'xpath',
+    ],
     logLevel: 'warning',
   });
 }

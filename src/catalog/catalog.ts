@@ -175,7 +175,9 @@ export class Catalog {
     const parts = table.partitionColumns.length === 0 ? [undefined] : partitions;
     if (!this.warehouse.listsFiles) return parts.map(() => []);
     const check = (): void => {
-      if (!table.temporary && this.findPermanent(table) !== table) throw new TableChanged(fullName(table));
+      // Each version of a record has a list of partitions of its own, which a copy with other properties keeps.
+      if (table.temporary || this.findPermanent(table)?.partitions === table.partitions) return;
+      throw new TableChanged(fullName(table));
     };
     check();
     const files = parts.map((partition) => {

@@ -21,6 +21,11 @@ export async function createTable(statement: CreateTable, context: StatementCont
   context.catalog.change((transaction) => {
     if (!isTaken(name, statement, context)) add(transaction, table, statement, context);
   });
+  const adopts = !table.external && statement.location === undefined && !context.dry;
+  const folder = context.catalog.folderOf(table);
+  if (adopts && visibleEntries(folder).length > 0) {
+    context.notice(`${folder} already holds files: they are now the table's, and DROP TABLE will delete them`);
+  }
   return undefined;
 }
 
