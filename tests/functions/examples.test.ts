@@ -34,6 +34,8 @@ test.each(documented)('$name gives what its examples show', async ({ examples = 
 });
 
 test('no two functions share a name', () => {
-  const names = Object.values(families).flatMap((family) => family.flatMap(({ name, aliases = [] }) => [name, ...aliases]));
+  const names = Object.values(families).flatMap((family) =>
+    family.flatMap(({ name, aliases = [] }) => [name, ...aliases]),
+  );
   expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
 });

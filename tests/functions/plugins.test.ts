@@ -65,7 +65,11 @@ test('worker threads run them too', () => {
 
 test('a CommonJS module can add hooks', () => {
   const files = { 'audit.cjs': 'module.exports = { hooks: [({ sql }) => console.error("ran", sql)] };' };
-  expect(run('select 1', files, '--plugin', 'audit.cjs')).toEqual({ stdout: '1\n', stderr: 'ran select 1\n', status: 0 });
+  expect(run('select 1', files, '--plugin', 'audit.cjs')).toEqual({
+    stdout: '1\n',
+    stderr: 'ran select 1\n',
+    status: 0,
+  });
 });
 
 test.each([
@@ -88,7 +92,10 @@ test.each([
   ['export const functions = { f: (x) => x }', 'f must be an object'],
   ["export const functions = { f: { parameters: ['text'], returns: 'int', call() {} } }", "'text' is not one"],
   ["export const functions = { f: { parameters: [], returns: 'int', add() {} } }", 'f needs the method start'],
-  ["export const functions = { upper: { parameters: [], returns: 'int', call() {} } }", 'already a function named upper'],
+  [
+    "export const functions = { upper: { parameters: [], returns: 'int', call() {} } }",
+    'already a function named upper',
+  ],
   ["throw new Error('no licence')", 'no licence'],
 ])('refuses the module %s', (source, message) => {
   const { stderr, status } = workspace({ 'bad.mjs': source }).run('--plugin', 'bad.mjs', 'select 1');

@@ -145,7 +145,8 @@ function adaptTable(declaration: Declaration, user: PluginTable): FunctionDefini
 
 /** Checks a user's description of a function, whose methods say which kind it is. */
 export function adaptFunction(name: string, user: PluginFunction, parseType: TypeParser): FunctionDefinition {
-  if (typeof user !== 'object' || user === null) throw new Error(`${name} must be an object, such as { parameters, returns, call }`);
+  if (typeof user !== 'object' || user === null)
+    throw new Error(`${name} must be an object, such as { parameters, returns, call }`);
   const declaration = new Declaration(name, user, parseType);
   if ('call' in user) return adaptScalar(declaration, user);
   if ('rows' in user) return adaptTable(declaration, user);

@@ -10,13 +10,16 @@ function shortest(magnitude: number): { digits: string; exponent: number } {
 
 function significant(magnitude: number, count: number): { digits: string; exponent: number } {
   const { digits, exponent } = shortest(magnitude);
-  const rounded = String(rescale(exactOfDigits(digits), digits.length, count)).padEnd(count, '0');
+  if (count >= digits.length) return { digits: digits.padEnd(count, '0'), exponent };
+  const rounded = String(rescale(exactOfDigits(digits), digits.length, count));
   return { digits: rounded.slice(0, count), exponent: exponent + rounded.length - count };
 }
 
 export function fixed(magnitude: number, decimals = 6): string {
   const { digits, exponent } = shortest(magnitude);
-  return formatDecimal(rescale(exactOfDigits(digits), digits.length - 1 - exponent, decimals), decimals);
+  const scale = digits.length - 1 - exponent;
+  const kept = Math.min(decimals, Math.max(scale, 1));
+  return formatDecimal(rescale(exactOfDigits(digits), scale, kept), kept) + '0'.repeat(decimals - kept);
 }
 
 export function scientific(magnitude: number, decimals = 6): string {

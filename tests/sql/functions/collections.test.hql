@@ -12,6 +12,9 @@ select inline(array(struct(1, 'a'), null));
 --> 1 | a
 --> NULL | NULL
 select stack(3, 1, 'a', 2, null);
+--> 1 | a
+--> 2 | NULL
+--> NULL | NULL
 select k, v from (select if(false, map(1, 2), null) as m) t lateral view outer explode(m) e as k, v;
 --> NULL | NULL
 

@@ -9,6 +9,11 @@ select id, ntile(3) over (order by id), ntile(9) over (order by id), percent_ran
 --> 4 | 2 | 4 | 0.5 | 0.8 | 2
 --> 5 | 3 | 5 | 1.0 | 1.0 | 3
 select id, lag(x, 2, id) over (order by id), lead(x, 0) over (order by id), lead(x, 1, '7') over (order by id) from r order by id;
+--> 1 | 1 | NULL | 10
+--> 2 | 2 | 10 | NULL
+--> 3 | NULL | NULL | 10
+--> 4 | 10 | 10 | 30
+--> 5 | NULL | 30 | 7
 select id, first_value(x, true) over (order by id), last_value(x, true) over (order by id),
   first_value(id) over (order by id rows between 1 following and 2 following),
   last_value(id) over (order by id rows between 2 preceding and 1 preceding) from r order by id;
