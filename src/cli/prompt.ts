@@ -36,7 +36,7 @@ export async function prompt(connection: Connection, presenter: Presenter): Prom
   const ask = (): void => {
     const name = connection.database === 'default' ? 'hivelet' : `hivelet (${connection.database})`;
     terminal.setPrompt(`${lines.length === 0 ? name : '...'.padStart(name.length)}> `);
-    if (!closed) terminal.prompt();
+    if (!closed) terminal.prompt(true);
   };
   terminal.on('history', (entries) => {
     history = entries;
