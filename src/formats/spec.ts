@@ -79,7 +79,7 @@ export interface JsonSpec extends LineSpec {
   readonly keys?: ReadonlySet<string>;
   /** Those of them whose type the user gave. */
   readonly declared?: ReadonlySet<string>;
-  /** The table's `timestamp.formats`. */
+  /** How dates and times are spelt, in the form of a table's `timestamp.formats`. */
   readonly timestampFormats?: string;
   /** A line that is not JSON is a row of NULLs. */
   readonly ignoreMalformed?: boolean;

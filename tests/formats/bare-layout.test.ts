@@ -47,6 +47,10 @@ test('a long delimiter is text inside quotes, and may lie across two chunks of a
   ]);
 });
 
+test('spaces after delimiters are dropped even if a quoted cell has none', async () => {
+  expect((await readCsv('a, b, c\n1, x,"y, z"\n2, v, w\n')).rows).toEqual(['1 | x | y, z', '2 | v | w']);
+});
+
 test('blank and repeated names get names of their own', async () => {
   const { table } = await readCsv(',Size,size,size_2,__proto__\n1,2,3,4,5\n');
   expect(table.fields.map(({ name }) => name)).toEqual(['_c0', 'Size', 'size_3', 'size_2', '__proto__']);
@@ -115,7 +119,7 @@ describe('several files', () => {
   test('are matched by header, and typed together', async () => {
     const files = { 'd/1.csv': 'id,Qty\n1,2\n', 'd/2.csv': 'qty\tid\tnote\n2.5\t2\tx\n', 'd/3.csv': '', 'd/_log': 'x' };
     expect(await readBare(files, {}, 'd')).toMatchObject({
-      columns: 'id bigint, Qty double, note string',
+      columns: 'id bigint, qty double, note string',
       rows: ['1 | 2.0 | NULL', '2 | 2.5 | x'],
       notices: expect.stringMatching(/1.csv has no column note/),
     });

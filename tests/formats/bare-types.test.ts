@@ -18,6 +18,8 @@ const cases = [
   [['0.5', '0.1234567890123456789'], 'decimal(38,19)', ['0.5000000000000000000', '0.1234567890123456789']],
   [['1', '1,234,567', '−3'], 'bigint', ['1', '1234567', '-3']],
   [['1', ' 2 ', ''], 'bigint', ['1', '2', 'NULL']],
+  [['1.00', '(2.50)', '1,000.25-'], 'decimal(18,2)', ['1.00', '-2.50', '-1000.25']],
+  [['1', '(2)'], 'string'],
   [['1', '007'], 'string'],
   [['1', '+41'], 'string'],
   [['1', '12E3'], 'string'],
@@ -141,6 +143,22 @@ describe('JSON Lines', () => {
     const lines = [...filler('{"a":1}'), '{"a":2,"late":"2024-01-02"}'];
     expect((await readJson(lines)).notices).toMatch(/the key late .*--types/);
     expect((await readJson(lines, typed({ late: 'date' }))).rows[600]).toBe('2 | 2024-01-02');
+  });
+
+  test('NaN and Infinity are numbers', async () => {
+    expect((await readJson(['{"a":1,"s":"x,NaN"}', '{"a": -Infinity}'])).rows).toEqual([
+      '1.0 | x,NaN',
+      '-Infinity | NULL',
+    ]);
+  });
+
+  test("dates in another spelling than Hive's need --date-format", async () => {
+    const lines = ['{"iso":"2024-01-02","d":"Mar 4, 2024"}'];
+    expect([...(await readJson(lines)).table.ambiguousDates.keys()]).toEqual(['d']);
+    expect(await readJson(lines, { dateFormat: 'MMM d, yyyy' })).toMatchObject({
+      columns: 'iso string, d date',
+      rows: ['2024-01-02 | 2024-03-04'],
+    });
   });
 
   test('any key is a name', async () => {

@@ -21,11 +21,14 @@ export function columnNames(header: readonly string[]): string[] {
   });
 }
 
-/** The names of all lists, each as it is first spelt. */
+/** The names of all lists, in lower case where the lists spell one differently. */
 export function unionOfNames(table: string, lists: Iterable<readonly string[]>): string[] {
   const names = new Map<string, string>();
   for (const list of lists) {
-    for (const name of list) if (!names.has(name.toLowerCase())) names.set(name.toLowerCase(), name);
+    for (const name of list) {
+      const key = name.toLowerCase();
+      names.set(key, (names.get(key) ?? name) === name ? name : key);
+    }
   }
   if (names.size > LIMITS.columns) {
     throw new HiveletError('limit', `${table} has ${names.size} columns, and the limit is ${LIMITS.columns}`);

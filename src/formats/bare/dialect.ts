@@ -134,9 +134,12 @@ function parseRows(text: Buffer, offset: number, delimiter: string, spaced: bool
   return rows;
 }
 
+/** A space follows each delimiter of the header, and most of those below it. */
 function isSpaced(rows: readonly Row[], delimiter: string): boolean {
-  const startsWithSpace = ({ cells }: Row): boolean => cells.slice(1).every((cell) => cell === '' || cell[0] === ' ');
-  return delimiter !== '\t' && rows.length > 0 && rows[0].cells.slice(1).some(isFilled) && rows.every(startsWithSpace);
+  const laterCells = ({ cells }: Row): string[] => cells.slice(1).filter((cell) => cell !== '');
+  const spacedShare = (cells: string[]): number => cells.filter((cell) => cell[0] === ' ').length / cells.length;
+  if (delimiter === '\t' || rows.length === 0 || spacedShare(laterCells(rows[0])) !== 1) return false;
+  return spacedShare(rows.flatMap(laterCells)) >= REGULAR_ENOUGH;
 }
 
 function regularityBelow(rows: readonly Row[], first: number): number {

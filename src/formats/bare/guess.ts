@@ -100,7 +100,7 @@ function momentGuess(moments: readonly Moment[] | undefined, spelling: Guess['sp
   return moments && { type: moments.some(({ hasClock }) => hasClock) ? TIMESTAMP : DATE, spelling };
 }
 
-function guessFormatted(cells: readonly string[], { dateFormat }: Habits): Guess | undefined {
+export function guessFormatted(cells: readonly string[], { dateFormat }: ReadOptions): Guess | undefined {
   if (dateFormat === undefined) return undefined;
   return momentGuess(readAll(cells, formattedMomentReader(dateFormat)), { dateFormat });
 }

@@ -1,10 +1,13 @@
-// The schema of JSON Lines files. A string stays a STRING, since JSON has already said what is a number.
+// The schema of JSON Lines files. A string stays a STRING, since JSON has already said what is a number,
+// unless `--date-format` makes it a date.
 import { HiveletError } from '../../core/errors';
 import { arrayOf, BOOLEAN, type DataType, mapOf, STRING, structOf } from '../../core/types';
 import { objectOfLine } from '../json/lines';
 import { checkDepth, isJsonObject, type Json, type JsonObject, numberText, parseJson } from '../json/parse';
 import type { JsonSpec } from '../spec';
 import { declaredTypes, isStubborn, misfitsOf, unionOfNames, unknownTypedColumns } from './columns';
+import { looksLikeDate, readMoment } from './dates';
+import { guessFormatted } from './guess';
 import { numberType, readNumeral } from './numbers';
 import { mixedFormats, readSample, type Sample, type SampledFile, textKindOf } from './sample';
 import type { ReadOptions, Schema, Survey } from './table';
@@ -37,17 +40,26 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
     footerLines: 0,
     keys,
     declared,
+    timestampFormats: options.dateFormat?.replaceAll(',', '\\,'),
+  };
+
+  const sampled = (name: string): Json[] => members.get(name.toLowerCase())?.values ?? [];
+  const guess = (name: string, late: readonly string[]): DataType => {
+    if (isStubborn(late)) return STRING;
+    const values = [...sampled(name), ...late.map(parseJson)];
+    const strings = stringsOf(values);
+    const dates = strings && guessFormatted(strings, options);
+    return dates?.type ?? typeOf(values, late.length > MOST_WIDENINGS ? 0 : MOST_STRUCT_FIELDS, 0);
+  };
+  const unreadDates = (name: string): [string, string][] => {
+    const strings = declaredType(name) ? undefined : stringsOf(sampled(name));
+    return strings?.every(isForeignDate) && !guessFormatted(strings, options) ? [[name.toLowerCase(), strings[0]]] : [];
   };
 
   return (misfits): Schema => ({
-    fields: names.map((name) => {
-      const late = misfitsOf(name, misfits);
-      const values = [...(members.get(name.toLowerCase())?.values ?? []), ...late.map(parseJson)];
-      const mostFields = late.length > MOST_WIDENINGS ? 0 : MOST_STRUCT_FIELDS;
-      return { name, type: declaredType(name) ?? (isStubborn(late) ? STRING : typeOf(values, mostFields, 0)) };
-    }),
+    fields: names.map((name) => ({ name, type: declaredType(name) ?? guess(name, misfitsOf(name, misfits)) })),
     formats: files.map(() => spec),
-    ambiguousDates: new Map(),
+    ambiguousDates: new Map(names.flatMap(unreadDates)),
     fixedTypes: declared,
     notices: [],
     description: [['format', 'jsonl']],
@@ -66,6 +78,17 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
     });
     return objects.length > 0 || sample.whole ? objects : undefined;
   }
+}
+
+/** The values that are not NULL, if there are some and all are strings. */
+function stringsOf(values: readonly Json[]): string[] | undefined {
+  const present = values.filter((value) => value !== null);
+  return present.length > 0 && present.every((value) => typeof value === 'string') ? present : undefined;
+}
+
+/** A date that Hive's functions would take for NULL. */
+function isForeignDate(text: string): boolean {
+  return looksLikeDate(text) || (!/^\d{4}-/.test(text) && readMoment(text, undefined) !== undefined);
 }
 
 /** The values under each key, by the key in lower case. */

@@ -20,6 +20,8 @@ const numeralPattern = (point: string, thousands: string): RegExp =>
       `(?:[${point}](\\d+))?([eE][-+]?\\d{1,3})?$`,
   );
 const NUMERALS = { '.': numeralPattern('.', ','), ',': numeralPattern(',', '.') };
+/** `(1.50)` and `1.50-`. Without decimals, they are more likely labels. */
+const ACCOUNTANTS_NEGATIVE = /^\((\d.{0,60}[.,]\d+)\)$|^(\d.{0,60}[.,]\d+)-$/;
 const NOT_FINITE = /^(NaN|-?Infinity)$/;
 
 /** Every decimal number of this many digits has a double to itself. */
@@ -32,7 +34,7 @@ const SPARE_DIGITS = 3;
 /** Nothing for text that would not survive as a number: `007`, `+41`, the telephone number `123 456`, the code `12E3`. */
 export function readNumeral(text: string, mark: DecimalMark): Numeral | undefined {
   if (NOT_FINITE.test(text)) return { plain: text, wholeDigits: 0, decimals: 0, floating: true, grouped: false };
-  const match = NUMERALS[mark].exec(text);
+  const match = NUMERALS[mark].exec(text.replace(ACCOUNTANTS_NEGATIVE, '-$1$2'));
   if (!match) return undefined;
   const [, sign, spelt, thousandsMark, fraction = '', exponent = ''] = match;
   const whole = thousandsMark ? spelt.replaceAll(thousandsMark, '') : spelt;

@@ -1,3 +1,4 @@
+import { daysOf } from '../../core/datetime';
 import { textParser } from '../../core/text-forms';
 import { type DataType, type Field, isInteger, isNumeric, isText, type MapType } from '../../core/types';
 import type { Value } from '../../core/values';
@@ -40,12 +41,12 @@ function presentConverter(type: DataType, conversion: Conversion): JsonConverter
     case 'binary':
       return (json) => (typeof json === 'string' ? new Uint8Array(Buffer.from(json, 'base64')) : undefined);
     default: {
-      const parseFormatted = timestampFormatsParser(
-        type.kind === 'timestamp' ? conversion.timestampFormats : undefined,
-      );
+      const parseFormatted = timestampFormatsParser(conversion.timestampFormats);
       return (json) => {
         const text = typeof json === 'string' ? json : jsonText(json);
-        return parseFormatted(text) ?? parse(text.replace(/(?<=\d)T(?=\d)/, ' ')) ?? undefined;
+        const time = parseFormatted(text);
+        if (time !== null) return type.kind === 'date' ? daysOf(time) : time;
+        return (conversion.exact ? null : parse(text.replace(/(?<=\d)T(?=\d)/, ' '))) ?? undefined;
       };
     }
   }

@@ -1,4 +1,4 @@
-// JSON.parse, but a number too long for a double keeps its digits.
+// JSON.parse, but a number too long for a double keeps its digits, and Python's bare NaN and Infinity are numbers.
 import { HiveletError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 
@@ -12,8 +12,8 @@ export class LongNumber {
   constructor(readonly text: string) {}
 }
 
-const MAY_HAVE_LONG_NUMBER = /[:,[]\s*-?[\d.]{16}|^\s*-?[\d.]{16}/;
-const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?=[\d.]{16})\d+(?:\.\d+)?(?:[eE][-+]?\d+)?/g;
+const MAY_HAVE_LONG_NUMBER = /(?:^|[:,[])\s*-?(?:[\d.]{16}|NaN|Infinity)/;
+const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?=[\d.]{16})\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|NaN|-?Infinity/g;
 /** Half a surrogate pair, which no text in UTF-8 holds. It marks a string that stands for a number. */
 const MARK = '\udc00#';
 
