@@ -1,6 +1,7 @@
 import { displayFormatter } from '../../core/text-forms';
 import { arrayOf, type DataType, isComplex } from '../../core/types';
 import type { Value } from '../../core/values';
+import { hashOrder } from '../collections/hash-order';
 import type { AggregateBinding, Fold } from '../definition';
 import { aggregate, type CallSite } from '../signature';
 
@@ -39,7 +40,9 @@ function setFold(type: DataType): Fold<Map<Value, Value>> {
 function bindCollect(site: CallSite, foldOf: (type: DataType) => Fold): AggregateBinding {
   site.arity(1);
   const [type] = site.types;
-  return { parameters: [type], result: arrayOf(type), fold: foldOf(type), ordered: true };
+  const [plain, reorder] = [foldOf(type), hashOrder(type)];
+  const fold: Fold = reorder ? { ...plain, add: (state, [value]) => plain.add(state, [reorder(value)]) } : plain;
+  return { parameters: [type], result: arrayOf(type), fold, ordered: true };
 }
 
 export const collectingAggregates = [

@@ -179,7 +179,7 @@ export const statisticalAggregates = [
   statistic('regr_r2', ['y', 'x'], {
     doc: 'The share of the variance of y that a line through the pairs explains.',
     shown: '1.0',
-    bind: () => ofMoments(({ xx, yy, xy }) => (xx === 0 ? null : yy === 0 ? 1 : (xy * xy) / yy / xx)),
+    bind: () => ofMoments(({ xx, yy, xy }) => (xx === 0 ? null : yy === 0 ? 1 : (xy * xy) / xx / yy)),
   }),
   statistic('regr_count', ['y', 'x'], {
     doc: 'The number of pairs with no NULL.',

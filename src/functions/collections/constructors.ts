@@ -3,6 +3,7 @@ import { arrayOf, type DataType, isText, mapOf, STRING, structOf, typeName, VOID
 import type { Value } from '../../core/values';
 import type { ScalarBinding } from '../definition';
 import { type CallSite, scalar } from '../signature';
+import { hashOrderedIfConstant } from './hash-order';
 
 const evens = <T>(items: readonly T[]): T[] => items.filter((_, index) => index % 2 === 0);
 const odds = <T>(items: readonly T[]): T[] => items.filter((_, index) => index % 2 === 1);
@@ -46,6 +47,15 @@ function bindMap(site: CallSite): ScalarBinding {
   };
 }
 
+function bindStruct({ types }: CallSite): ScalarBinding {
+  return {
+    parameters: types,
+    result: structOf(types.map((type, index) => ({ name: `col${index + 1}`, type }))),
+    acceptsNulls: true,
+    call: (...values: Value[]): Value => values,
+  };
+}
+
 function bindNamedStruct(site: CallSite): ScalarBinding {
   expectPairs(site);
   const fields = odds(site.types).map((type, index) => {
@@ -66,7 +76,7 @@ export const constructors = [
     usage: 'array(x, ...)',
     doc: 'An array of the arguments, converted to one type.',
     examples: [["array(1, 'two', null)", '["1","two",null]']],
-    bind: bindArray,
+    bind: (site) => hashOrderedIfConstant(site, bindArray(site)),
   }),
   scalar('map', {
     usage: 'map(key, value, ...)',
@@ -78,17 +88,12 @@ export const constructors = [
     usage: 'struct(x, ...)',
     doc: 'A struct of the arguments, in fields named col1, col2 and so on.',
     examples: [["struct(1, 'a')", '{"col1":1,"col2":"a"}']],
-    bind: ({ types }) => ({
-      parameters: types,
-      result: structOf(types.map((type, index) => ({ name: `col${index + 1}`, type }))),
-      acceptsNulls: true,
-      call: (...values: Value[]): Value => values,
-    }),
+    bind: (site) => hashOrderedIfConstant(site, bindStruct(site)),
   }),
   scalar('named_struct', {
     usage: 'named_struct(name, value, ...)',
     doc: 'A struct with the given fields, whose names must be constants.',
     examples: [["named_struct('x', 3, 'y', 4)", '{"x":3,"y":4}']],
-    bind: bindNamedStruct,
+    bind: (site) => hashOrderedIfConstant(site, bindNamedStruct(site)),
   }),
 ];

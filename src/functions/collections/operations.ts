@@ -63,7 +63,7 @@ function bindSortBy(site: CallSite): ScalarBinding {
     site.expect(index + 1, isText, 'the name of a field');
     return String(site.constant(index + 1)).trim();
   });
-  const order = /^(asc|desc)$/i.test(words[words.length - 1]) ? words.pop() : undefined;
+  const order = words.length > 1 && /^(asc|desc)$/i.test(words[words.length - 1]) ? words.pop() : undefined;
   const direction = order?.toLowerCase() === 'desc' ? -1 : 1;
   const keys = words
     .map((name) => fieldOf(type.element, name))

@@ -29,9 +29,15 @@ function explained<T>(problem: string, action: () => T): T {
 /** The parser fetches nothing, and expands no entity that a document declares. */
 const parseXml = rememberLast((xml: string): unknown => {
   const { DOMParser, onErrorStopParsing } = require('@xmldom/xmldom') as typeof import('@xmldom/xmldom');
-  return explained(`cannot read '${xml.slice(0, 40)}' as XML`, () =>
-    new DOMParser({ onError: onErrorStopParsing, locator: false }).parseFromString(xml, 'text/xml'),
+  // Hive does not mind a prefix that is never declared, as in a fragment cut from a larger document.
+  const prefixes = Array.from(xml.matchAll(/[<\s](?!xml)([\w.-]+):/g), ([, prefix]) => [prefix, prefix]);
+  const xmlns = Object.fromEntries(prefixes);
+  const document = explained(`cannot read '${xml.slice(0, 40)}' as XML`, () =>
+    new DOMParser({ onError: onErrorStopParsing, locator: false, xmlns }).parseFromString(xml, 'text/xml'),
   );
+  // Its paths name elements without their prefixes.
+  for (const element of document.getElementsByTagName('*')) Object.assign(element, { prefix: null });
+  return document;
 });
 
 function parsePath(path: string): XPath {

@@ -1,6 +1,7 @@
 import { castFunction } from '../../core/cast';
 import { HiveletError } from '../../core/errors';
 import { bitsOf } from '../../core/exact';
+import { hiveHasher } from '../../core/hash';
 import { displayFormatter } from '../../core/text-forms';
 import { type DataType, DOUBLE, isFloating, isInteger, isText, STRING, TIMESTAMP, typeName } from '../../core/types';
 import type { Exact, Nanos, Value } from '../../core/values';
@@ -84,8 +85,10 @@ function printerOf(specifier: Specifier, type: DataType): Printer | undefined {
     }
     case 'b':
       return (value) => String(value !== false).slice(0, precision);
-    case 'h':
-      return isText(type) ? (value: string) => (javaHashCode(value) >>> 0).toString(16).slice(0, precision) : undefined;
+    case 'h': {
+      const hash = javaHasher(type);
+      return (value) => (hash(value) >>> 0).toString(16).slice(0, precision);
+    }
     case 'c':
       if (!isInteger(type)) return undefined;
       return (code: Exact) =>
@@ -101,8 +104,11 @@ function printerOf(specifier: Specifier, type: DataType): Printer | undefined {
   }
 }
 
-function javaHashCode(text: string): number {
-  return text.split('').reduce((hash, unit) => (Math.imul(hash, 31) + unit.charCodeAt(0)) | 0, 0);
+/** Java's `hashCode`. Hive's own hash is the same for numbers. */
+function javaHasher(type: DataType): (value: never) => number {
+  if (type.kind === 'boolean') return (value: boolean) => (value ? 1231 : 1237);
+  if (!isText(type)) return hiveHasher(type);
+  return (text: string) => text.split('').reduce((hash, unit) => (Math.imul(hash, 31) + unit.charCodeAt(0)) | 0, 0);
 }
 
 function compileFormat(format: string, types: readonly DataType[]): ((values: readonly Value[]) => string)[] {
@@ -123,7 +129,7 @@ function compileFormat(format: string, types: readonly DataType[]): ((values: re
       const cased = letters[0] === conversion ? printed : printed.toUpperCase();
       return flags.includes('-') ? cased.padEnd(specifier.width) : cased.padStart(specifier.width);
     };
-    if (letters === '%' || letters === 'n') return () => finish(letters === 'n' ? '\n' : '%');
+    if (letters === '%' || letters === 'n') return () => (letters === 'n' ? '\n' : '%');
 
     if (!flags.includes('<')) index = position ? Number(position) - 1 : next++;
     const at = index;

@@ -49,8 +49,14 @@ function textBinding(site: CallSite, change: (text: string) => string): ScalarBi
   return { parameters: site.types, result, call: (text: string): Value => stored(change(padded(text))) };
 }
 
+/** An option that is NULL takes its default. */
 function bindMask(site: CallSite, region: Region | undefined): ScalarBinding {
   site.arity(1, region ? 10 : 9);
+  const { call, ...binding } = maskOfType(site, region);
+  return { ...binding, acceptsNulls: true, call: (value: Value) => (value === null ? null : call(value as never)) };
+}
+
+function maskOfType(site: CallSite, region: Region | undefined): ScalarBinding {
   const type = site.primitive(0);
   const options = new MaskOptions(site, 1);
   const count = region ? Math.max(options.integer(4), 0) : 0;

@@ -2,6 +2,7 @@ import { HiveletError } from '../../core/errors';
 import { javaRegex, javaSplit, matchesOf } from '../../core/java-regex';
 import { arrayOf, BOOLEAN, mapOf, STRING } from '../../core/types';
 import type { Value } from '../../core/values';
+import { hashOrderedIfConstant } from '../collections/hash-order';
 import { rememberLast } from '../remember';
 import { type CallSite, optional, scalar, sigWith } from '../signature';
 import { checkResultSize } from './characters';
@@ -122,7 +123,7 @@ export const patternFunctions = [
           const entries = pairs.map((pair) => javaSplit(pair, inner(within ?? ':'), 2));
           return new Map(entries.map(([key, value = null]) => [key, value]));
         };
-        return { result: mapOf(STRING, STRING), acceptsNulls: true, call };
+        return hashOrderedIfConstant(site, { result: mapOf(STRING, STRING), acceptsNulls: true, call });
       }),
     ],
   }),

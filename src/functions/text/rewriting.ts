@@ -1,6 +1,7 @@
+import { commonType } from '../../core/coercion';
 import { comparatorFor } from '../../core/compare';
 import { doubleToLong, remainderExact } from '../../core/exact';
-import { BIGINT, DOUBLE, INT, isInteger, isText, STRING, sameType } from '../../core/types';
+import { BIGINT, type DataType, DOUBLE, INT, STRING } from '../../core/types';
 import type { Exact, Value } from '../../core/values';
 import type { ScalarBinding } from '../definition';
 import { rememberLast } from '../remember';
@@ -57,13 +58,13 @@ function character(code: Exact): string {
 /** Hive converts nothing here: a value of another type is never equal. */
 function bindField(site: CallSite): ScalarBinding {
   site.arity(2, Infinity);
-  const [type, ...others] = site.types.map((_, index) => site.primitive(index));
-  const compare = comparatorFor(type);
-  const comparable = others.map(
-    (other) => sameType(other, type) || [isText, isInteger].some((family) => family(other) && family(type)),
-  );
+  const types = site.types.map((_, index) => site.primitive(index));
+  const isComparable = ({ kind }: DataType): boolean => kind === types[0].kind;
+  const shared = types.filter(isComparable).reduce((a, b) => commonType(a, b) ?? a);
+  const compare = comparatorFor(shared);
+  const comparable = types.slice(1).map(isComparable);
   return {
-    parameters: site.types,
+    parameters: types.map((type) => (isComparable(type) ? shared : type)),
     result: INT,
     acceptsNulls: true,
     call: (wanted: Value, ...values: Value[]): number =>
@@ -121,7 +122,7 @@ export const rewritingFunctions = [
   }),
   scalar('field', {
     usage: 'field(x, candidate, ...)',
-    doc: 'The place of x among the candidates, counting from 1, or 0 if it is not there or is NULL.',
+    doc: 'The place of x among the candidates, counting from 1, or 0 if it is not there or is NULL. A candidate of another type never matches.',
     examples: [["field('b', 'a', 'b')", '2']],
     bind: bindField,
   }),

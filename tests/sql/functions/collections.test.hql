@@ -34,3 +34,11 @@ select stack(2, 1, 'a');
 --> error: takes int as argument 3, not string
 select explode('a');
 --> error: takes an array or a map
+
+-- Maps keep their order, except where Hive copies them into a hash table.
+select map('z', x, 'm', 1, 'a', 2) from (select explode(array(1)) as x) t;
+--> {"z":1,"m":1,"a":2}
+select collect_list(map('z', x, 'm', 1, 'a', 2)) from (select explode(array(1)) as x) t;
+--> [{"a":2,"z":1,"m":1}]
+select str_to_map('zz:1,a:2,m:3'), struct(map('b', 2, 'a', 9));
+--> {"a":"2","zz":"1","m":"3"} | {"col1":{"a":9,"b":2}}

@@ -29,3 +29,6 @@ select xpath_string('<!DOCTYPE a [<!ENTITY e SYSTEM "castes.txt">]><a>&e;</a>', 
 --> error: entity not found
 select get_json_object(repeat('[', 5000), '$');
 --> error: nests deeper than the limit
+
+select xpath_string('<x:a><x:b>1</x:b></x:a>', 'a/b');
+--> 1
