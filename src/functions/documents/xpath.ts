@@ -15,7 +15,7 @@ interface XPathResult {
 }
 
 interface XPath {
-  evaluate(options: { node: unknown; allowAnyNamespaceForNoPrefix: boolean }): XPathResult;
+  evaluate(options: { node: unknown }): XPathResult;
 }
 
 function explained<T>(problem: string, action: () => T): T {
@@ -35,8 +35,8 @@ const parseXml = rememberLast((xml: string): unknown => {
   const document = explained(`cannot read '${xml.slice(0, 40)}' as XML`, () =>
     new DOMParser({ onError: onErrorStopParsing, locator: false, xmlns }).parseFromString(xml, 'text/xml'),
   );
-  // Its paths name elements without their prefixes.
-  for (const element of document.getElementsByTagName('*')) Object.assign(element, { prefix: null });
+  // Its paths know no namespaces, and name elements without their prefixes.
+  for (const element of document.getElementsByTagName('*')) Object.assign(element, { namespaceURI: null });
   return document;
 });
 
@@ -56,9 +56,7 @@ function xpath(
     const call = (xml: string, path: string): Value => {
       if (xml === '' || path === '') return result.kind === 'array' ? [] : null;
       const [node, compiled] = [parseXml(xml), compile(path)];
-      return explained(`${name} cannot evaluate '${path}'`, () =>
-        convert(compiled.evaluate({ node, allowAnyNamespaceForNoPrefix: true })),
-      );
+      return explained(`${name} cannot evaluate '${path}'`, () => convert(compiled.evaluate({ node })));
     };
     return { result, call };
   });
