@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 
-/** The path of a file that the build wrote. This folder and the bundles' are both two levels below the package. */
-export function assetPath(name: string): string {
-  return join(__dirname, '..', '..', 'dist', name);
+/** The path of one of the package's own files. This folder and the bundles' are both two levels below its root. */
+export function packagePath(path: string): string {
+  return join(__dirname, '..', '..', path);
 }

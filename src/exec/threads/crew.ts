@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import { assetPath } from '../../core/assets';
+import { packagePath } from '../../core/assets';
 import { HiveletError } from '../../core/errors';
 import { compiledKernel } from '../../formats/scan/scanner';
 import type { PageHeap } from '../../spill/page-heap';
@@ -37,7 +37,7 @@ export class Crew {
     while (this.workers.length < this.threads - 1) {
       const workerData: WorkerSetup = { heap: this.heap.shared, kernel: compiledKernel() };
       // Any thread may read a scratch file by its descriptor, so none belongs to the worker that opened it.
-      const worker = new Worker(assetPath('js/worker.js'), { workerData, trackUnmanagedFds: false, execArgv: [] });
+      const worker = new Worker(packagePath('bin/worker.js'), { workerData, trackUnmanagedFds: false, execArgv: [] });
       worker.on('message', (message: FromWorker) => this.receive(message, worker));
       worker.on('error', (error) => this.crash(error, worker));
       worker.unref();

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { assetPath } from '../../core/assets';
+import { packagePath } from '../../core/assets';
 import { viewOf } from '../../core/bytes';
 import type { Allocator } from '../../core/memory';
 import type { DataType } from '../../core/types';
@@ -51,7 +51,7 @@ const idle: Scanner[] = [];
 
 /** The compiled kernel. Threads that share it also share its optimised code. */
 export function compiledKernel(shared?: object): object {
-  kernelModule ??= shared ?? new WebAssembly.Module(readFileSync(assetPath('scan.wasm')));
+  kernelModule ??= shared ?? new WebAssembly.Module(readFileSync(packagePath('dist/scan.wasm')));
   return kernelModule;
 }
 
