@@ -152,7 +152,7 @@ export class Catalog {
 
   pathOf(location: Location): string {
     // A dry run opens nothing, so it can do without mounts.
-    if (this.dry && this.paths.isRemote(location)) return location;
+    if (this.dry && this.paths.isRemote(location) && !this.paths.mountOf(location)) return location;
     if (this.paths.isRemote(location) || isAbsolute(location)) return this.paths.resolve(location);
     return this.paths.check(join(this.warehouse.root, location));
   }

@@ -48,8 +48,12 @@ export class Paths {
     });
   }
 
+  mountOf(uri: string): readonly [prefix: string, folder: string] | undefined {
+    return this.mounts.find(([prefix]) => uri === prefix || uri.startsWith(`${prefix}/`));
+  }
+
   private mounted(uri: string): string {
-    const mount = this.mounts.find(([prefix]) => uri === prefix || uri.startsWith(`${prefix}/`));
+    const mount = this.mountOf(uri);
     if (!mount) {
       const root = URI_ROOT.exec(uri)?.[0].replace(/:(\/\/)?$/, ':///');
       throw new HiveletError('io', `${uri} is not on this machine, and no --mount stands for it`, {

@@ -47,6 +47,10 @@ export class HiveletError extends Error {
   }
 }
 
+export function cancellation(): HiveletError {
+  return new HiveletError('cancelled', 'the statement was cancelled');
+}
+
 /** A hint that names the candidate nearest to a misspelt word, if one is near enough to be meant. */
 export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;

@@ -1,15 +1,15 @@
 import { resolve } from 'node:path';
-import { type Row, rowConverter } from '../core/cells';
+import type { Row } from '../core/cells';
 import { HiveletError } from '../core/errors';
-import { type Field, typeName } from '../core/types';
 import type { ReadOptions } from '../formats/bare';
 import { parseType } from '../parser';
-import type { Rows as Batches, RunOptions } from './connection';
+import type { RunOptions } from './connection';
 import { Host, type HostOptions } from './host';
 import { drain, runScript } from './run-script';
 import { readScript, type Script, statementsOf } from './script';
 import { Session } from './session';
 import { asRows } from './tabular';
+import { type Rows, TypedRows } from './typed-rows';
 
 type Names = Readonly<Record<string, string>>;
 
@@ -34,20 +34,6 @@ export interface OpenOptions extends Omit<HostOptions, 'dry'> {
 export interface QueryOptions {
   /** Cancels the statement, which then fails with a `HiveletError` of the kind `cancelled`. */
   readonly signal?: AbortSignal;
-}
-
-export interface Column {
-  readonly name: string;
-  /** As HiveQL spells it. */
-  readonly type: string;
-}
-
-/** A statement's rows, to be read once. Reading to the end, or leaving the loop, frees what they hold. */
-export interface Rows<T = Row> extends AsyncIterable<T> {
-  readonly columns: readonly Column[];
-  toArray(): Promise<T[]>;
-  /** Frees rows that will not be read. */
-  close(): Promise<void>;
 }
 
 /** A session, with an engine of its own. */
@@ -88,6 +74,9 @@ function sessionOn(host: Host, options: OpenOptions): Session {
 
 class EmbeddedSession implements Hivelet {
   private readonly closing = new AbortController();
+  /** The engine may not close under a statement that has yet to stop, or whose rows are unread. */
+  private readonly running = new Set<Promise<unknown>>();
+  private readonly unread = new Set<Rows>();
 
   constructor(
     private readonly session: Session,
@@ -100,11 +89,13 @@ class EmbeddedSession implements Hivelet {
     if (statements.length !== 1) {
       throw new HiveletError('usage', `query() takes one statement, not ${statements.length}`, { hint });
     }
-    const result = await this.session.execute(statements[0], this.runOptions(options));
+    const result = await this.track(this.session.execute(statements[0], this.runOptions(options)));
     if (result.kind === 'source' || result.kind === 'quit') {
       throw new HiveletError('usage', `query() does not take ${result.kind.toUpperCase()}`, { hint });
     }
-    return typedRows(await asRows(result)) as Rows<T>;
+    const rows: Rows = new TypedRows(await asRows(result), () => this.unread.delete(rows));
+    this.unread.add(rows);
+    return rows as Rows<T>;
   }
 
   run(sql: string, options?: QueryOptions): Promise<void> {
@@ -117,12 +108,19 @@ class EmbeddedSession implements Hivelet {
 
   async close(): Promise<void> {
     this.closing.abort();
+    await Promise.allSettled(this.running);
+    await Promise.allSettled([...this.unread].map((rows) => rows.close()));
     await this.session.close();
     await this.session.host.close();
   }
 
   private async runScript(script: Script, options?: QueryOptions): Promise<void> {
-    await runScript(this.session, script, { ...this.runOptions(options), widens: true, onResult: drain });
+    await this.track(runScript(this.session, script, { ...this.runOptions(options), widens: true, onResult: drain }));
+  }
+
+  private track<T>(work: Promise<T>): Promise<T> {
+    this.running.add(work);
+    return work.finally(() => this.running.delete(work));
   }
 
   private runOptions({ signal }: QueryOptions = {}): RunOptions {
@@ -130,36 +128,4 @@ class EmbeddedSession implements Hivelet {
     if (closing.aborted) throw new HiveletError('usage', 'the session is closed');
     return { signal: signal ? AbortSignal.any([signal, closing]) : closing, onNotice: this.onNotice };
   }
-}
-
-function typedRows({ fields: given, cursor }: Batches): Rows {
-  const fields = distinctlyNamed(given);
-  const convert = rowConverter(fields);
-  async function* rows(): AsyncGenerator<Row> {
-    for await (const batch of cursor) for (let row = 0; row < batch.length; row++) yield convert(batch.row(row));
-  }
-  return {
-    columns: fields.map(({ name, type }) => ({ name, type: typeName(type) })),
-    [Symbol.asyncIterator]: rows,
-    async toArray(): Promise<Row[]> {
-      const all: Row[] = [];
-      for await (const row of rows()) all.push(row);
-      return all;
-    },
-    async close(): Promise<void> {
-      await cursor.return();
-    },
-  };
-}
-
-/** An object has room for one `id`, so a second becomes `id_2`. */
-function distinctlyNamed(fields: readonly Field[]): Field[] {
-  const written = new Set(fields.map((field) => field.name));
-  const taken = new Set<string>();
-  return fields.map((field) => {
-    let { name } = field;
-    for (let n = 2; taken.has(name) || (name !== field.name && written.has(name)); n++) name = `${field.name}_${n}`;
-    taken.add(name);
-    return { ...field, name };
-  });
 }

@@ -5,6 +5,7 @@ import { locate, type Script, type ScriptStatement, statementsOf } from './scrip
 export interface ScriptOptions extends RunOptions {
   /** Takes each result. What it leaves unread is thrown away. */
   readonly onResult?: (result: Result, statement: ScriptStatement) => Promise<void> | void;
+  readonly onSource?: (script: Script) => void;
   /** With this, a script goes on after a statement has failed. */
   readonly onError?: (error: HiveletError) => Promise<void> | void;
 }
@@ -48,6 +49,7 @@ export async function runStatement(
   const result = await connection.execute(statement, options);
   if (result.kind === 'quit') return false;
   if (result.kind === 'source') {
+    options.onSource?.(result.script);
     if (depth < MAX_SOURCE_DEPTH) return runScript(connection, result.script, options, depth + 1);
     const message = `scripts source each other more than ${MAX_SOURCE_DEPTH} deep`;
     throw locate(new HiveletError('limit', message, { hint: 'does one source itself?' }), statement);

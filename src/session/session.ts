@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { type Catalog, DEFAULT_DATABASE, Paths } from '../catalog';
-import { HiveletError } from '../core/errors';
+import { cancellation, HiveletError } from '../core/errors';
 import { functionNames } from '../functions/registry';
 import { parseStatement } from '../parser';
 import { type BareOptions, BareTables } from './bare-tables';
@@ -76,7 +76,7 @@ export class Session implements Connection {
     };
     const notice = onceEach(options.onNotice);
     try {
-      if (options.signal?.aborted) throw new HiveletError('cancelled', 'the statement was cancelled');
+      if (options.signal?.aborted) throw cancellation();
       substitution = this.variables.substitute(written.text);
       const { text, unset } = substitution;
       // A SET may name a variable that is set later.

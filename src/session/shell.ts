@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Catalog } from '../catalog';
-import { HiveletError } from '../core/errors';
+import { cancellation, HiveletError } from '../core/errors';
 import type { ShellCommand, Show, Statement } from '../parser/ast';
 import { type Directive, openCursor, type Result } from './connection';
 import { readScript, type Script } from './script';
@@ -118,7 +118,7 @@ async function* runProgram(command: string, { catalog: { paths }, signal }: Shel
   process.once('exit', stop);
   try {
     yield* createInterface({ input: child.stdout, crlfDelay: Number.POSITIVE_INFINITY, signal });
-    if (signal?.aborted) throw new HiveletError('cancelled', 'the statement was cancelled');
+    if (signal?.aborted) throw cancellation();
     const status = await ended;
     if (status instanceof Error) throw new HiveletError('io', `cannot run ${program}: ${status.message}`);
     if (status !== 0) throw new HiveletError('io', `the command ended with status ${status}: ${command}`);

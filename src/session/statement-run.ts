@@ -1,6 +1,6 @@
 import type { Catalog } from '../catalog';
 import type { QueryContext } from '../core/context';
-import { HiveletError, type Span } from '../core/errors';
+import { cancellation, HiveletError, type Span } from '../core/errors';
 import type { Execution, ExecutionOptions } from '../exec/execution';
 import type { BareTable } from '../formats/bare';
 import { TypeMisfit } from '../formats/misfit';
@@ -50,7 +50,7 @@ export class StatementRun implements StatementContext {
   async environment(reader?: Query | Insert): Promise<Environment> {
     const { catalog, query: context, sniffed } = this;
     for (const source of reader ? sourcesOf(reader, { catalog, context }) : []) {
-      await sniffed.open(source).catch((error) => rethrowAt(error, source.span));
+      await unlessCancelled(sniffed.open(source), this.options.signal).catch((error) => rethrowAt(error, source.span));
     }
     const { macros, functionClasses } = this.state;
     return { catalog, context, macros, functionClasses, bareTable: (source) => sniffed.get(source) };
@@ -69,7 +69,7 @@ export class StatementRun implements StatementContext {
     if (stdin && plan.mode === 'fetch') bareTables.spendStdin();
     const { signal, onStart } = this.options;
     const execution = host.engine.execute(plan, this.query, { ...how, stdin, signal, onNotice: this.notice });
-    onStart?.(() => execution.progress());
+    onStart?.(() => (stdin && !stdin.ended ? { done: stdin.offset, total: 0 } : execution.progress()));
     return execution;
   }
 
@@ -82,6 +82,16 @@ export class StatementRun implements StatementContext {
     const place = position ? `${position.file}:${position.line}: ` : '';
     return `${place}column ${error.misfit.column} is read as ${type} from the value '${error.misfit.text}' on`;
   }
+}
+
+/** Taking a sample of a silent pipe may never end. */
+function unlessCancelled<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const cancel = (): void => reject(cancellation());
+    if (signal?.aborted) cancel();
+    signal?.addEventListener('abort', cancel);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', cancel));
+  });
 }
 
 function rethrowAt(error: unknown, span: Span): never {

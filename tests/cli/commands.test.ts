@@ -38,6 +38,13 @@ describe('explain', () => {
     expect(left()).toEqual(['a.csv']);
   });
 
+  test('plans by the sizes of real files, where a mount leads to them', () => {
+    const { run } = workspace({ 'data/t/0': '1\n' });
+    const sql = "create external table t (n int) location 'hdfs://prod/t'; select * from t";
+    expect(run('explain', '--mount', 'hdfs://prod=data', sql).stdout).toContain('1 file');
+    expect(run('explain', sql).stdout).toContain('0 files');
+  });
+
   test('the statement EXPLAIN ANALYZE writes nothing, and the option --analyze does', () => {
     const { run } = workspace(files);
     const insert = "insert into t select * from 'a.csv'";
@@ -133,11 +140,11 @@ describe('test', () => {
   });
 
   test('--watch runs again when a sourced script changes', async () => {
-    const { start, write } = workspace({ 'a.test.hql': 'source job.hql;\n--> 2', 'job.hql': 'select 1;' });
-    const child = start('test', '--watch');
+    const { start, write } = workspace({ 't/a.test.hql': 'source ../job.hql;\n--> 2', 'job.hql': 'select 1;' });
+    const child = start('test', '--watch', 't');
     await until(child.stdout, '1 failed');
     write('job.hql', 'select 2;');
-    expect(await until(child.stdout, '0 failed')).toContain('pass a.test.hql');
+    expect(await until(child.stdout, '0 failed')).toContain('pass t/a.test.hql');
   });
 
   test('finding no test is a failure', () => {

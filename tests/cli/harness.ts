@@ -23,6 +23,11 @@ export function workspace(files = {}) {
     const { stdout, stderr, status } = spawnSync(command, args, options);
     return { stdout, stderr, status };
   };
+  const launch = (command, args) => {
+    const child = spawn(command, args, { cwd, env });
+    onTestFinished(() => void child.kill('SIGKILL'));
+    return child;
+  };
   return {
     write,
     read: (path) => readFileSync(join(cwd, path), 'utf8'),
@@ -31,11 +36,9 @@ export function workspace(files = {}) {
     run: (...args) => finish(executable, args, ''),
     pipe: (input, ...args) => finish(executable, args, input),
     shell: (line) => finish('bash', ['-c', line], ''),
-    start: (...args) => {
-      const child = spawn(executable, args, { cwd, env });
-      onTestFinished(() => void child.kill('SIGKILL'));
-      return child;
-    },
+    start: (...args) => launch(executable, args),
+    /** util-linux's `script` gives the command a terminal, whose keyboard and screen are the child's pipes. */
+    onTerminal: (line) => launch('script', ['--quiet', '--return', '--command', line, '/dev/null']),
   };
 }
 

@@ -86,3 +86,27 @@ test('a closed session refuses statements', async () => {
   await session.close();
   await expect(session.run('select 1')).rejects.toThrow('closed');
 });
+
+test('rows that are gone are an error, never an empty or a short result', async () => {
+  const session = await opened();
+  const sql = 'select explode(array(1, 2, 3)) as n';
+  const read = await session.query(sql);
+  await read.toArray();
+  await expect(read.toArray()).rejects.toThrow('read or closed already');
+
+  const unread = await session.query(sql);
+  const begun = (await session.query(sql))[Symbol.asyncIterator]();
+  await begun.next();
+  await session.close();
+  await expect(unread.toArray()).rejects.toThrow('read or closed already');
+  await expect(begun.next()).rejects.toMatchObject({ kind: 'cancelled' });
+});
+
+test.each(['', 'n\n1\n'])('closing cancels a statement that has read %j and waits for more', async (input) => {
+  const stdin = new Readable({ read: () => undefined });
+  stdin.push(input);
+  const session = await open({ stdin });
+  const outcome = session.query('select count(*) from stdin').catch((error) => error.kind);
+  await session.close();
+  expect(await outcome).toBe('cancelled');
+});

@@ -23,7 +23,8 @@ interface TestFlags extends SessionFlags {
 export async function test(given: readonly string[], flags: TestFlags): Promise<boolean> {
   const paths = given.length > 0 ? given : ['.'];
   const host = await Host.open(hostOptions({ ...flags, temp: true }));
-  const runAll = (): Promise<boolean> => runTests(host, findTests(paths), flags);
+  const runAll = (onSource?: TestOptions['onSource']): Promise<boolean> =>
+    runTests(host, findTests(paths), flags, { ...testOptions(flags), onSource });
   return flags.watch ? watchTests(paths, runAll) : runAll();
 }
 
@@ -39,9 +40,13 @@ function findTests(paths: readonly string[]): string[] {
   return [...new Set(files)];
 }
 
-async function runTests(host: Host, files: readonly string[], flags: TestFlags): Promise<boolean> {
+async function runTests(
+  host: Host,
+  files: readonly string[],
+  flags: TestFlags,
+  options: TestOptions,
+): Promise<boolean> {
   const palette = await paletteFor(STDOUT);
-  const options = testOptions(flags);
   const results: TestResult[] = [];
   for (const file of files) {
     const result = await runTestFile(host, scriptFile(file), options);

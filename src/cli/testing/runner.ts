@@ -22,6 +22,7 @@ export interface TestOptions extends SessionOptions {
   readonly init?: readonly Script[];
   /** Go on after an error that was not expected, to learn what every statement gives. */
   readonly exhaustive?: boolean;
+  readonly onSource?: (script: Script) => void;
 }
 
 /** A statement that did not give what was expected. */
@@ -47,7 +48,7 @@ export async function runTestFile(host: Host, script: Script, options: TestOptio
   await inSandbox(host, script, options, async (session) => {
     await runScripts(session, options.init ?? [], { onResult: drain });
     for (const step of steps) {
-      const outcome = await outcomeOf(session, step);
+      const outcome = await outcomeOf(session, step, options);
       if (meets(outcome, step.expected)) continue;
       mismatches.push(outcome);
       // What follows a failed statement would mostly fail for want of it.
@@ -91,12 +92,13 @@ async function inSandbox(
   }
 }
 
-async function outcomeOf(connection: Connection, step: Step): Promise<Mismatch> {
+async function outcomeOf(connection: Connection, step: Step, { onSource }: TestOptions): Promise<Mismatch> {
   const actual: string[] = [];
   let ordered = false;
   try {
     await runStatement(connection, step.statement, {
       widens: true,
+      onSource,
       onResult: async (result) => {
         const rows = await asRows(result);
         ordered = rows.ordered;

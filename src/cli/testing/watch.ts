@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { globSync } from 'tinyglobby';
 import { HiveletError } from '../../core/errors';
+import type { Script } from '../../session/script';
 import { reportError } from '../messages';
 import { tell } from '../output';
 
@@ -10,27 +11,34 @@ const POLL_MS = 300;
 const WATCHED = '**/*.{hql,sql,q,csv,tsv,json,jsonl,txt}';
 
 /**
- * Runs the tests, and again whenever a script or a data file changes under the working directory or beside a test.
+ * Runs the tests, and again whenever a script or a data file changes beside them, or a script that they source.
  * It polls, since watching a tree for events loses files that an editor replaces, and meets the system's limits.
  */
-export async function watchTests(paths: readonly string[], runAll: () => Promise<boolean>): Promise<never> {
-  const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
-  const folders = [...new Set(['.', ...paths].map((path) => resolve(isFolder(path) ? path : dirname(path))))];
+export async function watchTests(
+  paths: readonly string[],
+  runAll: (onSource: (script: Script) => void) => Promise<boolean>,
+): Promise<never> {
+  const folders = paths.map((path) =>
+    statSync(path, { throwIfNoEntry: false })?.isDirectory() ? path : dirname(path),
+  );
+  const nearby = (): string[] =>
+    [...new Set(folders)].flatMap((cwd) => globSync(WATCHED, { cwd, absolute: true, ignore: '**/node_modules/**' }));
   for (;;) {
-    const seen = snapshot(folders);
+    const seen = new Map(nearby().map((file) => [file, modified(file)]));
     try {
-      await runAll();
+      await runAll(({ path }) => {
+        if (path !== undefined && !seen.has(path)) seen.set(path, modified(path));
+      });
     } catch (error) {
       if (!(error instanceof HiveletError) || error.kind === 'usage') throw error;
       await reportError(error);
     }
     tell('Waiting for changes. Ctrl-C ends.\n');
-    while (snapshot(folders) === seen) await setTimeout(POLL_MS);
+    while ([...seen.keys(), ...nearby()].every((file) => seen.get(file) === modified(file))) await setTimeout(POLL_MS);
     tell('\n');
   }
 }
 
-function snapshot(folders: readonly string[]): string {
-  const files = folders.flatMap((cwd) => globSync(WATCHED, { cwd, absolute: true, ignore: '**/node_modules/**' }));
-  return files.map((file) => `${file} ${statSync(file, { throwIfNoEntry: false })?.mtimeMs}`).join('\n');
+function modified(file: string): number | undefined {
+  return statSync(file, { throwIfNoEntry: false })?.mtimeMs;
 }
