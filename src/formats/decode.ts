@@ -15,9 +15,14 @@ export function canonicalEncoding(label: string | undefined): string | undefined
   return name === 'utf-8' ? undefined : name;
 }
 
+/** Tables name encodings as Java does: `ISO8859_1`, `EUC_JP`, `UTF_16LE`, `MS932`. */
+function webLabel(label: string): string {
+  return label.replace(/^(iso8859|euc|utf|koi8|us)_/i, '$1-').replace(/^ms(?=125\d$)/i, 'cp');
+}
+
 function decoderFor(label: string): InstanceType<typeof TextDecoder> {
   try {
-    return new TextDecoder(label, { fatal: true });
+    return new TextDecoder(webLabel(label), { fatal: true });
   } catch {
     throw new HiveletError('usage', `there is no encoding named '${label}'`, {
       hint: '--encoding takes names such as utf-8, utf-16le, windows-1252 and shift_jis',

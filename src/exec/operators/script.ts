@@ -35,8 +35,8 @@ export function scriptSource(spec: ScriptSpec, workspace: Workspace): Source {
       if (spec.blocks.length === 0) return;
       const { spawn }: typeof import('node:child_process') = require('node:child_process');
       const folder = folderOfAddedFiles(workspace);
-      const child = spawn(spec.op.command, {
-        shell: true,
+      const [program, ...args] = wordsOf(spec.op.command);
+      const child = spawn(program, args, {
         cwd: folder,
         env: environmentOf(workspace, folder),
         stdio: ['pipe', 'pipe', 'inherit'],
@@ -59,6 +59,13 @@ export function scriptSource(spec: ScriptSpec, workspace: Workspace): Source {
       }
     },
   };
+}
+
+/** Hive uses no shell. It splits at spaces outside quotes, and unwraps a word that is wholly in quotes. */
+function wordsOf(command: string): string[] {
+  const words = command.match(/(?:"[^"]*"?|'[^']*'?|[^ "'])+/g)?.map((word) => word.replace(/^(["'])(.*)\1$/s, '$2'));
+  if (words?.[0] && !command.includes('\0')) return words;
+  throw new HiveletError('semantic', `'${command}' is not a command that can be run`);
 }
 
 function* converse(child: Child, spec: ScriptSpec, workspace: Workspace): Flow {

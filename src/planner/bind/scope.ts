@@ -18,6 +18,8 @@ export interface Entry extends Partial<Qualifier> {
   readonly expr: Expr;
   /** No star gives a `virtual` column. One that USING has `merged` with another is only found through its table. */
   readonly hidden?: 'virtual' | 'merged';
+  /** A partition column, straight from its table. */
+  readonly partition?: boolean;
 }
 
 /** The names that an expression can use. They match in any letter case. */

@@ -35,7 +35,8 @@ export function bindCall(node: Call, clause: Clause): Expr {
   }
   if (definition.kind === 'scalar') {
     if (node.over || node.distinct) refuseAsScalar(node);
-    const args = bindArguments(node.args, clause).map((arg, index) =>
+    // In Hive, `hash(*)` leaves out a table's partition columns.
+    const args = bindArguments(node.args, clause, (entry) => !entry.partition).map((arg, index) =>
       index === definition.pathArgument ? resolvedPath(arg, node, clause.binder) : arg,
     );
     return call(name, args, node.span, clause);

@@ -95,6 +95,15 @@ export function expandColumns(node: Expression, { input, binder }: Clause): Entr
 }
 
 /** The arguments of a call or a script, among which a star stands for its columns. */
-export function bindArguments(nodes: readonly Expression[], clause: Clause): Expr[] {
-  return nodes.flatMap((node) => expandColumns(node, clause)?.map(({ expr }) => expr) ?? bindExpression(node, clause));
+export function bindArguments(
+  nodes: readonly Expression[],
+  clause: Clause,
+  keeps = (_: Entry): boolean => true,
+): Expr[] {
+  return nodes.flatMap(
+    (node) =>
+      expandColumns(node, clause)
+        ?.filter(keeps)
+        .map(({ expr }) => expr) ?? bindExpression(node, clause),
+  );
 }

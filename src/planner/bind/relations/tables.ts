@@ -113,7 +113,12 @@ function scan(
   const virtual = VIRTUAL_COLUMNS.filter(
     ({ name }) => root && namesIn(root).has(name) && !fields.some((field) => field.name.toLowerCase() === name),
   ).map(({ name, type, source }) => ({ column: ids.create(name, type), source }));
-  const entry = ({ column }: ScanColumn): Entry => ({ ...qualifier, name: column.name, expr: column });
+  const entry = ({ column, source }: ScanColumn): Entry => ({
+    ...qualifier,
+    name: column.name,
+    expr: column,
+    partition: source.kind === 'partition',
+  });
   const alias = qualifier.table;
   return {
     plan: {
