@@ -48,6 +48,7 @@ const bundling = {
     'koffi',
     'thrift',
     'tinyglobby',
+    'write-file-atomic',
     'xpath',
   ],
   logLevel: 'warning',

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import writeFileAtomic from 'write-file-atomic';
-import { HiveletError } from '../core/errors';
+import { HiveletError, isSystemError } from '../core/errors';
 import { endsStatement } from '../parser';
 import type { Connection } from '../session/connection';
 import { runScript } from '../session/run-script';
@@ -113,7 +113,8 @@ function saveHistory(file: string, history: readonly string[]): void {
   if (file === '') return;
   try {
     writeFileAtomic.sync(file, `${history.toReversed().join('\n')}\n`, { mode: 0o600, fsync: false });
-  } catch {
+  } catch (error) {
     // A home folder that cannot be written is no reason to stop.
+    if (!isSystemError(error)) throw error;
   }
 }

@@ -79,9 +79,9 @@ export class Session implements Connection {
       if (options.signal?.aborted) throw cancellation();
       substitution = this.variables.substitute(written.text);
       const { text, unset } = substitution;
-      // A SET may name a variable that is set later.
-      if (!/^set\b/i.test(text)) for (const name of unset) notice(`${name} is not set, and stays as written`);
       const statement = parseStatement(text);
+      // A SET may name a variable that is set later.
+      if (statement.kind !== 'set') for (const name of unset) notice(`${name} is not set, and stays as written`);
       if (isShellCommand(statement)) {
         const { variables, mayRunPrograms, catalog } = this;
         const context = { variables, mayRunPrograms, catalog, notice, script: written.script, signal: options.signal };
