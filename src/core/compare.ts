@@ -10,13 +10,13 @@ export function comparatorFor(type: DataType): Comparator {
 }
 
 /** NaN equals itself and is above every other value. The two zeros are equal. */
-export function compareDoubles(a: number, b: number): number {
+function compareDoubles(a: number, b: number): number {
   if (a < b) return -1;
   return a > b ? 1 : Number(Number.isNaN(a)) - Number(Number.isNaN(b));
 }
 
 /** By code point, which is the order of UTF-8 bytes. JavaScript's own `<` goes by UTF-16 unit. */
-export function compareStrings(a: string, b: string): number {
+function compareStrings(a: string, b: string): number {
   if (a === b) return 0;
   const shared = Math.min(a.length, b.length);
   let at = 0;

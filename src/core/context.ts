@@ -31,6 +31,7 @@ export const SETTINGS = {
   'hive.groupby.position.alias': false,
   'hive.join.cache.size': 25_000,
   'hive.join.emit.interval': 1000,
+  'hive.lazysimple.extended_boolean_literal': false,
   'hive.mapred.mode': '',
   'hive.metastore.disallow.incompatible.col.type.changes': true,
   'hive.msck.path.validation': 'throw',

@@ -16,6 +16,7 @@ import {
   type TablePartition,
   TEXT_FILE,
 } from '../catalog';
+import { type QueryContext, setting } from '../core/context';
 import { didYouMean, explainSystemError, HiveletError } from '../core/errors';
 import { textParser } from '../core/text-forms';
 import type { DataType, Field } from '../core/types';
@@ -197,15 +198,26 @@ export function parsePartitionValue(type: DataType, text: string): Value {
 }
 
 /** The files of each partition, from one snapshot. A table without partition columns gives one list. */
-export function filesOf(catalog: Catalog, table: Table, partitions: readonly TablePartition[]): InputFile[][] {
+export function filesOf(
+  catalog: Catalog,
+  table: Table,
+  partitions: readonly TablePartition[],
+  context: QueryContext,
+): InputFile[][] {
   const readers = new Map<Layout, (file: DataFile) => InputFile>();
   return catalog.listFiles(table, partitions).map((files, i) => {
     const partition = table.partitionColumns.length === 0 ? undefined : partitions[i];
     const layout = partition?.layout ?? table;
-    const reader = readers.get(layout) ?? inputFiles(table, partition);
+    const reader = readers.get(layout) ?? inputFiles(withSessionProperties(table, context), partition);
     readers.set(layout, reader);
     return files.map(reader);
   });
+}
+
+/** Hive takes this one property of a text table from the session too. */
+function withSessionProperties(table: Table, context: QueryContext): Table {
+  const name = 'hive.lazysimple.extended_boolean_literal';
+  return setting(context, name) ? { ...table, properties: new Map([...table.properties, [name, 'true']]) } : table;
 }
 
 const UNREAD_COMPRESSION = /\.(bz2|deflate|lz4|lzo|lzo_deflate|snappy|zst)$/;

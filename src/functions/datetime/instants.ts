@@ -1,5 +1,4 @@
 import { isDateOrTimestamp } from '../../core/coercion';
-import type { QueryContext } from '../../core/context';
 import { datePrinter, isDatePattern, lenientDateParser } from '../../core/date-pattern';
 import {
   daysOf,
@@ -10,7 +9,6 @@ import {
   timestampOf,
   timestampOfMillis,
 } from '../../core/datetime';
-import { parseTimestamp } from '../../core/time-text';
 import { namedZone, type TimeZone, toInstant, toWallClock } from '../../core/time-zone';
 import { BIGINT, DATE, isText, STRING, TIMESTAMP } from '../../core/types';
 import type { Exact, Nanos } from '../../core/values';
@@ -33,14 +31,9 @@ const DEFAULT_PATTERN = 'yyyy-MM-dd HH:mm:ss';
 const TIME = accepting(isDateOrTimestamp, TIMESTAMP);
 const TEXT = accepting(isText, STRING);
 
-/** When the statement started, unless Hive's setting for repeatable tests names another time. */
-function currentTime({ now, settings }: QueryContext): Nanos {
-  return parseTimestamp(settings.get('hive.test.currenttimestamp') ?? '') ?? toWallClock(timestampOfMillis(now));
-}
-
-function fixed(result: ScalarBinding['result'], derive: (now: Nanos) => Exact): Signature {
+function atStart(result: ScalarBinding['result'], derive: (now: Nanos) => Exact): Signature {
   return sigWith([], ({ context }) => {
-    const value = derive(currentTime(context));
+    const value = derive(toWallClock(timestampOfMillis(context.now)));
     return { result, call: () => value };
   });
 }
@@ -101,19 +94,19 @@ export const instantFunctions: readonly ScalarFunction[] = [
     usage: 'current_timestamp',
     doc: 'The local time at which the statement started.',
     examples: [["current_timestamp > timestamp '2020-01-01 00:00:00'", 'true']],
-    signatures: [fixed(TIMESTAMP, (now) => now)],
+    signatures: [atStart(TIMESTAMP, (now) => now)],
   }),
   scalar('current_date', {
     usage: 'current_date',
     doc: 'The local date on which the statement started.',
     examples: [['current_date = to_date(current_timestamp)', 'true']],
-    signatures: [fixed(DATE, daysOf)],
+    signatures: [atStart(DATE, daysOf)],
   }),
   scalar('unix_timestamp', {
     usage: 'unix_timestamp([time[, pattern]])',
     doc: "Seconds since 1970-01-01 UTC of a local time, or of the statement's start. Text is read by a pattern of Java's SimpleDateFormat, by default yyyy-MM-dd HH:mm:ss, and gives NULL if it does not match.",
     examples: [[`unix_timestamp('02/Jan/2020 03:04 +0100', 'dd/MMM/yyyy HH:mm Z')`, '1577930640']],
-    signatures: [fixed(BIGINT, epochSeconds), ...toEpochSeconds],
+    signatures: [atStart(BIGINT, epochSeconds), ...toEpochSeconds],
   }),
   scalar('to_unix_timestamp', {
     usage: 'to_unix_timestamp(time[, pattern])',

@@ -10,7 +10,7 @@ import {
   isInteger,
   MAX_PRECISION,
 } from '../../core/types';
-import type { Exact } from '../../core/values';
+import type { Exact, Value } from '../../core/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { numericOperand, wholeDigits } from '../operators/numeric-types';
 import { type CallSite, scalar } from '../signature';
@@ -88,8 +88,13 @@ function bindRound(site: CallSite, rounding: Rounding): ScalarBinding {
   );
 }
 
+/** Unlike `round`, it takes NULL places as none. */
 export function bindNumberTrunc(site: CallSite): ScalarBinding {
-  return bindPlaces(site, 'down', () => decimal(MAX_PRECISION, 18));
+  const binding = bindPlaces(site, 'down', () => decimal(MAX_PRECISION, 18));
+  const truncate = binding.call as (value: Exact, places: number) => Value;
+  const call = (value: Exact | null, places?: number | null): Value =>
+    value === null ? null : truncate(value, places ?? 0);
+  return { ...binding, acceptsNulls: true, call };
 }
 
 function bindWhole(site: CallSite, rounding: Rounding, ofDouble: (value: number) => Exact): ScalarBinding {

@@ -21,7 +21,7 @@ import {
 } from '../../core/types';
 import type { Exact } from '../../core/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
-import { bindSignatures, type CallSite, scalar, sig } from '../signature';
+import { type CallSite, scalar, sig } from '../signature';
 import {
   type DecimalRule,
   decimalOperand,
@@ -33,7 +33,7 @@ import {
   sumType,
   widerOperand,
 } from './numeric-types';
-import { isInterval, isTemporal, timeDifferences, timeSums } from './time-arithmetic';
+import { bindTimes, isInterval, isTemporal, timeDifferences, timeSums } from './time-arithmetic';
 
 type Operation<T> = (a: T, b: T) => T | null;
 type DecimalCode = (a: DecimalType, b: DecimalType, result: DecimalType) => Operation<Exact>;
@@ -168,7 +168,7 @@ export const arithmeticOperators: readonly ScalarFunction[] = [
       ['2147483647 + 1', '-2147483648'],
       ["date '2020-01-31' + interval '1' month", '2020-02-29'],
     ],
-    bind: (site) => (site.types.some(isTemporal) ? bindSignatures(site, timeSums) : bindArithmetic(site, addition)),
+    bind: (site) => (site.types.some(isTemporal) ? bindTimes(site, timeSums) : bindArithmetic(site, addition)),
   }),
   scalar('-', {
     usage: 'a - b',
@@ -178,7 +178,7 @@ export const arithmeticOperators: readonly ScalarFunction[] = [
       ["date '2020-03-01' - date '2020-01-01'", '60 00:00:00.000000000'],
     ],
     bind: (site) =>
-      site.types.some(isTemporal) ? bindSignatures(site, timeDifferences) : bindArithmetic(site, subtraction),
+      site.types.some(isTemporal) ? bindTimes(site, timeDifferences) : bindArithmetic(site, subtraction),
   }),
   scalar('*', {
     usage: 'a * b',

@@ -1,10 +1,12 @@
 import { isDateOrTimestamp } from '../../core/coercion';
 import { addMonths, addNanos, daysOf, isCalendarDay, timestampOfDays } from '../../core/datetime';
+import { HiveletError } from '../../core/errors';
 import { negateExact } from '../../core/exact';
 import { toInstant, toWallClock } from '../../core/time-zone';
-import { DATE, type DataType, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, TIMESTAMP } from '../../core/types';
+import { DATE, type DataType, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, isNumeric, TIMESTAMP } from '../../core/types';
 import type { Nanos } from '../../core/values';
-import { accepting, type Signature, sig } from '../signature';
+import type { ScalarBinding } from '../definition';
+import { accepting, bindSignatures, type CallSite, type Signature, sig } from '../signature';
 
 export const isInterval = ({ kind }: DataType): boolean =>
   kind === 'interval_year_month' || kind === 'interval_day_time';
@@ -52,3 +54,11 @@ export const timeDifferences: readonly Signature[] = [
   sig([MONTHS, MONTHS], MONTHS, (a: number, b: number) => (a - b) | 0),
   sig([LENGTH, LENGTH], LENGTH, (a: Nanos, b: Nanos) => addNanos(a, negateExact(b))),
 ];
+
+export function bindTimes(site: CallSite, signatures: readonly Signature[]): ScalarBinding {
+  if (site.types.some(isNumeric)) {
+    const hint = 'give the number a unit, as in INTERVAL 1 DAY, or use date_add';
+    throw new HiveletError('semantic', `${site.name} cannot mix a number with a date, timestamp or interval`, { hint });
+  }
+  return bindSignatures(site, signatures);
+}

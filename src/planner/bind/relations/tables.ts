@@ -85,6 +85,7 @@ function declared(table: Table, { environment }: Binder): Scannable {
             environment.catalog,
             table,
             partitions.flatMap((partition) => stored.get(partition) ?? []),
+            environment.context,
           )
         : [],
   };
