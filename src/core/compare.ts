@@ -1,12 +1,15 @@
 import { type DataType, structOf } from './types';
 import { compareNanos, type Exact, type Value } from './values';
 
+type Nulls = 'first' | 'last';
+
 export type Comparator = (a: Value, b: Value) => number;
 
-/** Hive's ascending order, with NULL first. Only the sign of the result has a meaning. */
-export function comparatorFor(type: DataType): Comparator {
-  const compare = presentComparator(type) as Comparator;
-  return (a, b) => (a === null || b === null ? Number(b === null) - Number(a === null) : compare(a, b));
+/** Hive's ascending order, with NULL first unless `nulls` says otherwise. Only the sign of the result has a meaning. */
+export function comparatorFor(type: DataType, nulls: Nulls = 'first'): Comparator {
+  const compare = presentComparator(type, nulls) as Comparator;
+  const sign = nulls === 'first' ? 1 : -1;
+  return (a, b) => (a === null || b === null ? sign * Number(b === null) - sign * Number(a === null) : compare(a, b));
 }
 
 /** NaN equals itself and is above every other value. The two zeros are equal. */
@@ -29,7 +32,7 @@ function compareExact(a: Exact, b: Exact): number {
   return a > b ? 1 : 0;
 }
 
-function presentComparator(type: DataType): (a: never, b: never) => number {
+function presentComparator(type: DataType, nulls: Nulls): (a: never, b: never) => number {
   switch (type.kind) {
     case 'float':
     case 'double':
@@ -44,15 +47,15 @@ function presentComparator(type: DataType): (a: never, b: never) => number {
     case 'interval_day_time':
       return compareNanos;
     case 'array': {
-      const element = comparatorFor(type.element);
+      const element = comparatorFor(type.element, nulls);
       return sequenceComparator(() => element);
     }
     case 'struct': {
-      const fields = type.fields.map((field) => comparatorFor(field.type));
+      const fields = type.fields.map((field) => comparatorFor(field.type, nulls));
       return sequenceComparator((index) => fields[index]);
     }
     case 'map': {
-      const entry = comparatorFor(structOf([type.key, type.value].map((part) => ({ name: '', type: part }))));
+      const entry = comparatorFor(structOf([type.key, type.value].map((part) => ({ name: '', type: part }))), nulls);
       const entries = sequenceComparator(() => entry);
       return (a: Map<Value, Value>, b: Map<Value, Value>) => entries([...a].sort(entry), [...b].sort(entry));
     }

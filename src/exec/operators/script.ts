@@ -38,7 +38,7 @@ export function scriptSource(spec: ScriptSpec, workspace: Workspace): Source {
       const [program, ...args] = wordsOf(spec.op.command);
       const child = spawn(program, args, {
         cwd: folder,
-        env: environmentOf(workspace, folder),
+        env: environmentOf(spec.op, workspace, folder),
         stdio: ['pipe', 'pipe', 'inherit'],
       });
       const stop = (): void => {
@@ -126,8 +126,9 @@ function folderOfAddedFiles({ context, job }: Workspace): string | undefined {
 }
 
 /** Scripts see each setting as a variable, with `_` for each character that a name cannot hold. */
-function environmentOf({ context }: Workspace, folder: string | undefined): NodeJS.ProcessEnv {
+function environmentOf({ id }: ScriptOperator, { context }: Workspace, folder: string | undefined): NodeJS.ProcessEnv {
   const settings = [...context.settings].map(([name, value]) => [name.replace(/[^A-Za-z0-9]/g, '_'), value]);
+  const idVariable = context.settings.get('hive.script.operator.id.env.var') ?? 'HIVE_SCRIPT_OPERATOR_ID';
   const path = folder ? { PATH: `${folder}${delimiter}${process.env.PATH}` } : {};
-  return { ...Object.fromEntries(settings), ...process.env, ...path };
+  return { ...Object.fromEntries(settings), ...process.env, ...path, [idVariable]: id };
 }

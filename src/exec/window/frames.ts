@@ -1,5 +1,6 @@
+import { nanosOf, secondsOf } from '../../core/datetime';
 import { type DataType, isFloating, isInteger } from '../../core/types';
-import { type Nanos, toNanoseconds, type Value } from '../../core/values';
+import type { Nanos, Value } from '../../core/values';
 import type { WindowPartition } from '../../functions/definition';
 import type { Frame, SortKey } from '../../planner/plan';
 import type { PartitionRows } from './partition';
@@ -19,9 +20,11 @@ export function distanceFor({ expr: { type }, descending }: SortKey): (from: Val
   return descending ? (from, to) => above(to as never, from as never) : (above as (from: Value, to: Value) => number);
 }
 
+const millisOf = (time: Nanos): number => secondsOf(time) * 1000 + Math.floor(nanosOf(time) / 1e6);
+
 function ascendingDistance(type: DataType): (from: never, to: never) => number {
-  if (type.kind === 'timestamp')
-    return (from: Nanos, to: Nanos) => Number(toNanoseconds(to) - toNanoseconds(from)) / 1e9;
+  // Hive measures in whole milliseconds, so rows within one of them share a frame.
+  if (type.kind === 'timestamp') return (from: Nanos, to: Nanos) => (millisOf(to) - millisOf(from)) / 1000;
   if (isInteger(type) || isFloating(type) || type.kind === 'date' || type.kind === 'decimal') {
     const unit = type.kind === 'decimal' ? 10 ** type.scale : 1;
     return (from: number | bigint, to: number | bigint) =>
@@ -29,6 +32,9 @@ function ascendingDistance(type: DataType): (from: never, to: never) => number {
   }
   return () => Number.NaN;
 }
+
+/** In Hive a RANGE that starts at `n FOLLOWING` leaves out the rows at exactly `n`, as does one that ends at `n PRECEDING`. */
+const isBefore = (offset: number, start: number): boolean => (start > 0 ? offset <= start : offset < start);
 
 /** One call's view of one partition. Each edge only moves forwards, so finding them all takes one pass. */
 export class FramedPartition implements WindowPartition {
@@ -67,14 +73,14 @@ export class FramedPartition implements WindowPartition {
   frameStart(row: number): number {
     const { unit, start } = this.frame;
     if (unit === 'rows' || !Number.isFinite(start)) return Math.max(0, Math.min(this.size, row + start));
-    while (this.rangeFrom < this.size && this.offsetOf(this.rangeFrom, row) < start) this.rangeFrom++;
+    while (this.rangeFrom < this.size && isBefore(this.offsetOf(this.rangeFrom, row), start)) this.rangeFrom++;
     return this.rangeFrom;
   }
 
   frameEnd(row: number): number {
     const { unit, end } = this.frame;
     if (unit === 'rows' || !Number.isFinite(end)) return Math.max(0, Math.min(this.size, row + end + 1));
-    while (this.rangeTo < this.size && this.offsetOf(this.rangeTo, row) <= end) this.rangeTo++;
+    while (this.rangeTo < this.size && !isBefore(-this.offsetOf(this.rangeTo, row), -end)) this.rangeTo++;
     return this.rangeTo;
   }
 
@@ -84,6 +90,7 @@ export class FramedPartition implements WindowPartition {
     const far = other < row ? Number.NEGATIVE_INFINITY : Number.POSITIVE_INFINITY;
     if (!this.distance) return far;
     const [from, to] = [this.rows.value(this.layout.orderValue, row), this.rows.value(this.layout.orderValue, other)];
-    return (from !== null && to !== null && this.distance(from, to)) || far;
+    const distance = from === null || to === null ? Number.NaN : this.distance(from, to);
+    return Number.isNaN(distance) ? far : distance;
   }
 }

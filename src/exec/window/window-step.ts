@@ -45,8 +45,7 @@ export class WindowStep implements Step {
     workspace: Workspace,
   ) {
     const exprs: Expr[] = [...input];
-    const orderValue =
-      op.orderBy.length === 1 && op.calls.some(hasRangeOffset) ? exprs.push(op.orderBy[0].expr) - 1 : -1;
+    const orderValue = needsDistances(op) ? exprs.push(op.orderBy[0].expr) - 1 : -1;
     const firstArguments = op.calls.map(({ args }) => exprs.push(...args) - args.length);
     this.openers = op.calls.map((call, index) => {
       return this.openerOf(
@@ -158,6 +157,9 @@ export class WindowStep implements Step {
   }
 }
 
-function hasRangeOffset({ frame: { unit, start, end } }: WindowCall): boolean {
-  return unit === 'range' && [start, end].some((bound) => bound !== 0 && Number.isFinite(bound));
+function needsDistances({ orderBy, calls }: WindowOperator): boolean {
+  if (orderBy.length !== 1) return false;
+  const isMeasured = (bound: number): boolean =>
+    Number.isFinite(bound) && (bound !== 0 || orderBy[0].expr.type.kind === 'timestamp');
+  return calls.some(({ frame: { unit, start, end } }) => unit === 'range' && [start, end].some(isMeasured));
 }

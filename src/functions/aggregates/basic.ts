@@ -122,7 +122,8 @@ function holdsMap(type: DataType): boolean {
 function bindExtreme(site: CallSite, direction: Direction): AggregateBinding {
   site.arity(1);
   const type = site.expect(0, (given) => !holdsMap(given), 'a value with no map in it');
-  const compare = comparatorFor(type);
+  // A NULL inside an array or a struct loses, whichever end is wanted.
+  const compare = comparatorFor(type, direction > 0 ? 'first' : 'last');
   const better = (held: Value, value: Value): Value =>
     held === null || (value !== null && direction * compare(value, held) > 0) ? value : held;
   const fold: Fold<Value> = {

@@ -1,4 +1,5 @@
 import { castFunction } from '../../core/cast';
+import { implicitlyConvertible } from '../../core/coercion';
 import { comparatorFor } from '../../core/compare';
 import { arrayOf, BIGINT, type DataType, DOUBLE, isInteger, isNumeric, structOf } from '../../core/types';
 import type { Exact, Value } from '../../core/values';
@@ -17,7 +18,8 @@ interface Fractions {
 function fractionsOf(site: CallSite, isValid: (fraction: number) => boolean, range: string): Fractions {
   const given = site.expect(
     1,
-    (type) => isNumeric(type.kind === 'array' ? type.element : type),
+    // An empty `array()` is an array of strings.
+    (type) => (type.kind === 'array' ? implicitlyConvertible(type.element, DOUBLE) : isNumeric(type)),
     'a fraction or an array of them',
   );
   const type = given.kind === 'array' ? arrayOf(DOUBLE) : DOUBLE;

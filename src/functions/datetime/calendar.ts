@@ -10,10 +10,10 @@ import {
   weekdayOf,
 } from '../../core/datetime';
 import { formatDate } from '../../core/time-text';
-import { DATE, type DataType, DOUBLE, INT, STRING } from '../../core/types';
+import { DATE, type DataType, DOUBLE, INT, isText, STRING } from '../../core/types';
 import type { Nanos, Value } from '../../core/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
-import { type CallSite, matchParameters, scalar } from '../signature';
+import { accepting, type CallSite, matchParameters, type Parameter, scalar } from '../signature';
 import { dayArgument, type Reading, timeArgument } from './arguments';
 
 const SECONDS_PER_LONG_MONTH = 31 * SECONDS_PER_DAY;
@@ -24,7 +24,7 @@ const SECONDS_PER_LONG_MONTH = 31 * SECONDS_PER_DAY;
  */
 export function bindDayToDay(
   site: CallSite,
-  others: readonly DataType[],
+  others: readonly (DataType | Parameter)[],
   result: DataType,
   move: (days: number, other: never) => number | null,
 ): ScalarBinding {
@@ -120,7 +120,7 @@ export const calendarFunctions: readonly ScalarFunction[] = [
     usage: 'next_day(date, weekday)',
     doc: 'The first later date that falls on the weekday, as text. Give its English name, or the first two or three letters.',
     examples: [["next_day('2020-01-01', 'we')", '2020-01-08']],
-    bind: (site) => bindDayToDay(site, [STRING], STRING, nextWeekday),
+    bind: (site) => bindDayToDay(site, [accepting(isText, STRING)], STRING, nextWeekday),
   }),
   scalar('datediff', {
     usage: 'datediff(end, start)',

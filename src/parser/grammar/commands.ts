@@ -75,7 +75,7 @@ export abstract class CommandGrammar extends DefinitionGrammar {
         FUNCTION: () => ({ kind: 'describeFunction', extended: this.accept('EXTENDED'), name: this.functionName() }),
       },
       () => {
-        const detail = this.maybeOneOf({ EXTENDED: 'extended', FORMATTED: 'formatted' }) ?? 'plain';
+        const detail = this.maybeOneOf({ EXTENDED: 'extended', FORMATTED: 'formatted', PRETTY: 'plain' }) ?? 'plain';
         return this.either<Bare<Describe>>(
           this.offers('string'),
           () => ({ kind: 'describeFile', path: this.string() }),

@@ -1,6 +1,7 @@
 import type { Expr } from '../../expr/expr';
 import { isVolatile } from '../../expr/rebind';
 import { readsOnly } from '../../expr/walk';
+import type { SelectItem } from '../../parser/ast';
 import type { Plan } from '../plan';
 import type { Binder } from './binder';
 import { extend } from './nodes';
@@ -19,6 +20,8 @@ export interface Clause {
   readonly input: Scope;
   /** Names from the select list, which hide those of the input. */
   readonly aliases?: Scope;
+  /** The select list, whose aliases this clause may be too early to see. */
+  readonly items?: readonly SelectItem[];
   /** In a subquery, the clause that holds it. */
   readonly outer?: Clause;
   readonly aggregation?: Aggregation;

@@ -8,8 +8,8 @@ select case when id = 1 then true else name end from customers;
 --> error: CASE cannot mix boolean and string
 select array(1) = array(1);
 --> error: cannot compare array<int> with array<int>
-select * from orders where placed = 3;
---> error: cannot compare date with int
+select * from orders where amount = array(3);
+--> error: cannot compare decimal(6,2) with array<int>
 select cast(array(1) as int);
 --> error: cannot cast array<int> to int
 select 200Y;

@@ -4,6 +4,16 @@ source ../shop.hql;
 create table literals as
 select 1 a, 3000000000 b, 1.50 c, 1e2 d, 7Y e, 7S f, 7L g, 0.001 h, 12345678901234567890 i, 10BD j;
 describe literals;
+--> a | int |
+--> b | bigint |
+--> c | decimal(2,1) |
+--> d | double |
+--> e | tinyint |
+--> f | smallint |
+--> g | bigint |
+--> h | decimal(3,3) |
+--> i | decimal(20,0) |
+--> j | decimal(2,0) |
 
 -- Text meets a number as a DOUBLE, and a date as a date. IN alone compares numbers with text as text.
 select '1.0' = 1, '1.0' in (1), 1 in ('1', 'x'), date '2024-01-05' = '2024-1-5', 'x' = 1;

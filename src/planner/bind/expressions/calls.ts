@@ -117,7 +117,7 @@ export function bindAggregateArguments(node: Call, name: string, clause: Clause)
   const { args, distinct, span } = node;
   const star = args.find((arg) => arg.kind === 'star');
   if (star) {
-    if (name !== 'count' || distinct || args.length > 1)
+    if (name !== 'count' || star.table || distinct || args.length > 1)
       refuse('of the aggregates, only count(*) takes a *', star.span);
     return [];
   }

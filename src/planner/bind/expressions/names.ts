@@ -25,6 +25,10 @@ export function bindColumn(name: Identifier, clause: Clause): Expr {
   if (lower(name) === 'grouping__id') {
     return clause.aggregation?.groupingId() ?? refuse('GROUPING__ID needs GROUPING SETS, ROLLUP or CUBE', name.span);
   }
+  if (clause.items?.some((item) => item.aliases.some((alias) => lower(alias) === lower(name)))) {
+    const hint = `${clause.name} cannot use an alias: repeat its expression, or move it into a subquery`;
+    refuse(`no column named ${name.text}`, name.span, hint);
+  }
   const names = scopes.flatMap((scope) => scope.star().map((entry) => entry.name));
   return refuse(`no column named ${name.text}`, name.span, suggest(name, names, 'columns'));
 }

@@ -21,6 +21,7 @@ export function staticValues({ partition, ifNotExists, span }: TableTarget, tabl
       );
     }
   }
+  if (ifNotExists && names.length === 0) refuse('IF NOT EXISTS is only for a partition', span);
   const items = names.map(
     (wanted) =>
       partition.find((item) => lower(item.column) === wanted) ??

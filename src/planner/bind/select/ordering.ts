@@ -19,7 +19,8 @@ export function sortKey(expr: Expr, { descending, nulls }: Direction, { context 
 
 /**
  * The order that a query asks for. All rows reach one reducer, so SORT BY and CLUSTER BY order them all, and DISTRIBUTE
- * BY has nothing to do. Those three see only the selected items; ORDER BY also sees all that `clause` does.
+ * BY has nothing to do. Unless the query groups, those three see only the selected items; ORDER BY always sees all
+ * that `clause` does.
  */
 export function bindOrdering(node: Ordering & Node, items: readonly Entry[], clause: Clause): SortKey[] {
   const { binder } = clause;
@@ -33,7 +34,8 @@ export function bindOrdering(node: Ordering & Node, items: readonly Entry[], cla
     setting(binder.context, 'hive.groupby.orderby.position.alias');
   const bindKey = (node: Expression, within: Clause): Expr =>
     (byPosition ? itemAt(node, items, within.name)?.expr : undefined) ?? bindExpression(node, within);
-  const selected = (name: string): Clause => ({ binder, name, input: aliases });
+  const selected = (name: string): Clause =>
+    clause.aggregation?.hasKeys ? { ...clause, name, aliases } : { binder, name, input: aliases };
   for (const key of distributeBy) bindExpression(key, selected('DISTRIBUTE BY'));
   return [
     ...orderBy.map((key) => sortKey(bindKey(key.expression, { ...clause, name: 'ORDER BY', aliases }), key, binder)),

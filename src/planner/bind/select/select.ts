@@ -39,7 +39,7 @@ export function bindSelect(select: Select, binder: Binder, outer?: Clause, from?
     (relation, view) => bindLateralView(view, relation, binder, outer),
     from ?? bindFrom(select, binder, outer),
   );
-  const where: Clause = { binder, name: 'WHERE', input: scope, outer };
+  const where: Clause = { binder, name: 'WHERE', input: scope, items: select.items, outer };
   const rows = select.where ? bindPredicate(select.where, where)(plan, ungrouped) : plan;
   const aggregation = new Aggregation(select, where);
   const items: Item[] = [];

@@ -1,6 +1,5 @@
-import { isDateOrTimestamp } from '../../../core/coercion';
 import { didYouMean } from '../../../core/errors';
-import { isNumeric } from '../../../core/types';
+import { isComplex } from '../../../core/types';
 import type { Expr } from '../../../expr/expr';
 import { columnsIn, fingerprint } from '../../../expr/walk';
 import type { AggregateFunction, WindowFunction } from '../../../functions/definition';
@@ -129,13 +128,10 @@ function bindFrame(frame: WindowFrame | undefined, orderBy: readonly SortKey[]):
   if (unit === 'rows') return { unit, start, end };
   if (orderBy.length === 0) return WHOLE_PARTITION;
   const isDistance = (bound: number): boolean => bound !== 0 && Number.isFinite(bound);
-  if (orderBy.length > 1 && (isDistance(start) || isDistance(end))) {
-    refuse('a RANGE with a distance needs exactly one ORDER BY key', span, 'count ROWS instead');
+  if ((orderBy.length > 1 || isComplex(orderBy[0].expr.type)) && (isDistance(start) || isDistance(end))) {
+    refuse('a RANGE with a distance needs exactly one ORDER BY key, of a primitive type', span, 'count ROWS instead');
   }
-  const { type } = orderBy[0].expr;
-  if (isNumeric(type) || isDateOrTimestamp(type)) return { unit, start, end };
-  // To Hive, any two different texts are further apart than any distance.
-  return { unit, start: isDistance(start) ? 0 : start, end: isDistance(end) ? 0 : end };
+  return { unit, start, end };
 }
 
 function offsetOf(bound: FrameBound): number {
