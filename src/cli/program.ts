@@ -1,11 +1,13 @@
+import { readFileSync } from 'node:fs';
 import { Command, CommanderError, Option } from 'commander';
-import { version } from '../../package.json';
+import { packagePath } from '../core/assets';
 import { HiveletError } from '../core/errors';
 import { run } from './commands/run';
 import { outputOptions, scriptOptions, sessionOptions, warehouseOptions } from './options';
 
 /** Runs the command that the arguments name, and says whether it succeeded. */
 export async function runProgram(args: readonly string[]): Promise<boolean> {
+  const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
   let succeeded = true;
   const program = new Command('hivelet')
     .version(version)
