@@ -30,11 +30,22 @@ export function javaRegex(pattern: string, options: RegexOptions = {}): RegExp {
   }
 }
 
+/** `exec`, with an error for the user where the engine runs out of room to backtrack. */
+export function nextMatch(text: string, pattern: RegExp): RegExpExecArray | null {
+  try {
+    return pattern.exec(text);
+  } catch {
+    throw new HiveletError('limit', `a regular expression repeats too often in a text of ${text.length} characters`, {
+      hint: 'repeat a class, as in [ab]*, rather than a group, as in (a|b)*',
+    });
+  }
+}
+
 /** Every match of a global pattern. `matchAll` would copy the pattern for each text. */
 export function matchesOf(text: string, pattern: RegExp): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];
   pattern.lastIndex = 0;
-  for (let match = pattern.exec(text); match !== null; match = pattern.exec(text)) {
+  for (let match = nextMatch(text, pattern); match !== null; match = nextMatch(text, pattern)) {
     matches.push(match);
     if (match[0] === '') pattern.lastIndex += (text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1;
   }

@@ -1,6 +1,7 @@
 import { implicitlyConvertible } from '../core/coercion';
 import type { QueryContext } from '../core/context';
 import { HiveletError } from '../core/errors';
+import { doubleToInt } from '../core/exact';
 import { type DataType, isComplex, isInteger, isText, sameType, typeName } from '../core/types';
 import type { Value } from '../core/values';
 import type {
@@ -72,6 +73,8 @@ export interface Parameter {
   readonly type: DataType;
   readonly occurs: 'once' | 'optional' | 'repeated';
   readonly accepts: (given: DataType) => boolean;
+  /** For an INT: a BIGINT stops at the ends of the range, where a cast would wrap it around. */
+  readonly saturates?: boolean;
 }
 
 /** A bare type takes whatever Hive converts to it implicitly. */
@@ -156,7 +159,17 @@ function castTargets(site: CallSite, overload: Overload): DataType[] {
 
 export function bindSignatures(site: CallSite, signatures: readonly Signature[]): ScalarBinding {
   const signature = chooseOverload(site, signatures);
-  return { parameters: castTargets(site, signature), ...signature.implement(site) };
+  const binding = { parameters: castTargets(site, signature), ...signature.implement(site) };
+  const isWide = site.types.map(({ kind }, index) => kind === 'bigint' && parameterAt(signature, index).saturates);
+  if (!isWide.includes(true)) return binding;
+  const narrowed = (value: Value, index: number): Value =>
+    isWide[index] && value !== null ? doubleToInt(Number(value)) : value;
+  return {
+    ...binding,
+    parameters: binding.parameters.map((type, index) => (isWide[index] ? site.types[index] : type)),
+    call: (...args: Value[]): Value => binding.call(...(args.map(narrowed) as never[])),
+    vectorized: undefined,
+  };
 }
 
 export type Manual = Pick<ScalarFunction, 'usage' | 'doc' | 'examples' | 'aliases'>;

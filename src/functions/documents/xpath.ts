@@ -35,8 +35,11 @@ const parseXml = rememberLast((xml: string): unknown => {
   const document = explained(`cannot read '${xml.slice(0, 40)}' as XML`, () =>
     new DOMParser({ onError: onErrorStopParsing, locator: false, xmlns }).parseFromString(xml, 'text/xml'),
   );
-  // Its paths know no namespaces, and name elements without their prefixes.
-  for (const element of document.getElementsByTagName('*')) Object.assign(element, { namespaceURI: null });
+  // Its paths know no namespaces, and name nodes without their prefixes.
+  for (const element of document.getElementsByTagName('*')) {
+    const attributes = [...element.attributes].filter(({ name }) => !name.startsWith('xmlns'));
+    for (const node of [element, ...attributes]) Object.assign(node, { namespaceURI: null });
+  }
   return document;
 });
 

@@ -1,5 +1,5 @@
 import { HiveletError } from '../../core/errors';
-import { javaRegex, javaSplit, matchesOf } from '../../core/java-regex';
+import { javaRegex, javaSplit, matchesOf, nextMatch } from '../../core/java-regex';
 import { arrayOf, BOOLEAN, mapOf, STRING } from '../../core/types';
 import type { Value } from '../../core/values';
 import { hashOrderedIfConstant } from '../collections/hash-order';
@@ -65,7 +65,8 @@ export const patternFunctions = [
     signatures: [
       sigWith([PRINTED, PRINTED], (site) => {
         const compile = patternsOf(site, 1, false);
-        const call = (text: string, pattern: string): boolean => pattern !== '' && compile(pattern).test(text);
+        const call = (text: string, pattern: string): boolean =>
+          pattern !== '' && nextMatch(text, compile(pattern)) !== null;
         return { result: BOOLEAN, call };
       }),
     ],
@@ -78,7 +79,7 @@ export const patternFunctions = [
       sigWith([STRING, STRING, optional(COUNT)], (site) => {
         const compile = patternsOf(site, 1, false);
         const call = (text: string, pattern: string, group = 1): string | null => {
-          const match = compile(pattern).exec(text);
+          const match = nextMatch(text, compile(pattern));
           return match === null ? '' : (groupOf(match, group) ?? null);
         };
         return { result: STRING, call };

@@ -92,3 +92,9 @@ select concat_ws('-', 1);
 --> error: takes a string or an array of strings as argument 2, not int
 select substr('a');
 --> error: substr takes 2 or 3 arguments, not 1
+select repeat('ab', 10000000) rlike '^(a|b)*$';
+--> error: repeats too often
+
+-- A BIGINT serves as a position or a length, and does not wrap around.
+select substr('abc', 2L), substr('abc', 4294967297L), substr('abc', 2, 9223372036854775807L);
+--> bc |  | bc
