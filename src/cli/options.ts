@@ -66,7 +66,7 @@ export const sessionOptions = (): Option[] => [
   ...group('Files as tables:', [
     new Option('-t, --table <name=path>', 'name a file, glob or folder as a table; repeats').argParser(each(pair)),
     new Option('--dir <dir>', 'name each file in the folder by its stem; repeats').argParser(each(String)),
-    new Option('--delimiter <char>', 'what is between cells (default: found from a sample)').argParser(character),
+    new Option('--delimiter <text>', 'what is between cells (default: found from a sample)').argParser(delimiter),
     new Option('--no-header', 'the first row is data, and the columns are _c0, _c1, ...'),
     new Option('--skip-rows <n>', 'how many rows lie above the header').argParser(wholeNumber(0)),
     new Option('--types <list>', "such as 'zip=string,price=decimal(9,2)'; * is every other column").argParser(types),
@@ -92,7 +92,7 @@ export const warehouseOptions = (): Option[] =>
 export const outputOptions = (): Option[] =>
   group('Output:', [
     new Option('--format <format>', 'table on a terminal and csv elsewhere, unless given').choices(OUTPUT_FORMATS),
-    new Option('--out-delimiter <char>', 'what to put between the cells of CSV').argParser(character),
+    new Option('--out-delimiter <text>', 'what to put between the cells of CSV').argParser(delimiter),
     new Option('--no-out-header', 'leave out the header'),
   ]);
 
@@ -121,10 +121,10 @@ function mount(text: string): [string, string] {
   return /^[a-z][\w+.-]*:\/.*=./i.test(text) ? pair(text) : refuse('Expected such as hdfs://prod/data=./data.');
 }
 
-function character(text: string): string {
+function delimiter(text: string): string {
   const meant = text === '\\t' || text === 'tab' ? '\t' : text.replace(/^\\([0-3][0-7]{2})$/, fromOctal);
-  if ([...meant].length === 1 && !/["\r\n]/.test(meant)) return meant;
-  return refuse('Expected one character other than a quote or a line end, or \\t or \\001.');
+  if (/^[^"\r\n]+$/.test(meant)) return meant;
+  return refuse('Expected text without a quote or a line end, or \\t or \\001.');
 }
 
 function fromOctal(_escape: string, digits: string): string {

@@ -3,7 +3,7 @@ import { join, parse, resolve } from 'node:path';
 import type { Paths } from '../catalog';
 import { explainSystemError, HiveletError } from '../core/errors';
 import { typeName } from '../core/types';
-import { type BareTable, openBareTable, type ReadOptions, widen } from '../formats/bare';
+import { type BareTable, openBareTable, type ReadOptions } from '../formats/bare';
 import { ByteStream } from '../formats/byte-stream';
 import { canonicalEncoding, decodedBytes } from '../formats/decode';
 import type { Misfit } from '../formats/misfit';
@@ -131,7 +131,7 @@ export class SniffedTables {
     for (const [key, table] of this.tables) {
       const index = table.fields.findIndex((field) => field.name.toLowerCase() === name);
       if (index < 0 || table.fixedTypes.has(name) || !holds(table, misfit.path)) continue;
-      const widened = widen(table, misfit);
+      const widened = table.widened(misfit);
       this.tables.set(key, widened);
       for (const message of widened.notices) if (!table.notices.includes(message)) this.notice(message);
       wider = typeName(widened.fields[index].type);

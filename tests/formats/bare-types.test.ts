@@ -84,6 +84,11 @@ describe('dates that read two ways', () => {
   });
 });
 
+test('a column whose first value comes late is still typed', async () => {
+  const { columns } = await readCsv(`id,discount\n${'100000,\n'.repeat(5000)}7,0.25\n`);
+  expect(columns).toBe('id bigint, discount decimal(18,2)');
+});
+
 test('--null names a text that is NULL', async () => {
   expect(await readCsv('v\nn/a\n2\n', { nullText: 'n/a' })).toMatchObject({ columns: 'v bigint', rows: ['NULL', '2'] });
 });

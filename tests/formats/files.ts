@@ -7,7 +7,7 @@ import { Batch } from '../../src/core/batch';
 import { ByteBuilder } from '../../src/core/bytes';
 import { displayFormatter } from '../../src/core/text-forms';
 import { typeName } from '../../src/core/types';
-import { openBareTable, widen } from '../../src/formats/bare';
+import { openBareTable } from '../../src/formats/bare';
 import { TypeMisfit } from '../../src/formats/misfit';
 import { formatFor } from '../../src/formats/registry';
 import { parseType } from '../../src/parser';
@@ -98,7 +98,7 @@ export async function readBare(files, options = {}, source = Object.keys(files)[
       return { table, columns, values: rows, rows: shown(fields, rows), notices: notices.join('\n') };
     } catch (error) {
       if (!(error instanceof TypeMisfit) || table.fixedTypes.has(error.misfit.column.toLowerCase())) throw error;
-      table = widen(table, error.misfit);
+      table = table.widened(error.misfit);
     }
   }
 }

@@ -48,6 +48,7 @@ describe('delimited text', () => {
     ['timestamp', '2024-01-02', 'NULL'],
     ['timestamp', '2024-01-02T03:04:05', 'NULL'],
     ['timestamp', '02/01/2024', '2024-01-02 00:00:00', { properties: { 'timestamp.formats': 'millis,dd/MM/yyyy' } }],
+    ['timestamp', '2024 5.123456', '2024-01-01 00:00:05.123', { properties: { 'timestamp.formats': 'yyyy s.SSSSSS' } }],
     ['binary', 'YWJj', 'abc'],
     ['binary', 'a b!', 'a b!'],
     ['varchar(2)', 'abc', 'ab'],
@@ -70,7 +71,7 @@ describe('delimited text', () => {
     ['string', 'a|b', 'a|b'],
     ['string', 'a|b,\\\n', 'a\\|b\\,\\\\\\n', escaped],
     ['map<string,string>', new Map([['a', 'b:c']]).set('d', null), 'a:b:c|d:\\N'],
-    ['string', 'é', 'é', { properties: { 'serialization.encoding': 'ISO-8859-1' } }],
+    ['string', 'é', 'é', { properties: { 'serialization.encoding': 'ISO8859_1' } }],
     ['string', '日', '\x93\xfa', { properties: { 'serialization.encoding': 'Shift_JIS' } }],
   ])('a %s %j is written as %j', async (type, value, expected, options) => {
     expect(await write(type, value, options)).toBe(`${expected}\n`);

@@ -11,6 +11,8 @@ import type { Property, ReadOptions, Schema, Survey } from './table';
 
 /** csv-parse is slow until it is warm, and a wrong guess costs no more than a second scan. */
 const SAMPLE_BYTES = 8 * 1024;
+/** A column with no values in the sample can only be STRING, and no later value would show that to be wrong. */
+const THOROUGH_BYTES = 512 * 1024;
 /** After this many, a file that starts like the one before it is not parsed. */
 const FILES_SAMPLED = 8;
 const TAIL_BYTES = 1024;
@@ -25,8 +27,8 @@ interface Layout extends Dialect {
 export async function surveyCsv(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {
   const layouts: Layout[] = [];
   for (const file of files) {
-    const reusable = layouts.length >= FILES_SAMPLED && options.header !== false ? layouts.at(-1) : undefined;
-    layouts.push(await layoutOf(file, reusable, options));
+    const previous = layouts.length >= FILES_SAMPLED && options.header !== false ? layouts.at(-1) : undefined;
+    layouts.push(await layoutOf(file, { previous, thorough: layouts.length === 0 }, options));
   }
   const distinct = [...new Set(layouts)].filter(({ names }) => names.length > 0);
   if (distinct.length === 0) throw new HiveletError('data', `${table} is empty, so it has no columns`);
@@ -58,20 +60,32 @@ export async function surveyCsv(table: string, files: readonly SampledFile[], op
   };
 }
 
-function layoutOf({ file, sampler }: SampledFile, previous: Layout | undefined, options: ReadOptions): Promise<Layout> {
+/** A `thorough` sample grows while some column has no value in it. A file that starts like `previous` is like it. */
+function layoutOf(
+  { file, sampler }: SampledFile,
+  { previous, thorough }: { readonly previous?: Layout; readonly thorough: boolean },
+  options: ReadOptions,
+): Promise<Layout> {
   return readSample(file.name, sampler, SAMPLE_BYTES, (sample) => {
+    const { text, whole, hurried } = sample;
     const opening = previous?.opening;
-    if (opening?.at(-1) === 0x0a && sample.text.subarray(0, opening.length).equals(opening)) return previous;
+    if (opening?.at(-1) === 0x0a && text.subarray(0, opening.length).equals(opening)) return previous;
     if (textKindOf(file.name, sample) !== 'csv') throw mixedFormats(file.name, 'CSV');
     const dialect = findDialect(file.name, sample, options);
-    return (
-      dialect && {
-        ...dialect,
-        names: columnNames(dialect.header),
-        opening: sample.text.subarray(0, dialect.dataOffset),
-      }
-    );
+    const mayGrow = thorough && !whole && !hurried && text.length < THOROUGH_BYTES / 2;
+    if (!dialect || (mayGrow && hasUnfilledColumn(dialect, options.nullText))) return undefined;
+    return { ...dialect, names: columnNames(dialect.header), opening: text.subarray(0, dialect.dataOffset) };
   });
+}
+
+function isValue(cell: string | undefined, nullText: string | undefined): cell is string {
+  return cell !== undefined && cell !== nullText && cell.trim() !== '';
+}
+
+/** A last column with no name and no values is only a trailing delimiter. */
+function hasUnfilledColumn({ header, rows }: Dialect, nullText: string | undefined): boolean {
+  const columns = header.at(-1)?.trim() === '' ? header.slice(0, -1) : header;
+  return columns.some((_, position) => !rows.some((row) => isValue(row[position], nullText)));
 }
 
 function positionsIn({ names }: Layout, columns: readonly string[]): number[] {
@@ -85,7 +99,7 @@ function sampledCells(names: readonly string[], layouts: readonly Layout[], null
     positionsIn(layout, names).forEach((position, column) => {
       for (const row of layout.rows) {
         const cell = row[position];
-        if (cell !== undefined && cell !== nullText && cell.trim() !== '') cells[column].add(cell.trim());
+        if (isValue(cell, nullText)) cells[column].add(cell.trim());
       }
     });
   }

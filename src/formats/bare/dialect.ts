@@ -41,10 +41,11 @@ interface Reading {
 /** On a tie the first wins: text holds commas far more often than tabs or semicolons. */
 const DELIMITERS = ['\t', ';', ',', '|'];
 const BOM = Buffer.from('\ufeff');
-const SAMPLE_ROWS = 500;
+/** A sample of short rows is not parsed to its end, but a larger one always gives more rows. */
+const LEAST_ROWS = 500;
+const BYTES_PER_ROW = 16;
 const REGULAR_ENOUGH = 0.7;
-
-export const LINE_ENDS = ['\r\n', '\n', '\r'];
+const LINE_ENDS = ['\r\n', '\n', '\r'];
 
 const isFilled = (cell: string): boolean => cell.trim() !== '';
 const filledCount = ({ cells }: Row): number => cells.filter(isFilled).length;
@@ -104,7 +105,8 @@ function compareReadings(a: Reading, b: Reading): number {
 }
 
 function readingOf(text: Buffer, start: number, delimiter: string, options: ReadOptions, spaced = false): Reading {
-  const rows = parseRows(text, start, delimiter, spaced, SAMPLE_ROWS + (options.skipRows ?? 0));
+  const limit = Math.max(LEAST_ROWS, Math.ceil(text.length / BYTES_PER_ROW)) + (options.skipRows ?? 0);
+  const rows = parseRows(text, start, delimiter, spaced, limit);
   const first = options.skipRows ?? (options.strict ? 0 : firstRowOf(rows, options.header !== false));
   if (!spaced && !options.strict && options.delimiter === undefined && isSpaced(rows.slice(first), delimiter)) {
     return readingOf(text, start, delimiter, options, true);

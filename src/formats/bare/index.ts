@@ -69,10 +69,6 @@ export async function openBareTable(
   return tableOf(name, filled, files, survey, options);
 }
 
-export function widen(table: BareTable, misfit: Misfit): BareTable {
-  return table.widened(misfit);
-}
-
 async function surveyText(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {
   const [{ file, sampler }] = files;
   const kind = await readSample(file.name, sampler, KIND_SAMPLE_BYTES, (sample) =>

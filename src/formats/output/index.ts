@@ -1,6 +1,5 @@
 import { Batch } from '../../core/batch';
 import { ByteBuilder } from '../../core/bytes';
-import { HiveletError } from '../../core/errors';
 import { type Field, STRING } from '../../core/types';
 import type { FileWriter } from '../format';
 import { type RowStyle, type RowWriter, rowWriter } from '../write/rows';
@@ -25,9 +24,6 @@ export interface PrinterOptions {
 
 /** Nothing if the format has to see the rows in order, on one thread. */
 export function rowEncodingOf(format: OutputFormat, delimiter?: string): RowEncoding | undefined {
-  if (delimiter !== undefined && !/^[^"\r\n]+$/.test(delimiter)) {
-    throw new HiveletError('usage', '--out-delimiter cannot be empty, or hold a quote or a line end');
-  }
   return format === 'table' || format === 'json' || format === 'markdown' ? undefined : { format, delimiter };
 }
 

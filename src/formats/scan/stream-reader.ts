@@ -1,24 +1,14 @@
-import { createReadStream } from 'node:fs';
 import type { Flow } from '../../core/batch';
-import { explainSystemError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { ByteStream } from '../byte-stream';
 import { decodedBytes } from '../decode';
 import type { FileReader, ReadRequest } from '../format';
-import type { InputFile } from '../spec';
+import { chunksOf } from '../read-bytes';
 import type { RowReader } from './row-reader';
 import { CR, checkRowLength, checkUnfinishedRow, countLineEnds, LF, terminate, type Window } from './window';
 
 /** Up to this size, an unfinished row is looked at again after every chunk, so that a slow pipe's rows come at once. */
 const EAGER_BYTES = 256 * 1024;
-
-async function* chunksOf(file: InputFile): AsyncGenerator<Uint8Array> {
-  try {
-    yield* createReadStream(file.path, { highWaterMark: EAGER_BYTES });
-  } catch (error) {
-    throw explainSystemError(error, `read ${file.name}`);
-  }
-}
 
 /** Reads what can only be read from the start: a pipe, or a file that is compressed, re-encoded or has a footer. */
 export class StreamReader implements FileReader {
@@ -28,7 +18,7 @@ export class StreamReader implements FileReader {
     private readonly request: ReadRequest,
     private readonly rows: RowReader,
   ) {
-    this.stream = request.stream ?? new ByteStream(decodedBytes(chunksOf(request.file), request.file));
+    this.stream = request.stream ?? new ByteStream(decodedBytes(chunksOf(request.file, EAGER_BYTES), request.file));
   }
 
   *read(): Flow {

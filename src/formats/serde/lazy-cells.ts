@@ -1,3 +1,4 @@
+import { nanosOf, secondsOf, timestampOf } from '../../core/datetime';
 import { textParser } from '../../core/text-forms';
 import { parseDate, parseTimestamp } from '../../core/time-text';
 import type { DataType, MapType } from '../../core/types';
@@ -83,7 +84,12 @@ function primitiveParser(spec: LazyTextSpec, type: DataType): (text: string) => 
       return (text) => (DATE_TEXT.test(text) ? parseDate(text) : null);
     case 'timestamp': {
       const parseFormatted = timestampFormatsParser(spec.properties.get('timestamp.formats'));
-      return (text) => parseFormatted(text) ?? (TIMESTAMP_TEXT.test(text) ? parseTimestamp(text) : null);
+      return (text) => {
+        const time = parseFormatted(text);
+        // Hive reads these patterns with Joda-Time, which keeps only milliseconds.
+        if (time !== null) return timestampOf(secondsOf(time), nanosOf(time) - (nanosOf(time) % 1e6));
+        return TIMESTAMP_TEXT.test(text) ? parseTimestamp(text) : null;
+      };
     }
     default:
       return textParser(type);

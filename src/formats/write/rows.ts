@@ -40,6 +40,7 @@ export interface RowStyle {
 
 enum Kind {
   Other,
+  Boolean,
   Int,
   Long,
   Decimal,
@@ -50,6 +51,7 @@ enum Kind {
 }
 
 const KINDS: Partial<Record<DataType['kind'], Kind>> = {
+  boolean: Kind.Boolean,
   tinyint: Kind.Int,
   smallint: Kind.Int,
   int: Kind.Int,
@@ -85,12 +87,12 @@ class Column {
     readonly prefix: Constant,
     readonly writeText: TextWriter,
     readonly writeValue: ValueWriter,
-    plainNumbers: boolean,
+    plainScalars: boolean,
   ) {
     const { type } = vector;
     this.scale = type.kind === 'decimal' ? type.scale : 0;
     const kind = type.kind === 'decimal' && type.scale === 0 ? Kind.Long : (KINDS[type.kind] ?? Kind.Other);
-    this.kind = plainNumbers || kind === Kind.Text ? kind : Kind.Other;
+    this.kind = plainScalars || kind === Kind.Text ? kind : Kind.Other;
     this.nulls = vector.nulls;
     this.ints = vector instanceof Int32Vector ? vector.values : NO_INTS;
     this.floats = vector instanceof Float64Vector ? vector.values : NO_FLOATS;
@@ -101,8 +103,10 @@ class Column {
 export function rowWriter(style: RowStyle): RowWriter {
   const prefixes = style.prefixes.map((prefix) => byteSource(prefix));
   const textWriters = prefixes.map((_, column) => style.textWriter(column));
-  const [lineEnd, nullText] = [style.lineEnd, style.nullText].map((text) => byteSource(text));
-  const plainNumbers = !style.reserved.some((byte) => /[-\d.: ]/.test(String.fromCharCode(byte)));
+  const [lineEnd, nullText, ...booleans] = [style.lineEnd, style.nullText, 'false', 'true'].map((text) =>
+    byteSource(text),
+  );
+  const plainScalars = !style.reserved.some((byte) => /[-\da-z.: ]/.test(String.fromCharCode(byte)));
   const printable = [...new Set(style.reserved)].filter((byte) => byte >= 0x20);
   const copiesText = !style.checksAllText && printable.length <= 2;
   const [first, second] = [0, 1].map((i) => Math.imul(printable[i] ?? 0, ONES));
@@ -127,10 +131,11 @@ export function rowWriter(style: RowStyle): RowWriter {
   }
 
   /** Whether the value was common enough to be written here. */
-  function writeNumber({ kind, ints, floats, scale }: Column, row: number, out: ByteBuilder): boolean {
+  function writeScalar({ kind, ints, floats, scale }: Column, row: number, out: ByteBuilder): boolean {
     out.reserve(LONGEST_NUMBER);
     const { bytes, length } = out;
     if (kind === Kind.Int) out.length = writeInteger(bytes, length, ints[row]);
+    else if (kind === Kind.Boolean) writeConstant(booleans[ints[row] === 0 ? 0 : 1], out);
     else if (kind === Kind.Date) {
       if (!isPlainDate(ints[row])) return false;
       close(out, writeDate(bytes, length + quotes, ints[row]));
@@ -152,7 +157,7 @@ export function rowWriter(style: RowStyle): RowWriter {
       writeConstant(column.prefix, out);
       if (column.nulls !== null && column.nulls[row] !== 0) writeConstant(nullText, out);
       else if (column.kind === Kind.Text) writeString(column, row, out);
-      else if (!writeNumber(column, row, out)) column.writeValue(column.vector.get(row), out);
+      else if (!writeScalar(column, row, out)) column.writeValue(column.vector.get(row), out);
     }
     writeConstant(lineEnd, out);
   }
@@ -161,7 +166,7 @@ export function rowWriter(style: RowStyle): RowWriter {
     // Types are taken from each batch, since a column of a bare file may widen between two of them.
     const columns = prefixes.map((prefix, index) => {
       const vector = batch.vector(index);
-      return new Column(vector, prefix, textWriters[index], style.valueWriter(vector.type, index), plainNumbers);
+      return new Column(vector, prefix, textWriters[index], style.valueWriter(vector.type, index), plainScalars);
     });
     for (let row = 0; row < batch.length; row++) writeRow(columns, row, out);
   };

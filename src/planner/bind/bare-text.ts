@@ -33,8 +33,8 @@ export function guardBareText(plan: Plan, { bareText }: Binder): Plan {
       if (arg.kind !== 'column') continue;
       const text = bareText.get(arg.id);
       if (text?.ambiguousDate !== undefined && readsAsDate(expr)) {
-        const message = `${text.name} holds dates such as '${text.ambiguousDate}', whose day and month could be either way round`;
-        refuse(message, spanOf(arg), "say which with --date-format, such as 'dd/MM/yyyy' or 'MM/dd/yyyy'");
+        const message = `${text.name} holds dates such as '${text.ambiguousDate}', whose spelling is not certain`;
+        refuse(message, spanOf(arg), "give it with --date-format, such as 'dd/MM/yyyy' or 'MM/dd/yyyy'");
       }
       if (text && expr.kind === 'cast' && isNumeric(expr.type)) return { ...expr, watched: text.name };
     }
