@@ -52,8 +52,8 @@ test.each(cases)('%j is %s', async (cells, type, rows = cells) => {
 });
 
 test.each(cases)('%j is %s too when all but the first lie past the sample', async (cells, type, rows = cells) => {
-  const result = await column([...Array(600).fill(cells[0]), ...cells]);
-  expect([result.columns, result.rows.slice(600)]).toEqual([`v ${type}`, rows]);
+  const result = await column([...Array(2100).fill(cells[0]), ...cells]);
+  expect([result.columns, result.rows.slice(2100)]).toEqual([`v ${type}`, rows]);
 });
 
 test('numbers keep their value, whatever else is in the column', async () => {

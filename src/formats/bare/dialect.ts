@@ -41,9 +41,6 @@ interface Reading {
 /** On a tie the first wins: text holds commas far more often than tabs or semicolons. */
 const DELIMITERS = ['\t', ';', ',', '|'];
 const BOM = Buffer.from('\ufeff');
-/** A sample of short rows is not parsed to its end, but a larger one always gives more rows. */
-const LEAST_ROWS = 500;
-const BYTES_PER_ROW = 16;
 const REGULAR_ENOUGH = 0.7;
 const LINE_ENDS = ['\r\n', '\n', '\r'];
 
@@ -105,8 +102,7 @@ function compareReadings(a: Reading, b: Reading): number {
 }
 
 function readingOf(text: Buffer, start: number, delimiter: string, options: ReadOptions, spaced = false): Reading {
-  const limit = Math.max(LEAST_ROWS, Math.ceil(text.length / BYTES_PER_ROW)) + (options.skipRows ?? 0);
-  const rows = parseRows(text, start, delimiter, spaced, limit);
+  const rows = parseRows(text, start, delimiter, spaced);
   const first = options.skipRows ?? (options.strict ? 0 : firstRowOf(rows, options.header !== false));
   if (!spaced && !options.strict && options.delimiter === undefined && isSpaced(rows.slice(first), delimiter)) {
     return readingOf(text, start, delimiter, options, true);
@@ -115,7 +111,7 @@ function readingOf(text: Buffer, start: number, delimiter: string, options: Read
 }
 
 /** The rows up to a quote that the sample does not close. It is for the scanner to find fault with quotes. */
-function parseRows(text: Buffer, offset: number, delimiter: string, spaced: boolean, limit: number): Row[] {
+function parseRows(text: Buffer, offset: number, delimiter: string, spaced: boolean): Row[] {
   const rows: Row[] = [];
   try {
     parse(text.subarray(offset), {
@@ -124,7 +120,6 @@ function parseRows(text: Buffer, offset: number, delimiter: string, spaced: bool
       relax_column_count: true,
       relax_quotes: true,
       ltrim: spaced,
-      to: limit,
       on_record: (cells: string[], { bytes }): null => {
         rows.push({ cells, start: rows.at(-1)?.end ?? offset, end: offset + bytes });
         return null;
