@@ -1,7 +1,7 @@
 import type { QueryContext } from '../core/context';
 import type { ByteStream } from '../formats/byte-stream';
 import type { PhysicalPlan } from '../planner/physical';
-import { createHeap, PageHeap } from '../spill/page-heap';
+import { obtainHeap, PageHeap, returnHeap } from '../spill/page-heap';
 import { removeScratchFiles, ScratchFile, type ScratchPlace, scratchPrefix, sweepScratchFiles } from '../spill/scratch';
 import type { EngineOptions, Execution, ExecutionOptions } from './execution';
 import { PlanExecution } from './plan-execution';
@@ -19,9 +19,10 @@ export class Engine {
   private readonly spools = new Map<ByteStream, Spool>();
   private jobsMade = 0;
   private jobsRunning = 0;
+  private isClosed = false;
 
   constructor(private readonly options: EngineOptions) {
-    this.heap = new PageHeap(createHeap(options.memory));
+    this.heap = new PageHeap(obtainHeap(options.memory));
     this.crew = new Crew(options.threads, this.heap);
     this.scratch = { directory: options.spillDirectory, prefix: scratchPrefix(`${enginesMade++}`) };
   }
@@ -52,6 +53,8 @@ export class Engine {
     for (const { file } of this.spools.values()) file.remove();
     this.spools.clear();
     this.countJobs(0);
+    if (this.jobsRunning === 0 && !this.isClosed) returnHeap(this.heap.shared);
+    this.isClosed = true;
   }
 
   private spoolOf(stdin: ByteStream, create: boolean): Spool | undefined {

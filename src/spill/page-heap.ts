@@ -1,3 +1,4 @@
+import { totalmem } from 'node:os';
 import { HiveletError } from '../core/errors';
 
 export const PAGE_BYTES = 1024;
@@ -21,8 +22,23 @@ export interface SharedHeap {
   readonly runs: Int32Array;
 }
 
-export function createHeap(limit: number): SharedHeap {
-  const pages = Math.ceil((limit + OVERDRAFT_BYTES) / PAGE_BYTES);
+/** Heaps whose engines have closed. A process that mapped a new one each time would soon be too large to fork. */
+const spareHeaps: SharedHeap[] = [];
+
+export function returnHeap(heap: SharedHeap): void {
+  spareHeaps.push(heap);
+}
+
+export function obtainHeap(wanted: number): SharedHeap {
+  // Linux refuses a mapping that is larger than the machine's memory, even if it is never touched.
+  const size = Math.min(wanted + OVERDRAFT_BYTES, 0.9 * totalmem());
+  const limit = Math.min(wanted, 0.9 * size);
+  const spare = spareHeaps.findIndex((heap) => heap.buffer.byteLength >= size);
+  return spare < 0 ? createHeap(size, limit) : { ...spareHeaps.splice(spare, 1)[0], limit };
+}
+
+function createHeap(size: number, limit: number): SharedHeap {
+  const pages = Math.ceil(size / PAGE_BYTES);
   const int32s = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * length));
   try {
     const buffer = new SharedArrayBuffer(pages * PAGE_BYTES);

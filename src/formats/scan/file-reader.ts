@@ -51,6 +51,8 @@ export class PieceReader implements FileReader {
       while (rowCount > 0 && scanner.rowStart(rowCount - 1) >= limit) rowCount--;
       next = scanner.rowStart(rowCount);
       if (next >= limit) break;
+      // If this row is broken, so may an earlier one be, and that comes first.
+      if (found.strayTextAt || window.fileEnd !== undefined) this.rows.select(rowCount, window);
       checkUnfinishedRow(scanner, window, next, end);
       if (window.fileEnd !== undefined) throw new HiveletError('io', `${file.name} shrank while it was being read`);
       reach = Math.min(8 * reach, length + LIMITS.rowBytes + LOOKAHEAD);
