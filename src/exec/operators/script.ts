@@ -102,7 +102,8 @@ async function feed(stdin: Writable, { op, input, blocks }: ScriptSpec, workspac
   const writer = lazyTextWriter(
     op.inputFormat,
     op.args.map(({ type }, index) => ({ name: `_c${index}`, type })),
-    workspace.context,
+    // A script may well be sent a value with tabs in it, to be read as several.
+    { ...workspace.context, settings: new Map([['hivelet.text.check.delimiters', 'false']]) },
   );
   const [out, arena] = [new ByteBuilder(), new Arena()];
   stdin.on('error', () => undefined);

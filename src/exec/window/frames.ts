@@ -1,6 +1,6 @@
-import { nanosOf, secondsOf } from '../../core/datetime';
+import { secondsOf } from '../../core/datetime';
 import { type DataType, isFloating, isInteger } from '../../core/types';
-import type { Nanos, Value } from '../../core/values';
+import type { Exact, Nanos, Value } from '../../core/values';
 import type { WindowPartition } from '../../functions/definition';
 import type { Frame, SortKey } from '../../planner/plan';
 import type { PartitionRows } from './partition';
@@ -20,17 +20,19 @@ export function distanceFor({ expr: { type }, descending }: SortKey): (from: Val
   return descending ? (from, to) => above(to as never, from as never) : (above as (from: Value, to: Value) => number);
 }
 
-const millisOf = (time: Nanos): number => secondsOf(time) * 1000 + Math.floor(nanosOf(time) / 1e6);
-
 function ascendingDistance(type: DataType): (from: never, to: never) => number {
-  // Hive measures in whole milliseconds, so rows within one of them share a frame.
-  if (type.kind === 'timestamp') return (from: Nanos, to: Nanos) => (millisOf(to) - millisOf(from)) / 1000;
-  if (isInteger(type) || isFloating(type) || type.kind === 'date' || type.kind === 'decimal') {
-    const unit = type.kind === 'decimal' ? 10 ** type.scale : 1;
-    return (from: number | bigint, to: number | bigint) =>
-      (typeof from === 'number' && typeof to === 'number' ? to - from : Number(BigInt(to) - BigInt(from))) / unit;
+  // Hive measures in whole seconds, so rows within one of them share a frame.
+  if (type.kind === 'timestamp') return (from: Nanos, to: Nanos) => secondsOf(to) - secondsOf(from);
+  if (type.kind === 'decimal') {
+    const unit = 10 ** type.scale;
+    // Hive drops the fraction of a distance, though it still tells apart values that are nearer than 1.
+    return (from: Exact, to: Exact) => Math.trunc(difference(from, to) / unit) || difference(from, to) / unit;
   }
-  return () => Number.NaN;
+  return isInteger(type) || isFloating(type) || type.kind === 'date' ? difference : () => Number.NaN;
+}
+
+function difference(from: Exact, to: Exact): number {
+  return typeof from === 'number' && typeof to === 'number' ? to - from : Number(BigInt(to) - BigInt(from));
 }
 
 /** In Hive a RANGE that starts at `n FOLLOWING` leaves out the rows at exactly `n`, as does one that ends at `n PRECEDING`. */

@@ -56,9 +56,9 @@ export const truncationFunctions: readonly ScalarFunction[] = [
       ['trunc(1234.567D, 2)', '1234.56'],
     ],
     bind: (site) =>
-      site.types.length < 2 || isNumeric(site.types[0]) || isNumeric(site.types[1])
+      site.types.length < 2 || isNumeric(site.types[0])
         ? bindNumberTrunc(site)
-        : bindDayToDay(site, [STRING], STRING, truncateDate),
+        : bindDayToDay(site, [accepting(isText, STRING)], STRING, truncateDate),
   }),
   floorTo('year', '2020-01-01 00:00:00', byMonths(12)),
   floorTo('quarter', '2020-04-01 00:00:00', byMonths(3)),

@@ -22,5 +22,7 @@ select explode(collect_set(id)) from posts;
 select key, length(value) from (select transform(id, 'x', 'y') using 'cat' from posts) t;
 --> 1 | 3
 --> 2 | 3
+select transform(tags, 'x\ty') using 'cat' as json, x, y from posts where id = 1;
+--> ["a","b"] | x | y
 select n + 1, missing from (select transform(count(*)) using 'cat' as n int, missing from posts) t;
 --> 3 | NULL

@@ -23,7 +23,7 @@ from readings where site = 'a';
 --> 30 | 60 | 90
 --> 40 | 40 | 40
 
--- As in Hive, the near edge of a RANGE that lies wholly to one side is left out, and times count in milliseconds.
+-- As in Hive, the near edge of a RANGE that lies wholly to one side is left out, and times count in whole seconds.
 select level, sum(level) over (order by level range between 10 following and 20 following),
   sum(level) over (order by level range between 20 preceding and 10 preceding)
 from readings where site = 'a';
@@ -32,7 +32,7 @@ from readings where site = 'a';
 --> 30 | NULL | 10
 --> 40 | NULL | 20
 select rank() over w, count(*) over w
-from (select explode(array('00.0001', '00.0009', '00.001')) as seconds) t
+from (select explode(array('00.1', '00.9', '01')) as seconds) t
 window w as (order by cast(concat('2024-01-01 00:00:', seconds) as timestamp));
 --> 1 | 2
 --> 2 | 2

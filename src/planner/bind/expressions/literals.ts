@@ -31,11 +31,10 @@ export function bindLiteral(node: LiteralNode): Literal {
       return literal(node.value, STRING);
     case 'number':
       return bindNumber(node);
-    case 'date':
-      return literal(
-        parseDate(node.text) ?? refuse(`'${node.text}' is not a date`, node.span, 'write yyyy-mm-dd'),
-        DATE,
-      );
+    case 'date': {
+      const days = /^[\d-]+$/.test(node.text) ? parseDate(node.text) : null;
+      return literal(days ?? refuse(`'${node.text}' is not a date`, node.span, 'write yyyy-mm-dd'), DATE);
+    }
     case 'timestamp': {
       const hint = 'write yyyy-mm-dd hh:mm:ss';
       return literal(

@@ -1,7 +1,7 @@
 import { fullName, type Table, type TableColumn } from '../../../catalog';
 import { castFunction } from '../../../core/cast';
 import type { Span } from '../../../core/errors';
-import { type DataType, type Field, isNumeric, isText, STRING, typeName } from '../../../core/types';
+import { type DataType, type Field, isInteger, isNumeric, isText, STRING, typeName } from '../../../core/types';
 import { counted } from '../../../core/wording';
 import { castTo } from '../../../expr/bind-call';
 import { type Column, type Expr, literal } from '../../../expr/expr';
@@ -65,7 +65,9 @@ export function bindInsertedValues({ rows }: Values, listed: readonly TableColum
       return defaultOf(column, node.span, binder);
     // Hive reads the numbers as it would from a text file: 1.50 keeps its zero in a STRING, and 300 is no TINYINT.
     const digits = isText(column.type) || isNumeric(column.type) ? spelling(node) : undefined;
-    return digits === undefined ? bindExpression(node, clause) : literal(digits, STRING);
+    return digits === undefined || (isInteger(column.type) && /e/i.test(digits))
+      ? bindExpression(node, clause)
+      : literal(digits, STRING);
   };
   const columns = listed.map(({ name, type }) => binder.ids.create(name, type));
   const cells = rows.map((row) =>
@@ -75,7 +77,7 @@ export function bindInsertedValues({ rows }: Values, listed: readonly TableColum
 }
 
 function spelling(node: Expression): string | undefined {
-  if (node.kind === 'number') return node.suffix || /e/i.test(node.text) ? undefined : node.text;
+  if (node.kind === 'number') return node.suffix ? undefined : node.text;
   const digits =
     node.kind === 'unary' && node.operator === '-' && node.operand.kind === 'number' && spelling(node.operand);
   return digits ? `-${digits}` : undefined;
