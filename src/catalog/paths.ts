@@ -10,7 +10,7 @@ export interface PathOptions {
   readonly allowed?: readonly string[];
 }
 
-const FILE_URI = /^file:(?:\/\/(?:localhost)?(?=\/))?/i;
+const FILE_URI = /^file:(?:\/\/(?:localhost)?(?=\/)|(?!\/\/))/i;
 const URI_ROOT = /^[a-z][a-z0-9+.-]+:(?:\/\/[^/]*|(?=\/))/i;
 
 /** Turns each path that a statement names into an absolute local one. */

@@ -71,7 +71,9 @@ export const FILE_FORMATS: ReadonlyMap<string, FileClasses> = new Map([
   ['avrofile', classes('avro.AvroContainer', AVRO_SERDE)],
 ]);
 
-const CONTAINERS = new Map<string, 'lines' | 'parquet' | ForeignFormat>([
+type Container = 'lines' | 'parquet' | ForeignFormat;
+
+const CONTAINERS = new Map<string, Container>([
   ['TextInputFormat', 'lines'],
   ['MapredParquetInputFormat', 'parquet'],
   ['DeprecatedParquetInputFormat', 'parquet'],
@@ -90,14 +92,28 @@ export function serdeKind(className: string, span?: Span): SerdeKind {
   });
 }
 
-export function containerOf(inputFormat: string, span?: Span): 'lines' | 'parquet' | ForeignFormat {
+export function inputContainer(inputFormat: string, span?: Span): Container {
   const container = CONTAINERS.get(inputFormat.slice(inputFormat.lastIndexOf('.') + 1));
   if (container) return container;
   throw new HiveletError('unsupported', `the input format ${inputFormat} is not supported`, { span });
 }
 
+const BINARY_SERDES: Partial<Record<SerdeKind, Container>> = {
+  parquet: 'parquet',
+  orc: 'ORC',
+  rcfile: 'RCFile',
+  avro: 'Avro',
+  binary: 'SequenceFile',
+};
+
+/** What kind of file holds the rows. A binary SerDe settles that even if STORED AS was left at its default. */
+export function containerOf({ inputFormat, serde }: Storage): Container {
+  const container = inputContainer(inputFormat);
+  return container === 'lines' ? (BINARY_SERDES[serdeKind(serde)] ?? container) : container;
+}
+
 /** The declared format, if Parquet stands in for it. */
-export function foreignFormat({ inputFormat }: Storage): ForeignFormat | undefined {
-  const container = containerOf(inputFormat);
+export function foreignFormat(storage: Storage): ForeignFormat | undefined {
+  const container = containerOf(storage);
   return container === 'lines' || container === 'parquet' ? undefined : container;
 }

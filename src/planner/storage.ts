@@ -7,6 +7,7 @@ import {
   FILE_FORMATS,
   type FileClasses,
   foreignFormat,
+  inputContainer,
   LAZY_SIMPLE_SERDE,
   type Layout,
   type Properties,
@@ -37,7 +38,7 @@ export function declaredStorage(rowFormat: RowFormat | undefined, storedAs: Stor
 
 export function fileClasses(storedAs: StoredAs): FileClasses {
   if (storedAs.kind === 'classes') {
-    containerOf(storedAs.inputFormat, storedAs.span);
+    inputContainer(storedAs.inputFormat, storedAs.span);
     if (storedAs.serde) serdeKind(storedAs.serde, storedAs.span);
     return storedAs;
   }
@@ -74,9 +75,7 @@ export function formatOf(table: Table, partition?: TablePartition): FormatSpec {
 export function encodingOf(table: Table, partition?: TablePartition): string | undefined {
   const layout = partition?.layout ?? table;
   const label = propertiesOf(table, layout).get('serialization.encoding');
-  return label === undefined || containerOf(layout.storage.inputFormat) !== 'lines'
-    ? undefined
-    : canonicalEncoding(label);
+  return label === undefined || containerOf(layout.storage) !== 'lines' ? undefined : canonicalEncoding(label);
 }
 
 /** The format of INSERT OVERWRITE DIRECTORY. */
@@ -105,7 +104,7 @@ function propertiesOf(table: Table, { storage }: Layout): Properties {
 }
 
 function specOf(storage: Storage, properties: Properties, fields: readonly Field[]): FormatSpec {
-  const container = containerOf(storage.inputFormat);
+  const container = containerOf(storage);
   if (container === 'parquet' || container === 'Avro') {
     return { kind: 'parquet', byPosition: isTrue(properties.get('parquet.column.index.access')) };
   }
@@ -113,8 +112,6 @@ function specOf(storage: Storage, properties: Properties, fields: readonly Field
   const lines = lineSpec(properties);
   const kind = serdeKind(storage.serde);
   switch (kind) {
-    case 'text':
-      return lazyTextSpec(properties, fields);
     case 'json':
       return {
         kind,
@@ -138,9 +135,7 @@ function specOf(storage: Storage, properties: Properties, fields: readonly Field
       return { kind, ...lines, pattern, ignoreCase: isTrue(properties.get('input.regex.case.insensitive')) };
     }
     default:
-      throw new HiveletError('unsupported', `the SerDe ${storage.serde} cannot be used with text files`, {
-        hint: 'name its file format with STORED AS',
-      });
+      return lazyTextSpec(properties, fields);
   }
 }
 
@@ -253,7 +248,7 @@ const SIGNATURES: readonly (readonly [format: string, start: RegExp])[] = [
 export function checkFileFormat(path: string, storage: Storage): void {
   const start = firstBytes(path);
   const found = start === '' ? undefined : (SIGNATURES.find(([, mark]) => mark.test(start))?.[0] ?? 'text');
-  const container = containerOf(storage.inputFormat);
+  const container = containerOf(storage);
   const declared = foreignFormat(storage);
   if (found === undefined || (container === 'lines' ? found === 'text' : start.startsWith('PAR1'))) return;
   if (declared && found !== 'text') {

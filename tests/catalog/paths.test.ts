@@ -28,6 +28,7 @@ test('a URI needs a mount, and stays inside it', () => {
   expect(() => paths.resolve('s3a://bucket/t')).toThrow(
     expect.objectContaining({ details: { hint: expect.stringContaining('--mount s3a://bucket=DIR') } }),
   );
+  expect(() => paths.resolve('file://host/x')).toThrow('not on this machine');
   expect(() => paths.resolve('hdfs://prod/data/../../x')).toThrow('leads out of the folder');
 });
 

@@ -92,8 +92,11 @@ export function asSerdeSees<T extends Layout>(layout: T): T {
   return { ...layout, columns: layout.columns.map((column) => ({ ...column, type: seen(column.type) })) };
 }
 
-const namesIn = (columns: readonly Field[], names: readonly ast.Identifier[]): string[] =>
-  names.map((name) => columns[columnIndex(columns, name)].name);
+function namesIn(columns: readonly Field[], names: readonly ast.Identifier[]): string[] {
+  const named = names.map((name) => columns[columnIndex(columns, name)]);
+  if (names.length > 0) checkColumnNames(named, names[0].span);
+  return named.map(({ name }) => name);
+}
 
 export function declaredBucketing(bucketing: ast.Bucketing, columns: readonly Field[]): Bucketing {
   return {

@@ -12,6 +12,7 @@ import {
   type TablePartition,
 } from '../../../catalog';
 import { comparatorFor } from '../../../core/compare';
+import { setting } from '../../../core/context';
 import { type Field, sameType } from '../../../core/types';
 import type { AlterAction, PartitionCondition, PartitionSpec } from '../../../parser/ast';
 import { declaredStorage, parsePartitionValue } from '../../../planner/storage';
@@ -46,6 +47,8 @@ export function addPartitions(
       if (action.ifNotExists) continue;
       refuse(`${fullName(table)} already has the partition ${name}`, spec[0].span);
     }
+    const reserved = setting(context.query, 'hive.exec.default.partition.name');
+    if (values.includes(reserved)) refuse(`${reserved} is reserved for the partition of NULLs`, spec[0].span);
     if (table.kind === 'view' && location !== undefined) refuse("a view's partition has no location", spec[0].span);
     const partition = {
       values,
