@@ -1,10 +1,10 @@
 import { HiveletError, type Span } from '../core/errors';
 import type { Storage } from './model';
 
-export type SerdeKind = 'text' | 'opencsv' | 'regex' | 'json' | 'parquet' | 'orc' | 'rcfile' | 'avro' | 'binary';
+type SerdeKind = 'text' | 'opencsv' | 'regex' | 'json' | 'parquet' | 'orc' | 'rcfile' | 'avro' | 'binary';
 
 /** The formats that can be declared but not read. A table of one of them is stored as Parquet. */
-export type ForeignFormat = 'ORC' | 'RCFile' | 'SequenceFile' | 'Avro';
+type ForeignFormat = 'ORC' | 'RCFile' | 'SequenceFile' | 'Avro';
 
 const HIVE = 'org.apache.hadoop.hive';
 export const LAZY_SIMPLE_SERDE = `${HIVE}.serde2.lazy.LazySimpleSerDe`;

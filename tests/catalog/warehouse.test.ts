@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import {
   cpSync,
   existsSync,
@@ -8,7 +9,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { layoutOf } from '../../src/catalog';
@@ -112,6 +113,31 @@ describe('what nobody could mean to delete is not deleted', () => {
     expect([run.code, run.stderr]).toEqual([1, expect.stringContaining(message)]);
     for (const kept of ['work/keep', 'home/keep', 'work/warehouse/t']) expect(existsSync(join(root, kept))).toBe(true);
   });
+});
+
+test.each([
+  ["create table t (n int) tblproperties ('skip.header.line.count'='1'); insert into t values (1)", 'will skip some'],
+  ["create external table t (n int) stored as orc location 'out'; insert into t values (1)", 'new files are Parquet'],
+  [
+    'create external table t (n int); insert into t values (1); drop table t; create table t (n int)',
+    'will delete them',
+  ],
+])('%s earns a notice', async (sql, text) => {
+  const notices = [];
+  await (await sessionIn(scratchFolder(), { onNotice: (notice) => notices.push(notice) })).run(sql);
+  expect(notices).toEqual([expect.stringContaining(text)]);
+});
+
+test('checking a script touches no file and needs no mount', async () => {
+  const cwd = scratchFolder();
+  writeFileSync(
+    join(cwd, 'a.hql'),
+    `create external table e (a int) partitioned by (k int) location 'hdfs://x/e';
+    alter table e add partition (k=1); create table m as select * from e; alter table m rename to n;
+    insert overwrite directory 'out' select a from n; dfs -rm a.hql; drop table n`,
+  );
+  execFileSync(resolve('bin/hivelet'), ['check', 'a.hql'], { cwd });
+  expect(readdirSync(cwd)).toEqual(['a.hql']);
 });
 
 test('temporary tables go with their session', async () => {

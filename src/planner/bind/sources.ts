@@ -2,6 +2,7 @@ import { fullName } from '../../catalog';
 import type { Span } from '../../core/errors';
 import { parseQuery } from '../../parser';
 import type { Insert, Query } from '../../parser/ast';
+import { tableNamed } from '../table-name';
 import { lower } from './binder';
 import type { Environment, Source } from './environment';
 import { findAll } from './syntax';
@@ -21,7 +22,7 @@ export function sourcesOf(
         continue;
       }
       if (!node.name.database) sources.push({ kind: 'name', name: lower(node.name.name), span });
-      const found = catalog.find({ database: node.name.database?.text ?? database, name: node.name.name.text });
+      const found = catalog.find(tableNamed(node.name, database));
       if (found?.kind !== 'view' || visited.has(fullName(found))) continue;
       visited.add(fullName(found));
       visit(parseQuery(found.text), found.textDatabase, span);

@@ -2,6 +2,7 @@ import { checkName, fullName, type Table, type TableName, type TableOrView } fro
 import { didYouMean, HiveletError, type Span } from '../../core/errors';
 import { type Field, STRING } from '../../core/types';
 import type { Identifier, QualifiedName } from '../../parser/ast';
+import { tableNamed } from '../../planner/table-name';
 import type { Listing, StatementContext } from '../context';
 
 /** The members of a union that can have this `kind`. */
@@ -17,12 +18,8 @@ export function refuse(message: string, span?: Span, hint?: string): never {
 
 export const lower = ({ text }: Identifier): string => text.toLowerCase();
 
-export function tableName({ database, name }: QualifiedName, { state }: StatementContext): TableName {
-  // Hive reads `db.table` in one pair of back-quotes as two names, and SHOW CREATE TABLE prints it so.
-  const parts = lower(name).split('.');
-  if (!database && parts.length === 2) return { database: parts[0], name: parts[1] };
-  return { database: database ? lower(database) : state.database, name: lower(name) };
-}
+export const tableName = (name: QualifiedName, { state }: StatementContext): TableName =>
+  tableNamed(name, state.database);
 
 /** The name for a table that is about to be made, in a database that exists. */
 export function newTableName(written: QualifiedName, context: StatementContext): TableName {

@@ -19,6 +19,9 @@ use shop;
 create table t as select 1 as n;
 select current_database(), n from shop.t;
 --> shop | 1
+insert into `shop.t` select n + 1 from `shop.t`;
+select sum(n) from t;
+--> 3
 use stok;
 --> error: no database named stok
 use default;

@@ -3,6 +3,7 @@ import { substitute } from '../../../expr/walk';
 import type { DirectoryTarget, Insert, Query, TableTarget } from '../../../parser/ast';
 import type { Output } from '../../plan';
 import { directoryFormat } from '../../storage';
+import { tableNamed } from '../../table-name';
 import { outputOf } from '../../tree';
 import { type Binder, type BoundQuery, type BoundRelation, located, refuse } from '../binder';
 import { bindRows } from '../query';
@@ -57,11 +58,7 @@ function bindCommonFrom({ from, branches }: Insert, binder: Binder): (() => Boun
 
 function intoTable(target: TableTarget, query: Query, bind: (query: Query) => BoundQuery, binder: Binder): BoundBranch {
   const { kind, overwrite, ifNotExists, span } = target;
-  const { database, name } = target.table;
-  const table = binder.environment.catalog.get(
-    { database: database?.text ?? binder.database, name: name.text },
-    target.table.span,
-  );
+  const table = binder.environment.catalog.get(tableNamed(target.table, binder.database), target.table.span);
   if (table.kind === 'view') refuse(`${fullName(table)} is a view, which cannot be written`, target.table.span);
   const staticPartition = staticValues(target, table);
   const written = [...table.columns, ...table.partitionColumns.slice(staticPartition.length)];

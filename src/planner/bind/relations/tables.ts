@@ -9,6 +9,7 @@ import { parseQuery } from '../../../parser';
 import type { FileRelation, TableRelation } from '../../../parser/ast';
 import type { Partition, Scan, ScanColumn } from '../../plan';
 import { filesOf, partitionValues } from '../../storage';
+import { tableNamed } from '../../table-name';
 import { columnOf } from '../../tree';
 import { noteBareText } from '../bare-text';
 import { type Binder, type BoundQuery, type BoundRelation, lower, refuse, within } from '../binder';
@@ -38,7 +39,7 @@ export function bindNamed(node: TableRelation, binder: Binder): BoundRelation {
   if (bare) return scanBare(bare, node, alias, binder);
 
   const { catalog } = binder.environment;
-  const wanted = { database: database?.text ?? binder.database, name: name.text };
+  const wanted = tableNamed(node.name, binder.database);
   if (!database && !catalog.find(wanted)) refuseIfCommon(node, binder);
   const table = catalog.get(wanted, span);
   const qualifier = { table: alias, database: node.alias ? undefined : table.database };

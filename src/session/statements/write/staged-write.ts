@@ -1,8 +1,9 @@
-import { contains, foreignFormat, fullName, type Staging, type Transaction } from '../../../catalog';
+import { contains, foreignFormat, fullName, type Staging, type Table, type Transaction } from '../../../catalog';
 import { explainSystemError } from '../../../core/errors';
 import type { WrittenFile } from '../../../exec/execution';
 import type { Destination } from '../../../planner/bind';
 import type { LogicalPlan } from '../../../planner/plan';
+import { formatOf } from '../../../planner/storage';
 import type { StatementContext, Write } from '../../context';
 
 type Commit = (transaction: Transaction, files: readonly (readonly WrittenFile[])[], staging: Staging) => void;
@@ -42,14 +43,23 @@ function stage(destination: Destination, staging: Staging, context: StatementCon
   if (destination.kind === 'directory' || (destination.overwrite && destination.table.partitionColumns.length === 0)) {
     catalog.guard(folder);
   }
-  if (destination.kind === 'table' && !contains(catalog.warehouse.root, folder)) {
-    const declared = foreignFormat(destination.table.storage);
-    if (declared)
-      context.notice(`${fullName(destination.table)} is declared ${declared}, but its new files are Parquet`);
-  }
+  if (destination.kind === 'table') warnOfSurprises(destination.table, folder, context);
   try {
     return staging.folderNear(folder);
   } catch (error) {
     throw explainSystemError(error, `write to ${folder}`);
+  }
+}
+
+function warnOfSurprises(table: Table, folder: string, context: StatementContext): void {
+  const declared = foreignFormat(table.storage);
+  if (declared && !contains(context.catalog.warehouse.root, folder)) {
+    context.notice(`${fullName(table)} is declared ${declared}, but its new files are Parquet`);
+  }
+  const format = formatOf(table);
+  if ('headerLines' in format && format.headerLines + format.footerLines > 0) {
+    context.notice(
+      `${fullName(table)} skips a header or a footer in every file, so, as in Hive, it will skip some of these rows`,
+    );
   }
 }
