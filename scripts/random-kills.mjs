@@ -31,7 +31,7 @@ const check = `select count(*), min(round), max(round) from parts;
 let interrupted = 0;
 let rounds = '0';
 for (let kill = 1; kill <= kills; kill++) {
-  const writer = spawn(command, flags(`select 'started'; ${round.repeat(100)}`), {
+  const writer = spawn(command, flags(`${round} select 'warmed up'; ${round.repeat(100)}`), {
     cwd,
     stdio: ['ignore', 'pipe', 'inherit'],
   });
