@@ -36,6 +36,7 @@ export interface SessionFlags {
   readonly threads?: number;
   readonly spillDir?: string;
   readonly plugin?: readonly string[];
+  readonly lineage?: string;
 }
 
 export interface OutputFlags {
@@ -52,6 +53,15 @@ export const scriptOptions = (): Option[] =>
     new Option('-e, --execute <sql>', 'run these statements').argParser(once).conflicts('file'),
     new Option('-f, --file <file>', 'run this script').argParser(once),
   ]);
+
+export const manyScriptOptions = (): Option[] =>
+  group('Statements:', [
+    new Option('-e, --execute <sql>', 'these statements, after the scripts').argParser(once),
+    new Option('-f, --file <file...>', 'these scripts, in the order that they would run; repeats'),
+  ]);
+
+export const lineageOptions = (): Option[] =>
+  group('Output:', [new Option('--lineage <file>', 'append a line of JSON for each statement that writes')]);
 
 export const sessionOptions = (): Option[] => [
   ...group('Statements:', [

@@ -3,7 +3,15 @@ import { Command, CommanderError, Option } from 'commander';
 import { packagePath } from '../core/assets';
 import { HiveletError } from '../core/errors';
 import { run } from './commands/run';
-import { outputOptions, scriptOptions, sessionOptions, warehouseOptions } from './options';
+import {
+  lineageOptions,
+  manyScriptOptions,
+  outputOptions,
+  scriptOptions,
+  sessionOptions,
+  warehouseOptions,
+} from './options';
+import { PICTURE_FORMATS } from './pictures/formats';
 
 /** Runs the command that the arguments name, and says whether it succeeded. */
 export async function runProgram(args: readonly string[]): Promise<boolean> {
@@ -19,7 +27,7 @@ export async function runProgram(args: readonly string[]): Promise<boolean> {
   define(program, {
     description: 'Runs HiveQL on local files. With no statements it prompts, or reads a script from standard input.',
     argument: ['[sql]', 'the statements to run'],
-    options: [...scriptOptions(), ...sessionOptions(), ...warehouseOptions(), ...outputOptions()],
+    options: [...scriptOptions(), ...sessionOptions(), ...warehouseOptions(), ...outputOptions(), ...lineageOptions()],
     examples: [
       `hivelet "select * from 'orders.csv' where total > 100"`,
       'cat orders.csv | hivelet "select city, sum(total) from stdin group by city"',
@@ -33,7 +41,11 @@ export async function runProgram(args: readonly string[]): Promise<boolean> {
     argument: ['[sql]', 'the statements to explain'],
     options: [
       new Option('--analyze', "run the statements, writes too, and add each operator's rows, time, memory and spill"),
-      new Option('--format <format>', 'how to show a plan (default: text)').choices(['text', 'json']),
+      new Option('--format <format>', 'how to show a plan (default: text)').choices([
+        'text',
+        'json',
+        ...PICTURE_FORMATS,
+      ]),
       ...scriptOptions(),
       ...sessionOptions(),
       ...warehouseOptions(),
@@ -41,8 +53,32 @@ export async function runProgram(args: readonly string[]): Promise<boolean> {
     examples: [
       `hivelet explain "select * from 'orders.csv' where total > 100 limit 10"`,
       'hivelet explain --analyze --format json -f report.hql',
+      'hivelet explain --format svg -f report.hql > plan.svg',
     ],
   }).action(async (sql, _, command) => (await import('./commands/explain')).explain(sql, flagsOf(command)));
+
+  define(program.command('lineage'), {
+    description: 'Shows where each written column comes from. It reads no rows, and changes nothing.',
+    argument: ['[sql]', 'the statements to trace'],
+    options: [
+      new Option('--column <db.table.column>', 'show only what feeds this column, and what it feeds'),
+      new Option('--format <format>', 'how to show it (default: tree)').choices([
+        'tree',
+        'json',
+        ...PICTURE_FORMATS,
+        'openlineage',
+      ]),
+      new Option('--namespace <name>', "of OpenLineage's jobs and datasets (default: hivelet)"),
+      ...manyScriptOptions(),
+      ...sessionOptions(),
+      ...warehouseOptions(),
+    ],
+    examples: [
+      'hivelet lineage -f schema.hql daily.hql -d day=2024-03-05',
+      'hivelet lineage -f etl/*.hql --column mart.revenue.revenue',
+      'hivelet lineage -f etl.hql --format svg > lineage.svg',
+    ],
+  }).action(async (sql, _, command) => (await import('./commands/lineage')).lineage(sql, flagsOf(command)));
 
   define(program.command('check'), {
     description: 'Reports every syntax, name and type error in scripts, and changes nothing.',
@@ -101,7 +137,7 @@ function flagsOf<Flags>(command: Command): Flags {
     if (!option || option.argChoices?.includes(value) === false) {
       throw new HiveletError('usage', `put the options of ${command.name()} after its name`);
     }
-    if (Array.isArray(value)) flags[name] = [...value, ...(flags[name] ?? [])];
+    if (Array.isArray(value) || option.variadic) flags[name] = [value, flags[name] ?? []].flat();
     else if (command.getOptionValueSource(name) !== 'cli') flags[name] = value;
   }
   return flags as Flags;

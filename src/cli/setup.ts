@@ -5,6 +5,7 @@ import type { Connection } from '../session/connection';
 import { Host, type HostOptions } from '../session/host';
 import { readScript, type Script, scriptOf } from '../session/script';
 import { Session, type SessionOptions } from '../session/session';
+import { lineageLog } from './lineage/log';
 import type { ScriptFlags, SessionFlags } from './options';
 
 const STDIN = 0;
@@ -16,6 +17,7 @@ export function hostOptions(flags: SessionFlags): HostOptions {
     threads: flags.threads,
     spillDirectory: flags.spillDir,
     plugins: flags.plugin,
+    hooks: flags.lineage === undefined ? [] : [lineageLog(flags.lineage)],
   };
 }
 

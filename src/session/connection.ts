@@ -2,6 +2,8 @@ import type { Batch } from '../core/batch';
 import type { Field } from '../core/types';
 import type { RowEncoding } from '../formats/output';
 import type { PlanDescription } from '../planner/explain';
+import type { Statement } from '../planner/lineage/flow';
+import type { Effect } from '../planner/lineage/model';
 import type { Script, ScriptStatement } from './script';
 
 /** Somewhere to run statements, one at a time. It is all that the command line knows of a session. */
@@ -23,6 +25,8 @@ export interface RunOptions {
   /** Give the plan of each query or write: in place of running it, or after running it. */
   readonly explain?: 'plan' | 'analyze';
   readonly onNotice?: (message: string) => void;
+  /** Told of each statement that has written, renamed or dropped a table, or would have in a dry run. */
+  readonly onEffect?: (statement: Statement, effect: Effect) => void;
   /** Hands over a way to ask how many bytes of its input the statement has read. */
   readonly onStart?: (progress: () => Progress) => void;
 }

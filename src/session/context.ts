@@ -6,6 +6,7 @@ import type { WrittenFile } from '../exec/execution';
 import type { BareTable } from '../formats/bare';
 import type { Insert, Query } from '../parser/ast';
 import type { Destination, Environment, Macro, Source } from '../planner/bind';
+import type { Effect } from '../planner/lineage/model';
 import type { LogicalPlan } from '../planner/plan';
 
 /** What statements change that lasts only as long as their session. Names are in lower case. */
@@ -30,6 +31,8 @@ export interface StatementContext {
   /** The names given by `-t` and `--dir`. */
   readonly bareNames: readonly string[];
   notice(message: string): void;
+  /** Notes what the statement does, for lineage. It only counts if the statement goes on to succeed. */
+  note(effect: Effect): void;
 }
 
 /** What a handler gives back: rows to show, a write for the session to run, or nothing. */

@@ -1,7 +1,8 @@
 import { HiveletError } from '../core/errors';
+import type { LineageRecord } from '../planner/lineage/record';
 
-/** A statement that has succeeded. */
-export interface StatementRecord {
+/** A statement that has succeeded. One that writes nothing has no inputs, outputs or predicates. */
+export interface StatementRecord extends LineageRecord {
   /** The script that it is in, and the line where it starts. */
   readonly file: string;
   readonly line: number;

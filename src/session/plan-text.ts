@@ -53,11 +53,15 @@ export function planTree({ mode, operators }: PlanDescription, style: PlanStyle 
   return lines;
 }
 
-function figuresOf({ rows, milliseconds, peakBytes, spilledBytes }: Operator): string {
-  if (rows === undefined) return '';
-  const figures = [counted(rows, 'row')];
+function figuresOf(operator: Operator): string {
+  return operator.rows === undefined ? '' : `[${[counted(operator.rows, 'row'), ...costsOf(operator)].join(', ')}]`;
+}
+
+/** The time, memory and spill of an operator that has been run. */
+export function costsOf({ milliseconds, peakBytes, spilledBytes }: Operator): string[] {
+  const figures: string[] = [];
   if (milliseconds !== undefined) figures.push(`${milliseconds.toFixed(1)} ms`);
   if (peakBytes) figures.push(`${sizeText(peakBytes)} of memory`);
   if (spilledBytes) figures.push(`${sizeText(spilledBytes)} spilled`);
-  return `[${figures.join(', ')}]`;
+  return figures;
 }

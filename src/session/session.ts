@@ -3,6 +3,8 @@ import { type Catalog, DEFAULT_DATABASE, Paths } from '../catalog';
 import { cancellation, HiveletError } from '../core/errors';
 import { functionNames } from '../functions/registry';
 import { parseStatement } from '../parser';
+import { lineageRecord } from '../planner/lineage/record';
+import { traceLineage } from '../planner/lineage/trace';
 import { type BareOptions, BareTables } from './bare-tables';
 import { type Connection, type Directive, type Result, type RunOptions, watchResult } from './connection';
 import type { SessionState } from './context';
@@ -88,8 +90,8 @@ export class Session implements Connection {
         const result = await runShellCommand(statement, context);
         return result.kind === 'text' ? watchResult(result, place) : result;
       }
-      const result = await this.run(statement, { ...options, onNotice: notice });
-      return await watchResult(result, place, () => this.callHooks(written, text));
+      const run = this.newRun({ ...options, onNotice: notice });
+      return await watchResult(await runSql(statement, run), place, () => this.report(written, text, run));
     } catch (error) {
       throw place(error);
     }
@@ -119,23 +121,36 @@ export class Session implements Connection {
     this.host.closeCatalog(this.catalog);
   }
 
-  private run(statement: SqlStatement, options: RunOptions): Promise<Result> {
-    const run = new StatementRun(this, options, {
+  private newRun(options: RunOptions): StatementRun {
+    return new StatementRun(this, options, {
       now: currentTime(this.variables),
       database: this.database,
       user: this.user,
       settings: new Map(this.variables.settings),
       plugins: this.host.plugins,
     });
-    if (statement.kind === 'explain') return runExplain(statement, run);
-    if (options.explain && isPlanned(statement)) return runAnalysis(statement, run, options.explain);
-    return statement.kind === 'query' ? runQuery(statement, run) : runOther(statement, run);
   }
 
-  private async callHooks({ script, line }: ScriptStatement, sql: string): Promise<void> {
-    if (this.catalog.dry) return;
-    for (const hook of this.host.hooks) await callHook(hook, { file: script.name, line, sql, user: this.user });
+  /** Tells whoever asked that a statement has succeeded. If nobody did, its lineage is never worked out. */
+  private async report(
+    { script, line }: ScriptStatement,
+    sql: string,
+    { effect, options }: StatementRun,
+  ): Promise<void> {
+    const statement = { file: script.name, line, sql };
+    if (effect) options.onEffect?.(statement, effect);
+    if (this.catalog.dry || this.host.hooks.length === 0) return;
+    const outputs = effect?.kind === 'write' ? traceLineage(effect.plan, effect.targets) : [];
+    const record = { ...statement, user: this.user, ...lineageRecord(outputs) };
+    for (const hook of this.host.hooks) await callHook(hook, record);
   }
+}
+
+function runSql(statement: SqlStatement, run: StatementRun): Promise<Result> {
+  const { explain } = run.options;
+  if (statement.kind === 'explain') return runExplain(statement, run);
+  if (explain && isPlanned(statement)) return runAnalysis(statement, run, explain);
+  return statement.kind === 'query' ? runQuery(statement, run) : runOther(statement, run);
 }
 
 function onceEach(tell?: (message: string) => void): (message: string) => void {

@@ -7,6 +7,7 @@ import { TypeMisfit } from '../formats/misfit';
 import type { Insert, Query } from '../parser/ast';
 import { planStatement } from '../planner';
 import { type Environment, type Source, sourcesOf } from '../planner/bind';
+import type { Effect } from '../planner/lineage/model';
 import type { PhysicalPlan } from '../planner/physical';
 import type { LogicalPlan, Plan } from '../planner/plan';
 import { inputsOf } from '../planner/tree';
@@ -20,6 +21,7 @@ export class StatementRun implements StatementContext {
   readonly catalog: Catalog;
   readonly state: SessionState;
   readonly dry: boolean;
+  effect?: Effect;
   private readonly sniffed: SniffedTables;
 
   constructor(
@@ -42,6 +44,10 @@ export class StatementRun implements StatementContext {
   }
 
   readonly notice = (message: string): void => this.options.onNotice?.(message);
+
+  note(effect: Effect): void {
+    this.effect = effect;
+  }
 
   bareTable(source: Source): Promise<BareTable | undefined> {
     return this.sniffed.open(source);

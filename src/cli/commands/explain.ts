@@ -1,13 +1,17 @@
 import { HiveletError } from '../../core/errors';
+import type { PlanDescription } from '../../planner/explain';
 import { drain, runScript, runScripts } from '../../session/run-script';
 import type { ScriptFlags, SessionFlags } from '../options';
 import { printLines } from '../output';
+import { draw } from '../pictures/draw';
+import type { PictureFormat } from '../pictures/formats';
+import { planGraph } from '../pictures/plan-graph';
 import { Presenter } from '../presenter';
 import { connect, givenScript, pipedScript, scriptFile } from '../setup';
 
 interface ExplainFlags extends ScriptFlags, SessionFlags {
   readonly analyze?: boolean;
-  readonly format?: 'text' | 'json';
+  readonly format?: 'text' | 'json' | PictureFormat;
 }
 
 export async function explain(sql: string | undefined, flags: ExplainFlags): Promise<void> {
@@ -17,8 +21,9 @@ export async function explain(sql: string | undefined, flags: ExplainFlags): Pro
   }
   const script = given ?? (await pipedScript());
   const connection = await connect(flags, { dry: flags.analyze ? undefined : 'files', readsRows: given !== undefined });
-  const json = flags.format === 'json';
-  let plans = 0;
+  const { format = 'text' } = flags;
+  const picture = format === 'text' || format === 'json' ? undefined : format;
+  const plans: PlanDescription[] = [];
   await new Presenter({ silent: flags.silent }).present(async (shown) => {
     await runScripts(connection, (flags.init ?? []).map(scriptFile), { ...shown, onResult: drain });
     await runScript(connection, script, {
@@ -26,10 +31,12 @@ export async function explain(sql: string | undefined, flags: ExplainFlags): Pro
       explain: flags.analyze ? 'analyze' : 'plan',
       onResult: async (result, statement) => {
         if (result.kind !== 'plan') return drain(result);
-        if (plans++ > 0 && !json) await printLines(['']);
-        await shown.onResult?.({ ...result, json }, statement);
+        plans.push(result.plan);
+        if (plans.length > 1 && format === 'text') await printLines(['']);
+        await shown.onResult?.(picture ? { kind: 'done' } : { ...result, json: format === 'json' }, statement);
       },
     });
   });
-  if (plans === 0) throw new HiveletError('semantic', `${script.name} has no query or write to explain`);
+  if (plans.length === 0) throw new HiveletError('semantic', `${script.name} has no query or write to explain`);
+  if (picture) await printLines([await draw(planGraph(plans), picture)]);
 }

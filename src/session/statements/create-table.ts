@@ -76,12 +76,14 @@ async function createTableAs(
     ifNotExists: false,
     span,
   } as const;
-  return stagedWrite(aimAtTable(plan, table, environment), [destination], context, (transaction, [files], staging) => {
+  const aimed = aimAtTable(plan, table, environment);
+  return stagedWrite(aimed, [destination], context, (transaction, [files], staging) => {
     if (isTaken(name, statement, context)) return;
     checkVacant();
     const writer = new TableWriter(table, transaction, context);
-    writer.addWritten(destination, files, staging);
+    const target = writer.addWritten(destination, files, staging);
     writer.finish();
+    context.note({ kind: 'write', plan: aimed, targets: [{ ...target, replaced: true }] });
   });
 }
 

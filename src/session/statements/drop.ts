@@ -15,9 +15,12 @@ export function dropTable({ object, name, ifExists }: DropTable, context: Statem
   catalog.change((transaction) => {
     if (ignoresMissing(ifExists, context) && !catalog.find(tableName(name, context))) return;
     const table = tableOrView(name, context);
-    if (table.kind === object) removeTable(transaction, table, catalog);
-    else if (!ifExists)
+    if (table.kind === object) {
+      removeTable(transaction, table, catalog);
+      context.note({ kind: 'drop', table: fullName(table) });
+    } else if (!ifExists) {
       refuse(`${fullName(table)} is a ${table.kind}`, name.span, `use DROP ${table.kind.toUpperCase()}`);
+    }
   });
 }
 

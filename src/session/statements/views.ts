@@ -1,9 +1,11 @@
 import { fullName, type TableColumn, type TableName, type View } from '../../catalog';
 import type { CreateView } from '../../parser/ast';
 import { bindQuery, resultFields } from '../../planner/bind';
+import type { LogicalPlan } from '../../planner/plan';
 import type { StatementContext } from '../context';
 import { lower, newTableName, refuse, secondsOf } from './lookup';
 import { checkColumnNames } from './schema';
+import { tableTarget } from './write/targets';
 
 export async function createView(statement: CreateView, context: StatementContext): Promise<undefined> {
   const { catalog, state, query } = context;
@@ -34,7 +36,7 @@ export async function createView(statement: CreateView, context: StatementContex
     if (old?.partitions.length && old.partitionColumns.map((column) => column.name).join() !== partitionedOn.join()) {
       refuse(`the view ${name.name} has partitions, so its partition columns cannot change`, span);
     }
-    transaction.put({
+    const view: View = {
       kind: 'view',
       ...name,
       columns: columns.slice(0, split),
@@ -45,8 +47,15 @@ export async function createView(statement: CreateView, context: StatementContex
       created: old?.created ?? secondsOf(context),
       text: statement.queryText,
       textDatabase: state.database,
-    });
+    };
+    transaction.put(view);
+    context.note({ kind: 'write', plan: renamed(plan, columns), targets: [tableTarget(view)] });
   });
+}
+
+function renamed(plan: LogicalPlan, names: readonly TableColumn[]): LogicalPlan {
+  const [{ input, columns }] = plan.outputs;
+  return { ...plan, outputs: [{ input, columns: columns.map((column, i) => ({ ...column, name: names[i].name })) }] };
 }
 
 function namedColumns({ columns, name }: CreateView, fields: readonly TableColumn[]): TableColumn[] {

@@ -5,6 +5,7 @@ import { withoutExternal } from '../create-table';
 import { columnIndex, lower, newTableName, notView, type Of, refuse, tableOrView } from '../lookup';
 import { existingPartitions, onePartition } from '../partition-spec';
 import { checkDefaults, checkedTable, declaredColumn, declaredSkew, withConstraint } from '../schema';
+import { renaming } from '../write/targets';
 import type { Alteration } from './alteration';
 import { alterLayout } from './layout';
 import { addPartitions, dropPartitions, exchangePartitions, renamePartition } from './partitions';
@@ -127,6 +128,7 @@ function rename(to: QualifiedName, { table, transaction, context }: Alteration):
     refuse(`the ${other.kind} ${fullName(name)} already exists`, to.span);
   }
   transaction.drop(table);
+  context.note(renaming(table, name));
   if (table.kind === 'view' || table.external || table.location !== catalog.defaultLocation(table, false)) {
     return { ...table, ...name };
   }

@@ -13,6 +13,7 @@ import { type Of, refuse } from '../lookup';
 import { canonicalValue } from '../partition-spec';
 import { folderOf, stagedWrite } from './staged-write';
 import { TableWriter } from './table-writer';
+import { directoryTarget } from './targets';
 
 /** All the branches of an INSERT are one commit. */
 export async function insert(statement: Insert, context: StatementContext): Promise<Write> {
@@ -27,18 +28,19 @@ export async function insert(statement: Insert, context: StatementContext): Prom
   }
   return stagedWrite(bound.plan, destinations, context, (transaction, files, staging) => {
     const writers = new Map<string, TableWriter>();
-    for (const [i, destination] of destinations.entries()) {
+    const targets = destinations.map((destination, i) => {
       if (destination.kind === 'directory') {
         if (!context.dry) replaceFolder(folderOf(destination, context), files[i], transaction, staging);
-        continue;
+        return directoryTarget(destination.path);
       }
       const name = fullName(destination.table);
       const writer =
         writers.get(name) ?? new TableWriter(currentTable(destination.table, context), transaction, context);
       writers.set(name, writer);
-      writer.addWritten(destination, files[i], staging);
-    }
+      return writer.addWritten(destination, files[i], staging);
+    });
     for (const writer of writers.values()) writer.finish();
+    context.note({ kind: 'write', plan: bound.plan, targets });
   });
 }
 

@@ -18,10 +18,12 @@ import { setting } from '../../../core/context';
 import { HiveletError, type Span } from '../../../core/errors';
 import type { WrittenFile } from '../../../exec/execution';
 import type { Destination } from '../../../planner/bind';
+import type { Target } from '../../../planner/lineage/model';
 import { checkFileFormat, formatOf } from '../../../planner/storage';
 import type { StatementContext } from '../../context';
 import { type Of, refuse } from '../lookup';
 import { partitionsByName, partitionText } from '../partition-spec';
+import { tableTarget } from './targets';
 
 const MAX_FILE_NAME_BYTES = 255;
 
@@ -41,15 +43,19 @@ export class TableWriter {
     this.layout = layoutOf(table);
   }
 
-  /** Adds what one branch of an INSERT wrote. */
-  addWritten(destination: Of<Destination, 'table'>, files: readonly WrittenFile[], staging: Staging): void {
-    const { overwrite, ifNotExists, span } = destination;
-    for (const [name, { values, written }] of this.byPartition(destination, files)) {
+  /** Adds what one branch of an INSERT wrote, and says where it went. */
+  addWritten(destination: Of<Destination, 'table'>, files: readonly WrittenFile[], staging: Staging): Target {
+    const { overwrite, ifNotExists, staticPartition, span } = destination;
+    const groups = this.byPartition(destination, files);
+    const filled: (readonly string[])[] = [];
+    for (const [name, { values, written }] of groups) {
       if (ifNotExists && this.partitions.has(name)) continue;
+      filled.push(values);
       const folder = this.open(values, overwrite, span);
       const all = [...written, ...this.emptyBuckets(written, folder, staging)];
       for (const { path, bucket } of all) this.transaction.place(path, join(folder, this.nextName(bucket)));
     }
+    return tableTarget(this.table, groups.size > 0 ? filled : [staticPartition], overwrite);
   }
 
   /** Readies the folder of a partition, or with no values of the table, to take files. */

@@ -1,0 +1,122 @@
+import { printable } from '../../core/wording';
+import { type FlowColumn, feedersOf, type Linked, type Write } from '../../planner/lineage/flow';
+import type { ColumnLineage } from '../../planner/lineage/model';
+import type { Palette } from '../palette';
+import { titleOf, type View } from './view';
+
+interface Branch {
+  readonly text: string;
+  readonly children: readonly Branch[];
+}
+
+/** A tree for each write; or, for a chosen column, one that leads both ways from it. */
+export function lineageTree(view: View, palette: Palette): string[] {
+  const trees = new Trees(view, palette);
+  const roots =
+    view.chosen.length > 0
+      ? view.chosen.map((column) => trees.around(column))
+      : view.writes.map((write) => trees.ofWrite(write));
+  const lines: string[] = [];
+  const draw = ({ text, children }: Branch, lead: string, indent: string): void => {
+    lines.push(`${lead && palette.dim(lead)}${text}`);
+    for (const [i, child] of children.entries()) {
+      const isLast = i === children.length - 1;
+      draw(child, `${indent}${isLast ? '└─ ' : '├─ '}`, `${indent}${isLast ? '   ' : '│  '}`);
+    }
+  };
+  for (const root of roots) {
+    if (lines.length > 0) lines.push('');
+    draw(root, '', '');
+  }
+  return lines;
+}
+
+class Trees {
+  /** What lies beyond a column is drawn once each way, which also ends the circle of a table that feeds itself. */
+  private readonly followedUp = new Set<FlowColumn>();
+  private readonly followedDown = new Set<FlowColumn>();
+
+  constructor(
+    private readonly view: View,
+    private readonly palette: Palette,
+  ) {}
+
+  ofWrite(write: Write): Branch {
+    const { bold, cyan, yellow, dim } = this.palette;
+    const { kind, partitions } = write.output;
+    const partition = [...partitions[0]].map(([name, value]) => (value === null ? name : `${name}=${value}`));
+    const notes = [
+      kind !== 'table' && kind,
+      partition.length > 0 && `partition (${partition.join(', ')})`,
+      placeOf(write),
+    ];
+    const sourced = (head: string, { links }: Linked): Branch => ({
+      text: head,
+      children: links.map((link) => this.upstream(link)),
+    });
+    return {
+      text: `${bold(printable(titleOf(write.dataset)))}  ${dim(printable(notes.filter(Boolean).join('  ')))}`,
+      children: [
+        ...[...write.columns.values()].map((how) => sourced(`${cyan(printable(how.name))}${this.formula(how)}`, how)),
+        ...write.predicates.map((test) => sourced(`${yellow('where')} ${printable(test.expression)}`, test)),
+      ],
+    };
+  }
+
+  around(column: FlowColumn): Branch {
+    const { bold, dim } = this.palette;
+    const side = (heading: string, { children }: Branch): Branch => ({
+      text: dim(children.length > 0 ? heading : `${heading} nothing in these statements`),
+      children,
+    });
+    const upstream = this.upstream(column);
+    return {
+      text: bold(upstream.text),
+      children: [side('is fed by', upstream), side('feeds', this.downstream(column))],
+    };
+  }
+
+  private upstream(column: FlowColumn): Branch {
+    return this.follow(column, this.followedUp, feedersOf(column), (feeder) => this.upstream(feeder));
+  }
+
+  private downstream(column: FlowColumn): Branch {
+    const isNew = !this.followedDown.has(column);
+    const { text, children } = this.follow(column, this.followedDown, [...column.feeds], (fed) => this.downstream(fed));
+    return { text, children: isNew ? [...children, ...this.rowsChosenBy(column)] : children };
+  }
+
+  private follow(
+    column: FlowColumn,
+    followed: Set<FlowColumn>,
+    next: readonly FlowColumn[],
+    branch: (next: FlowColumn) => Branch,
+  ): Branch {
+    const formulas = new Set(column.derivations.map((how) => this.formula(how)));
+    const text = `${printable(`${titleOf(column.dataset)}.${column.name}`)}${[...formulas].join(';')}`;
+    if (followed.has(column) && next.length > 0)
+      return { text: `${text}  ${this.palette.dim('(see above)')}`, children: [] };
+    followed.add(column);
+    return { text, children: next.map(branch) };
+  }
+
+  private rowsChosenBy(column: FlowColumn): Branch[] {
+    return this.view.writes.flatMap(({ dataset, predicates }) =>
+      predicates
+        .filter(({ links }) => links.includes(column))
+        .map(({ expression }) => ({
+          text: `the rows of ${printable(titleOf(dataset))} ${this.palette.yellow('where')} ${printable(expression)}`,
+          children: [],
+        })),
+    );
+  }
+
+  private formula({ expression, dependency }: ColumnLineage): string {
+    const { green, dim } = this.palette;
+    return ` = ${green(printable(expression))}  ${dim(dependency)}`;
+  }
+}
+
+function placeOf({ statement }: Write): string {
+  return `${statement.file}:${statement.line}`;
+}

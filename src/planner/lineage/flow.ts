@@ -1,0 +1,122 @@
+import type { BaseColumn, ColumnLineage, Effect, Formula, OutputLineage, Predicate, Target } from './model';
+import { traceLineage } from './trace';
+
+export interface Statement {
+  readonly file: string;
+  readonly line: number;
+  readonly sql: string;
+}
+
+/** One life of a table. Scripts reuse the names of scratch tables, and those lives must not be taken for one. */
+export interface Dataset {
+  readonly name: string;
+  /** Counts the lives under this name, from 1. */
+  readonly life: number;
+  kind: Target['kind'];
+  readonly columns: Map<string, FlowColumn>;
+  readonly writes: Write[];
+}
+
+export interface FlowColumn {
+  readonly dataset: Dataset;
+  readonly name: string;
+  /** One for each write that fills it. */
+  readonly derivations: Linked<ColumnLineage>[];
+  readonly feeds: Set<FlowColumn>;
+}
+
+/** A formula, with the columns that its sources were when its statement ran. */
+export type Linked<F extends Formula = Formula> = F & { readonly links: readonly FlowColumn[] };
+
+export interface Write {
+  readonly statement: Statement;
+  readonly output: OutputLineage;
+  readonly dataset: Dataset;
+  readonly inputs: readonly Dataset[];
+  readonly predicates: readonly Linked<Predicate>[];
+  readonly columns: ReadonlyMap<FlowColumn, Linked<ColumnLineage>>;
+}
+
+/** The lineage of a run of statements, joined into one graph of columns. */
+export class Flow {
+  readonly datasets: Dataset[] = [];
+  readonly writes: Write[] = [];
+  private readonly current = new Map<string, Dataset>();
+  private readonly lives = new Map<string, number>();
+
+  add(statement: Statement, effect: Effect): void {
+    if (effect.kind === 'write') this.write(statement, traceLineage(effect.plan, effect.targets));
+    else if (effect.kind === 'rename') this.rename(statement, effect);
+    else this.retire(effect.table);
+  }
+
+  /** All the branches of a statement read the tables as they were before it. */
+  private write(statement: Statement, outputs: readonly OutputLineage[]): void {
+    const written = outputs.filter((output) => output.partitions.length > 0);
+    const read = new Map(written.flatMap((output) => output.inputs).map((name) => [name, this.dataset(name)]));
+    const before = (name: string): Dataset => read.get(name) ?? this.dataset(name);
+    const find = ({ table, name }: BaseColumn): FlowColumn => columnOf(before(table), name);
+    const link = <F extends Formula>(formula: F): Linked<F> => ({ ...formula, links: formula.sources.map(find) });
+
+    for (const output of written) {
+      if (output.replaced && read.has(output.name)) this.current.delete(output.name);
+      else if (output.replaced) this.retire(output.name);
+      const dataset = this.dataset(output.name);
+      const columns = new Map(output.columns.map((column) => [columnOf(dataset, column.name), link(column)]));
+      for (const [column, derivation] of columns) {
+        column.derivations.push(derivation);
+        for (const source of derivation.links) source.feeds.add(column);
+      }
+      const inputs = output.inputs.map(before);
+      const write = { statement, output, dataset, columns, inputs, predicates: output.predicates.map(link) };
+      dataset.kind = output.kind;
+      dataset.writes.push(write);
+      this.writes.push(write);
+    }
+  }
+
+  /** A table that is renamed is followed as if each of its columns were copied. */
+  private rename(statement: Statement, { from, to, columns }: Extract<Effect, { kind: 'rename' }>): void {
+    const copies = columns.map(
+      (name): ColumnLineage => ({ name, dependency: 'SIMPLE', expression: name, sources: [{ table: from, name }] }),
+    );
+    this.write(statement, [{ ...to, columns: copies, predicates: [], inputs: [from] }]);
+    this.current.delete(from);
+  }
+
+  /** A table that has only been read so far lives on: what it held then is what the last run of these scripts wrote. */
+  private retire(name: string): void {
+    if (this.current.get(name)?.writes.length) this.current.delete(name);
+  }
+
+  private dataset(name: string): Dataset {
+    const known = this.current.get(name);
+    if (known) return known;
+    const life = (this.lives.get(name) ?? 0) + 1;
+    const dataset: Dataset = { name, life, kind: 'table', columns: new Map(), writes: [] };
+    this.lives.set(name, life);
+    this.current.set(name, dataset);
+    this.datasets.push(dataset);
+    return dataset;
+  }
+}
+
+function columnOf(dataset: Dataset, name: string): FlowColumn {
+  const column = dataset.columns.get(name) ?? { dataset, name, derivations: [], feeds: new Set() };
+  dataset.columns.set(name, column);
+  return column;
+}
+
+/** These columns, and all that any number of steps lead to. */
+export function reachedFrom(
+  columns: readonly FlowColumn[],
+  step: (column: FlowColumn) => Iterable<FlowColumn>,
+): Set<FlowColumn> {
+  const found = new Set(columns);
+  for (const column of found) for (const next of step(column)) found.add(next);
+  return found;
+}
+
+export function feedersOf({ derivations }: FlowColumn): FlowColumn[] {
+  return [...new Set(derivations.flatMap((derivation) => derivation.links))];
+}

@@ -1,0 +1,53 @@
+import type { LogicalPlan } from '../plan';
+
+/** How a column is made, in the words of Hive's hook: copied, computed, or given by a script or a window function. */
+export type Dependency = 'SIMPLE' | 'EXPRESSION' | 'SCRIPT';
+
+/** A column of a stored table or a bare file. Both names may hold dots, so they are kept apart. */
+export interface BaseColumn {
+  readonly table: string;
+  readonly name: string;
+}
+
+export interface Formula {
+  /** As SQL over base columns, each under its table's alias. */
+  readonly expression: string;
+  readonly sources: readonly BaseColumn[];
+}
+
+export interface Predicate extends Formula {
+  /** It is the condition of a join, rather than of a filter. */
+  readonly joins: boolean;
+}
+
+export interface ColumnLineage extends Formula {
+  readonly name: string;
+  readonly dependency: Dependency;
+}
+
+/** The value of each partition column. That of a dynamic one is null until there are rows to tell. */
+export type PartitionValues = ReadonlyMap<string, string | null>;
+
+/** What one output of a plan was written to. */
+export interface Target {
+  readonly kind: 'table' | 'temporary' | 'view' | 'directory';
+  readonly name: string;
+  /** Nothing is left of what it held before. */
+  readonly replaced: boolean;
+  /** Those that were written. A target without partition columns has one, with no values. */
+  readonly partitions: readonly PartitionValues[];
+}
+
+export interface OutputLineage extends Target {
+  readonly columns: readonly ColumnLineage[];
+  /** The filters and join conditions that choose its rows. */
+  readonly predicates: readonly Predicate[];
+  /** The tables that it reads, even if only to count their rows. */
+  readonly inputs: readonly string[];
+}
+
+/** What a statement did that lineage must know. Noting one costs nothing: the plan is only walked on request. */
+export type Effect =
+  | { readonly kind: 'write'; readonly plan: LogicalPlan; readonly targets: readonly Target[] }
+  | { readonly kind: 'rename'; readonly from: string; readonly to: Target; readonly columns: readonly string[] }
+  | { readonly kind: 'drop'; readonly table: string };
