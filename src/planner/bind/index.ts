@@ -18,7 +18,7 @@ export { checkDefault } from './insert/columns';
 export type { Destination, DirectoryDestination, TableDestination } from './insert/insert';
 export { sourcesOf } from './sources';
 
-export interface BoundInsert {
+interface BoundInsert {
   readonly plan: LogicalPlan;
   /** One for each of the plan's outputs. */
   readonly destinations: readonly Destination[];

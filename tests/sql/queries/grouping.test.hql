@@ -6,6 +6,10 @@ select count(*), max(id) from nobody;
 --> 0 | NULL
 select count(*) from nobody group by id;
 
+-- A NULL inside a struct is neither its least nor its greatest value.
+select min(struct(amount)), max(struct(amount)) from orders;
+--> {"col1":1} | {"col1":99.99}
+
 -- An expression can be built on a key that is itself an expression.
 select month(placed) * 100, count(*) from orders group by month(placed);
 --> 100 | 2

@@ -35,6 +35,10 @@ select id from orders where customer in (id - 9, 3) and amount between 20 and 10
 select id from customers where (id, town) in ((1, 'Bern'), (3, 'Bern'));
 --> 1
 
+-- BETWEEN stops at a NULL lower bound, and a CHAR ignores a constant's padding.
+select 5 between null and 0, 5 between 9 and null, code = 'ab  ' from (select cast('ab' as char(4)) as code) t;
+--> NULL | false | true
+
 -- The branches of a choice share one type, and only the chosen one is computed.
 select if(id = 1, 1, 2.5), coalesce(town, id), case id when 4 then 'last' else id end from customers where id in (1, 4);
 --> 1.0 | Bern | 1

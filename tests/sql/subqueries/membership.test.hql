@@ -9,6 +9,10 @@ select name from customers where id not in (select customer from orders);
 select name from customers where id not in (select customer from orders where customer is not null);
 --> Dora
 
+-- Text that is not a number matches no number, and is not NULL.
+select count(*) from customers where name not in (select id from orders);
+--> 4
+
 -- A NULL is outside nothing but the empty set.
 select id from orders where customer not in (select id from customers where id < 3);
 --> 13

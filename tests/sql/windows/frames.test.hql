@@ -38,6 +38,12 @@ window w as (order by cast(concat('2024-01-01 00:00:', seconds) as timestamp));
 --> 2 | 2
 --> 3 | 3
 
+-- It also drops the fraction of a distance between decimals.
+select n, count(*) over (order by n range 1 preceding) from (select explode(array(1.1, 1.2, 3.1)) as n) t;
+--> 1.1 | 1
+--> 1.2 | 2
+--> 3.1 | 2
+
 -- A window takes from its named base whatever it does not say itself.
 select level, max(level) over sorted, min(level) over (sorted rows 1 preceding) from readings where site = 'a'
 window each_site as (partition by site), sorted as (each_site order by level);

@@ -13,6 +13,11 @@ from orders group by customer having customer is not null;
 --> 2 | 45.50 | 1
 --> 3 | 145.49 | 2
 
+-- In a grouped query a window can use the aliases before it.
+select max(amount) as amount, rank() over (order by amount) from orders where customer > 1 group by customer;
+--> 20.00 | 1
+--> 99.99 | 2
+
 -- A lag inside a window function shares its window.
 select id, sum(amount - lag(amount)) over (order by id) from orders where id < 13;
 --> 10 | NULL

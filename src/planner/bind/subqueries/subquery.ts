@@ -63,14 +63,15 @@ function bindTest(node: Exists | InSubquery, clause: Clause): Test {
   const { plan, column } = bindColumnOf(node, clause);
   const type = typeToCompare(operand.type, column.type, node.span, binder);
   const [sought, candidate] = [castTo(operand, type), castTo(column, type)];
-  // Asking about NULLs in the first join would spoil its `=`, and make it a nested loop.
+  // Asking about NULLs in the first join would spoil its `=`, and make it a nested loop. As in Hive, a value
+  // that only the cast makes NULL is not one of them.
   const isMissing = ids.create('is_null', BOOLEAN);
-  const flagged = copyPlan(extend(plan, [{ column: isMissing, expr: isNull(candidate) }]), ids);
+  const flagged = copyPlan(extend(plan, [{ column: isMissing, expr: isNull(column) }]), ids);
   const flag = flagged.copyOf(isMissing);
   return {
     matches: matcher(plan, (joined, regroup) => alsoOn(joined, compare('=', regroup(sought), candidate))),
     unknown: matcher(flagged.plan, (joined, regroup) =>
-      withoutRepeats(alsoOn(joined, or([flag, isNull(regroup(sought))]))),
+      withoutRepeats(alsoOn(joined, or([flag, isNull(regroup(operand))]))),
     ),
   };
 }
