@@ -3,6 +3,11 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-grep -v '^select' fixtures/school/multi-insert.hql |
-  bin/hivelet explain --temp --dir fixtures/school --format svg >docs/images/plan.svg
-bin/hivelet lineage --temp -d day=2024-03-05 --format svg -f fixtures/shop/etl/{schema,daily}.hql >docs/images/lineage.svg
+hivelet=$PWD/bin/hivelet
+images=$PWD/docs/images
+
+cd fixtures/school
+grep -v '^select' multi-insert.hql | "$hivelet" explain --temp --dir . --format svg >"$images/plan.svg"
+
+cd ../shop/etl
+"$hivelet" lineage --temp -d day=2024-03-05 --format svg -f schema.hql daily.hql >"$images/lineage.svg"

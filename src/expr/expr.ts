@@ -63,6 +63,8 @@ export interface Coalesce {
   readonly kind: 'coalesce';
   readonly type: DataType;
   readonly args: readonly Expr[];
+  /** The query asked only for the first argument. */
+  readonly implicit?: boolean;
 }
 
 /** IN over constants of the operand's type. Any other list is an OR of comparisons. */

@@ -35,7 +35,7 @@ export function printExpr(root: Expr, nameOf: (column: Column) => string = ({ na
           `in (${list(expr.values.map((value) => literal(value, expr.args[0].type)))})`,
         );
       case 'coalesce':
-        return `coalesce(${list(expr.args)})`;
+        return expr.implicit ? print(expr.args[0], isOperand) : `coalesce(${list(expr.args)})`;
       case 'case': {
         const wordAt = (index: number): string =>
           index % 2 ? 'then' : index === expr.args.length - 1 ? 'else' : 'when';

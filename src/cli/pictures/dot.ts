@@ -13,8 +13,9 @@ import {
 
 const FAINT_INK = '#3e4c59';
 // Graphviz in WebAssembly has no fonts, and knows the widths of only a few, by these exact names.
-const SANS = 'Helvetica';
+const SANS = 'Arial';
 const MONO = 'Courier';
+const NEW_LINE = '<br/>';
 
 const STROKES: Readonly<Record<Stroke, string>> = {
   plain: `color="${TONES.grey.line}"`,
@@ -35,6 +36,13 @@ export function toDot({ direction, boxes, arrows }: Graph): string {
   ].join('\n');
 }
 
+/** Gives each font of a drawn SVG its stand-ins, which have the same widths. */
+export function withFontStacks(svg: string): string {
+  return svg
+    .replaceAll(`font-family="${SANS}"`, 'font-family="Arial,Liberation Sans,Helvetica,sans-serif"')
+    .replaceAll(`font-family="${MONO},monospace"`, 'font-family="Menlo,DejaVu Sans Mono,Courier New,monospace"');
+}
+
 function edgeOf({ from, to, label, stroke }: Arrow, sideways: boolean): string {
   const end = ({ box, row = 'title' }: End, side: string): string => (sideways ? `${box}:${row}:${side}` : box);
   return `${end(from, 'e')} -> ${end(to, 'w')} [${STROKES[stroke]}${label ? ` label=<  ${markup(label)}>` : ''}]`;
@@ -42,20 +50,18 @@ function edgeOf({ from, to, label, stroke }: Arrow, sideways: boolean): string {
 
 function tableOf({ title, subtitle, tone, rows }: Box): string {
   const { line, fill } = TONES[tone];
-  const heading = cell('title', fill, [styled('<b>', title, '</b>'), small(SANS, subtitle)], '  ');
+  const heading = cell('title', fill, [styled('<b>', title, '</b>'), small(SANS, subtitle)]);
   const frame = `border="1" color="${line}" cellborder="0" cellspacing="0" cellpadding="5"`;
   return `<table ${frame}>${heading}${rows.map(rowOf).join('')}</table>`;
 }
 
 function rowOf({ id, name, code, highlighted }: Row): string {
-  return cell(id, highlighted ? HIGHLIGHT : undefined, [styled('', name, ''), small(MONO, code)], NEW_LINE);
+  return cell(id, highlighted ? HIGHLIGHT : undefined, [styled('', name, ''), small(MONO, code)]);
 }
 
-const NEW_LINE = '<br/>';
-
-function cell(port: string | undefined, fill: string | undefined, parts: readonly string[], between: string): string {
-  const attributes = `align="left" balign="left"${port ? ` port="${port}"` : ''}${fill ? ` bgcolor="${fill}"` : ''}`;
-  return `<tr><td ${attributes}>${parts.filter(Boolean).join(between)}${NEW_LINE}</td></tr>`;
+function cell(port: string | undefined, fill: string | undefined, parts: readonly string[]): string {
+  const attributes = `width="110" align="left" balign="left"${port ? ` port="${port}"` : ''}${fill ? ` bgcolor="${fill}"` : ''}`;
+  return `<tr><td ${attributes}>${parts.filter(Boolean).join(NEW_LINE)}${NEW_LINE}</td></tr>`;
 }
 
 function small(face: string, text?: string): string {

@@ -1,6 +1,6 @@
 import { HiveletError } from '../../core/errors';
 import { counted } from '../../core/wording';
-import { toDot } from './dot';
+import { toDot, withFontStacks } from './dot';
 import type { PictureFormat } from './formats';
 import type { Graph } from './graph';
 import { toMermaid } from './mermaid';
@@ -16,5 +16,5 @@ export async function draw(graph: Graph, format: PictureFormat): Promise<string>
     throw new HiveletError('limit', message, { hint: 'draw less, or give --format dot to Graphviz' });
   }
   const { instance } = await import('@viz-js/viz');
-  return (await instance()).renderString(toDot(graph), { format: 'svg' }).trimEnd();
+  return withFontStacks((await instance()).renderString(toDot(graph), { format: 'svg' })).trimEnd();
 }

@@ -132,5 +132,5 @@ export function bindAggregateArguments(node: Call, name: string, clause: Clause)
 function summand(arg: Expr, { bareText }: Binder): Expr {
   if (!isText(arg.type) || (arg.kind === 'column' && bareText.has(arg.id))) return arg;
   const zero: Expr = { kind: 'case', type: DOUBLE, args: [isNull(arg), literal(null, DOUBLE), literal(0, DOUBLE)] };
-  return { kind: 'coalesce', type: DOUBLE, args: [castTo(arg, DOUBLE), zero] };
+  return { kind: 'coalesce', type: DOUBLE, args: [castTo(arg, DOUBLE), zero], implicit: true };
 }
