@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { printed, workspace } from '../cli/harness';
+import { lines, printed, workspace } from '../cli/harness';
 
 const scripts = {
   'schema.hql': `create external table sales (id int, price int, n int) location 'hdfs://prod/sales';
@@ -107,4 +107,10 @@ test('a lineage file that cannot be written stops the run before it starts', () 
   const { status, stderr } = folder.run('--lineage', 'no/log.jsonl', 'create table t (a int)');
   expect([status, folder.files()]).toEqual([1, []]);
   expect(stderr).toContain('cannot write lineage to no/log.jsonl');
+});
+
+test('a very long chain of tables is cut, with a way to go on', () => {
+  const chain = lines(250, (i) => `create table t${i} as select a from t${i - 1};`);
+  const { stdout } = workspace().pipe(`create table t0 (a int);${chain}`, 'lineage', '--column', 't250.a');
+  expect(stdout).toContain('default.t50.a = t49.a  SIMPLE  (go on from here with --column)');
 });

@@ -14,6 +14,7 @@ const NAMES = [
   '&amp; &#60; #60; &',
   '`**bold** _it_ $$x$$`',
   '%% end',
+  'direction TB',
   'größe 名前 😀',
 ];
 
@@ -48,6 +49,7 @@ test.each(NAMES)('%j stays text in Mermaid', async (name) => {
   const [drawn, plain] = [await draw(graphOf(name), 'mermaid'), await draw(graphOf('x'), 'mermaid')];
   const label = /"(?:[\p{L}\p{N} (),.=_]|#\d+;|<br>)*"/gu;
   expect(drawn.replace(label, '')).toBe(plain.replace(label, ''));
+  expect(drawn).not.toContain('direction TB');
   const decoded = drawn.replace(/#(\d+);/g, (_, code) => String.fromCodePoint(code));
   expect(decoded).toContain(`r["${printable(name)}<br>${printable(name)}"]`);
 });
@@ -75,5 +77,12 @@ test('explain draws all plans in one graph, with the rows of an analysis on the 
   expect(stdout).toContain('plan1_TS_0 -->|"2 rows"| plan1_FIL_1');
   expect(folder.run('explain', sql, '--format', 'dot').stdout).toMatch(
     /^digraph .*plan1_TS_0 -> plan1_FIL_1.*plan2_FS/s,
+  );
+});
+
+test('a graph that is too large for SVG is refused', async () => {
+  const graph = graphOf('x');
+  await expect(draw({ ...graph, arrows: Array(3001).fill(graph.arrows[0]) }, 'svg')).rejects.toThrow(
+    '3,001 arrows is too large',
   );
 });

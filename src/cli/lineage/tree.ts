@@ -9,6 +9,9 @@ interface Branch {
   readonly children: readonly Branch[];
 }
 
+/** Deeper than this, a tree is all indentation. */
+const MAX_DEPTH = 200;
+
 /** A tree for each write; or, for a chosen column, one that leads both ways from it. */
 export function lineageTree(view: View, palette: Palette): string[] {
   const trees = new Trees(view, palette);
@@ -35,6 +38,7 @@ class Trees {
   /** What lies beyond a column is drawn once each way, which also ends the circle of a table that feeds itself. */
   private readonly followedUp = new Set<FlowColumn>();
   private readonly followedDown = new Set<FlowColumn>();
+  private depth = 0;
 
   constructor(
     private readonly view: View,
@@ -94,10 +98,14 @@ class Trees {
   ): Branch {
     const formulas = new Set(column.derivations.map((how) => this.formula(how)));
     const text = `${printable(`${titleOf(column.dataset)}.${column.name}`)}${[...formulas].join(';')}`;
-    if (followed.has(column) && next.length > 0)
-      return { text: `${text}  ${this.palette.dim('(see above)')}`, children: [] };
+    const cut = (note: string): Branch => ({ text: `${text}  ${this.palette.dim(note)}`, children: [] });
+    if (next.length > 0 && followed.has(column)) return cut('(see above)');
+    if (next.length > 0 && this.depth === MAX_DEPTH) return cut('(go on from here with --column)');
     followed.add(column);
-    return { text, children: next.map(branch) };
+    this.depth++;
+    const children = next.map(branch);
+    this.depth--;
+    return { text, children };
   }
 
   private rowsChosenBy(column: FlowColumn): Branch[] {

@@ -9,12 +9,21 @@ import { toMermaid } from './mermaid';
 const MAX_SVG_ARROWS = 3000;
 
 export async function draw(graph: Graph, format: PictureFormat): Promise<string> {
-  if (format === 'mermaid') return toMermaid(graph);
-  if (format === 'dot') return toDot(graph);
-  if (graph.arrows.length > MAX_SVG_ARROWS) {
-    const message = `an SVG can have at most ${counted(MAX_SVG_ARROWS, 'arrow')}, and this needs ${graph.arrows.length}`;
-    throw new HiveletError('limit', message, { hint: 'draw less, or give --format dot to Graphviz' });
+  if (format === 'svg') return toSvg(graph);
+  return format === 'dot' ? toDot(graph) : toMermaid(graph);
+}
+
+async function toSvg(graph: Graph): Promise<string> {
+  const tooLarge = (): HiveletError =>
+    new HiveletError('limit', `a graph of ${counted(graph.arrows.length, 'arrow')} is too large to lay out as SVG`, {
+      hint: 'draw less of it, or give --format dot to Graphviz',
+    });
+  if (graph.arrows.length > MAX_SVG_ARROWS) throw tooLarge();
+  const graphviz = await (await import('@viz-js/viz')).instance();
+  try {
+    return withFontStacks(graphviz.renderString(toDot(graph), { format: 'svg' })).trimEnd();
+  } catch (error) {
+    // Its layout recurses, and many arrows that each pass many boxes overflow the stack.
+    throw error instanceof RangeError ? tooLarge() : error;
   }
-  const { instance } = await import('@viz-js/viz');
-  return withFontStacks((await instance()).renderString(toDot(graph), { format: 'svg' })).trimEnd();
 }

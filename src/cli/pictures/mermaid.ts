@@ -5,8 +5,10 @@ const LINKS: Readonly<Record<Stroke, string>> = { plain: '-->', strong: '==>', d
 /**
  * A label is read as Mermaid, then as Markdown, then as HTML. So all is written as a character code but what means
  * nothing to any of them: letters, digits, a few marks, and a dot or an underscore inside a word that is no web address.
+ * Mermaid obeys `direction TB` anywhere in a line, even between quotes.
  */
-const UNSAFE = /[^\p{L}\p{N} ,()=._]|(?<![\p{L}\p{N}])[._]|[._](?![\p{L}\p{N}])|(?<=www)\.|(?<=^\d+)\)/giu;
+const UNSAFE =
+  /[^\p{L}\p{N} ,()=._]|(?<![\p{L}\p{N}])[._]|[._](?![\p{L}\p{N}])|(?<=www)\.|(?<=^\d+)\)|(?<=direction) /giu;
 
 export function toMermaid({ direction, boxes, arrows }: Graph): string {
   const tones = Object.entries(TONES).filter(([tone]) => boxes.some((box) => box.tone === tone));

@@ -1,6 +1,6 @@
 import type { LogicalPlan } from '../plan';
 
-/** How a column is made, in the words of Hive's hook: copied, computed, or given by a script or a window function. */
+/** How a column is made, as Hive's hook says: copied, computed, or given by a script, a table function or a window. */
 export type Dependency = 'SIMPLE' | 'EXPRESSION' | 'SCRIPT';
 
 /** A column of a stored table or a bare file. Both names may hold dots, so they are kept apart. */

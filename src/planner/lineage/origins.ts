@@ -1,6 +1,7 @@
+import { typeName } from '../../core/types';
 import type { Column, Expr } from '../../expr/expr';
 import { printExpr } from '../../expr/print';
-import { columnsIn, substitute } from '../../expr/walk';
+import { argsOf, columnsIn, substitute } from '../../expr/walk';
 import { quoteIdentifier } from '../../parser';
 import type { BaseColumn, Dependency, Formula } from './model';
 
@@ -42,8 +43,7 @@ export class Origins {
   }
 
   of(expr: Expr): Origin {
-    // The check that guards a NOT NULL column is no part of the query.
-    if (expr.kind === 'call' && expr.name === 'not_null') return this.of(expr.args[0]);
+    if (changesNothing(expr)) return this.of(argsOf(expr)[0]);
     const known = expr.kind === 'column' && this.origins.get(expr.id);
     return known || this.combined(expr.kind === 'literal' ? 'SIMPLE' : 'EXPRESSION', this.print(expr), [expr]);
   }
@@ -66,4 +66,10 @@ export class Origins {
   list(exprs: readonly Expr[]): string {
     return exprs.map((expr) => this.print(expr)).join(', ');
   }
+}
+
+/** The check that guards a NOT NULL column, and what Hive drops: a plus sign, and a cast to the same plain type. */
+function changesNothing(expr: Expr): boolean {
+  if (expr.kind === 'cast') return typeName(expr.args[0].type) === expr.type.kind;
+  return expr.kind === 'call' && (expr.name === 'not_null' || expr.name === 'positive');
 }

@@ -54,7 +54,11 @@ function defineColumns(node: Plan, origins: Origins): void {
 
   switch (node.kind) {
     case 'scan':
-      for (const { column } of node.columns) origins.defineBase(column, node.table, node.alias);
+      for (const { column, source } of node.columns) {
+        // Hive spells its virtual columns in capitals.
+        const name = 'name' in source ? source.name : column.name.toUpperCase();
+        origins.defineBase({ ...column, name }, node.table, node.alias);
+      }
       return;
     case 'reference':
     case 'project':
@@ -77,7 +81,7 @@ function defineColumns(node: Plan, origins: Origins): void {
       for (const [i, column] of node.columns.entries()) {
         const key = node.rows.find((row) => row[i].kind !== 'literal')?.[i];
         if (key) origins.assign(column, key);
-        else derive([column], 'EXPRESSION', column.name, []);
+        else derive([column], 'SIMPLE', column.name, []);
       }
       return;
     case 'aggregate':
@@ -91,7 +95,7 @@ function defineColumns(node: Plan, origins: Origins): void {
       }
       return;
     case 'generate':
-      derive(node.columns, 'EXPRESSION', `${node.name}(${origins.list(node.args)})`, node.args);
+      derive(node.columns, 'SCRIPT', `${node.name}(${origins.list(node.args)})`, node.args);
       return;
     case 'script': {
       const command = printExpr(literal(node.command, STRING));
