@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { Command, CommanderError, Option } from 'commander';
-import { packagePath } from '../core/assets';
+import { packageVersion } from '../core/assets';
 import { HiveletError } from '../core/errors';
 import { run } from './commands/run';
 import {
@@ -15,10 +14,9 @@ import { PICTURE_FORMATS } from './pictures/formats';
 
 /** Runs the command that the arguments name, and says whether it succeeded. */
 export async function runProgram(args: readonly string[]): Promise<boolean> {
-  const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
   let succeeded = true;
   const program = new Command('hivelet')
-    .version(version)
+    .version(packageVersion())
     .enablePositionalOptions()
     .helpCommand(false)
     .exitOverride()

@@ -1,9 +1,9 @@
-import { version } from '../../../package.json';
+import { packageVersion } from '../../core/assets';
 import type { Statement } from '../../planner/lineage/flow';
 import type { ColumnLineage, Formula, OutputLineage } from '../../planner/lineage/model';
 
 const SPEC = 'https://openlineage.io/spec';
-const PRODUCER = `urn:hivelet:${version}`;
+const PRODUCER = `urn:hivelet:${packageVersion()}`;
 
 /** The two events of one statement's run, which the specification asks for: its start and its end. */
 export function runEvents(
