@@ -59,6 +59,7 @@ async function bundleProgram() {
   const outfile = 'dist/js/hivelet.js';
   const contents = `
     exports.runCommandLine = () => require('./src/cli/main');
+    exports.runAsUser = () => require('./src/server/user-process');
     exports.runWorker = () => require('./src/exec/threads/worker');`;
   const options = {
     stdin: { contents, resolveDir: '.' },

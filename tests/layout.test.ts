@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 const layers = [
   ['index.ts', 'cli'],
   ['server', 'remote'],
-  ['session'],
+  ['session', 'wire'],
   ['exec'],
   ['planner'],
   ['expr'],

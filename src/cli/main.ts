@@ -1,4 +1,5 @@
 import { HiveletError } from '../core/errors';
+import { interrupt, isLeaving, leave } from './leaving';
 import { reportBug, reportError } from './messages';
 import { ReaderLeft } from './output';
 import { runProgram } from './program';
@@ -15,14 +16,12 @@ async function exitCodeFor(error: unknown): Promise<number> {
   return error.kind === 'usage' ? EXIT.usage : EXIT.failed;
 }
 
-async function fail(error: unknown): Promise<never> {
-  process.exit(await exitCodeFor(error));
+async function fail(error: unknown): Promise<void> {
+  if (!isLeaving()) await leave(await exitCodeFor(error));
 }
 
-// Whatever owns scratch files removes them on `exit`. Leaving by `process.exit` also spares us the wait for worker
-// threads, and for a pipe that never ends.
-process.on('SIGINT', () => process.exit(EXIT.interrupted));
-process.on('SIGTERM', () => process.exit(EXIT.terminated));
+process.on('SIGINT', () => interrupt(EXIT.interrupted));
+process.on('SIGTERM', () => interrupt(EXIT.terminated));
 process.on('uncaughtException', fail);
 
-runProgram(process.argv.slice(2)).then((succeeded) => process.exit(succeeded ? EXIT.done : EXIT.failed), fail);
+runProgram(process.argv.slice(2)).then((succeeded) => leave(succeeded ? EXIT.done : EXIT.failed), fail);

@@ -39,6 +39,12 @@ export interface SessionFlags {
   readonly lineage?: string;
 }
 
+export interface RemoteFlags {
+  readonly connect?: string;
+  readonly user?: string;
+  readonly passwordFile?: string;
+}
+
 export interface OutputFlags {
   readonly format?: OutputFormat;
   readonly outDelimiter?: string;
@@ -87,7 +93,7 @@ export const sessionOptions = (): Option[] => [
   ]),
   ...group('Storage and resources:', [
     new Option('--mount <uri=dir>', 'a local folder for hdfs:// or s3a:// paths; repeats').argParser(each(mount)),
-    new Option('--memory <size>', "such as 512m (default: a quarter of the machine's)").argParser(size),
+    new Option('--memory <size>', "such as 512m (default: a quarter of the machine's)").argParser(size(MIN_MEMORY)),
     new Option('--threads <n>', '(default: every core)').argParser(wholeNumber(1, MAX_THREADS)),
     new Option('--spill-dir <dir>', "where scratch files go (default: the system's temp folder)"),
   ]),
@@ -99,6 +105,13 @@ export const warehouseOptions = (): Option[] =>
     new Option('--temp', 'use a throw-away warehouse').conflicts('warehouse'),
   ]);
 
+export const remoteOptions = (): Option[] =>
+  group('On a cluster:', [
+    new Option('--connect <url>', 'run on a HiveServer2 or Spark Thrift Server: jdbc:hive2://host:port/db'),
+    new Option('--user <name>', 'log in there as this user (default: you)'),
+    new Option('--password-file <file>', 'or set HIVELET_PASSWORD, or be asked'),
+  ]);
+
 export const outputOptions = (): Option[] =>
   group('Output:', [
     new Option('--format <format>', 'table on a terminal and csv elsewhere, unless given').choices(OUTPUT_FORMATS),
@@ -106,11 +119,11 @@ export const outputOptions = (): Option[] =>
     new Option('--no-out-header', 'leave out the header'),
   ]);
 
-function group(heading: string, options: Option[]): Option[] {
+export function group(heading: string, options: Option[]): Option[] {
   return options.map((option) => option.helpGroup(heading));
 }
 
-function refuse(reason: string): never {
+export function refuse(reason: string): never {
   throw new InvalidArgumentError(reason);
 }
 
@@ -118,7 +131,7 @@ function once(text: string, earlier?: string): string {
   return earlier === undefined ? text : refuse('It may be given only once; -i repeats.');
 }
 
-function each<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
+export function each<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
   return (text, earlier = []) => [...earlier, parse(text)];
 }
 
@@ -141,16 +154,20 @@ function fromOctal(_escape: string, digits: string): string {
   return String.fromCharCode(Number.parseInt(digits, 8));
 }
 
-function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
   const range = max === Number.MAX_SAFE_INTEGER ? `of ${min} or more` : `from ${min} to ${max}`;
   return (text) =>
     /^\d+$/.test(text) && +text >= min && +text <= max ? +text : refuse(`Expected a whole number ${range}.`);
 }
 
-function size(text: string): number {
-  const [, amount, unit] = /^(\d+(?:\.\d+)?) ?([kmgt]?)(?:i?b)?$/i.exec(text) ?? refuse('Expected such as 512m or 2g.');
-  const bytes = Math.floor(Number(amount) * 1024 ** ['', 'k', 'm', 'g', 't'].indexOf(unit.toLowerCase()));
-  return bytes >= MIN_MEMORY ? bytes : refuse(`Expected at least ${MIN_MEMORY / 2 ** 20}m.`);
+export function size(min: number): (text: string) => number {
+  const least = min < 2 ** 20 ? `${min / 2 ** 10}k` : `${min / 2 ** 20}m`;
+  return (text) => {
+    const [, amount, unit] =
+      /^(\d+(?:\.\d+)?) ?([kmgt]?)(?:i?b)?$/i.exec(text) ?? refuse('Expected such as 512m or 2g.');
+    const bytes = Math.floor(Number(amount) * 1024 ** ['', 'k', 'm', 'g', 't'].indexOf(unit.toLowerCase()));
+    return bytes >= min ? bytes : refuse(`Expected at least ${least}.`);
+  };
 }
 
 function encoding(label: string): string {

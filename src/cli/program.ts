@@ -6,11 +6,13 @@ import {
   lineageOptions,
   manyScriptOptions,
   outputOptions,
+  remoteOptions,
   scriptOptions,
   sessionOptions,
   warehouseOptions,
 } from './options';
 import { PICTURE_FORMATS } from './pictures/formats';
+import { serverOptions } from './server-options';
 
 /** Runs the command that the arguments name, and says whether it succeeded. */
 export async function runProgram(args: readonly string[]): Promise<boolean> {
@@ -25,14 +27,21 @@ export async function runProgram(args: readonly string[]): Promise<boolean> {
   define(program, {
     description: 'Runs HiveQL on local files. With no statements it prompts, or reads a script from standard input.',
     argument: ['[sql]', 'the statements to run'],
-    options: [...scriptOptions(), ...sessionOptions(), ...warehouseOptions(), ...outputOptions(), ...lineageOptions()],
+    options: [
+      ...scriptOptions(),
+      ...sessionOptions(),
+      ...warehouseOptions(),
+      ...outputOptions(),
+      ...lineageOptions(),
+      ...remoteOptions(),
+    ],
     examples: [
       `hivelet "select * from 'orders.csv' where total > 100"`,
       'cat orders.csv | hivelet "select city, sum(total) from stdin group by city"',
       `hivelet -t o='orders/*.csv' --format json "select count(*) from o"`,
       'hivelet -f daily.hql -d day=2024-03-05 --mount hdfs://prod/data=./data',
     ],
-  }).action(run);
+  }).action((sql, flags, command) => run(sql, flags, command.options));
 
   define(program.command('explain'), {
     description: 'Shows the operators of each query and write.',
@@ -102,6 +111,23 @@ export async function runProgram(args: readonly string[]): Promise<boolean> {
     succeeded = await (await import('./commands/test')).test(paths, flagsOf(command));
   });
 
+  define(program.command('serve'), {
+    description: "Speaks HiveServer2's protocol to beeline, JDBC and other clients.",
+    options: serverOptions(),
+    examples: [
+      'hivelet serve --allow-path /data',
+      'hivelet serve --bind 0.0.0.0 --passwords users --tls-cert cert.pem --tls-key key.pem',
+    ],
+  }).action(async (_, command) => (await import('./commands/serve')).serve(flagsOf(command)));
+
+  define(program.command('add-user'), {
+    description:
+      "Adds a user to a server's password file, or changes their password. It asks, or reads standard input.",
+    argument: ['<name>', 'who may log in'],
+    options: [new Option('--passwords <file>', 'the file, which is made if need be').makeOptionMandatory()],
+    examples: ['hivelet add-user alice --passwords users'],
+  }).action(async (name, _, command) => (await import('./commands/serve')).addUser(name, flagsOf(command)));
+
   try {
     await program.parseAsync(args.map(respelt), { from: 'user' });
   } catch (error) {
@@ -113,16 +139,16 @@ export async function runProgram(args: readonly string[]): Promise<boolean> {
 
 interface Definition {
   readonly description: string;
-  readonly argument: readonly [name: string, description: string];
+  readonly argument?: readonly [name: string, description: string];
   readonly options: readonly Option[];
   readonly examples: readonly string[];
 }
 
 function define(command: Command, { description, argument, options, examples }: Definition): Command {
   for (const option of options) command.addOption(option);
+  if (argument) command.argument(...argument);
   return command
     .description(description)
-    .argument(...argument)
     .addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
 }
 

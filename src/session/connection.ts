@@ -18,6 +18,8 @@ export interface Connection {
 
 export interface RunOptions {
   readonly signal?: AbortSignal;
+  /** Settings for this statement alone. */
+  readonly settings?: Iterable<readonly [key: string, value: string]>;
   /** The client would like a query's rows as text in this form, which every thread can help to make. */
   readonly encoding?: RowEncoding;
   /** The client can live with a column of a bare file that gets a wider type between two batches. */

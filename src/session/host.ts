@@ -42,7 +42,7 @@ export class Host {
     const paths = (options.plugins ?? []).map((path) => resolve(path));
     const plugins = await loadPlugins(paths, parseType);
     const engine = new Engine({
-      memory: options.memory ?? Math.floor(allowedMemory() / 4),
+      memory: options.memory ?? defaultMemory(),
       threads: options.threads ?? availableParallelism(),
       spillDirectory: resolve(options.spillDirectory ?? tmpdir()),
     });
@@ -58,6 +58,10 @@ export class Host {
   /** A host with a throw-away warehouse of its own, that borrows all else from this one. */
   withFreshWarehouse(): Host {
     return new Host(this.engine, new Warehouse({}), this.plugins, this.hooks, false);
+  }
+
+  get warehouseFolder(): string {
+    return this.warehouse.root;
   }
 
   openCatalog(paths: Paths): Catalog {
@@ -83,6 +87,6 @@ export class Host {
   };
 }
 
-function allowedMemory(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+export function defaultMemory(): number {
+  return Math.floor(Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) / 4);
 }

@@ -3,6 +3,7 @@ import { type Catalog, DEFAULT_DATABASE, Paths } from '../catalog';
 import { cancellation, HiveletError } from '../core/errors';
 import { functionNames } from '../functions/registry';
 import { parseStatement } from '../parser';
+import type { Statement } from '../parser/ast';
 import { lineageRecord } from '../planner/lineage/record';
 import { traceLineage } from '../planner/lineage/trace';
 import { type BareOptions, BareTables } from './bare-tables';
@@ -28,6 +29,8 @@ export interface SessionOptions extends BareOptions {
   readonly settings?: Iterable<readonly [key: string, value: string]>;
   /** As from `--hivevar`. */
   readonly variables?: Iterable<readonly [name: string, value: string]>;
+  /** As if they were SET, and so within the restrictions. */
+  readonly clientSettings?: Iterable<readonly [key: string, value: string]>;
   /** For a client who is not the owner of this process. */
   readonly restrictions?: Restrictions;
 }
@@ -37,8 +40,10 @@ export interface Restrictions {
   readonly paths: readonly string[];
   /** Whether TRANSFORM and `!command` may start programs. */
   readonly programs: boolean;
-  /** Whether `${env:…}` may be read. */
+  /** Whether `${env:…}`, and the folders in `${system:…}`, may be read. */
   readonly environment: boolean;
+  /** Whether SET may raise a limit, or change how the engine uses memory and threads. */
+  readonly tuning: boolean;
 }
 
 /** One user's run of statements, with its own settings, current database and temporary objects. */
@@ -48,7 +53,7 @@ export class Session implements Connection {
   readonly bareTables: BareTables;
   readonly mayRunPrograms: boolean;
   private readonly variables: Variables;
-  private readonly user: string;
+  readonly user: string;
 
   constructor(
     readonly host: Host,
@@ -59,11 +64,17 @@ export class Session implements Connection {
     const environment = restrictions?.environment === false ? undefined : process.env;
     this.user = user;
     this.mayRunPrograms = restrictions?.programs ?? true;
-    this.variables = new Variables({ ...options, user, cwd: paths.cwd, environment });
+    this.variables = new Variables({ ...options, user, cwd: paths.cwd, environment, tuning: restrictions?.tuning });
+    for (const [key, value] of options.clientSettings ?? []) this.variables.set(key, value);
     this.bareTables = new BareTables(options, paths);
     this.catalog = host.openCatalog(paths);
-    const database = options.database === undefined ? DEFAULT_DATABASE : this.catalog.database(options.database).name;
-    this.state = { database, macros: new Map(), functionClasses: new Map() };
+    try {
+      const database = options.database === undefined ? DEFAULT_DATABASE : this.catalog.database(options.database).name;
+      this.state = { database, macros: new Map(), functionClasses: new Map() };
+    } catch (error) {
+      host.closeCatalog(this.catalog);
+      throw error;
+    }
   }
 
   get database(): string {
@@ -72,10 +83,7 @@ export class Session implements Connection {
 
   async execute(written: ScriptStatement, options: RunOptions = {}): Promise<Result | Directive> {
     let substitution: Substitution | undefined;
-    const place = (error: unknown): unknown => {
-      const span = error instanceof HiveletError ? error.details.span : undefined;
-      return locate(error, written, span && (substitution?.writtenSpan(span) ?? span));
-    };
+    const place = (error: unknown): unknown => placed(error, written, substitution);
     const notice = onceEach(options.onNotice);
     try {
       if (options.signal?.aborted) throw cancellation();
@@ -94,6 +102,17 @@ export class Session implements Connection {
       return await watchResult(await runSql(statement, run), place, () => this.report(written, text, run));
     } catch (error) {
       throw place(error);
+    }
+  }
+
+  /** What a statement would be if it ran now. */
+  parse(written: ScriptStatement): Statement {
+    let substitution: Substitution | undefined;
+    try {
+      substitution = this.variables.substitute(written.text);
+      return parseStatement(substitution.text);
+    } catch (error) {
+      throw placed(error, written, substitution);
     }
   }
 
@@ -126,7 +145,7 @@ export class Session implements Connection {
       now: currentTime(this.variables),
       database: this.database,
       user: this.user,
-      settings: new Map(this.variables.settings),
+      settings: this.variables.overlaid(options.settings),
       plugins: this.host.plugins,
     });
   }
@@ -153,6 +172,11 @@ function runSql(statement: SqlStatement, run: StatementRun): Promise<Result> {
   return statement.kind === 'query' ? runQuery(statement, run) : runOther(statement, run);
 }
 
+function placed(error: unknown, written: ScriptStatement, substitution?: Substitution): unknown {
+  const span = error instanceof HiveletError ? error.details.span : undefined;
+  return locate(error, written, span && (substitution?.writtenSpan(span) ?? span));
+}
+
 function onceEach(tell?: (message: string) => void): (message: string) => void {
   const told = new Set<string>();
   return (message) => {
@@ -161,7 +185,7 @@ function onceEach(tell?: (message: string) => void): (message: string) => void {
   };
 }
 
-function processUser(): string {
+export function processUser(): string {
   try {
     return userInfo().username;
   } catch {

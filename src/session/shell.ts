@@ -13,7 +13,7 @@ export type SqlStatement = Exclude<Statement, Command>;
 
 interface ShellContext {
   readonly variables: Variables;
-  readonly catalog: Catalog;
+  readonly catalog: Pick<Catalog, 'paths' | 'dry'>;
   /** The script that the command is in. */
   readonly script: Script;
   readonly mayRunPrograms: boolean;

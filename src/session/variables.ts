@@ -14,7 +14,20 @@ export interface VariablesOptions {
   readonly cwd: string;
   /** Absent if the session may not read it. */
   readonly environment?: NodeJS.ProcessEnv;
+  /** False if the session may not raise the limits that it starts with. */
+  readonly tuning?: boolean;
 }
+
+/** A client may lower these, but not raise them. */
+const LIMITING = [
+  'hive.exec.max.dynamic.partitions',
+  'hive.join.cache.size',
+  'hive.join.emit.interval',
+  'hive.skewjoin.key',
+] as const;
+
+/** A client may not change these, which decide how much of the machine a statement takes. */
+const TUNING = /^hivelet\.(?!text\.)/;
 
 /** Hive's four namespaces of names that SET assigns and `${…}` reads. */
 export class Variables {
@@ -25,12 +38,9 @@ export class Variables {
 
   constructor(private readonly options: VariablesOptions) {
     this.hivevar = new Map(options.variables);
-    this.system = new Map([
-      ['user.name', options.user],
-      ['user.dir', options.cwd],
-      ['java.io.tmpdir', tmpdir()],
-    ]);
-    for (const [key, value] of options.settings ?? []) this.set(key, value);
+    this.system = new Map([['user.name', options.user]]);
+    if (options.environment) this.system.set('user.dir', options.cwd).set('java.io.tmpdir', tmpdir());
+    for (const [key, value] of options.settings ?? []) this.assign(key, value);
     this.initialSettings = new Map(this.settings);
   }
 
@@ -41,6 +51,35 @@ export class Variables {
   }
 
   set(key: string, value: string): void {
+    const [namespace, name] = qualify(key, 'hiveconf');
+    if (namespace === 'hiveconf') this.checkAllowed(name, value);
+    this.assign(key, value);
+  }
+
+  /** A copy of the settings, with these on top. */
+  overlaid(overlay: Iterable<readonly [string, string]> = []): Map<string, string> {
+    const settings = new Map(this.settings);
+    for (const [name, value] of overlay) {
+      this.checkAllowed(name, value);
+      checkSetting(name, value);
+      settings.set(name, value);
+    }
+    return settings;
+  }
+
+  private checkAllowed(name: string, value: string): void {
+    if (this.options.tuning !== false) return;
+    const limit = LIMITING.find((each) => each === name);
+    const raises =
+      limit &&
+      setting({ settings: new Map([[name, value]]) }, limit) > setting({ settings: this.initialSettings }, limit);
+    if (!raises && !TUNING.test(name)) return;
+    throw new HiveletError('permission', `this session may not ${raises ? 'raise' : 'change'} ${name}`, {
+      hint: "the server's operator can allow it with --allow tuning",
+    });
+  }
+
+  private assign(key: string, value: string): void {
     const [namespace, name] = qualify(key, 'hiveconf');
     if (namespace === 'env') throw new HiveletError('semantic', 'variables of the environment cannot be set');
     if (namespace === 'hiveconf') checkSetting(name, value);

@@ -1,0 +1,1 @@
+require('./launch.js').load().runAsUser();

@@ -1,0 +1,139 @@
+import { HiveletError } from '../core/errors';
+import { displayFormatter, textParser } from '../core/text-forms';
+import { type DataType, decimal, type Field, STRING, typeName } from '../core/types';
+import { type Exact, exact, type Value } from '../core/values';
+import type { Cell, Column, ColumnDescription, Int64, Qualifiers, Slot } from './tcli';
+import { fromInt64, toInt64 } from './tcli';
+
+interface WireType {
+  /** Its TTypeId. */
+  readonly id: number;
+  /** Its code in java.sql.Types. */
+  readonly jdbc: number;
+  /** A type with no slot of its own travels as text. */
+  readonly slot?: Slot;
+}
+
+export const WIRE_TYPES: Readonly<Record<DataType['kind'], WireType>> = {
+  boolean: { id: 0, jdbc: 16, slot: 'boolVal' },
+  tinyint: { id: 1, jdbc: -6, slot: 'byteVal' },
+  smallint: { id: 2, jdbc: 5, slot: 'i16Val' },
+  int: { id: 3, jdbc: 4, slot: 'i32Val' },
+  bigint: { id: 4, jdbc: -5, slot: 'i64Val' },
+  float: { id: 5, jdbc: 6, slot: 'doubleVal' },
+  double: { id: 6, jdbc: 8, slot: 'doubleVal' },
+  string: { id: 7, jdbc: 12 },
+  timestamp: { id: 8, jdbc: 93 },
+  binary: { id: 9, jdbc: -2, slot: 'binaryVal' },
+  array: { id: 10, jdbc: 2003 },
+  map: { id: 11, jdbc: 2000 },
+  struct: { id: 12, jdbc: 2002 },
+  opaque: { id: 14, jdbc: 1111 },
+  decimal: { id: 15, jdbc: 3 },
+  void: { id: 16, jdbc: 0 },
+  date: { id: 17, jdbc: 91 },
+  varchar: { id: 18, jdbc: 12 },
+  char: { id: 19, jdbc: 1 },
+  interval_year_month: { id: 20, jdbc: 1111 },
+  interval_day_time: { id: 21, jdbc: 1111 },
+};
+
+/** What stands among the values for a NULL. */
+const BLANKS: Readonly<Record<Slot, Cell>> = {
+  boolVal: false,
+  byteVal: 0,
+  i16Val: 0,
+  i32Val: 0,
+  i64Val: 0,
+  doubleVal: 0,
+  stringVal: '',
+  binaryVal: '',
+};
+
+export function describeColumn({ name, type }: Field, index: number): ColumnDescription {
+  const qualifiers = qualifiersOf(type);
+  const primitiveEntry = { type: WIRE_TYPES[type.kind].id, typeQualifiers: qualifiers && { qualifiers } };
+  return { columnName: name, position: index + 1, typeDesc: { types: [{ primitiveEntry }] } };
+}
+
+function qualifiersOf(type: DataType): Qualifiers | undefined {
+  if (type.kind === 'decimal') return { precision: { i32Value: type.precision }, scale: { i32Value: type.scale } };
+  return 'length' in type ? { characterMaximumLength: { i32Value: type.length } } : undefined;
+}
+
+/** A column that is not described in full stays text: servers never say what an array, a map or a struct holds. */
+export function fieldOf({ columnName: name, typeDesc }: ColumnDescription): Field {
+  const entry = typeDesc.types[0]?.primitiveEntry;
+  const kinds = Object.keys(WIRE_TYPES) as DataType['kind'][];
+  const kind = kinds.find((each) => WIRE_TYPES[each].id === entry?.type) ?? 'string';
+  if (kind === 'decimal') {
+    const [precision, scale] = ['precision', 'scale'].map((key) => entry?.typeQualifiers?.qualifiers[key]?.i32Value);
+    return { name, type: precision && typeof scale === 'number' ? decimal(precision, scale) : STRING };
+  }
+  const typed = WIRE_TYPES[kind].slot !== undefined || kind === 'date' || kind === 'timestamp';
+  return { name, type: typed ? ({ kind } as DataType) : STRING };
+}
+
+/** Gathers one column of a page. It keeps nothing that belongs to a batch. */
+export class ColumnEncoder {
+  /** Roughly how many bytes the column will take. */
+  size = 0;
+  private readonly slot: Slot;
+  private readonly encode: (value: Value) => Cell;
+  private readonly values: Cell[] = [];
+  private readonly nullRows: number[] = [];
+
+  constructor(type: DataType) {
+    this.slot = WIRE_TYPES[type.kind].slot ?? 'stringVal';
+    this.encode = cellEncoder(type);
+  }
+
+  add(value: Value): void {
+    if (value === null) this.nullRows.push(this.values.length);
+    const cell = value === null ? BLANKS[this.slot] : this.encode(value);
+    this.values.push(cell);
+    this.size += 8 + (typeof cell === 'string' || cell instanceof Uint8Array ? cell.length : 0);
+  }
+
+  finish(): Column {
+    const nulls = Buffer.alloc(Math.ceil(this.values.length / 8));
+    for (const row of this.nullRows) nulls[row >> 3] |= 1 << (row & 7);
+    return { [this.slot]: { values: this.values, nulls } };
+  }
+}
+
+function cellEncoder(type: DataType): (value: Value) => Cell {
+  const format = displayFormatter(type);
+  switch (type.kind) {
+    case 'bigint':
+      return (value) => toInt64(value as Exact);
+    // As Hive does, so that a FLOAT of 0.1 does not arrive as 0.10000000149011612.
+    case 'float':
+      return (value) => Number(format(value));
+    case 'binary':
+      return (value) => Buffer.from(value as Uint8Array);
+    default:
+      return WIRE_TYPES[type.kind].slot ? (value) => value as Cell : format;
+  }
+}
+
+export function decodeColumn(column: Column, { name, type }: Field): Value[] {
+  const unreadable = (what: string): never => {
+    throw new HiveletError('data', `the server sent ${what} for ${name}, whose type is ${typeName(type)}`, {
+      hint: 'cast the column to STRING',
+    });
+  };
+  const { values, nulls } = column[WIRE_TYPES[type.kind].slot ?? 'stringVal'] ?? unreadable('values of another type');
+  const decode = cellDecoder(type);
+  return values.map((cell, row) =>
+    nulls[row >> 3] & (1 << (row & 7)) ? null : (decode(cell) ?? unreadable(`'${cell}'`)),
+  );
+}
+
+function cellDecoder(type: DataType): (cell: Cell) => Value {
+  if (type.kind === 'bigint') return (cell) => exact(fromInt64(cell as Int64));
+  if (type.kind === 'float') return (cell) => Math.fround(cell as number);
+  if (WIRE_TYPES[type.kind].slot) return (cell) => cell as Value;
+  const parse = textParser(type);
+  return (cell) => parse(cell as string);
+}
