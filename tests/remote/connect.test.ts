@@ -1,4 +1,3 @@
-// biome-ignore-all lint/suspicious/noTemplateCurlyInString: Hive's variables
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ENDLESS, numbers, type Server, site } from '../server/harness';
 

@@ -124,7 +124,6 @@ test('settings, database and temporary tables belong to one session', async () =
   const two = await connect(server);
   for (const sql of ['create database mine', 'use mine', 'create temporary table t as select 1 as x'])
     await one.query(sql);
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: Hive's variables
   expect(await one.query('select x, ${v}, ${hiveconf:c}, current_database() from t')).toEqual([[1, 7, 8, 'mine']]);
   expect(await two.query('select current_database()')).toEqual([['default']]);
   expect(await two.query('set c')).toEqual([['c is undefined']]);
