@@ -1,18 +1,19 @@
-// Compiles the scan kernel to WebAssembly, bundles the source, and saves the bundle's bytecode.
+// Compiles the kernel to WebAssembly, bundles the source, and saves the bundle's bytecode.
 // `--types` also writes declarations.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { bytecodePath } from '../bin/launch.js';
 
-const kernelFolder = 'src/formats/kernel';
-const kernel = 'dist/scan.wasm';
+const kernelFolder = 'src/kernel';
+const kernel = 'dist/kernel.wasm';
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 async function compileKernel() {
-  if (readdirSync(kernelFolder).every((file) => modified(`${kernelFolder}/${file}`) < modified(kernel))) return;
+  if (readdirSync(kernelFolder, { recursive: true }).every((file) => modified(`${kernelFolder}/${file}`) < modified(kernel))) return;
   const { main } = await import('assemblyscript/asc');
-  const flags = ['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--use', 'abort='];
+  const memory = ['--importMemory', '--sharedMemory', '--maximumMemory', '65536', '--noExportMemory'];
+  const flags = ['-O3', '--noAssert', '--enable', 'simd,threads', '--runtime', 'stub', '--use', 'abort=', ...memory];
   const { error } = await main([`${kernelFolder}/index.ts`, '--outFile', kernel, ...flags], { stderr: process.stderr });
   if (error) throw error;
 }

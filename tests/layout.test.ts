@@ -11,7 +11,7 @@ const layers = [
   ['planner'],
   ['expr'],
   ['parser', 'functions', 'formats', 'catalog', 'spill'],
-  ['core'],
+  ['core', 'kernel'],
 ];
 const root = resolve('src');
 const folderOf = (path) => relative(root, path).split(sep)[0];

@@ -1,3 +1,5 @@
+import { at, to } from './addresses';
+import { kernel } from './kernel';
 import { type Allocator, unpooled } from './memory';
 import type { DataType } from './types';
 import type { Value } from './values';
@@ -5,7 +7,7 @@ import { gatherInt32s, type Vector } from './vector';
 import { vectorOf } from './vector-builder';
 
 /** Few enough rows that a batch's columns stay in the processor's cache. */
-export const BATCH_ROWS = 2048;
+export const BATCH_ROWS = 8192;
 
 /** Anything that can make a vector of chosen rows: another vector, or text that is not yet converted. */
 export interface ColumnSource {
@@ -118,6 +120,12 @@ export function* settled<T>(promise: Promise<T>): Generator<Promise<unknown>, T>
 /** The row numbers from `start` up to `end`. */
 export function rowRange(start: number, end: number, allocator: Allocator): Int32Array {
   const rows = allocator.int32s(end - start);
-  for (let i = 0; i < rows.length; i++) rows[i] = start + i;
+  kernel.countFrom(start, rows.length, to(rows));
   return rows;
+}
+
+/** Those of `rows`, or of all rows, whose flag is `wanted`. */
+export function rowsFlagged(flags: Uint8Array, wanted: 0 | 1, allocator: Allocator, rows: Int32Array | null = null): Int32Array {
+  const kept = allocator.int32s((rows ?? flags).length);
+  return kept.subarray(0, kernel.rowsFlagged(at(flags), wanted, at(rows), kept.length, to(kept)));
 }

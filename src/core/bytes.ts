@@ -1,7 +1,8 @@
-import { type Allocator, grown, unpooled } from './memory';
+import { grown } from './addresses';
+import { type Allocator, unpooled } from './memory';
 
-/** Text is read and copied a word at a time, so every buffer of text has this many spare bytes at its end. */
-export const SLACK = 8;
+/** Text is read and copied sixteen bytes at a time, so every buffer of text has this many spare bytes at its end. */
+export const SLACK = 16;
 
 /** Past this length one native call beats a loop. */
 const LONG_COPY = 128;

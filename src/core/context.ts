@@ -48,7 +48,7 @@ export const SETTINGS = {
   'hive.test.currenttimestamp': '',
   'hive.typecheck.on.insert': true,
   'hive.variable.substitute': true,
-  'hivelet.batch.rows': 2048,
+  'hivelet.batch.rows': 8192,
   'hivelet.optimize': true,
   'hivelet.piece.bytes': 512 * 1024,
   'hivelet.spill.force': false,

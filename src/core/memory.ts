@@ -35,12 +35,9 @@ export const unpooled: Allocator = {
   free: () => undefined,
 };
 
-const EMPTY = new ArrayBuffer(0);
-
-/** Scratch memory for one batch at a time: an operator resets its arena before it makes the next batch. */
-export class Arena implements Allocator {
-  private buffer = EMPTY;
-  private used = 0;
+/** An allocator whose arrays are views of one buffer. */
+export abstract class PageAllocator implements Allocator {
+  constructor(protected buffer: ArrayBufferLike) {}
 
   bytes(length: number): Buffer {
     const offset = this.claim(length);
@@ -57,42 +54,58 @@ export class Arena implements Allocator {
     return new Float64Array(this.buffer, offset, length);
   }
 
+  abstract free(memory: Memory): void;
+
+  /** Gives the offset in `buffer` of that many bytes. */
+  protected abstract claim(bytes: number): number;
+}
+
+const EMPTY = new ArrayBuffer(0);
+
+/** Scratch memory for one batch at a time: an operator resets its arena before it makes the next batch. */
+export class Arena extends PageAllocator {
+  /** The last is in use. Earlier ones were outgrown, and stay until the next reset. */
+  private readonly chunks: Uint8Array[] = [];
+  private start = 0;
+  private next = 0;
+  private end = 0;
+
+  constructor(private readonly backing: Allocator = unpooled) {
+    super(EMPTY);
+  }
+
   free(): void {}
 
   reset(): this {
-    this.used = 0;
+    while (this.chunks.length > 1) this.backing.free(this.chunks.shift() as Uint8Array);
+    this.next = this.start;
     return this;
   }
 
-  private claim(bytes: number): number {
-    if (this.used + bytes > this.buffer.byteLength) {
-      // Arrays already handed out keep the old buffer alive for as long as they need it.
-      this.buffer = new ArrayBuffer(Math.max(2 * this.buffer.byteLength, alignTo8(bytes), 1024));
-      this.used = 0;
-    }
-    const offset = this.used;
-    this.used += alignTo8(bytes);
+  /** Gives its memory back. It can be used again. */
+  release(): void {
+    for (const chunk of this.chunks.splice(0)) this.backing.free(chunk);
+    this.start = this.next = this.end = 0;
+  }
+
+  protected claim(bytes: number): number {
+    if (this.next + bytes >= this.end) this.grow(bytes);
+    const offset = this.next;
+    this.next += alignTo8(bytes);
     return offset;
+  }
+
+  private grow(bytes: number): void {
+    const chunk = this.backing.bytes(alignTo8(Math.max(1.5 * (this.end - this.start) + bytes, 1024) + 8));
+    this.chunks.push(chunk);
+    this.buffer = chunk.buffer;
+    this.start = this.next = chunk.byteOffset;
+    this.end = this.start + chunk.length;
   }
 }
 
 export function alignTo8(bytes: number): number {
   return Math.ceil(bytes / 8) * 8;
-}
-
-/** An array of at least `length` items that starts with those of `array`. It is `array` itself if that is enough. */
-export function grown<T extends Memory>(array: T, length: number, allocator: Allocator): T {
-  if (length <= array.length) return array;
-  const capacity = Math.max(length, 2 * array.length, 16);
-  const larger =
-    array instanceof Float64Array
-      ? allocator.float64s(capacity)
-      : array instanceof Int32Array
-        ? allocator.int32s(capacity)
-        : allocator.bytes(capacity);
-  larger.set(array);
-  if (array.length > 0) allocator.free(array);
-  return larger as T;
 }
 
 /** A rough count of the heap bytes behind a value, or behind the state of an aggregate. */

@@ -1,5 +1,7 @@
 import { ByteBuilder } from './bytes';
-import { type Allocator, grown, heapSize, unpooled } from './memory';
+import { copy, grown, isInHeap, to, zeroed } from './addresses';
+import { kernel } from './kernel';
+import { type Allocator, heapSize, unpooled } from './memory';
 import type { DataType } from './types';
 import type { Value } from './values';
 import {
@@ -90,7 +92,7 @@ class Int32Builder extends VectorBuilder<Int32Vector> {
 
   protected copy({ values }: Int32Vector): void {
     this.reserve(this.length + values.length);
-    this.values.set(values, this.length);
+    copy(values, this.values, this.length);
   }
 }
 
@@ -119,7 +121,7 @@ class Float64Builder extends VectorBuilder<Float64Vector> {
 
   protected copy({ values, wide }: Float64Vector): void {
     this.reserve(this.length + values.length);
-    this.values.set(values, this.length);
+    copy(values, this.values, this.length);
     wide?.forEach((value, row) => {
       if (value !== undefined) this.storeWide(this.length + row, value);
     });
@@ -173,17 +175,15 @@ class TextBuilder extends VectorBuilder<TextVector> {
   protected copy(vector: TextVector): void {
     this.reserve(this.length + vector.length);
     const { text, offsets, length } = this;
-    const { starts, ends } = vector;
-    // Values that lie end to end, as they do in stored blocks, go in one copy.
-    for (let row = 0; row < starts.length; ) {
-      const start = starts[row];
-      const shift = text.length - start;
-      let end = start;
-      for (; row < starts.length && starts[row] === end; row++) {
-        end = ends[row];
-        offsets[length + row + 1] = end + shift;
-      }
-      text.slice(vector, start, end);
+    text.reserve(vector.byteCount());
+    if (isInHeap(offsets)) {
+      kernel.packText(...vector.addresses(), vector.length, to(text.bytes), to(offsets) + 4 * length);
+      text.length = offsets[length + vector.length];
+      return;
+    }
+    for (let row = 0; row < vector.length; row++) {
+      text.slice(vector, vector.starts[row], vector.ends[row]);
+      offsets[length + row + 1] = text.length;
     }
   }
 }
@@ -233,5 +233,5 @@ export function vectorOf(type: DataType, values: readonly Value[], allocator: Al
 }
 
 export function constantVector(type: DataType, value: Value, length: number, allocator: Allocator = unpooled): Vector {
-  return vectorOf(type, [value]).gather(allocator.int32s(length).fill(0), allocator);
+  return vectorOf(type, [value]).gather(zeroed(allocator.int32s(length)), allocator);
 }

@@ -1,5 +1,7 @@
+import { at, isInHeap, to } from './addresses';
+import { kernel } from './kernel';
 import { type ByteSource, viewOf } from './bytes';
-import type { Allocator } from './memory';
+import type { Allocator, Memory } from './memory';
 import type { DataType } from './types';
 import type { Value } from './values';
 
@@ -91,7 +93,8 @@ export class Float64Vector {
   gather(rows: Int32Array, allocator: Allocator): Float64Vector {
     const { values, wide } = this;
     const gathered = allocator.float64s(rows.length);
-    for (let i = 0; i < rows.length; i++) gathered[i] = values[rows[i]];
+    if (areInHeap(values, gathered)) kernel.gatherFloats(to(values), at(rows), rows.length, to(gathered));
+    else for (let i = 0; i < rows.length; i++) gathered[i] = values[rows[i]];
     const nulls = gatherNulls(this.nulls, rows, allocator);
     return new Float64Vector(this.type, gathered, nulls, wide && Array.from(rows, (row) => wide[row]));
   }
@@ -143,10 +146,12 @@ export class TextVector implements ByteSource {
 
   /** The total length of the values. */
   byteCount(): number {
-    const { starts, ends } = this;
-    let count = 0;
-    for (let row = 0; row < starts.length; row++) count += ends[row] - starts[row];
-    return count;
+    return kernel.countTextBytes(at(this.starts), at(this.ends), this.length);
+  }
+
+  /** The first three arguments of a kernel that takes text. */
+  addresses(): [text: number, starts: number, ends: number] {
+    return [at(this.bytes), at(this.starts), at(this.ends)];
   }
 }
 
@@ -181,15 +186,19 @@ export class ObjectVector {
   }
 }
 
+const areInHeap = (source: Memory, target: Memory): boolean => isInHeap(source) && isInHeap(target);
+
 export function gatherInt32s(values: Int32Array, rows: Int32Array, allocator: Allocator): Int32Array {
   const gathered = allocator.int32s(rows.length);
-  for (let i = 0; i < rows.length; i++) gathered[i] = values[rows[i]];
+  if (areInHeap(values, gathered)) kernel.gatherInts(to(values), at(rows), rows.length, to(gathered));
+  else for (let i = 0; i < rows.length; i++) gathered[i] = values[rows[i]];
   return gathered;
 }
 
 function gatherNulls(nulls: NullMask, rows: Int32Array, allocator: Allocator): NullMask {
   if (nulls === null) return null;
   const gathered = allocator.bytes(rows.length);
+  if (areInHeap(nulls, gathered)) return kernel.gatherFlags(to(nulls), at(rows), rows.length, to(gathered)) ? gathered : null;
   let any = 0;
   for (let i = 0; i < rows.length; i++) {
     gathered[i] = nulls[rows[i]];

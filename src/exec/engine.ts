@@ -1,7 +1,7 @@
-import type { QueryContext } from '../core/context';
+import { type QueryContext, setting } from '../core/context';
 import type { ByteStream } from '../formats/byte-stream';
 import type { PhysicalPlan } from '../planner/physical';
-import { obtainHeap, PageHeap, returnHeap } from '../spill/page-heap';
+import { MAX_BUDGET } from '../spill/budget';
 import { removeScratchFiles, ScratchFile, type ScratchPlace, scratchPrefix, sweepScratchFiles } from '../spill/scratch';
 import type { EngineOptions, Execution, ExecutionOptions } from './execution';
 import { PlanExecution } from './plan-execution';
@@ -9,31 +9,35 @@ import { Spool } from './spool';
 import { Crew } from './threads/crew';
 import { Workspace } from './workspace';
 
+// Every engine of a process shares one heap, whose pages are owned by job.
 let enginesMade = 0;
+let jobsMade = 0;
 
 /** Runs plans. All the statements that it runs, at once or in turn, share its memory budget and its threads. */
 export class Engine {
-  private readonly heap: PageHeap;
+  private readonly usedPages = new Int32Array(new SharedArrayBuffer(4));
   private readonly crew: Crew;
   private readonly scratch: ScratchPlace;
   private readonly spools = new Map<ByteStream, Spool>();
-  private jobsMade = 0;
+  private hasSwept = false;
   private jobsRunning = 0;
-  private isClosed = false;
 
   constructor(private readonly options: EngineOptions) {
-    this.heap = new PageHeap(obtainHeap(options.memory));
-    this.crew = new Crew(options.threads, this.heap);
+    this.crew = new Crew(options.threads);
     this.scratch = { directory: options.spillDirectory, prefix: scratchPrefix(`${enginesMade++}`) };
   }
 
   execute(plan: PhysicalPlan, context: QueryContext, options: ExecutionOptions = {}): Execution {
-    const id = ++this.jobsMade;
-    if (id === 1) sweepScratchFiles(this.scratch.directory);
+    const id = ++jobsMade;
+    if (!this.hasSwept) sweepScratchFiles(this.scratch.directory);
+    this.hasSwept = true;
+    const { memory, threads } = this.options;
+    const refuseAll = setting(context, 'hivelet.spill.force');
+    const budget = { limit: Math.min(memory, MAX_BUDGET), usedPages: this.usedPages, owner: id, threads, refuseAll };
     const scratch = { ...this.scratch, prefix: `${this.scratch.prefix}-${id}` };
     const counters = new Int32Array(new SharedArrayBuffer(8));
-    const job = { id, context, threads: this.options.threads, scratch, analyze: options.analyze ?? false, counters };
-    const workspace = new Workspace(job, this.heap);
+    const job = { id, context, budget, scratch, analyze: options.analyze ?? false, counters };
+    const workspace = new Workspace(job);
     return new PlanExecution(plan, workspace, options, {
       crew: this.crew,
       spoolOf: (stdin, create) => this.spoolOf(stdin, create),
@@ -41,7 +45,7 @@ export class Engine {
       end: (spilled) => {
         workspace.close();
         this.crew.endJob(id);
-        this.heap.freeAllOf(id);
+        workspace.budget.freeAll();
         if (spilled) removeScratchFiles(scratch);
         this.countJobs(-1);
       },
@@ -53,8 +57,6 @@ export class Engine {
     for (const { file } of this.spools.values()) file.remove();
     this.spools.clear();
     this.countJobs(0);
-    if (this.jobsRunning === 0 && !this.isClosed) returnHeap(this.heap.shared);
-    this.isClosed = true;
   }
 
   private spoolOf(stdin: ByteStream, create: boolean): Spool | undefined {

@@ -1,7 +1,6 @@
 import type { Batch } from '../core/batch';
 import { setting } from '../core/context';
 import { HiveletError } from '../core/errors';
-import { Arena } from '../core/memory';
 import { ByteStream } from '../formats/byte-stream';
 import type { RowEncoding } from '../formats/output/encoding';
 import { STDIN } from '../formats/spec';
@@ -62,7 +61,7 @@ export class PlanExecution implements Execution, StageRunner {
 
   async *batches(): AsyncGenerator<Batch> {
     const [{ id, columns }] = this.sinks;
-    const arena = new Arena();
+    const arena = this.workspace.arena();
     for await (const block of this.deliver(undefined))
       yield this.workspace.store(id).get(block, typesOf(columns), arena);
   }

@@ -4,8 +4,8 @@ import { Compiler } from '../expr/compile';
 import type { Column } from '../expr/expr';
 import type { ByteStream } from '../formats/byte-stream';
 import { BlockStore } from '../spill/block-store';
-import { Budget } from '../spill/budget';
-import type { PageHeap } from '../spill/page-heap';
+import { Budget, type BudgetTerms } from '../spill/budget';
+import type { Arena } from '../core/memory';
 import { ScratchFile, type ScratchPlace } from '../spill/scratch';
 import type { OperatorStatistics } from './execution';
 
@@ -13,7 +13,7 @@ import type { OperatorStatistics } from './execution';
 export interface Job {
   readonly id: number;
   readonly context: QueryContext;
-  readonly threads: number;
+  readonly budget: BudgetTerms;
   readonly scratch: ScratchPlace;
   readonly analyze: boolean;
   /** Shared; see `CANCELLED` and `KILOBYTES_READ`. */
@@ -49,15 +49,16 @@ export class Workspace {
   private statistics = new Map<string, OperatorStatistics>();
   private readonly notices = new Map<string, Notice>();
 
-  constructor(
-    readonly job: Job,
-    heap: PageHeap,
-  ) {
-    const { context, id, threads } = job;
+  constructor(readonly job: Job) {
+    const { context } = job;
     this.context = context;
     this.batchRows = Math.max(1, Math.min(BATCH_ROWS, setting(context, 'hivelet.batch.rows')));
-    this.budget = new Budget(heap, { owner: id, threads, refuseAll: setting(context, 'hivelet.spill.force') });
+    this.budget = new Budget(job.budget);
     this.scratch = new ScratchFile(job.scratch);
+  }
+
+  arena(): Arena {
+    return this.budget.arena();
   }
 
   compiler(input: readonly Column[]): Compiler {

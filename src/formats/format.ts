@@ -1,6 +1,7 @@
 import type { Batch, Flow } from '../core/batch';
 import type { ByteBuilder } from '../core/bytes';
 import type { QueryContext } from '../core/context';
+import type { Arena } from '../core/memory';
 import type { Field } from '../core/types';
 import type { ByteStream } from './byte-stream';
 import type { FormatSpec, InputFile, ReadColumn } from './spec';
@@ -20,6 +21,8 @@ export interface ReadRequest<Spec extends FormatSpec = FormatSpec> {
   readonly columns: readonly ReadColumn[];
   readonly pieceBytes: number;
   readonly batchRows: number;
+  /** For the reader's batches. It lies in the heap, where the kernel can reach it. */
+  readonly arena: Arena;
   /** Ranges that the query's filter puts on columns. A reader may use them to skip rows, and need not. */
   readonly bounds: readonly ColumnBounds[];
   /** Standard input, as UTF-8 text, if that is the file. */

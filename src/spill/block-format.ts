@@ -1,6 +1,8 @@
 import { Batch } from '../core/batch';
-import { SLACK, viewOf } from '../core/bytes';
-import { alignTo8 } from '../core/memory';
+import { copy, to, zeroed } from '../core/addresses';
+import { kernel } from '../core/kernel';
+import { SLACK } from '../core/bytes';
+import { alignTo8, PageAllocator } from '../core/memory';
 import type { DataType } from '../core/types';
 import { Float64Vector, Int32Vector, layoutOf, ObjectVector, TextVector, type Vector } from '../core/vector';
 
@@ -58,16 +60,16 @@ class ColumnWriter {
       }, 0);
     };
     if (this.hasNulls) {
-      const nulls = cursor.bytes(rows).fill(0);
-      eachPart((part, row) => nulls.set(part.nulls ?? [], row));
+      const nulls = zeroed(cursor.bytes(rows));
+      eachPart((part, row) => part.nulls && copy<Uint8Array>(part.nulls, nulls, row));
     }
     if (layout === 'text') {
       const [offsets, packed] = [cursor.int32s(rows + 1), cursor.bytes(this.variableBytes)];
       offsets[0] = 0;
-      eachPart<TextVector>((part, row) => packText(part, offsets.subarray(row), packed));
+      eachPart<TextVector>((part, row) => kernel.packText(...part.addresses(), part.length, to(packed), to(offsets) + 4 * row));
     } else if (layout !== 'object') {
       const values = layout === 'int32' ? cursor.int32s(rows) : cursor.float64s(rows);
-      eachPart<Int32Vector | Float64Vector>((part, row) => values.set(part.values, row));
+      eachPart<Int32Vector | Float64Vector>((part, row) => copy(part.values, values, row));
     }
     if (this.serialised) cursor.bytes(this.variableBytes).set(this.serialised);
   }
@@ -126,44 +128,18 @@ export function readBlock(block: Buffer, rows: number, types: readonly DataType[
   return new Batch(rows, types.map(read));
 }
 
-function packText({ bytes, view, starts, ends }: TextVector, offsets: Int32Array, packed: Buffer): void {
-  const to = viewOf(packed);
-  let length = offsets[0];
-  for (let row = 0; row < starts.length; ) {
-    const start = starts[row];
-    let end = start;
-    for (; row < starts.length && starts[row] === end; row++) {
-      end = ends[row];
-      offsets[row + 1] = length + end - start;
-    }
-    if (end - start > 128) bytes.copy(packed, length, start, end);
-    else for (let at = 0; at < end - start; at += 4) to.setInt32(length + at, view.getInt32(start + at, true), true);
-    length += end - start;
-  }
-}
-
-class Cursor {
-  private readonly buffer: ArrayBufferLike;
+/** Reads or writes a block's parts in order. */
+class Cursor extends PageAllocator {
   private offset: number;
 
   constructor(block: Buffer) {
-    this.buffer = block.buffer;
+    super(block.buffer);
     this.offset = block.byteOffset;
   }
 
-  bytes(length: number): Buffer {
-    return Buffer.from(this.buffer, this.skip(length), length);
-  }
+  free(): void {}
 
-  int32s(length: number): Int32Array {
-    return new Int32Array(this.buffer, this.skip(4 * length), length);
-  }
-
-  float64s(length: number): Float64Array {
-    return new Float64Array(this.buffer, this.skip(8 * length), length);
-  }
-
-  private skip(bytes: number): number {
+  protected claim(bytes: number): number {
     this.offset += alignTo8(bytes);
     return this.offset - alignTo8(bytes);
   }

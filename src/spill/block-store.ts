@@ -1,5 +1,7 @@
 import type { Batch } from '../core/batch';
-import { Arena } from '../core/memory';
+import { copy } from '../core/addresses';
+import { heapBuffer } from '../core/kernel';
+import type { Arena } from '../core/memory';
 import type { DataType } from '../core/types';
 import { BlockWriter, readBlock } from './block-format';
 import type { Budget } from './budget';
@@ -25,7 +27,7 @@ export const bytesIn = (blocks: readonly Block[]): number => blocks.reduce((sum,
 
 /** Keeps one operator's batches: in pages while the budget allows, and after that in the thread's scratch file. */
 export class BlockStore {
-  private readonly staging = new Arena();
+  private readonly staging = this.budget.arena();
 
   constructor(
     readonly budget: Budget,
@@ -57,7 +59,7 @@ export class BlockStore {
       file: IN_MEMORY,
       offset: this.budget.allocate(bytes.length, this.holder),
     };
-    this.pagesOf(block).set(bytes);
+    copy(bytes, this.pagesOf(block));
     return block;
   }
 
@@ -69,20 +71,21 @@ export class BlockStore {
     return readBlock(bytes, block.rows, types);
   }
 
-  *read(blocks: readonly Block[], types: readonly DataType[], arena = new Arena()): Generator<Batch> {
-    for (const block of blocks) yield this.get(block, types, arena.reset());
-  }
-
-  /** Reads blocks for the last time, freeing each as it goes. */
-  *drain(blocks: readonly Block[], types: readonly DataType[], arena = new Arena()): Generator<Batch> {
-    for (const block of blocks) {
-      yield this.get(block, types, arena.reset());
-      this.free([block]);
+  /** With `isLastRead`, each block is freed once it has been read. */
+  *read(blocks: readonly Block[], types: readonly DataType[], isLastRead = false): Generator<Batch> {
+    const arena = this.budget.arena();
+    try {
+      for (const block of blocks) {
+        yield this.get(block, types, arena.reset());
+        if (isLastRead) this.free([block]);
+      }
+    } finally {
+      arena.release();
     }
   }
 
   free(blocks: readonly Block[]): void {
-    for (const { file, offset } of blocks) if (file === IN_MEMORY) this.budget.heap.free(offset);
+    for (const { file, offset } of blocks) if (file === IN_MEMORY) this.budget.free(offset);
   }
 
   /** How many rows of this average size make a block. */
@@ -91,6 +94,6 @@ export class BlockStore {
   }
 
   pagesOf({ offset, bytes }: Block): Buffer {
-    return Buffer.from(this.budget.heap.shared.buffer, offset, bytes);
+    return Buffer.from(heapBuffer, offset, bytes);
   }
 }

@@ -1,6 +1,7 @@
 import { HiveletError } from '../core/errors';
-import type { Memory, MemoryPool, Reservation } from '../core/memory';
-import { PAGE_BYTES, type PageHeap } from './page-heap';
+import { heap, heapBuffer } from '../core/kernel';
+import { Arena, type Memory, type MemoryPool, PageAllocator, type Reservation } from '../core/memory';
+import { PAGE_BYTES, pagesFor } from '../core/page-heap';
 
 // Shares of the budget. Results that wait for a later stage stop early, so that the stage still has room to work.
 // The rest is left for the gaps between runs of pages.
@@ -10,7 +11,13 @@ const WORKING_SHARE = 0.35;
 /** However full the budget is, a working set may be this large: less would spill in crumbs. */
 const MIN_WORKING_BYTES = 2 ** 20;
 
+/** The rest of the heap is for what cannot be spilled, such as one very long row. */
+export const MAX_BUDGET = 0.75 * heapBuffer.byteLength;
+
 export interface BudgetTerms {
+  readonly limit: number;
+  /** One shared counter of the pages that all the engine's statements hold. */
+  readonly usedPages: Int32Array;
   /** The statement that the pages belong to. */
   readonly owner: number;
   readonly threads: number;
@@ -22,13 +29,21 @@ export interface BudgetTerms {
 export class Budget implements MemoryPool {
   private readonly reservations: PageReservation[] = [];
 
-  constructor(
-    readonly heap: PageHeap,
-    readonly terms: BudgetTerms,
-  ) {}
+  private readonly batches = this.reserve('a batch');
+
+  constructor(readonly terms: BudgetTerms) {}
 
   get limit(): number {
-    return this.heap.shared.limit;
+    return this.terms.limit;
+  }
+
+  private get usedBytes(): number {
+    return Atomics.load(this.terms.usedPages, 0) * PAGE_BYTES;
+  }
+
+  /** It lasts until the end of the stage. */
+  arena(): Arena {
+    return new Arena(this.batches);
   }
 
   reserve(holder: string): PageReservation {
@@ -38,59 +53,60 @@ export class Budget implements MemoryPool {
   }
 
   canKeep(bytes: number): boolean {
-    return !this.terms.refuseAll && this.heap.usedBytes + bytes <= KEPT_SHARE * this.limit;
+    return !this.terms.refuseAll && this.usedBytes + bytes <= KEPT_SHARE * this.limit;
   }
 
   canGrow(size: number, bytes: number): boolean {
     if (this.terms.refuseAll) return false;
     if (size + bytes <= MIN_WORKING_BYTES) return true;
     const isFair = size + bytes <= (WORKING_SHARE * this.limit) / this.terms.threads;
-    return isFair && this.heap.usedBytes + bytes <= this.limit;
+    return isFair && this.usedBytes + bytes <= this.limit;
   }
 
   /** Gives the offset of pages that outlive their maker: whoever uses them last frees them. */
   allocate(bytes: number, holder: string): number {
-    const offset = bytes < 2 ** 31 ? this.heap.allocate(bytes, this.terms.owner) : -1;
-    if (offset >= 0) return offset;
-    throw new HiveletError('limit', `${holder} needs ${Math.ceil(bytes / 2 ** 20)} MiB at once, and cannot spill it`, {
-      hint: 'allow more with --memory',
-    });
+    const offset = bytes < 2 ** 31 ? heap.allocate(bytes, this.terms.owner) : -1;
+    if (offset >= 0) {
+      this.count(pagesFor(bytes));
+      return offset;
+    }
+    throw new HiveletError('limit', `${holder} needs ${Math.ceil(bytes / 2 ** 20)} MiB at once, and there is no room`);
+  }
+
+  free(offset: number): void {
+    this.count(-heap.free(offset));
+  }
+
+  /** Frees all that the statement holds, on any thread. */
+  freeAll(): void {
+    this.count(-heap.freeAllOf(this.terms.owner));
+  }
+
+  count(pages: number): void {
+    Atomics.add(this.terms.usedPages, 0, pages);
   }
 
   /** The most that each holder has had on this thread. */
   peaks(): [holder: string, bytes: number][] {
-    return this.reservations.map(({ holder, peak }) => [holder, peak]);
+    return this.reservations.slice(1).map(({ holder, peak }) => [holder, peak]);
   }
 
   releaseAll(): void {
-    for (const reservation of this.reservations.splice(0)) reservation.release();
+    for (const reservation of [this.batches, ...this.reservations.splice(1)]) reservation.release();
   }
 }
 
-class PageReservation implements Reservation {
+class PageReservation extends PageAllocator implements Reservation {
   size = 0;
   peak = 0;
   private charged = 0;
   private readonly lengths = new Map<number, number>();
-  private readonly buffer: SharedArrayBuffer;
 
   constructor(
     private readonly budget: Budget,
     readonly holder: string,
   ) {
-    this.buffer = budget.heap.shared.buffer;
-  }
-
-  bytes(length: number): Buffer {
-    return Buffer.from(this.buffer, this.claim(length), length);
-  }
-
-  int32s(length: number): Int32Array {
-    return new Int32Array(this.buffer, this.claim(4 * length), length);
-  }
-
-  float64s(length: number): Float64Array {
-    return new Float64Array(this.buffer, this.claim(8 * length), length);
+    super(heapBuffer);
   }
 
   free({ byteOffset, buffer }: Memory): void {
@@ -98,7 +114,7 @@ class PageReservation implements Reservation {
     if (bytes === undefined) return;
     this.lengths.delete(byteOffset);
     this.size -= bytes;
-    this.budget.heap.free(byteOffset);
+    this.budget.free(byteOffset);
   }
 
   canGrow(bytes: number): boolean {
@@ -113,17 +129,17 @@ class PageReservation implements Reservation {
     const before = Math.floor(this.charged / PAGE_BYTES);
     this.charged += bytes;
     this.resize(bytes);
-    this.budget.heap.count(Math.floor(this.charged / PAGE_BYTES) - before);
+    this.budget.count(Math.floor(this.charged / PAGE_BYTES) - before);
   }
 
   release(): void {
     this.charge(-this.charged);
-    for (const offset of this.lengths.keys()) this.budget.heap.free(offset);
+    for (const offset of this.lengths.keys()) this.budget.free(offset);
     this.lengths.clear();
     this.size = 0;
   }
 
-  private claim(bytes: number): number {
+  protected claim(bytes: number): number {
     const offset = this.budget.allocate(bytes, this.holder);
     this.lengths.set(offset, bytes);
     this.resize(bytes);

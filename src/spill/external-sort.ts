@@ -1,6 +1,6 @@
 import type { Batch } from '../core/batch';
 import { BatchBuilder } from '../core/batch-builder';
-import { Arena, type Reservation } from '../core/memory';
+import type { Reservation } from '../core/memory';
 import { BINARY, type DataType, INT } from '../core/types';
 import type { Int32Vector, TextVector } from '../core/vector';
 import { vectorOf } from '../core/vector-builder';
@@ -18,7 +18,7 @@ const RUN_BYTES = 8 * 2 ** 20;
 export class Sorter {
   private readonly memory: Reservation;
   private readonly buffer: BatchBuilder;
-  private readonly arena = new Arena();
+  private readonly arena = this.store.budget.arena();
   private readonly runs: Run[] = [];
   /** With a limit: the key of the last row that is still wanted. */
   private cutoff: TextVector | undefined;

@@ -87,7 +87,8 @@ function* within(run: Run, { from, to }: KeyRange, store: BlockStore, types: rea
           run.findLastIndex((block) => block.firstGroup < from),
         );
   const blocks = run.slice(first).filter((block) => to === undefined || block.firstGroup < to);
-  const cursor = new SortedCursor(store.read(blocks, types));
+  const batches = store.read(blocks, types);
+  const cursor = new SortedCursor(batches);
   const [lower, upper] = [from, to].map((bound) =>
     bound === undefined ? undefined : (vectorOf(BINARY, [Buffer.from(bound, 'latin1')]) as TextVector),
   );
@@ -96,8 +97,9 @@ function* within(run: Run, { from, to }: KeyRange, store: BlockStore, types: rea
     const end = upper ? cursor.search(upper, 0, false) : cursor.length;
     const isLast = end < cursor.length;
     yield cursor.take(end);
-    if (isLast) return;
+    if (isLast) break;
   }
+  batches.return(undefined);
 }
 
 /**
@@ -110,12 +112,13 @@ export function* mergeRuns(
   store: BlockStore,
   types: readonly DataType[],
 ): Generator<Batch> {
-  const round = new BatchBuilder(types, new Arena());
-  const [orderArena, batchArena] = [new Arena(), new Arena()];
+  const memory = store.budget.reserve(store.holder);
+  const round = new BatchBuilder(types, memory);
+  const [orderArena, batchArena] = [new Arena(memory), new Arena(memory)];
   let cursors = runs.map((run) => new SortedCursor(within(run, range, store, types)));
   for (;;) {
     cursors = cursors.filter((cursor) => cursor.hasRow());
-    if (cursors.length === 0) return;
+    if (cursors.length === 0) return memory.release();
     const first = cursors.reduce((a, b) => (compareKeys(b.keys, b.length - 1, a.keys, a.length - 1) < 0 ? b : a));
     const firstIndex = cursors.indexOf(first);
     // A later run keeps its rows that equal the bound, as the bounding run's next batch may have more: ties stay in order.

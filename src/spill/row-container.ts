@@ -1,6 +1,5 @@
 import { Batch } from '../core/batch';
 import { BatchBuilder } from '../core/batch-builder';
-import { Arena } from '../core/memory';
 import type { DataType } from '../core/types';
 import { BLOCK_BYTES, type Block, type BlockStore, isInMemory } from './block-store';
 
@@ -14,14 +13,13 @@ export class RowContainer {
   private cachedRows = 0;
   /** Small batches gather here until they are worth a block. */
   private readonly tail: BatchBuilder;
-  private readonly arena = new Arena();
 
   constructor(
     private readonly store: BlockStore,
     readonly types: readonly DataType[],
     private readonly cacheRows = Number.POSITIVE_INFINITY,
   ) {
-    this.tail = new BatchBuilder(types, new Arena());
+    this.tail = new BatchBuilder(types, store.budget.arena());
   }
 
   add(batch: Batch): void {
@@ -36,7 +34,7 @@ export class RowContainer {
 
   *read(): Generator<Batch> {
     if (this.types.length > 0) {
-      yield* this.store.read(this.blocks, this.types, this.arena);
+      yield* this.store.read(this.blocks, this.types);
       if (this.tail.length > 0) yield this.tail.batch();
       return;
     }
@@ -59,11 +57,9 @@ export class RowContainer {
   moveToDisk(): void {
     const { store } = this;
     this.flush();
-    const cached = this.blocks.filter(isInMemory);
-    this.blocks = this.blocks.map((block) =>
-      isInMemory(block) ? store.put([store.get(block, this.types, this.arena)], 'disk') : block,
+    this.blocks = this.blocks.flatMap((block) =>
+      isInMemory(block) ? Array.from(store.read([block], this.types, true), (batch) => store.put([batch], 'disk')) : block,
     );
-    store.free(cached);
   }
 
   clear(): void {

@@ -1,6 +1,8 @@
 import { ByteBuilder, SLACK, viewOf } from '../core/bytes';
 import { comparatorFor } from '../core/compare';
-import { type Allocator, unpooled } from '../core/memory';
+import { at, copy, threadMemory, to, zeroed } from '../core/addresses';
+import { kernel } from '../core/kernel';
+import { type Allocator, Arena } from '../core/memory';
 import { BINARY, type DataType } from '../core/types';
 import type { Value } from '../core/values';
 import { Float64Vector, Int32Vector, layoutOf, ObjectVector, TextVector, type Vector } from '../core/vector';
@@ -39,20 +41,13 @@ export class SortKeys {
     private readonly allocator: Allocator,
   ) {
     this.vectors = vectors.map((vector) => (vector instanceof ObjectVector ? flatten(vector, allocator) : vector));
-    const room = allocator.int32s(rows).fill(this.vectors.reduce((sum, vector) => sum + fixedRoom(vector), 0));
+    this.starts = zeroed(allocator.int32s(rows));
     for (const vector of this.vectors) {
-      if (!(vector instanceof TextVector)) continue;
-      for (let row = 0; row < rows; row++) room[row] += 2 * (vector.ends[row] - vector.starts[row]);
+      if (vector instanceof TextVector) kernel.addLengths(at(vector.starts), at(vector.ends), rows, 2, to(this.starts));
     }
-    this.starts = allocator.int32s(rows);
-    let total = 0;
-    for (let row = 0; row < rows; row++) {
-      this.starts[row] = total;
-      total += room[row];
-    }
-    this.ends = room;
-    this.ends.set(this.starts);
-    this.bytes = allocator.bytes(total + SLACK);
+    const fixed = this.vectors.reduce((sum, vector) => sum + fixedRoom(vector), 0);
+    this.bytes = allocator.bytes(kernel.sizesToOffsets(to(this.starts), rows, fixed) + SLACK);
+    this.ends = copy(this.starts, allocator.int32s(rows));
     this.view = viewOf(this.bytes);
   }
 
@@ -61,20 +56,21 @@ export class SortKeys {
     for (const { descending, nullsFirst } of directions) {
       const vector = this.vectors[this.written++];
       const flip = descending ? -1 : 0;
-      this.writeMarks(vector.nulls, nullsFirst ? NULL_FIRST : NULL_LAST);
-      if (vector instanceof Int32Vector) this.writeInt32s(vector, flip);
-      else if (vector instanceof TextVector) this.writeText(vector, flip);
-      else if (isNanos(vector.type)) this.writeNanos(vector, flip);
-      else this.writeFloat64s(vector, flip);
+      const target = [vector.length, nullsFirst ? NULL_FIRST : NULL_LAST, flip, to(this.bytes), to(this.ends)] as const;
+      if (vector instanceof Int32Vector) kernel.writeIntKeys(at(vector.values), at(vector.nulls), ...target);
+      else if (vector instanceof TextVector) kernel.writeTextKeys(...vector.addresses(), at(vector.nulls), ...target);
+      else {
+        kernel.writeFloatKeys(at(nearestDoubles(vector)), at(vector.nulls), ...target);
+        if (vector.wide || isNanos(vector.type)) this.writeRemainders(vector, flip);
+      }
     }
     return this;
   }
 
   /** How long each key is so far. */
   lengths(): Int32Array {
-    const { starts, ends } = this;
-    const lengths = this.allocator.int32s(starts.length);
-    for (let row = 0; row < starts.length; row++) lengths[row] = ends[row] - starts[row];
+    const lengths = zeroed(this.allocator.int32s(this.starts.length));
+    kernel.addLengths(to(this.starts), to(this.ends), lengths.length, 1, to(lengths));
     return lengths;
   }
 
@@ -82,90 +78,42 @@ export class SortKeys {
     return new TextVector(BINARY, this.bytes, this.starts, this.ends, null, this.view);
   }
 
-  private writeMarks(nulls: Uint8Array | null, nullMark: number): void {
-    const { bytes, ends } = this;
-    for (let row = 0; row < ends.length; row++) bytes[ends[row]++] = nulls?.[row] ? nullMark : PRESENT;
-  }
-
-  private writeInt32s({ values }: Int32Vector, flip: number): void {
+  /** What the nearest double leaves out: all the bits of a wide value, and the nanoseconds of a time. */
+  private writeRemainders({ type, wide }: Float64Vector, flip: number): void {
     const { view, ends } = this;
+    const hasNanos = isNanos(type);
     for (let row = 0; row < ends.length; row++) {
-      view.setInt32(ends[row], values[row] ^ (1 << 31) ^ flip);
-      ends[row] += 4;
-    }
-  }
-
-  private writeFloat64s({ values, wide }: Float64Vector, flip: number): void {
-    const { view, ends } = this;
-    for (let row = 0; row < ends.length; row++) {
-      const big = wide === null ? undefined : wide[row];
-      if (big !== undefined) ends[row] = writeBig(view, ends[row], big, flip);
-      else ends[row] = writeDouble(view, ends[row], values[row], flip);
-    }
-  }
-
-  /** Whole microseconds, then the nanoseconds that are left. */
-  private writeNanos({ values, wide }: Float64Vector, flip: number): void {
-    const { view, ends } = this;
-    for (let row = 0; row < ends.length; row++) {
-      const big = wide === null ? undefined : wide[row];
-      const rest = big === undefined ? 0 : Number(((big % 1000n) + 1000n) % 1000n);
-      const at =
-        big === undefined
-          ? writeDouble(view, ends[row], values[row], flip)
-          : writeBig(view, ends[row], (big - BigInt(rest)) / 1000n, flip);
-      view.setInt16(at, rest ^ flip);
-      ends[row] = at + 2;
-    }
-  }
-
-  /** Text ends in 0, so 0 and 1 inside it become 1 1 and 1 2. */
-  private writeText(vector: TextVector, flip: number): void {
-    const { bytes, ends } = this;
-    const { bytes: text, starts: textStarts, ends: textEnds } = vector;
-    for (let row = 0; row < ends.length; row++) {
-      let to = ends[row];
-      for (let at = textStarts[row], end = textEnds[row]; at < end; at++) {
-        let byte = text[at];
-        if (byte <= 1) {
-          bytes[to++] = 1 ^ flip;
-          byte++;
-        }
-        bytes[to++] = byte ^ flip;
+      const value = wide?.[row];
+      const whole = value === undefined ? 0n : wholeUnits(value, type);
+      if (value !== undefined && Math.abs(Number(whole)) >= SAFE_LIMIT) {
+        view.setBigUint64(ends[row], BigInt.asUintN(64, (whole ^ BigInt(flip)) >> 64n));
+        view.setBigUint64(ends[row] + 8, BigInt.asUintN(64, whole ^ BigInt(flip)));
+        ends[row] += WIDE_BYTES;
       }
-      bytes[to] = flip;
-      ends[row] = to + 1;
+      if (!hasNanos) continue;
+      view.setInt16(ends[row], (value === undefined ? 0 : Number(value - whole * 1000n)) ^ flip);
+      ends[row] += 2;
     }
   }
 }
 
 const isNanos = ({ kind }: DataType): boolean => kind === 'timestamp' || kind === 'interval_day_time';
 
+/** A wide value in the unit of its column's narrow ones: for a time, whole microseconds. */
+function wholeUnits(value: bigint, type: DataType): bigint {
+  return isNanos(type) ? (value - (((value % 1000n) + 1000n) % 1000n)) / 1000n : value;
+}
+
+function nearestDoubles({ type, values, wide }: Float64Vector): Float64Array {
+  return wide ? values.map((value, row) => (wide[row] === undefined ? value : Number(wholeUnits(wide[row], type)))) : values;
+}
+
 function fixedRoom(vector: Vector): number {
-  if (!(vector instanceof Float64Vector)) return vector instanceof Int32Vector ? 5 : 2;
+  if (!(vector instanceof Float64Vector)) return vector instanceof Int32Vector ? 5 : 2 + SLACK;
   return 9 + (vector.wide ? WIDE_BYTES : 0) + (isNanos(vector.type) ? 2 : 0);
 }
 
-/** A double's bits order as unsigned bytes do once the sign bit is set, and for a negative number all are inverted. */
-function writeDouble(view: DataView, at: number, value: number, flip: number): number {
-  view.setFloat64(at, value + 0);
-  const high = Number.isNaN(value) ? 0x7ff80000 : view.getInt32(at);
-  const low = Number.isNaN(value) ? 0 : view.getInt32(at + 4);
-  const sign = high >> 31;
-  view.setInt32(at, high ^ (sign | (1 << 31)) ^ flip);
-  view.setInt32(at + 4, low ^ sign ^ flip);
-  return at + 8;
-}
-
-/** The nearest double places it among the others. Where doubles cannot tell neighbours apart, all its bits follow. */
-function writeBig(view: DataView, at: number, value: bigint, flip: number): number {
-  const next = writeDouble(view, at, Number(value), flip);
-  if (Math.abs(Number(value)) < SAFE_LIMIT) return next;
-  const bits = value ^ BigInt(flip);
-  view.setBigUint64(next, BigInt.asUintN(64, bits >> 64n));
-  view.setBigUint64(next + 8, BigInt.asUintN(64, bits));
-  return next + WIDE_BYTES;
-}
+const oneValueArena = new Arena(threadMemory);
 
 /** Arrays, maps and structs as bytes that compare as they do, item by item. Equal values give equal bytes. */
 export function flatten({ type, values, nulls }: ObjectVector, allocator: Allocator): TextVector {
@@ -183,7 +131,7 @@ function writeValue(type: DataType, value: Value, out: ByteBuilder): void {
   if (value === null) {
     out.byte(NULL_FIRST);
   } else if (layoutOf(type) !== 'object') {
-    const key = new SortKeys([vectorOf(type, [value])], 1, unpooled).write([ASCENDING]).vector();
+    const key = new SortKeys([vectorOf(type, [value])], 1, oneValueArena.reset()).write([ASCENDING]).vector();
     out.slice(key, 0, key.ends[0]);
   } else {
     out.byte(PRESENT);

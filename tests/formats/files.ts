@@ -3,6 +3,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
+import { threadMemory } from '../../src/core/addresses';
+import { Arena } from '../../src/core/memory';
 import { Batch } from '../../src/core/batch';
 import { ByteBuilder } from '../../src/core/bytes';
 import { displayFormatter } from '../../src/core/text-forms';
@@ -43,6 +45,7 @@ export async function readFile(file, fields, { notices = [], bounds = [], stream
     pieceBytes,
     batchRows: 100,
     bounds,
+    arena: new Arena(threadMemory),
     stream,
     seams: { overhangInto: () => 0, setOverhangInto: () => undefined },
     notice: (_topic, _rank, message) => notices.push(message()),

@@ -2,12 +2,16 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { threadMemory } from '../../src/core/addresses';
+import { Arena } from '../../src/core/memory';
 import { DATE, DOUBLE, decimal, INT, STRING, TIMESTAMP } from '../../src/core/types';
 import { ByteStream } from '../../src/formats/byte-stream';
 import { textFormat } from '../../src/formats/scan';
 import { lazyCellParser } from '../../src/formats/serde/lazy';
 import { STDIN } from '../../src/formats/spec';
 import { folderOf } from './files';
+
+const arena = new Arena(threadMemory);
 
 async function scan(text, format, types, { pieceBytes = 2 ** 20, chunkBytes = 0 } = {}) {
   const bytes = Buffer.from(text);
@@ -23,6 +27,7 @@ async function scan(text, format, types, { pieceBytes = 2 ** 20, chunkBytes = 0 
     pieceBytes,
     batchRows: 5,
     bounds: [],
+    arena,
     stream: chunkBytes ? new ByteStream(chunks()) : undefined,
     seams: {
       overhangInto: (piece) => overhangs[piece],

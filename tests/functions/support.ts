@@ -1,3 +1,4 @@
+import { threadMemory } from '../../src/core/addresses';
 import { findFunction } from '../../src/functions/registry';
 
 const context = { now: 0, database: 'default', user: 'test', settings: new Map(), plugins: [] };
@@ -8,9 +9,9 @@ export const valuesOf = (vector) => Array.from({ length: vector.length }, (_, ro
 
 /** Like recycled pages, it is full of what came before. */
 export const dirtyMemory = {
-  bytes: (length) => Buffer.alloc(length, 0xab),
-  int32s: (length) => new Int32Array(length).fill(-77),
-  float64s: (length) => new Float64Array(length).fill(7.5),
+  bytes: (length) => threadMemory.bytes(length).fill(0xab),
+  int32s: (length) => threadMemory.int32s(length).fill(-77),
+  float64s: (length) => threadMemory.float64s(length).fill(7.5),
   free: () => undefined,
   charge: () => undefined,
 };

@@ -1,12 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { comparatorFor } from '../../src/core/compare';
-import { unpooled } from '../../src/core/memory';
+import { threadMemory } from '../../src/core/addresses';
+import { Arena } from '../../src/core/memory';
 import { exact, fromNanoseconds } from '../../src/core/values';
 import { vectorOf } from '../../src/core/vector-builder';
 import { parseType } from '../../src/parser';
 import { sortedRows } from '../../src/spill/radix-sort';
 import { SortKeys } from '../../src/spill/sort-key';
+
+const arena = new Arena(threadMemory);
 
 const near = (centre) => fc.bigInt({ min: centre - 2000n, max: centre + 2000n });
 const integer = fc.oneof(near(0n), near(2n ** 53n), near(-(2n ** 53n)), near(10n ** 30n), near(-(10n ** 30n)));
@@ -30,8 +33,8 @@ test.each([
         a === null || b === null
           ? ((a === null) - (b === null)) * (nullsFirst ? -1 : 1)
           : compare(a, b) * (descending ? -1 : 1);
-      const keys = new SortKeys([vectorOf(type, column)], column.length, unpooled).write([{ descending, nullsFirst }]);
-      expect([...sortedRows(keys.vector(), unpooled)]).toEqual(
+      const keys = new SortKeys([vectorOf(type, column)], column.length, arena.reset()).write([{ descending, nullsFirst }]);
+      expect([...sortedRows(keys.vector(), arena)]).toEqual(
         [...column.keys()].sort((a, b) => order(column[a], column[b])),
       );
     }),

@@ -1,6 +1,7 @@
 import { type Batch, rowRange } from '../../core/batch';
 import type { QueryContext } from '../../core/context';
-import { type Allocator, Arena, type Reservation } from '../../core/memory';
+import { zeroed } from '../../core/addresses';
+import type { Allocator, Reservation } from '../../core/memory';
 import { type DataType, OPAQUE } from '../../core/types';
 import { gatherInt32s } from '../../core/vector';
 import type { Column } from '../../expr/expr';
@@ -37,7 +38,7 @@ export class Aggregator {
   private readonly keyPositions: readonly number[];
   private readonly statePositions: readonly (readonly number[])[];
   private readonly memory: Reservation;
-  private readonly arena = new Arena();
+  private readonly arena = this.workspace.arena();
   private table!: GroupTable;
   private accumulators!: readonly Accumulator[];
   private partitions: Partitions | undefined;
@@ -132,7 +133,7 @@ export class Aggregator {
 
   /** Merges stored partial states, which it frees, and gives the finished groups. */
   *finish(blocks: readonly Block[], inKeyOrder: boolean): Generator<Batch> {
-    for (const states of this.store.drain(blocks, this.stateTypes)) {
+    for (const states of this.store.read(blocks, this.stateTypes, true)) {
       this.merge(states);
       yield states.slice(0, 0);
     }
@@ -142,7 +143,7 @@ export class Aggregator {
   private groupsOf(batch: Batch): Int32Array {
     const { table, arena } = this;
     const isGlobal = this.keyPositions.length === 0 && table.size > 0;
-    const groups = isGlobal ? arena.int32s(batch.length).fill(0) : table.groupsOf(batch.pick(this.keyPositions), arena);
+    const groups = isGlobal ? zeroed(arena.int32s(batch.length)) : table.groupsOf(batch.pick(this.keyPositions), arena);
     for (const accumulator of this.accumulators) accumulator.grow(table.size);
     return groups;
   }

@@ -27,7 +27,7 @@ export function piecesOfStates(op: GroupBy, byThread: readonly PartialStates[], 
   if (partitioned.length === 0) return [whole];
 
   const dealer = new Aggregator(op, workspace, 0);
-  for (const states of dealer.store.drain(whole, dealer.stateTypes)) dealer.merge(states);
+  for (const states of dealer.store.read(whole, dealer.stateTypes, true)) dealer.merge(states);
   const dealt = dealer.takeStates(false);
   const pieces: Block[][] = [[]];
   for (const blocks of unite('partitions' in dealt ? [...partitioned, dealt.partitions] : partitioned)) {

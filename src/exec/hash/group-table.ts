@@ -1,12 +1,13 @@
-import { type Batch, rowRange } from '../../core/batch';
+import { type Batch, rowRange, rowsFlagged } from '../../core/batch';
 import { BatchBuilder } from '../../core/batch-builder';
-import { type Allocator, grown } from '../../core/memory';
+import { at, copy, grown, to } from '../../core/addresses';
+import { kernel } from '../../core/kernel';
+import type { Allocator } from '../../core/memory';
 import type { DataType } from '../../core/types';
 import { gatherInt32s } from '../../core/vector';
 import { findUnequal } from './equal-rows';
 import { hashRows } from './hash-rows';
 
-const EMPTY = -1;
 
 /** Numbers distinct keys densely, in the order of their first appearance. */
 export class GroupTable {
@@ -40,8 +41,7 @@ export class GroupTable {
     const hashes = hashRows(vectors, keys.length, scratch);
     const groups = scratch.int32s(keys.length);
     this.reserve(this.size + keys.length);
-    const nextSlots = scratch.int32s(keys.length);
-    nextSlots.set(hashes);
+    const nextSlots = copy(hashes, scratch.int32s(keys.length));
     let rows = rowRange(0, keys.length, scratch);
     for (;;) {
       const fresh = this.probe(rows, hashes, nextSlots, groups, scratch);
@@ -50,7 +50,7 @@ export class GroupTable {
       const found = rows.length === keys.length ? groups : gatherInt32s(groups, rows, scratch);
       const unequal = findUnequal(vectors, rows, this.keys.batch().vectors(), found, scratch);
       if (!unequal) return groups;
-      rows = rows.filter((_, index) => unequal[index]);
+      rows = gatherInt32s(rows, rowsFlagged(unequal, 1, scratch), scratch);
     }
   }
 
@@ -63,23 +63,9 @@ export class GroupTable {
     scratch: Allocator,
   ): Int32Array {
     const { slots, groupHashes, size } = this;
-    const mask = (slots.length >> 1) - 1;
     const fresh = scratch.int32s(rows.length);
-    let freshCount = 0;
-    for (let i = 0; i < rows.length; i++) {
-      const row = rows[i];
-      const hash = hashes[row];
-      let slot = nextSlots[row] & mask;
-      while (slots[2 * slot] !== hash && slots[2 * slot + 1] !== EMPTY) slot = (slot + 1) & mask;
-      if (slots[2 * slot + 1] === EMPTY) {
-        slots[2 * slot] = groupHashes[size + freshCount] = hash;
-        slots[2 * slot + 1] = size + freshCount;
-        fresh[freshCount++] = row;
-      }
-      groups[row] = slots[2 * slot + 1];
-      nextSlots[row] = slot + 1;
-    }
-    return fresh.subarray(0, freshCount);
+    const table = [to(slots), slots.length / 2 - 1, to(groupHashes), size] as const;
+    return fresh.subarray(0, kernel.findGroups(...table, at(rows), rows.length, to(hashes), to(nextSlots), to(groups), to(fresh)));
   }
 
   reserve(groups: number): void {
@@ -88,14 +74,7 @@ export class GroupTable {
     if (4 * groups <= this.slots.length) return;
     memory.free(this.slots);
     const capacity = 2 ** Math.ceil(Math.log2(2 * groups));
-    const slots = memory.int32s(2 * capacity).fill(EMPTY);
-    const { groupHashes } = this;
-    for (let group = 0; group < size; group++) {
-      let slot = groupHashes[group] & (capacity - 1);
-      while (slots[2 * slot + 1] !== EMPTY) slot = (slot + 1) & (capacity - 1);
-      slots[2 * slot] = groupHashes[group];
-      slots[2 * slot + 1] = group;
-    }
-    this.slots = slots;
+    this.slots = memory.int32s(2 * capacity);
+    kernel.placeGroups(to(this.slots), capacity - 1, to(this.groupHashes), size);
   }
 }

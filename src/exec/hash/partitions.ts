@@ -1,15 +1,16 @@
 import type { Batch } from '../../core/batch';
-import { type Allocator, Arena } from '../../core/memory';
+import { at, to, zeroed } from '../../core/addresses';
+import { kernel } from '../../core/kernel';
+import type { Allocator, Arena } from '../../core/memory';
 import type { Block, BlockStore } from '../../spill/block-store';
 
 /** The rows with each id from 0 up to `count`, in their order. `idOf` is `(ids[row] >>> shift) & mask`. */
 export function rowsById(ids: Int32Array, count: number, allocator: Allocator, shift = 0, mask = -1): Int32Array[] {
-  const next = new Int32Array(count + 1);
-  for (let row = 0; row < ids.length; row++) next[((ids[row] >>> shift) & mask) + 1]++;
-  for (let id = 0; id < count; id++) next[id + 1] += next[id];
-  const rows = allocator.int32s(ids.length);
-  for (let row = 0; row < ids.length; row++) rows[next[(ids[row] >>> shift) & mask]++] = row;
-  return Array.from({ length: count }, (_, id) => rows.subarray(id === 0 ? 0 : next[id - 1], next[id]));
+  const [rows, ends] = [allocator.int32s(ids.length), zeroed(allocator.int32s(count + 1))];
+  kernel.sortById(at(ids), ids.length, shift, mask, count, to(ends), to(rows));
+  const byId = Array.from({ length: count }, (_, id) => rows.subarray(id === 0 ? 0 : ends[id - 1], ends[id]));
+  allocator.free(ends);
+  return byId;
 }
 
 /** Which bits of a hash choose the partition. They are the high ones, since tables use the low ones. */
@@ -22,7 +23,7 @@ export interface HashBits {
 /** Rows dealt out by the hash of their key, so that each partition can be finished on its own. */
 export class Partitions {
   readonly blocks: Block[][];
-  private readonly arena = new Arena();
+  private readonly arena = this.store.budget.arena();
 
   constructor(
     private readonly store: BlockStore,
@@ -37,8 +38,8 @@ export class Partitions {
     const step = store.rowsPerBlock(hashes.length, bytes);
     const partitions = rowsById(hashes, blocks.length, memory, 32 - bits.used - bits.count, blocks.length - 1);
     partitions.forEach((rows, partition) => {
-      for (let at = 0; at < rows.length; at += step) {
-        blocks[partition].push(store.put([take(rows.subarray(at, at + step), this.arena.reset())]));
+      for (let from = 0; from < rows.length; from += step) {
+        blocks[partition].push(store.put([take(rows.subarray(from, from + step), this.arena.reset())]));
       }
     });
     memory.free(partitions[0]);

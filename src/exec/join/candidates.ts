@@ -1,5 +1,7 @@
 import type { Allocator } from '../../core/memory';
-import { END, type JoinIndex } from './join-table';
+import { at, to, zeroed } from '../../core/addresses';
+import { kernel } from '../../core/kernel';
+import type { JoinIndex } from './join-table';
 
 /** Streamed and held rows that go together, as two lists of one length. */
 export interface Pairs {
@@ -9,7 +11,8 @@ export interface Pairs {
 
 /** Walks the chains of some streamed rows, giving the pairs whose hashes are equal, a batch's worth at a time. */
 export class Candidates {
-  private at = 0;
+  /** One number: the place in `rows` at which to go on. */
+  private readonly cursor: Int32Array;
   /** For each of `rows`, the next held row to look at. */
   private readonly entries: Int32Array;
 
@@ -20,42 +23,25 @@ export class Candidates {
     allocator: Allocator,
   ) {
     const { heads } = index;
-    // In a loop of their own, these cache misses overlap.
+    this.cursor = zeroed(allocator.int32s(1));
     this.entries = allocator.int32s(rows.length);
-    for (let i = 0; i < rows.length; i++) this.entries[i] = heads[hashes[rows[i]] & (heads.length - 1)];
+    kernel.findChains(to(heads), heads.length - 1, to(hashes), at(rows), rows.length, to(this.entries));
   }
 
   /** The streamed row whose pairs come next, if any is left. */
   get currentRow(): number | undefined {
-    return this.at < this.rows.length ? this.rows[this.at] : undefined;
+    return this.rows.at(this.cursor[0]);
   }
 
   skipCurrentRow(): void {
-    this.at++;
+    this.cursor[0]++;
   }
 
   next(limit: number, firstOnly: boolean, allocator: Allocator): Pairs {
-    const { rows, hashes, entries } = this;
-    const { links } = this.index;
+    const { index, rows, hashes, entries, cursor } = this;
     const [streamed, held] = [allocator.int32s(limit), allocator.int32s(limit)];
-    let { at } = this;
-    let count = 0;
-    for (; at < rows.length; at++) {
-      const row = rows[at];
-      const hash = hashes[row];
-      let entry = entries[at];
-      for (; entry !== END && count < limit; entry = links[2 * entry + 1]) {
-        if (links[2 * entry] !== hash) continue;
-        streamed[count] = row;
-        held[count++] = entry;
-        if (firstOnly) break;
-      }
-      if (entry !== END && !firstOnly) {
-        entries[at] = entry;
-        break;
-      }
-    }
-    this.at = at;
+    const walk = [to(index.links), to(hashes), at(rows), rows.length, to(entries), to(cursor)] as const;
+    const count = kernel.walkChains(...walk, limit, firstOnly, to(streamed), to(held));
     return { streamed: streamed.subarray(0, count), held: held.subarray(0, count) };
   }
 }

@@ -1,6 +1,7 @@
 import type { Batch } from '../../core/batch';
 import { BatchBuilder } from '../../core/batch-builder';
-import type { Reservation } from '../../core/memory';
+import { zeroed } from '../../core/addresses';
+import type { MemoryPool, Reservation } from '../../core/memory';
 import { JoinIndex, type JoinTable } from './join-table';
 import type { Prober } from './prober';
 
@@ -11,6 +12,14 @@ export interface Rows {
 }
 
 export const rowsOf = (batch: Batch): Rows => ({ length: batch.length, read: () => (batch.length > 0 ? [batch] : []) });
+
+/** What one join at a time may use. Flags outlive the tables that they are for. */
+export interface JoinMemory {
+  readonly tables: Reservation;
+  readonly flags: Reservation;
+}
+
+export const joinMemory = (pool: MemoryPool, holder: string): JoinMemory => ({ tables: pool.reserve(holder), flags: pool.reserve(holder) });
 
 /**
  * A join whose held rows need not fit in memory. They are loaded a chunk at a time, and the streamed rows are read once
@@ -23,10 +32,10 @@ export class ChunkedJoin {
   constructor(
     private readonly prober: Prober,
     private readonly held: Rows,
-    private readonly memory: Reservation,
+    private readonly memory: JoinMemory,
     private readonly chunkRows = Number.POSITIVE_INFINITY,
   ) {
-    this.matched = new Uint8Array(prober.pairing.held.loneRows === 'none' ? 0 : held.length);
+    this.matched = zeroed(memory.flags.bytes(prober.pairing.held.loneRows === 'none' ? 0 : held.length));
   }
 
   /** May be called many times, each with more of the streamed side. */
@@ -35,24 +44,27 @@ export class ChunkedJoin {
     if (this.held.length === 0 && this.prober.pairing.streamed.loneRows === 'none') return;
     let flags: Uint8Array | undefined;
     for (const { table, isLast } of this.chunks()) {
-      if (!isLast) flags ??= new Uint8Array(streamed.length);
+      if (!isLast) flags ??= zeroed(this.memory.flags.bytes(streamed.length));
       let row = 0;
       for (const batch of streamed.read()) {
         yield* this.prober.probe(table, batch, flags?.subarray(row, row + batch.length), isLast);
         row += batch.length;
       }
     }
+    if (flags) this.memory.flags.free(flags);
   }
 
   *finish(): Generator<Batch> {
     if (this.matched.length > 0) {
       for (const { table } of this.chunks()) yield* this.prober.loneHeldRows(table, 0, table.index.rows);
     }
-    this.memory.release();
+    this.memory.tables.release();
+    this.memory.flags.release();
   }
 
   private *chunks(): Generator<{ table: JoinTable; isLast: boolean }> {
-    const { held, memory, prober } = this;
+    const { held, prober } = this;
+    const memory = this.memory.tables;
     if (!this.whole) {
       memory.release();
       const chunk = new BatchBuilder(prober.heldTypes, memory);
@@ -77,7 +89,7 @@ export class ChunkedJoin {
   }
 
   private tableOf(chunk: BatchBuilder, start: number): JoinTable {
-    const index = new JoinIndex(this.memory.int32s(JoinIndex.lengthFor(chunk.length)), chunk.length);
+    const index = new JoinIndex(this.memory.tables.int32s(JoinIndex.lengthFor(chunk.length)), chunk.length);
     chunk.append(this.prober.trailer);
     const batch = chunk.batch();
     this.prober.buildIndex(index, batch);

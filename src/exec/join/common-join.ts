@@ -1,6 +1,5 @@
 import { Batch, type Flow } from '../../core/batch';
 import { setting } from '../../core/context';
-import type { Reservation } from '../../core/memory';
 import { displayFormatter } from '../../core/text-forms';
 import { BINARY } from '../../core/types';
 import type { TextVector } from '../../core/vector';
@@ -13,7 +12,7 @@ import { compareKeys } from '../../spill/radix-sort';
 import { RowContainer } from '../../spill/row-container';
 import { type Source, typesOf } from '../operator';
 import type { Workspace } from '../workspace';
-import { ChunkedJoin, type Rows, rowsOf } from './chunked-join';
+import { ChunkedJoin, type JoinMemory, joinMemory, type Rows, rowsOf } from './chunked-join';
 import { Prober } from './prober';
 
 export interface CommonJoinSpec {
@@ -39,7 +38,7 @@ const FIRST_WARNING_ROWS = 1000;
 export class CommonJoinSource implements Source {
   private readonly store: BlockStore;
   private readonly probers: readonly Prober[];
-  private readonly memories: readonly Reservation[];
+  private readonly memories: readonly JoinMemory[];
   /** With three inputs or more, the join of the held ones so far. */
   private readonly partialResults: readonly RowContainer[];
   private readonly cacheRows: number;
@@ -64,7 +63,7 @@ export class CommonJoinSource implements Source {
       : Number.POSITIVE_INFINITY;
     this.store = workspace.store(id);
     this.probers = pairings.map((pairing) => new Prober(pairing, workspace));
-    this.memories = pairings.map(() => budget.reserve(id));
+    this.memories = pairings.map(() => joinMemory(budget, id));
     this.partialResults = pairings
       .slice(0, -1)
       .map(({ output }) => new RowContainer(this.store, typesOf(output), this.cacheRows));

@@ -1,16 +1,14 @@
+import { at, to, zeroed } from '../../core/addresses';
 import type { Batch } from '../../core/batch';
-import { type Allocator, Arena } from '../../core/memory';
+import { kernel } from '../../core/kernel';
+import type { Allocator, Arena } from '../../core/memory';
 import type { Vector } from '../../core/vector';
+import { combinedNulls } from '../../functions/kernels';
 import { hashRows } from '../hash/hash-rows';
 
-export const END = -1;
+const HASHING_ROWS = 16_384;
 
-const HASHING_ROWS = 8192;
-
-const bucketCount = (rows: number): number => 2 ** Math.ceil(Math.log2(Math.max(16, 1.5 * rows)));
-
-/** Two bits of one word, chosen by the hash's high bits; its low bits choose the word. */
-const filterBits = (hash: number): number => (1 << (hash >>> 27)) | (1 << (hash >>> 22));
+const bucketCount = (rows: number): number => 2 ** Math.ceil(Math.log2(Math.max(32, 1.5 * rows)));
 
 /**
  * The index of a join's held rows: chains by hash, and a Bloom filter that is small enough to stay in the processor's
@@ -37,48 +35,24 @@ export class JoinIndex {
   }
 
   /** A row with a NULL in one of the `nullRejecting` keys is left out: it matches nothing. */
-  build(keys: readonly Vector[], nullRejecting: readonly Vector[]): void {
+  build(keys: readonly Vector[], nullRejecting: readonly Vector[], arena: Arena): void {
     const { heads, links, filter } = this;
-    const arena = new Arena();
-    const masks = nullRejecting.flatMap(({ nulls }) => (nulls ? [nulls] : []));
-    heads.fill(END);
-    filter.fill(0);
-    // Backwards, so that each chain is in the rows' own order.
+    kernel.fillMemory(to(heads), 0xff, heads.byteLength);
+    zeroed(filter);
     for (let end = this.rows; end > 0; end -= HASHING_ROWS) {
       const start = Math.max(0, end - HASHING_ROWS);
-      const hashes = hashRows(
-        keys.map((key) => key.slice(start, end)),
-        end - start,
-        arena.reset(),
-      );
-      for (let row = end - 1; row >= start; row--) {
-        if (masks.length > 0 && isNullIn(masks, row)) continue;
-        const hash = hashes[row - start];
-        links[2 * row] = hash;
-        links[2 * row + 1] = heads[hash & (heads.length - 1)];
-        heads[hash & (heads.length - 1)] = row;
-        filter[hash & (filter.length - 1)] |= filterBits(hash);
-      }
+      const slice = (key: Vector): Vector => key.slice(start, end);
+      const hashes = hashRows(keys.map(slice), end - start, arena.reset());
+      const skipped = combinedNulls(nullRejecting.map(slice), arena);
+      kernel.linkRows(to(heads), to(filter), to(links), heads.length - 1, start, end - start, to(hashes), at(skipped));
     }
   }
 
   /** The rows whose hash may be in the index. */
   sift(hashes: Int32Array, allocator: Allocator): Int32Array {
-    const { filter } = this;
-    const mask = filter.length - 1;
     const rows = allocator.int32s(hashes.length);
-    let count = 0;
-    for (let row = 0; row < hashes.length; row++) {
-      const bits = filterBits(hashes[row]);
-      rows[count] = row;
-      count += +((filter[hashes[row] & mask] & bits) === bits);
-    }
-    return rows.subarray(0, count);
+    return rows.subarray(0, kernel.siftRows(to(this.filter), this.heads.length - 1, to(hashes), hashes.length, to(rows)));
   }
-}
-
-function isNullIn(masks: readonly Uint8Array[], row: number): boolean {
-  return masks.some((mask) => mask[row] !== 0);
 }
 
 export interface JoinTable {

@@ -1,5 +1,6 @@
 import { BatchBuilder } from '../../core/batch-builder';
-import { Arena } from '../../core/memory';
+import { zeroed } from '../../core/addresses';
+import { heapBuffer } from '../../core/kernel';
 import type { Column } from '../../expr/expr';
 import type { JoinSide, MapJoin } from '../../planner/physical';
 import { type Block, bytesIn, isInMemory, rowsIn } from '../../spill/block-store';
@@ -7,7 +8,7 @@ import { hashRows } from '../hash/hash-rows';
 import { Partitions } from '../hash/partitions';
 import { atOnce, type Sink, type Source, type Step, typesOf } from '../operator';
 import type { Workspace } from '../workspace';
-import { ChunkedJoin, type Rows } from './chunked-join';
+import { ChunkedJoin, joinMemory, type Rows } from './chunked-join';
 import { JoinIndex, type JoinTable } from './join-table';
 import { keyPositionsOf, Prober } from './prober';
 
@@ -24,16 +25,16 @@ export const LONE_ROWS_PER_PIECE = 65_536;
 
 const indexBytes = (rows: number): number => 4 * JoinIndex.lengthFor(rows) + rows;
 
-function indexOf({ indexOffset, rows }: SharedTable, { budget }: Workspace): JoinIndex {
-  return new JoinIndex(new Int32Array(budget.heap.shared.buffer, indexOffset, JoinIndex.lengthFor(rows)), rows);
+function indexOf({ indexOffset, rows }: SharedTable): JoinIndex {
+  return new JoinIndex(new Int32Array(heapBuffer, indexOffset, JoinIndex.lengthFor(rows)), rows);
 }
 
 function attach(shared: SharedTable, op: MapJoin, workspace: Workspace): JoinTable {
   const { block, rows, indexOffset } = shared;
   return {
-    batch: workspace.store(op.id).get(block, typesOf(op.pairing.held.columns), new Arena()),
-    index: indexOf(shared, workspace),
-    matched: new Uint8Array(workspace.budget.heap.shared.buffer, indexOffset + indexBytes(rows) - rows, rows),
+    batch: workspace.store(op.id).get(block, typesOf(op.pairing.held.columns), workspace.arena()),
+    index: indexOf(shared),
+    matched: new Uint8Array(heapBuffer, indexOffset + indexBytes(rows) - rows, rows),
   };
 }
 
@@ -47,7 +48,7 @@ export function buildSharedTable(op: MapJoin, blocks: readonly Block[], workspac
 
   const store = workspace.store(op.id);
   const prober = new Prober(op.pairing, workspace);
-  const arena = new Arena();
+  const arena = workspace.arena();
   const block = store.put(
     [...blocks.map((part) => store.get(part, prober.heldTypes, arena)), prober.trailer],
     'memory',
@@ -56,14 +57,14 @@ export function buildSharedTable(op: MapJoin, blocks: readonly Block[], workspac
   const shared = { block, rows, indexOffset: budget.allocate(indexBytes(rows), op.id) };
   const table = attach(shared, op, workspace);
   prober.buildIndex(table.index, table.batch);
-  table.matched.fill(0);
+  zeroed(table.matched);
   workspace.statisticsOf(op.id).peakBytes += block.bytes + indexBytes(rows);
   return shared;
 }
 
 export function freeSharedTable({ block, indexOffset }: SharedTable, { budget }: Workspace): void {
-  budget.heap.free(block.offset);
-  budget.heap.free(indexOffset);
+  budget.free(block.offset);
+  budget.free(indexOffset);
 }
 
 export function probeStep(op: MapJoin, shared: SharedTable, workspace: Workspace): Step {
@@ -86,9 +87,9 @@ export function keyFilterStep(
   input: readonly Column[],
   workspace: Workspace,
 ): Step {
-  const index = indexOf(shared, workspace);
+  const index = indexOf(shared);
   const positions = keyPositionsOf({ columns: input, keys, loneRows: 'none' });
-  const arena = new Arena();
+  const arena = workspace.arena();
   let [seen, kept] = [0, 0];
   return {
     push(batch) {
@@ -146,17 +147,16 @@ export interface PartitionedJoinSpec {
 
 export function partitionedJoinSource({ op, held, streamed }: PartitionedJoinSpec, workspace: Workspace): Source {
   const store = workspace.store(op.id);
-  const memory = workspace.budget.reserve(op.id);
+  const memory = joinMemory(workspace.budget, op.id);
   const prober = new Prober(op.pairing, workspace);
-  const [heldArena, streamedArena] = [new Arena(), new Arena()];
-  const stored = (blocks: readonly Block[], side: JoinSide, arena: Arena): Rows => ({
+  const stored = (blocks: readonly Block[], side: JoinSide): Rows => ({
     length: rowsIn(blocks),
-    read: () => store.read(blocks, typesOf(side.columns), arena),
+    read: () => store.read(blocks, typesOf(side.columns)),
   });
   return {
     *read(piece) {
-      const join = new ChunkedJoin(prober, stored(held[piece], op.pairing.held, heldArena), memory);
-      yield* join.stream(stored(streamed[piece], op.pairing.streamed, streamedArena));
+      const join = new ChunkedJoin(prober, stored(held[piece], op.pairing.held), memory);
+      yield* join.stream(stored(streamed[piece], op.pairing.streamed));
       yield* join.finish();
       store.free(held[piece].concat(streamed[piece]));
     },

@@ -1,11 +1,13 @@
-import { Batch, type BatchColumn, rowRange } from '../../core/batch';
-import { type Allocator, Arena } from '../../core/memory';
+import { Batch, type BatchColumn, rowsFlagged } from '../../core/batch';
+import { to, zeroed } from '../../core/addresses';
+import { kernel } from '../../core/kernel';
+import type { Allocator, Arena } from '../../core/memory';
 import { BOOLEAN, type DataType } from '../../core/types';
 import { gatherInt32s, Int32Vector } from '../../core/vector';
 import { constantVector } from '../../core/vector-builder';
 import type { Selector } from '../../expr/compile';
 import { type Column, conjuncts } from '../../expr/expr';
-import type { JoinSide, LoneRows, Pairing } from '../../planner/physical';
+import type { JoinSide, Pairing } from '../../planner/physical';
 import { findUnequal } from '../hash/equal-rows';
 import { hashRows } from '../hash/hash-rows';
 import { typesOf } from '../operator';
@@ -31,8 +33,8 @@ export class Prober {
   private readonly outputPositions: readonly number[];
   private readonly residual: Selector | undefined;
   private readonly batchRows: number;
-  private readonly batchArena = new Arena();
-  private readonly roundArena = new Arena();
+  private readonly batchArena: Arena;
+  private readonly roundArena: Arena;
 
   constructor(
     readonly pairing: Pairing,
@@ -46,6 +48,8 @@ export class Prober {
     this.outputPositions = positionsIn(mark ? [...both, mark] : both, output);
     this.residual = conjuncts(residual).length > 0 ? workspace.compiler(both).selector(residual) : undefined;
     this.batchRows = workspace.batchRows;
+    this.batchArena = workspace.arena();
+    this.roundArena = workspace.arena();
   }
 
   /** What must follow the held rows in a table. */
@@ -59,6 +63,7 @@ export class Prober {
     index.build(
       keys,
       keys.filter((_, key) => !this.pairing.nullSafe[key]),
+      this.roundArena,
     );
   }
 
@@ -69,7 +74,7 @@ export class Prober {
   *probe(table: JoinTable, batch: Batch, matched?: Uint8Array, isLastTable = true): Generator<Batch> {
     const { pairs, streamed } = this.pairing;
     const arena = this.batchArena.reset();
-    const flags = matched ?? arena.bytes(batch.length).fill(0);
+    const flags = matched ?? zeroed(arena.bytes(batch.length));
     const hashes = hashRows(batch.pick(this.streamedKeys).vectors(), batch.length, arena);
     const sifted = table.index.sift(hashes, arena);
     const rows = pairs ? sifted : this.unsettledRows(table, batch, hashes, sifted, flags);
@@ -92,8 +97,8 @@ export class Prober {
   /** The held rows in a range that the join gives on their own. Only once every streamed row has been probed. */
   *loneHeldRows(table: JoinTable, start: number, end: number): Generator<Batch> {
     for (let from = start; from < end && this.pairing.held.loneRows !== 'none'; from += this.batchRows) {
-      const to = Math.min(end, from + this.batchRows);
-      yield this.loneRows('held', table.batch.slice(from, to), table.matched.subarray(from, to));
+      const until = Math.min(end, from + this.batchRows);
+      yield this.loneRows('held', table.batch.slice(from, until), table.matched.subarray(from, until));
     }
   }
 
@@ -118,8 +123,11 @@ export class Prober {
     const first = new Candidates(table.index, hashes, rows, arena).next(rows.length, true, arena);
     const { streamed, held } = this.matches(table, batch, first);
     // A held row that has matched before was marked together with all the others of its key.
-    for (let i = 0; i < streamed.length; i++) flags[streamed[i]] = this.needsOneMatch ? 1 : table.matched[held[i]];
-    return keep(first.streamed, (row) => flags[row] === 0, arena);
+    const settled = this.needsOneMatch
+      ? streamed
+      : gatherInt32s(streamed, rowsFlagged(gatherFlags(table.matched, held, arena), 1, arena), arena);
+    setFlags(flags, settled);
+    return rowsFlagged(flags, 0, arena, first.streamed);
   }
 
   private matches(table: JoinTable, batch: Batch, candidates: Pairs): Pairs {
@@ -134,35 +142,21 @@ export class Prober {
       table.batch.pick(this.heldKeys).vectors(),
     ];
     const unequal = findUnequal(streamedKeys, candidates.streamed, heldKeys, candidates.held, arena);
-    const equal = unequal
-      ? narrow(
-          candidates,
-          keep(rowRange(0, unequal.length, arena), (i) => !unequal[i], arena),
-        )
-      : candidates;
+    const equal = unequal ? narrow(candidates, rowsFlagged(unequal, 0, arena)) : candidates;
     return this.residual ? narrow(equal, this.residual(this.sideBySide(table, batch, equal), arena)) : equal;
   }
 
   private record({ streamed, held }: Pairs, { matched }: JoinTable, flags: Uint8Array): void {
-    if (this.pairing.streamed.loneRows !== 'none') for (let i = 0; i < streamed.length; i++) flags[streamed[i]] = 1;
-    if (this.pairing.held.loneRows !== 'none') for (let i = 0; i < held.length; i++) matched[held[i]] = 1;
+    if (this.pairing.streamed.loneRows !== 'none') setFlags(flags, streamed);
+    if (this.pairing.held.loneRows !== 'none') setFlags(matched, held);
   }
 
   /** Pairs each unmatched streamed row from `start` up to `end` with the row of NULLs, keeping the streamed rows' order. */
   private withPadding(found: Pairs, flags: Uint8Array, start: number, end: number, table: JoinTable): Pairs {
     const capacity = found.held.length + end - start;
     const [streamed, held] = [this.roundArena.int32s(capacity), this.roundArena.int32s(capacity)];
-    let count = 0;
-    for (let row = start, i = 0; row <= end; row++) {
-      for (; i < found.held.length && found.streamed[i] === row; i++) {
-        streamed[count] = row;
-        held[count++] = found.held[i];
-      }
-      if (row < end && flags[row] === 0) {
-        streamed[count] = row;
-        held[count++] = table.index.rows;
-      }
-    }
+    const matched = [to(found.streamed), to(found.held), found.held.length, to(flags)] as const;
+    const count = kernel.padPairs(...matched, start, end, table.index.rows, to(streamed), to(held));
     return { streamed: streamed.subarray(0, count), held: held.subarray(0, count) };
   }
 
@@ -177,7 +171,7 @@ export class Prober {
 
   private sideBySide(table: JoinTable, batch: Batch, { streamed, held }: Pairs): Batch {
     const arena = this.roundArena;
-    const left = isEveryRow(streamed, batch.length) ? batch : batch.take(streamed, arena);
+    const left = streamed.length === batch.length && kernel.isCounting(to(streamed), batch.length) ? batch : batch.take(streamed, arena);
     return left.beside(table.batch.take(held, arena).columns);
   }
 
@@ -185,7 +179,7 @@ export class Prober {
     const arena = this.roundArena.reset();
     const { held, streamed, pairs } = this.pairing;
     const { loneRows } = this.pairing[side];
-    const rows = loneRows === 'marked' ? batch : batch.take(rowsWhere(matched, loneRows, arena), arena);
+    const rows = loneRows === 'marked' ? batch : batch.take(rowsFlagged(matched, loneRows === 'matched' ? 1 : 0, arena), arena);
     const nulls = ({ columns }: JoinSide): BatchColumn[] =>
       columns.map(({ type }) => constantVector(type, null, pairs ? rows.length : 0, arena));
     const columns = side === 'held' ? [...nulls(streamed), ...rows.columns] : [...rows.columns, ...nulls(held)];
@@ -194,26 +188,12 @@ export class Prober {
   }
 }
 
-function isEveryRow(rows: Int32Array, length: number): boolean {
-  if (rows.length !== length) return false;
-  for (let i = 0; i < length; i++) if (rows[i] !== i) return false;
-  return true;
+function setFlags(flags: Uint8Array, rows: Int32Array): void {
+  kernel.setFlags(to(flags), to(rows), rows.length);
 }
 
-function keep(rows: Int32Array, test: (row: number) => boolean, allocator: Allocator): Int32Array {
-  const kept = allocator.int32s(rows.length);
-  let count = 0;
-  for (let i = 0; i < rows.length; i++) if (test(rows[i])) kept[count++] = rows[i];
-  return kept.subarray(0, count);
-}
-
-function rowsWhere(matched: Uint8Array, wanted: LoneRows, allocator: Allocator): Int32Array {
-  const rows = allocator.int32s(matched.length);
-  const flip = wanted === 'matched' ? 0 : 1;
-  let count = 0;
-  for (let row = 0; row < matched.length; row++) {
-    rows[count] = row;
-    count += matched[row] ^ flip;
-  }
-  return rows.subarray(0, count);
+function gatherFlags(flags: Uint8Array, rows: Int32Array, allocator: Allocator): Uint8Array {
+  const gathered = allocator.bytes(rows.length);
+  kernel.gatherFlags(to(flags), to(rows), rows.length, to(gathered));
+  return gathered;
 }

@@ -1,5 +1,4 @@
 import { Batch } from '../../core/batch';
-import { Arena } from '../../core/memory';
 import type { Value } from '../../core/values';
 import { and, type Column, conjuncts, type Expr } from '../../expr/expr';
 import { rebind } from '../../expr/rebind';
@@ -20,7 +19,7 @@ export function filterStep(condition: Expr, input: readonly Column[], workspace:
   }
   const compiler = workspace.compiler(input);
   const selectors = rounds.map((terms) => compiler.selector(and(terms)));
-  const arena = new Arena();
+  const arena = workspace.arena();
   return {
     push(batch) {
       arena.reset();
@@ -43,7 +42,7 @@ export function projectionStep(
 ): Step {
   const compiler = workspace.compiler(input);
   const projections = lists.map((exprs) => compiler.projection(exprs));
-  const arena = new Arena();
+  const arena = workspace.arena();
   return {
     *push(batch) {
       for (const project of projections) yield project(batch, arena.reset());
@@ -75,7 +74,7 @@ export function generateStep(op: GenerateOperator, input: readonly Column[], wor
   const evaluate = workspace.compiler(input).projection(op.args);
   const types = typesOf(op.columns.slice(input.length));
   const padding: readonly Value[] = types.map(() => null);
-  const [inputArena, outputArena] = [new Arena(), new Arena()];
+  const [inputArena, outputArena] = [workspace.arena(), workspace.arena()];
   return {
     *push(batch) {
       const args = evaluate(batch, inputArena.reset());

@@ -1,6 +1,6 @@
 import { type Batch, type BatchColumn, type Flow, Selected } from '../../core/batch';
 import { setting } from '../../core/context';
-import { Arena } from '../../core/memory';
+import { zeroed } from '../../core/addresses';
 import { STRING } from '../../core/types';
 import type { Float64Vector, Vector } from '../../core/vector';
 import { vectorOf } from '../../core/vector-builder';
@@ -54,7 +54,8 @@ export class ScanSource implements Source {
   /** For each column that has one value throughout the file, a vector of that value. */
   private constants: (Vector | undefined)[] = [];
   private readonly readColumns: ReadColumn[];
-  private readonly arena = new Arena();
+  private readonly arena = this.workspace.arena();
+  private readonly readerArena = this.workspace.arena();
   private readonly zeros: Int32Array;
   /** What TABLESAMPLE still allows of this file: rows, or the offset at which to stop. */
   private allowance = Number.POSITIVE_INFINITY;
@@ -74,7 +75,7 @@ export class ScanSource implements Source {
     if (sample && sample.kind !== 'rows') this.readColumns.push({ kind: 'offset' });
     const totalBytes = (): number => files.reduce((sum, file) => sum + readable(file, spec.spool).size, 0);
     this.sampleBytesLeft = sample?.kind === 'percent' ? (totalBytes() * sample.amount) / 100 : (sample?.amount ?? 0);
-    this.zeros = new Int32Array(workspace.batchRows);
+    this.zeros = zeroed(workspace.arena().int32s(workspace.batchRows));
   }
 
   *read(piece: number): Flow {
@@ -133,6 +134,7 @@ export class ScanSource implements Source {
       pieceBytes: pieceBytesOf(workspace),
       batchRows: workspace.batchRows,
       bounds: op.bounds,
+      arena: this.readerArena,
       stream: file.path === STDIN ? workspace.openStdin?.() : undefined,
       seams: this.seamsFrom(firstPieces[index]),
       notice: (topic, rank, message) => workspace.notice(topic, rank, message),

@@ -5,7 +5,6 @@ import type { Readable, Writable } from 'node:stream';
 import { type Flow, settled } from '../../core/batch';
 import { ByteBuilder } from '../../core/bytes';
 import { HiveletError } from '../../core/errors';
-import { Arena } from '../../core/memory';
 import type { Column } from '../../expr/expr';
 import { ByteStream } from '../../formats/byte-stream';
 import { textFormat } from '../../formats/scan';
@@ -82,6 +81,7 @@ function* converse(child: Child, spec: ScriptSpec, workspace: Workspace): Flow {
     pieceBytes: 256 * 1024,
     batchRows: workspace.batchRows,
     bounds: [],
+    arena: workspace.arena(),
     stream: new ByteStream(child.stdout),
     seams: { overhangInto: () => 0, setOverhangInto: () => undefined },
     notice: (topic, rank, message) => workspace.notice(topic, rank, message),
@@ -105,7 +105,7 @@ async function feed(stdin: Writable, { op, input, blocks }: ScriptSpec, workspac
     // A script may well be sent a value with tabs in it, to be read as several.
     { ...workspace.context, settings: new Map([['hivelet.text.check.delimiters', 'false']]) },
   );
-  const [out, arena] = [new ByteBuilder(), new Arena()];
+  const [out, arena] = [new ByteBuilder(), workspace.arena()];
   stdin.on('error', () => undefined);
   for (const batch of workspace.store(op.id).read(blocks, typesOf(input))) {
     out.clear();

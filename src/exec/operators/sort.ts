@@ -1,5 +1,5 @@
 import { Batch } from '../../core/batch';
-import { type Allocator, Arena } from '../../core/memory';
+import type { Allocator } from '../../core/memory';
 import { BINARY, type DataType, INT } from '../../core/types';
 import { Int32Vector, TextVector, type Vector } from '../../core/vector';
 import type { Column, Expr } from '../../expr/expr';
@@ -30,7 +30,7 @@ export function sortSink(spec: SortSpec, workspace: Workspace): Sink<Run[]> {
   const evaluateKeys = compiler.projection([...partitionBy, ...orderBy.map((key) => key.expr)]);
   const evaluatePayload = compiler.projection(payload);
   const sorter = new Sorter(workspace.store(spec.id), keyedTypes(payload.map((expr) => expr.type)), spec.topRows);
-  const arena = new Arena();
+  const arena = workspace.arena();
   return {
     push(batch) {
       const values = evaluateKeys(batch, arena.reset()).vectors();

@@ -1,5 +1,4 @@
 import { Batch } from '../../core/batch';
-import { Arena, unpooled } from '../../core/memory';
 import type { DataType } from '../../core/types';
 import type { Value } from '../../core/values';
 import type { Expr } from '../../expr/expr';
@@ -38,14 +37,14 @@ export function blocksSource(
   types: readonly DataType[],
   store: BlockStore,
 ): Source {
-  const arena = new Arena();
-  return { read: (piece) => store.read(pieces[piece], types, arena) };
+  return { read: (piece) => store.read(pieces[piece], types) };
 }
 
 export function valuesSource({ rows, columns }: ValuesScan, workspace: Workspace): Source {
   const compiler = workspace.compiler([]);
+  const arena = workspace.arena();
   const evaluate = (expr: Expr): Value =>
-    expr.kind === 'literal' ? expr.value : compiler.projection([expr])(new Batch(1, []), unpooled).vector(0).get(0);
+    expr.kind === 'literal' ? expr.value : compiler.projection([expr])(new Batch(1, []), arena.reset()).vector(0).get(0);
   return {
     *read() {
       for (let at = 0; at < rows.length; at += workspace.batchRows) {

@@ -5,7 +5,6 @@ import { Batch } from '../../core/batch';
 import { ByteBuilder } from '../../core/bytes';
 import { explainSystemError, HiveletError } from '../../core/errors';
 import { hiveRowHasher } from '../../core/hash';
-import { Arena, unpooled } from '../../core/memory';
 import { type Field, INT } from '../../core/types';
 import { Int32Vector } from '../../core/vector';
 import type { FileFormat, FileWriter } from '../../formats/format';
@@ -46,7 +45,7 @@ class WriteSink implements Sink<WrittenFile[]> {
   /** Numbers the files by their partition values and bucket. */
   private readonly destinations: GroupTable;
   private readonly files: OutputFile[] = [];
-  private readonly arena = new Arena();
+  private readonly arena = this.workspace.arena();
   private pendingBytes = 0;
 
   constructor(
@@ -59,7 +58,7 @@ class WriteSink implements Sink<WrittenFile[]> {
     this.partitioning = positions.slice(this.stored.length);
     this.destinations = new GroupTable(
       [...this.partitioning.map((position) => spec.fields[position].type), INT],
-      unpooled,
+      workspace.budget.reserve(spec.id),
     );
   }
 

@@ -1,8 +1,8 @@
 import { Worker } from 'node:worker_threads';
 import { packagePath } from '../../core/assets';
 import { HiveletError } from '../../core/errors';
-import { compiledKernel } from '../../formats/scan/scanner';
-import type { PageHeap } from '../../spill/page-heap';
+import { heap, runtime } from '../../core/kernel';
+import { ownerOfThread } from '../../core/addresses';
 import { type Outcome, runStage } from '../driver';
 import type { Chunk } from '../operators/deliver';
 import type { Stage } from '../stage';
@@ -27,19 +27,18 @@ export class Crew {
   private readonly running = new Map<number, RunningStage>();
   private stagesStarted = 0;
 
-  constructor(
-    private readonly threads: number,
-    private readonly heap: PageHeap,
-  ) {}
+  constructor(private readonly threads: number) {}
 
   /** Does not wait: a worker joins in when it is ready. */
   startWorkers(): void {
     while (this.workers.length < this.threads - 1) {
-      const workerData: WorkerSetup = { heap: this.heap.shared, kernel: compiledKernel() };
+      const workerData: WorkerSetup = { hiveletRuntime: runtime };
       // Any thread may read a scratch file by its descriptor, so none belongs to the worker that opened it.
       const worker = new Worker(packagePath('bin/worker.js'), { workerData, trackUnmanagedFds: false, execArgv: [] });
       worker.on('message', (message: FromWorker) => this.receive(message, worker));
       worker.on('error', (error) => this.crash(error, worker));
+      const owner = ownerOfThread(worker.threadId);
+      worker.on('exit', () => heap.freeAllOf(owner));
       worker.unref();
       this.workers.push(worker);
     }

@@ -1,13 +1,11 @@
-import type { SharedHeap } from '../../spill/page-heap';
+import type { SharedRuntime } from '../../core/kernel';
 import type { Outcome } from '../driver';
 import type { Chunk } from '../operators/deliver';
 import type { Stage } from '../stage';
 import type { Job } from '../workspace';
 
 export interface WorkerSetup {
-  readonly heap: SharedHeap;
-  /** The compiled scan kernel. */
-  readonly kernel: object;
+  readonly hiveletRuntime: SharedRuntime;
 }
 
 export type ToWorker =

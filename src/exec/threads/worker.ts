@@ -1,20 +1,15 @@
-import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { compiledKernel } from '../../formats/scan/scanner';
-import { PageHeap } from '../../spill/page-heap';
+import { type MessagePort, parentPort } from 'node:worker_threads';
 import { runStage } from '../driver';
 import type { Chunk } from '../operators/deliver';
 import { StageControl } from '../stage-control';
 import { Workspace } from '../workspace';
-import type { FromWorker, ToWorker, WorkerSetup } from './messages';
+import type { FromWorker, ToWorker } from './messages';
 
 const port = parentPort as MessagePort;
-const setup: WorkerSetup = workerData;
-const heap = new PageHeap(setup.heap);
 const workspaces = new Map<number, Workspace>();
 /** For each running stage, what to call as each of its chunks is taken. */
 const untaken = new Map<number, (() => void)[]>();
 
-compiledKernel(setup.kernel);
 const reply = (message: FromWorker): void => port.postMessage(message);
 
 async function help({ stageId, job, stage }: Extract<ToWorker, { kind: 'stage' }>): Promise<void> {
@@ -26,7 +21,7 @@ async function help({ stageId, job, stage }: Extract<ToWorker, { kind: 'stage' }
     await loadPlugins(job.context.plugins, parseType);
   }
   if (!new StageControl(stage.control, job.counters).join()) return;
-  const workspace = workspaces.get(job.id) ?? new Workspace(job, heap);
+  const workspace = workspaces.get(job.id) ?? new Workspace(job);
   workspaces.set(job.id, workspace);
   const waiting: (() => void)[] = [];
   untaken.set(stageId, waiting);

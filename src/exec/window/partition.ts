@@ -1,5 +1,5 @@
 import type { Batch } from '../../core/batch';
-import { Arena } from '../../core/memory';
+import type { Arena } from '../../core/memory';
 import type { DataType } from '../../core/types';
 import type { Value } from '../../core/values';
 import type { Block, BlockStore } from '../../spill/block-store';
@@ -58,9 +58,13 @@ export class StoredRows implements PartitionRows {
     return this.value(column, row);
   }
 
+  release(): void {
+    for (const { arena } of this.cache.splice(0)) arena.release();
+  }
+
   private load(row: number): CachedBlock {
     const index = this.starts.findLastIndex((start) => start <= row);
-    const arena = (this.cache.length === CACHED_BLOCKS ? this.cache.pop()?.arena : undefined) ?? new Arena();
+    const arena = (this.cache.length === CACHED_BLOCKS ? this.cache.pop()?.arena : undefined) ?? this.store.budget.arena();
     return { start: this.starts[index], batch: this.store.get(this.blocks[index], this.types, arena.reset()), arena };
   }
 }

@@ -1,6 +1,7 @@
 import { Batch } from '../../core/batch';
-import { equalBytes } from '../../core/bytes';
-import { Arena } from '../../core/memory';
+import { at, to } from '../../core/addresses';
+import { kernel } from '../../core/kernel';
+import type { Arena } from '../../core/memory';
 import { BOOLEAN, type DataType } from '../../core/types';
 import type { Value } from '../../core/values';
 import { Int32Vector, type TextVector } from '../../core/vector';
@@ -34,8 +35,8 @@ export class WindowStep implements Step {
   private readonly types: readonly DataType[];
   private readonly openers: readonly ((rows: PartitionRows) => Evaluator)[];
   private readonly open: RowContainer;
-  private readonly inputArena = new Arena();
-  private readonly outputArena = new Arena();
+  private readonly inputArena: Arena;
+  private readonly outputArena: Arena;
   /** The sort key of the last row seen, and the length of its partition's part. */
   private last: { readonly key: Buffer; readonly groupLength: number } | undefined;
 
@@ -55,6 +56,8 @@ export class WindowStep implements Step {
       );
     });
     this.store = workspace.store(op.id);
+    this.inputArena = workspace.arena();
+    this.outputArena = workspace.arena();
     this.prepare = workspace.compiler(input).projection(exprs);
     this.inputPositions = input.map((_, position) => position);
     this.types = [...exprs.map(({ type }) => type), BOOLEAN];
@@ -98,6 +101,7 @@ export class WindowStep implements Step {
       yield this.output(batch, results);
       start += batch.length;
     }
+    rows.release();
     this.store.free(blocks);
   }
 
@@ -112,28 +116,22 @@ export class WindowStep implements Step {
     return (rows) => framedAggregate(fold, call.args.length, call.distinct, framed(rows));
   }
 
-  private boundaries(keyed: Batch): { startsPeers: Int32Array; partitionStarts: number[] } {
-    const { bytes, view, starts, ends } = keyed.vector(KEY) as TextVector;
+  private boundaries(keyed: Batch): { startsPeers: Int32Array; partitionStarts: Int32Array } {
+    const keys = keyed.vector(KEY) as TextVector;
+    const { bytes, starts, ends } = keys;
     const groupLengths = (keyed.vector(GROUP_LENGTH) as Int32Vector).values;
     const startsPeers = this.inputArena.int32s(keyed.length);
-    const partitionStarts: number[] = [];
+    const found = this.inputArena.int32s(keyed.length + 1);
     const { last } = this;
     const firstKey = bytes.subarray(starts[0], ends[0]);
     const goesOn =
       this.open.length > 0 && last?.key.subarray(0, last.groupLength).equals(firstKey.subarray(0, groupLengths[0]));
-    if (!goesOn) partitionStarts.push(0);
+    found[0] = 0;
     startsPeers[0] = goesOn && last?.key.equals(firstKey) ? 0 : 1;
-    for (let row = 1; row < keyed.length; row++) {
-      const [start, before, length] = [starts[row], starts[row - 1], ends[row] - starts[row]];
-      const inGroup =
-        groupLengths[row] === groupLengths[row - 1] && equalBytes(view, start, view, before, groupLengths[row]);
-      if (!inGroup) partitionStarts.push(row);
-      startsPeers[row] =
-        inGroup && length === ends[row - 1] - before && equalBytes(view, start, view, before, length) ? 0 : 1;
-    }
+    const count = kernel.findGroupStarts(...keys.addresses(), at(groupLengths), keyed.length, to(startsPeers), to(found) + 4);
     const end = keyed.length - 1;
     this.last = { key: Buffer.from(bytes.subarray(starts[end], ends[end])), groupLength: groupLengths[end] };
-    return { startsPeers, partitionStarts };
+    return { startsPeers, partitionStarts: found.subarray(goesOn ? 1 : 0, count + 1) };
   }
 
   private newResults(): VectorBuilder[] {

@@ -1,4 +1,5 @@
 import { Batch, type BatchColumn } from '../../core/batch';
+import { zeroed } from '../../core/addresses';
 import type { Allocator } from '../../core/memory';
 import type { Vector } from '../../core/vector';
 import { vectorOf } from '../../core/vector-builder';
@@ -8,6 +9,7 @@ import { rebind } from '../rebind';
 import { argsOf } from '../walk';
 import { type CompileEnvironment, Emitter } from './emit';
 import { Loop, type VectorSupplier } from './loop';
+import { simpleTest } from './simple-tests';
 import { emitStore } from './store';
 
 export type { CompileEnvironment };
@@ -39,6 +41,19 @@ export class Compiler {
   }
 
   selector(condition: Expr): Selector {
+    const test = simpleTest(condition);
+    if (!test) return this.selectingLoop(condition);
+    const operand = this.projection([test.operand]);
+    let fallback: Selector | undefined;
+    return (batch, allocator) => {
+      const rows = test.select(operand(batch, allocator).vector(0), allocator);
+      if (rows) return rows;
+      fallback ??= this.selectingLoop(condition);
+      return fallback(batch, allocator);
+    };
+  }
+
+  private selectingLoop(condition: Expr): Selector {
     const loop = new Loop();
     const [rows, count] = [loop.hoist('rows', 'allocator.int32s(length)'), loop.counter()];
     const holds = this.emitter(loop).holds(condition);
@@ -100,5 +115,5 @@ export class Compiler {
 
 function repeater({ type, value }: Literal): VectorSupplier {
   const single = vectorOf(type, [value]);
-  return (batch, allocator) => single.gather(allocator.int32s(batch.length).fill(0), allocator);
+  return (batch, allocator) => single.gather(zeroed(allocator.int32s(batch.length)), allocator);
 }

@@ -1,4 +1,5 @@
 import { ByteBuilder } from '../../core/bytes';
+import { zeroed } from '../../core/addresses';
 import type { Allocator } from '../../core/memory';
 import type { DataType } from '../../core/types';
 import type { Value } from '../../core/values';
@@ -29,10 +30,10 @@ class Results {
     allocator: Allocator,
   ) {
     const layout = layoutOf(type);
-    this.nulls = allocator.bytes(length).fill(0);
+    this.nulls = zeroed(allocator.bytes(length));
     this.numbers =
       layout === 'float64' || layout === 'exact' ? allocator.float64s(length) : allocator.int32s(length + 1);
-    this.numbers.fill(0);
+    zeroed(this.numbers);
     this.text = layout === 'text' ? new ByteBuilder(allocator, 16 * length) : undefined;
   }
 

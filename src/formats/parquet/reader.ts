@@ -3,7 +3,6 @@ import type { AsyncPages } from 'hyparquet/src/types.js';
 import { Batch, type ColumnSource, type Flow, rowRange, Selected } from '../../core/batch';
 import { viewOf } from '../../core/bytes';
 import { HiveletError } from '../../core/errors';
-import { Arena } from '../../core/memory';
 import { BIGINT, type DataType, isInteger, sameType, typeName } from '../../core/types';
 import type { Value } from '../../core/values';
 import { builderOf, constantVector } from '../../core/vector-builder';
@@ -30,7 +29,7 @@ const constant = (type: DataType, value: Value): ColumnSource => ({
 export class ParquetReader implements FileReader {
   private readonly metadata: FileMetaData;
   private readonly matches: readonly (Match | undefined)[];
-  private readonly arena = new Arena();
+  private readonly arena = this.request.arena;
 
   constructor(
     private readonly library: Library,

@@ -2,9 +2,11 @@ import type { ColumnSource } from '../../core/batch';
 import type { Allocator } from '../../core/memory';
 import type { DataType } from '../../core/types';
 import type { Value } from '../../core/values';
-import { Float64Vector, Int32Vector, layoutOf, type Vector, type WideValues } from '../../core/vector';
+import { Float64Vector, Int32Vector, layoutOf, TextVector, type Vector, type WideValues } from '../../core/vector';
 import { builderOf } from '../../core/vector-builder';
-import { copyInto, type Scanner } from './scanner';
+import { to, zeroed } from '../../core/addresses';
+import { kernel } from '../../core/kernel';
+import type { Cells, Scanner } from './scanner';
 
 /** How one column's cells are spelt. */
 export interface CellSpelling {
@@ -15,17 +17,28 @@ export interface CellSpelling {
   readonly plain: boolean;
   readonly strict: boolean;
   readonly decimalMark: string;
-  /** Reads any cell that is not NULL. The addresses are the scanner's. */
+  /** Reads any cell that is not NULL. The places are the scanner's. */
   parse(start: number, end: number, row: number): Value;
 }
 
 const INTEGER_LIMITS = { tinyint: 2 ** 7, smallint: 2 ** 15, int: 2 ** 31, bigint: 2 ** 63 } as const;
 
-/** Converts located cells, and gives the count of leftovers. Absent for a type that the kernel does not know. */
-function kernelConverter({ kernel }: Scanner, spelling: CellSpelling): ((count: number) => number) | undefined {
-  const { type, strict, decimalMark } = spelling;
-  const numbers = (scale: number, limit: number) => (count: number) =>
-    kernel.convertNumbers(count, decimalMark.charCodeAt(0), scale, limit, strict);
+type Numbers = Int32Array | Float64Array;
+
+/** Converts the plain ones among some cells, lists the others at `leftovers`, and gives their count. */
+type Converter = (text: number, starts: number, ends: number, values: Numbers, leftovers: number) => number;
+
+function converterFor({ type, strict, decimalMark }: CellSpelling): Converter | undefined {
+  const numbers =
+    (scale: number, limit: number): Converter =>
+    (text, starts, ends, values, leftovers) => {
+      const [floats, ints] = values instanceof Float64Array ? [to(values), 0] : [0, to(values)];
+      return kernel.convertNumbers(text, starts, ends, values.length, decimalMark.charCodeAt(0), scale, limit, strict, floats, ints, leftovers);
+    };
+  const times =
+    (convert: typeof kernel.convertDates): Converter =>
+    (text, starts, ends, values, leftovers) =>
+      convert(text, starts, ends, values.length, to(values), leftovers);
   switch (type.kind) {
     case 'tinyint':
     case 'smallint':
@@ -36,11 +49,11 @@ function kernelConverter({ kernel }: Scanner, spelling: CellSpelling): ((count: 
       return numbers(type.scale, 10 ** type.precision);
     case 'float':
     case 'double':
-      return numbers(-1, 0);
+      return numbers(-1, Number.POSITIVE_INFINITY);
     case 'date':
-      return kernel.convertDates;
+      return times(kernel.convertDates);
     case 'timestamp':
-      return kernel.convertTimestamps;
+      return times(kernel.convertTimestamps);
     default:
       return undefined;
   }
@@ -48,62 +61,66 @@ function kernelConverter({ kernel }: Scanner, spelling: CellSpelling): ((count: 
 
 /** A column of the scanner's current window, still as text. */
 export class CellColumn implements ColumnSource {
-  private readonly convert: ((count: number) => number) | undefined;
+  private readonly convert: Converter | undefined;
+  /** Until a cell fails to convert, there is no need to look for quotes and NULLs. */
+  private needsCleaning: boolean;
 
   constructor(
     private readonly scanner: Scanner,
     private readonly spelling: CellSpelling,
   ) {
-    this.convert = spelling.plain ? kernelConverter(scanner, spelling) : undefined;
+    this.convert = spelling.plain ? converterFor(spelling) : undefined;
+    this.needsCleaning = scanner.hasNumericNull;
   }
 
   gather(rows: Int32Array, allocator: Allocator): Vector {
     const { scanner, spelling } = this;
-    const nulls = scanner.locate(rows, spelling.position, spelling.takesRest ?? false, allocator);
-    if (this.convert) return this.converted(rows, this.convert(rows.length), nulls, allocator);
-    if (spelling.plain && this.areSlices(rows.length))
-      return scanner.slices(spelling.type, rows.length, nulls, allocator);
+    const cells = scanner.find(rows, spelling.position, spelling.takesRest ?? false, allocator);
+    if (this.convert) return this.converted(this.convert, rows, cells, allocator);
 
-    const { starts, ends } = scanner.cells;
+    const { starts, ends } = cells;
+    const nulls = scanner.clean(cells, allocator);
+    if (spelling.plain && this.areSlices(cells)) return new TextVector(spelling.type, scanner.bytes, starts, ends, nulls, scanner.view);
     const builder = builderOf(spelling.type, allocator);
     builder.reserve(rows.length, 0);
     for (let i = 0; i < rows.length; i++) builder.push(nulls?.[i] ? null : spelling.parse(starts[i], ends[i], rows[i]));
     return builder.vector();
   }
 
-  /** Whether the located cells are their own values: no text has to be cut short or stripped of padding. */
-  private areSlices(count: number): boolean {
+  /** Whether the cells are their own values: no text has to be cut short or stripped of padding. */
+  private areSlices({ starts, ends }: Cells): boolean {
     const { type } = this.spelling;
     if (type.kind !== 'varchar' && type.kind !== 'char') return type.kind === 'string';
-    const { bytes, cells } = this.scanner;
-    for (let i = 0; i < count; i++) {
-      const end = cells.ends[i];
-      if (end - cells.starts[i] > type.length || (type.kind === 'char' && bytes[end - 1] === 0x20)) return false;
+    const { bytes } = this.scanner;
+    for (let i = 0; i < ends.length; i++) {
+      if (ends[i] - starts[i] > type.length || (type.kind === 'char' && bytes[ends[i] - 1] === 0x20)) return false;
     }
     return true;
   }
 
-  private converted(rows: Int32Array, leftoverCount: number, mask: Uint8Array | null, allocator: Allocator): Vector {
+  private converted(convert: Converter, rows: Int32Array, cells: Cells, allocator: Allocator): Vector {
     const { type, parse } = this.spelling;
-    const { starts, ends, leftovers, ints, floats } = this.scanner.cells;
-    const count = rows.length;
-    const values =
-      layoutOf(type) === 'int32'
-        ? copyInto(allocator.int32s(count), ints)
-        : copyInto(allocator.float64s(count), floats);
-    let nulls = mask;
+    const { starts, ends } = cells;
+    const values = layoutOf(type) === 'int32' ? allocator.int32s(rows.length) : allocator.float64s(rows.length);
+    const leftovers = allocator.int32s(rows.length);
+    let nulls = this.needsCleaning ? this.scanner.clean(cells, allocator) : null;
+    const leftoverCount = convert(to(this.scanner.bytes), to(starts), to(ends), values, to(leftovers));
+    if (leftoverCount > 0 && !this.needsCleaning) {
+      this.needsCleaning = true;
+      return this.converted(convert, rows, cells, allocator);
+    }
+
     let wide: WideValues = null;
     for (let at = 0; at < leftoverCount; at++) {
       const i = leftovers[at];
-      const value = parse(starts[i], ends[i], rows[i]) as number | bigint | null;
-      if (typeof value === 'number') values[i] = value;
-      else if (value === null) {
-        nulls ??= allocator.bytes(count).fill(0);
+      const value = nulls?.[i] ? null : (parse(starts[i], ends[i], rows[i]) as number | bigint | null);
+      values[i] = typeof value === 'bigint' ? Number.NaN : (value ?? 0);
+      if (value === null) {
+        nulls ??= zeroed(allocator.bytes(rows.length));
         nulls[i] = 1;
-      } else {
+      } else if (typeof value === 'bigint') {
         wide ??= [];
         wide[i] = value;
-        values[i] = Number.NaN;
       }
     }
     if (values instanceof Int32Array) return new Int32Vector(type, values, nulls);

@@ -25,8 +25,8 @@ export class CsvRows extends RowReader<CsvSpec> {
 
   override select(rowCount: number, window: Window): Int32Array {
     this.checkUtf8(rowCount, window);
-    const { rows, anyOdd } = this.scanner.select(rowCount, this.request.file.format.width);
-    return anyOdd ? rows.filter((row) => this.admits(row, window)) : rows;
+    const rows = this.scanner.select(rowCount);
+    return this.scanner.hasOddRow(rows, this.request.file.format.width) ? rows.filter((row) => this.admits(row, window)) : rows;
   }
 
   protected batchOf(rows: Int32Array): Batch {

@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { Batch, type ColumnSource, Selected } from '../../core/batch';
 import { HiveletError } from '../../core/errors';
-import { Arena } from '../../core/memory';
 import { BIGINT } from '../../core/types';
 import { Float64Vector } from '../../core/vector';
 import type { ReadRequest } from '../format';
@@ -16,7 +15,7 @@ export abstract class RowReader<Spec extends FormatSpec = FormatSpec> {
   readonly dataOffset: number;
   readonly headerLines: number;
   readonly footerLines: number;
-  protected readonly arena = new Arena();
+  protected readonly arena = this.request.arena;
   /** The window that batches are now being made from. */
   protected window!: Window;
 
@@ -25,7 +24,7 @@ export abstract class RowReader<Spec extends FormatSpec = FormatSpec> {
     dialect: Dialect,
     extent: Partial<LineSpec> & { readonly dataOffset?: number },
   ) {
-    this.scanner = Scanner.acquire(dialect);
+    this.scanner = new Scanner(dialect);
     this.quoted = dialect.quoted;
     this.dataOffset = extent.dataOffset ?? 0;
     this.headerLines = extent.headerLines ?? 0;
@@ -34,7 +33,7 @@ export abstract class RowReader<Spec extends FormatSpec = FormatSpec> {
 
   /** Which of the window's first `rowCount` rows are rows of the table. */
   select(rowCount: number, _window: Window): Int32Array {
-    return this.scanner.select(rowCount, 0).rows;
+    return this.scanner.select(rowCount);
   }
 
   *batches(rows: Int32Array, window: Window): Iterable<Batch> {

@@ -7,11 +7,11 @@ export const CR = 13;
 
 /** The text that is in a scanner now, and where it lies in its file. */
 export interface Window {
-  /** Add it to an address to get an offset in the file. */
+  /** Add it to a place to get an offset in the file. */
   readonly shift: number;
-  /** The address after the last byte of the file, if the window reaches that far. */
+  /** The place after the last byte of the file, if the window reaches that far. */
   readonly fileEnd: number | undefined;
-  positionOf(address: number): Position;
+  positionOf(place: number): Position;
 }
 
 export const isLineEnd = (byte: number): boolean => byte === LF || byte === CR;

@@ -1,4 +1,6 @@
-import { type Allocator, grown } from '../../core/memory';
+import { at, grown, to } from '../../core/addresses';
+import { kernel } from '../../core/kernel';
+import type { Allocator } from '../../core/memory';
 import { BIGINT } from '../../core/types';
 import { Float64Vector, type Vector } from '../../core/vector';
 import type { Accumulator } from '../definition';
@@ -21,10 +23,7 @@ export abstract class NumberPerGroup {
   }
 
   protected gather(groups: Int32Array, allocator: Allocator): Float64Array {
-    const { numbers } = this;
-    const gathered = allocator.float64s(groups.length);
-    for (let i = 0; i < groups.length; i++) gathered[i] = numbers[groups[i]];
-    return gathered;
+    return new Float64Vector(BIGINT, this.numbers).gather(groups, allocator).values;
   }
 }
 
@@ -35,16 +34,11 @@ export class Counter extends NumberPerGroup implements Accumulator {
   }
 
   update(groups: Int32Array, args: readonly Vector[]): void {
-    const counts = this.numbers;
-    const nulls = combinedNulls(args);
-    if (nulls === null) for (let i = 0; i < groups.length; i++) counts[groups[i]]++;
-    else for (let i = 0; i < groups.length; i++) counts[groups[i]] += 1 - nulls[i];
+    kernel.countRows(at(groups), at(combinedNulls(args)), groups.length, to(this.numbers));
   }
 
   merge(groups: Int32Array, state: readonly Vector[]): void {
-    const counts = this.numbers;
-    const { values } = state[0] as Float64Vector;
-    for (let i = 0; i < groups.length; i++) counts[groups[i]] += values[i];
+    kernel.sumFloats(at(groups), at((state[0] as Float64Vector).values), 0, groups.length, to(this.numbers));
   }
 
   state(groups: Int32Array, allocator: Allocator): Vector[] {

@@ -1,5 +1,6 @@
 import { ByteBuilder, compareBytes } from '../../core/bytes';
-import { type Allocator, alignTo8, grown, type Reservation } from '../../core/memory';
+import { grown } from '../../core/addresses';
+import { type Allocator, alignTo8, type Reservation } from '../../core/memory';
 import type { DataType } from '../../core/types';
 import type { Value } from '../../core/values';
 import { type Float64Vector, gatherInt32s, type Int32Vector, TextVector, type Vector } from '../../core/vector';

@@ -1,3 +1,5 @@
+import { at, to } from '../../core/addresses';
+import { kernel } from '../../core/kernel';
 import type { Allocator, Reservation } from '../../core/memory';
 import { type DataType, DOUBLE } from '../../core/types';
 import { type Exact, exact } from '../../core/values';
@@ -49,10 +51,8 @@ function takeNulls(sums: Float64Array, allocator: Allocator): NullMask {
 
 export class DoubleSummer extends Summer {
   update(groups: Int32Array, args: readonly Vector[]): void {
-    const sums = this.numbers;
     const { values, nulls } = args[0] as Float64Vector;
-    if (nulls === null) for (let i = 0; i < groups.length; i++) sums[groups[i]] += values[i] + 0;
-    else for (let i = 0; i < groups.length; i++) if (nulls[i] === 0) sums[groups[i]] += values[i] + 0;
+    kernel.sumFloats(at(groups), at(values), at(nulls), groups.length, to(this.numbers));
   }
 
   sums(groups: Int32Array, allocator: Allocator): Float64Vector {
@@ -73,16 +73,10 @@ export class ExactSummer extends Summer {
   }
 
   update(groups: Int32Array, args: readonly Vector[]): void {
-    const sums = this.numbers;
     const { values, nulls, wide } = args[0] as Float64Vector;
-    for (let i = 0; i < groups.length; i++) {
-      if (nulls !== null && nulls[i] !== 0) continue;
-      const group = groups[i];
-      const sum = sums[group] + (values[i] + 0);
-      // A wide term's slot holds NaN, which fails this test too.
-      if (Math.abs(sum) <= Number.MAX_SAFE_INTEGER) sums[group] = sum;
-      else this.carry(group, wide?.[i] ?? BigInt(values[i]));
-    }
+    const rows = [at(groups), at(values), at(nulls)] as const;
+    const addFrom = (row: number): number => kernel.sumSafeIntegers(...rows, row, groups.length, to(this.numbers));
+    for (let i = addFrom(0); i < groups.length; i = addFrom(i + 1)) this.carry(groups[i], wide?.[i] ?? BigInt(values[i]));
   }
 
   sums(groups: Int32Array, allocator: Allocator): Float64Vector {

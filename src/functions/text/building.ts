@@ -1,4 +1,6 @@
-import { ByteBuilder } from '../../core/bytes';
+import { at, copy, to, zeroed } from '../../core/addresses';
+import { ByteBuilder, SLACK } from '../../core/bytes';
+import { kernel } from '../../core/kernel';
 import type { Allocator } from '../../core/memory';
 import { textParser } from '../../core/text-forms';
 import { arrayOf, BINARY, type DataType, INT, isText, STRING } from '../../core/types';
@@ -16,18 +18,13 @@ function concatKernel(type: DataType, args: readonly Vector[], allocator: Alloca
   const parts = args as readonly TextVector[];
   const { length } = parts[0];
   const nulls = combinedNulls(args, allocator);
-  const text = new ByteBuilder(
-    allocator,
-    parts.reduce((sum, part) => sum + part.byteCount(), 0),
-  );
-  const offsets = allocator.int32s(length + 1);
-  offsets[0] = 0;
-  for (let row = 0; row < length; row++) {
-    if (nulls === null || nulls[row] === 0)
-      for (const part of parts) text.slice(part, part.starts[row], part.ends[row]);
-    offsets[row + 1] = text.length;
-  }
-  return new TextVector(type, text.bytes, offsets.subarray(0, length), offsets.subarray(1), nulls, text.view);
+  const starts = zeroed(allocator.int32s(length));
+  for (const part of parts) kernel.addLengths(at(part.starts), at(part.ends), length, 1, to(starts));
+  const bytes = allocator.bytes(kernel.sizesToOffsets(to(starts), length, SLACK) + SLACK);
+  const ends = copy(starts, allocator.int32s(length));
+  for (const part of parts) kernel.appendText(...part.addresses(), length, to(bytes), to(ends));
+  if (nulls) for (let row = 0; row < length; row++) if (nulls[row]) ends[row] = starts[row];
+  return new TextVector(type, bytes, starts, ends, nulls);
 }
 
 /** CHARs alone give a CHAR as long as all of them, and with VARCHARs a VARCHAR. */

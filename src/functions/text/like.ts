@@ -1,7 +1,8 @@
 import { BOOLEAN, STRING } from '../../core/types';
 import { Int32Vector, type TextVector } from '../../core/vector';
 import type { ScalarBinding } from '../definition';
-import { zeroUnderNulls } from '../kernels';
+import { at, copy, to, zeroed } from '../../core/addresses';
+import { kernel } from '../../core/kernel';
 import { rememberLast } from '../remember';
 import { type CallSite, scalar, sigWith } from '../signature';
 import { Needle, skipBack, skipForward } from './utf8';
@@ -50,6 +51,8 @@ class Segment {
   }
 }
 
+const unescaped = (run: string): string => run.replace(/\\([%_])/g, '$1');
+
 /** A LIKE pattern over UTF-8. Taking each segment at its first match is always right, so it never backtracks. */
 class LikePattern {
   private readonly head: Segment;
@@ -61,7 +64,7 @@ class LikePattern {
     // A backslash escapes only a wildcard. Before anything else, even another backslash, it is itself.
     const segments = pattern
       .split(/(?<!\\)%/)
-      .map((segment) => new Segment(segment.split(/(?<!\\)_/).map((run) => run.replace(/\\([%_])/g, '$1'))));
+      .map((segment) => new Segment(segment.split(/(?<!\\)_/).map(unescaped)));
     this.head = segments[0];
     this.middle = segments.slice(1, -1).filter((segment) => segment.characters > 0);
     this.tail = segments.length > 1 ? segments.at(-1) : undefined;
@@ -78,12 +81,22 @@ class LikePattern {
   }
 }
 
-function kernel(pattern: LikePattern): ScalarBinding['vectorized'] {
-  return ([text], allocator) => {
-    const { bytes, starts, ends, nulls, length } = text as TextVector;
-    const matches = allocator.int32s(length);
-    for (let row = 0; row < length; row++) matches[row] = pattern.matches(bytes, starts[row], ends[row]) ? 1 : 0;
-    return new Int32Vector(BOOLEAN, zeroUnderNulls(matches, nulls), nulls);
+/** The kernel looks for the pattern's literal runs, in order. Only a row that has them all can match. */
+function vectorized(text: string): ScalarBinding['vectorized'] {
+  const pattern = new LikePattern(text);
+  const needles = text.split(/(?<!\\)[%_]/).flatMap((run) => (run === '' ? [] : [Buffer.from(unescaped(run))]));
+  const needsOnlyRuns = /^%.*(?<!\\)%$/s.test(text) && !/(?<!\\)_/.test(text);
+  return ([column], allocator) => {
+    const { bytes, starts, ends, nulls, length } = column as TextVector;
+    const cursors = copy(starts, allocator.int32s(length));
+    for (const needle of needles) kernel.skipPast(at(bytes), to(cursors), at(ends), length, at(needle), needle.length);
+    const rows = allocator.int32s(length);
+    const count = kernel.selectIntRange(to(cursors), at(nulls), length, 0, 2 ** 31 - 1, to(rows));
+    const matches = zeroed(cursors);
+    for (let i = 0; i < count; i++) {
+      matches[rows[i]] = needsOnlyRuns || pattern.matches(bytes, starts[rows[i]], ends[rows[i]]) ? 1 : 0;
+    }
+    return new Int32Vector(BOOLEAN, matches, nulls);
   };
 }
 
@@ -96,7 +109,7 @@ function implement({ args }: CallSite): Omit<ScalarBinding, 'parameters'> {
       const bytes = Buffer.from(text);
       return compile(pattern).matches(bytes, 0, bytes.length);
     },
-    vectorized: typeof constant === 'string' ? kernel(compile(constant)) : undefined,
+    vectorized: typeof constant === 'string' ? vectorized(constant) : undefined,
   };
 }
 

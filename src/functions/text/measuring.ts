@@ -1,4 +1,6 @@
 import { distance } from 'fastest-levenshtein';
+import { to } from '../../core/addresses';
+import { kernel } from '../../core/kernel';
 import type { Allocator } from '../../core/memory';
 import { BINARY, INT, STRING } from '../../core/types';
 import { Int32Vector, type TextVector, type Vector } from '../../core/vector';
@@ -10,10 +12,9 @@ import { PRINTED, TEXT } from './parameters';
 import { countCharacters, Needle } from './utf8';
 
 function characterCounts([text]: readonly Vector[], allocator: Allocator): Vector {
-  const { view, starts, ends, nulls, length } = text as TextVector;
-  const counts = allocator.int32s(length);
-  for (let row = 0; row < length; row++) counts[row] = countCharacters(view, starts[row], ends[row]);
-  return new Int32Vector(INT, counts, nulls);
+  const counts = allocator.int32s(text.length);
+  kernel.countCharacters(...(text as TextVector).addresses(), text.length, to(counts));
+  return new Int32Vector(INT, counts, text.nulls);
 }
 
 function byteCounts([text]: readonly Vector[], allocator: Allocator): Vector {

@@ -1,6 +1,7 @@
 import { BATCH_ROWS, Batch } from '../../core/batch';
 import type { QueryContext } from '../../core/context';
-import { unpooled } from '../../core/memory';
+import { threadMemory } from '../../core/addresses';
+import { Arena } from '../../core/memory';
 import { Compiler } from '../../expr/compile';
 import { and, conjuncts, type Expr, or, TRUE } from '../../expr/expr';
 import { isVolatile } from '../../expr/rebind';
@@ -8,6 +9,8 @@ import { readsOnly } from '../../expr/walk';
 import type { Filter, Partition, Plan, Scan } from '../plan';
 import { columnOf, idsOf, mapInputs } from '../tree';
 import { mapTrees, type Rule } from './rule';
+
+const arena = new Arena(threadMemory);
 
 /** Tests a table's filter on its partitions' values, so that the files of those that fail are never even listed. */
 export const prunePartitions: Rule = (plan, context) => {
@@ -43,7 +46,7 @@ function prune({ condition }: Filter, scan: Scan, context: QueryContext): Plan {
         types,
         some.map((partition) => keys.map(({ index }) => partition.values[index])),
       );
-      return Array.from(select(values, unpooled), (row) => some[row]);
+      return Array.from(select(values, arena.reset()), (row) => some[row]);
     });
   }
   const input = listedOnce(scan, partitions);

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { obtainHeap, PAGE_BYTES, PageHeap } from '../../src/spill/page-heap';
+import { createPageTable, PAGE_BYTES, PageHeap } from '../../src/core/page-heap';
 
 test('runs of pages never overlap, and all come back', () => {
-  const heap = new PageHeap(obtainHeap(2 ** 20));
+  const heap = new PageHeap(createPageTable(0, 2 ** 22));
   const step = fc.record({ bytes: fc.nat(20 * PAGE_BYTES), owner: fc.nat(1), frees: fc.option(fc.nat(), { freq: 2 }) });
   fc.assert(
     fc.property(fc.array(step, { maxLength: 60, size: 'max' }), (steps) => {
@@ -18,9 +18,8 @@ test('runs of pages never overlap, and all come back', () => {
       const kept = live
         .filter(({ owner }) => owner === 1)
         .map(({ bytes }) => Math.max(1, Math.ceil(bytes / PAGE_BYTES)));
-      expect(heap.usedBytes).toBe(PAGE_BYTES * kept.reduce((sum, pages) => sum + pages, 0));
-      heap.freeAllOf(1);
-      expect(heap.allocate(heap.shared.buffer.byteLength, 2)).toBe(0);
+      expect(heap.freeAllOf(1)).toBe(kept.reduce((sum, pages) => sum + pages, 0));
+      expect(heap.allocate(2 ** 22, 2)).toBe(0);
       heap.freeAllOf(2);
     }),
     { seed: 5, numRuns: 200 },

@@ -1,29 +1,14 @@
 // Finds the rows and cells of a stretch of text.
 //
-// `cuts` lists the address of every delimiter and line end, after that of the byte before the first row.
+// `cuts` lists the offset in `text` of every delimiter and line end, after that of the byte before the first row.
 // Row r is bounded by the cuts numbered `rowCuts[r]` and `rowCuts[r + 1]`. CR and LF each end a row, so CRLF leaves a
 // phantom row between its two bytes, which `selectRows` drops.
+
+import { intAt, setInt } from '../arrays';
 
 export const QUOTE: u8 = 34;
 const LF: u8 = 10;
 const CR: u8 = 13;
-
-export let cuts: usize = 0;
-export let rowCuts: usize = 0;
-/** How far above a quoted cell there is room for its unescaped copy. */
-export let mirrorDistance: usize = 0;
-
-/** Set by `indexBytes`: where text follows a closing quote, and where a quote that is still open began. Or 0. */
-export let strayTextAt: usize = 0;
-export let openQuoteAt: usize = 0;
-/** Set by `selectRows`: whether a row that it kept is blank or has another width. */
-export let sawOddRow = false;
-
-export function setLayout(cutsAt: usize, rowCutsAt: usize, mirror: usize): void {
-  cuts = cutsAt;
-  rowCuts = rowCutsAt;
-  mirrorDistance = mirror;
-}
 
 function bitsOf(a: v128, b: v128, c: v128, d: v128): u64 {
   const low = u32(i8x16.bitmask(a) | (i8x16.bitmask(b) << 16));
@@ -49,8 +34,8 @@ function prefixXor(bits: u64): u64 {
   return bits ^ (bits << 32);
 }
 
-/** Stores the addresses of the four lowest bits, and gives the bits that are left. Missing bits store rubbish. */
-function storeFour(to: usize, block: usize, bits: u64): u64 {
+/** Stores the offsets of the four lowest bits, and gives the bits that are left. Missing bits store rubbish. */
+function storeFour(to: usize, block: u32, bits: u64): u64 {
   store<u32>(to, block + u32(ctz(bits)), 0);
   bits &= bits - 1;
   store<u32>(to, block + u32(ctz(bits)), 4);
@@ -65,25 +50,24 @@ function storeFour(to: usize, block: usize, bits: u64): u64 {
  * Indexes 64 bytes at a time, and gives the count of complete rows.
  * Gives -1 on meeting a quote that neither opens nor closes a cell, since parity then says nothing.
  */
-export function indexBlocks(start: usize, end: usize, delimiter: u8, quoted: bool): i32 {
+export function indexBlocks(text: usize, start: u32, end: u32, delimiter: u8, quoted: bool, cuts: usize, rowCuts: usize): i32 {
   const delimiters = i8x16.splat(delimiter);
   const quote = i8x16.splat(QUOTE);
   const lf = i8x16.splat(LF);
   const cr = i8x16.splat(CR);
-  const cutList = cuts;
   let nextRow = rowCuts + 4;
   let cutCount: u32 = 1;
   let insideBefore: u64 = 0;
   let mayOpenFirst: u64 = 1;
   let closedLast: u64 = 0;
-  store<u32>(cutList, start - 1);
+  store<u32>(cuts, start - 1);
   store<u32>(rowCuts, 0);
 
   for (let block = start; block < end; block += 64) {
-    const a = v128.load(block, 0);
-    const b = v128.load(block, 16);
-    const c = v128.load(block, 32);
-    const d = v128.load(block, 48);
+    const a = v128.load(text + block, 0);
+    const b = v128.load(text + block, 16);
+    const c = v128.load(text + block, 32);
+    const d = v128.load(text + block, 48);
     let valid: u64 = -1;
     if (end - block < 64) valid = (u64(1) << u64(end - block)) - 1;
     let ends = inline.always(
@@ -112,7 +96,7 @@ export function indexBlocks(start: usize, end: usize, delimiter: u8, quoted: boo
       ends &= ends - 1;
     } while (ends);
 
-    let to = cutList + (cutCount << 2);
+    let to = cuts + (cutCount << 2);
     cutCount += u32(popcnt(separators));
     separators = inline.always(storeFour(to, block, separators));
     separators = inline.always(storeFour(to + 16, block, separators));
@@ -122,53 +106,67 @@ export function indexBlocks(start: usize, end: usize, delimiter: u8, quoted: boo
   return i32((nextRow - rowCuts) >> 2) - 1;
 }
 
-/** The same index a byte at a time, for irregular quotes and for escapes. `escapeByte` is -1 if there is none. */
-export function indexBytes(start: usize, end: usize, delimiter: u8, quoted: bool, escapeByte: i32): i32 {
-  let cutCount: u32 = 1;
+/**
+ * The same index a byte at a time, for irregular quotes and for escapes. `escapeByte` is -1 if there is none.
+ * `faults` gets two offsets, or zeros: where text follows a closing quote, and where a quote that is still open began.
+ */
+export function indexBytes(
+  text: usize,
+  start: u32,
+  end: u32,
+  delimiter: u8,
+  quoted: bool,
+  escapeByte: i32,
+  cuts: usize,
+  rowCuts: usize,
+  faults: usize,
+): i32 {
+  let cutCount = 1;
   let rowCount = 0;
   let cellStart = start;
-  strayTextAt = openQuoteAt = 0;
-  store<u32>(cuts, start - 1);
-  store<u32>(rowCuts, 0);
+  let strayTextAt: u32 = 0;
+  let openQuoteAt: u32 = 0;
+  setInt(cuts, 0, start - 1);
+  setInt(rowCuts, 0, 0);
 
-  for (let at = start; at < end; at++) {
-    const byte = load<u8>(at);
-    const next = load<u8>(at, 1);
+  for (let at = start; at < end && !strayTextAt; at++) {
+    const byte = load<u8>(text + at);
+    const next = load<u8>(text + at, 1);
     if (openQuoteAt) {
       if (byte !== QUOTE || at + 1 === end) continue;
       if (next === QUOTE) at++;
       else if (next === delimiter || next === LF || next === CR) openQuoteAt = 0;
-      else {
-        strayTextAt = at + 1;
-        break;
-      }
+      else strayTextAt = at + 1;
     } else if (byte === delimiter || byte === LF || byte === CR) {
-      if (byte === LF || byte === CR) store<u32>(rowCuts + (++rowCount << 2), cutCount);
-      store<u32>(cuts + (cutCount++ << 2), at);
+      if (byte === LF || byte === CR) setInt(rowCuts, ++rowCount, cutCount);
+      setInt(cuts, cutCount++, at);
       cellStart = at + 1;
     } else if (quoted && byte === QUOTE && at === cellStart) openQuoteAt = at;
     else if (i32(byte) === escapeByte && next !== LF && next !== CR) at++;
   }
+  setInt(faults, 0, strayTextAt);
+  setInt(faults, 1, openQuoteAt);
   return rowCount;
 }
 
-/** Lists the real rows among the first `rowCount` at `selection`, and gives how many there are. */
-export function selectRows(rowCount: i32, width: u32, selection: usize): i32 {
+/** Lists the real rows among the first `rowCount`, and gives how many there are. */
+export function selectRows(text: usize, cuts: usize, rowCuts: usize, rowCount: i32, out: usize): i32 {
   let count = 0;
-  let firstCut = load<u32>(rowCuts);
-  let before = load<u32>(cuts);
-  let odd = false;
+  let before = intAt(cuts, 0);
   for (let row = 0; row < rowCount; row++) {
-    const lastCut = load<u32>(rowCuts + (row << 2), 4);
-    const end = load<u32>(cuts + (lastCut << 2));
-    const cells = lastCut - firstCut;
-    if (end - before !== 1 || load<u8>(before) !== CR || load<u8>(end) !== LF) {
-      store<i32>(selection + (count++ << 2), row);
-      if (cells !== width || end - before === cells) odd = true;
-    }
-    firstCut = lastCut;
+    const end = intAt(cuts, intAt(rowCuts, row + 1));
+    if (end - before !== 1 || load<u8>(text + before) !== CR || load<u8>(text + end) !== LF) setInt(out, count++, row);
     before = end;
   }
-  sawOddRow = odd;
   return count;
+}
+
+/** Whether any of the rows is blank, or has another number of cells than `width`. */
+export function hasOddRow(cuts: usize, rowCuts: usize, rows: usize, count: i32, width: i32): bool {
+  for (let i = 0; i < count; i++) {
+    const firstCut = intAt(rowCuts, intAt(rows, i));
+    const lastCut = intAt(rowCuts, intAt(rows, i) + 1);
+    if (lastCut - firstCut !== width || intAt(cuts, lastCut) - intAt(cuts, firstCut) === width) return true;
+  }
+  return false;
 }

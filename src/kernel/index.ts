@@ -1,0 +1,15 @@
+// The engine's hot loops, in AssemblyScript. They need no warm-up, and all threads share their compiled code.
+// Every argument of type `usize` is an address in the shared heap, where 0 stands for an absent array.
+// `../core/kernel.ts` declares them for TypeScript.
+export * from './aggregate';
+export * from './group';
+export * from './hash';
+export * from './join';
+export * from './scan/cells';
+export * from './scan/convert';
+export * from './scan/rows';
+export * from './select';
+export * from './sort';
+export * from './sort-key';
+export * from './text';
+export * from './vectors';
