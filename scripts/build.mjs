@@ -10,7 +10,12 @@ const kernel = 'dist/kernel.wasm';
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 async function compileKernel() {
-  if (readdirSync(kernelFolder, { recursive: true }).every((file) => modified(`${kernelFolder}/${file}`) < modified(kernel))) return;
+  if (
+    readdirSync(kernelFolder, { recursive: true }).every(
+      (file) => modified(`${kernelFolder}/${file}`) < modified(kernel),
+    )
+  )
+    return;
   const { main } = await import('assemblyscript/asc');
   const memory = ['--importMemory', '--sharedMemory', '--maximumMemory', '65536', '--noExportMemory'];
   const flags = ['-O3', '--noAssert', '--enable', 'simd,threads', '--runtime', 'stub', '--use', 'abort=', ...memory];

@@ -1,4 +1,5 @@
 import { HiveletError } from '../core/errors';
+import { allowRestrainingOptimiser } from '../exec/threads/optimiser';
 import { interrupt, isLeaving, leave } from './leaving';
 import { reportBug, reportError } from './messages';
 import { ReaderLeft } from './output';
@@ -24,4 +25,5 @@ process.on('SIGINT', () => interrupt(EXIT.interrupted));
 process.on('SIGTERM', () => interrupt(EXIT.terminated));
 process.on('uncaughtException', fail);
 
+allowRestrainingOptimiser();
 runProgram(process.argv.slice(2)).then((succeeded) => leave(succeeded ? EXIT.done : EXIT.failed), fail);

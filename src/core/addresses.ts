@@ -15,7 +15,8 @@ class ThreadMemory extends PageAllocator {
 
   protected claim(bytes: number): number {
     const address = heap.allocate(bytes, ownerOfThread(threadId));
-    if (address < 0) throw new HiveletError('limit', `there is no room in memory for ${Math.ceil(bytes / 2 ** 20)} MiB more`);
+    if (address < 0)
+      throw new HiveletError('limit', `there is no room in memory for ${Math.ceil(bytes / 2 ** 20)} MiB more`);
     return address;
   }
 }
@@ -71,4 +72,3 @@ export function grown<T extends Memory>(array: T, length: number, allocator: All
   if (array.length > 0) allocator.free(array);
   return larger as T;
 }
-

@@ -125,7 +125,12 @@ export function rowRange(start: number, end: number, allocator: Allocator): Int3
 }
 
 /** Those of `rows`, or of all rows, whose flag is `wanted`. */
-export function rowsFlagged(flags: Uint8Array, wanted: 0 | 1, allocator: Allocator, rows: Int32Array | null = null): Int32Array {
+export function rowsFlagged(
+  flags: Uint8Array,
+  wanted: 0 | 1,
+  allocator: Allocator,
+  rows: Int32Array | null = null,
+): Int32Array {
   const kept = allocator.int32s((rows ?? flags).length);
   return kept.subarray(0, kernel.rowsFlagged(at(flags), wanted, at(rows), kept.length, to(kept)));
 }

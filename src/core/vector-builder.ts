@@ -1,5 +1,5 @@
-import { ByteBuilder } from './bytes';
 import { copy, grown, isInHeap, to, zeroed } from './addresses';
+import { ByteBuilder } from './bytes';
 import { kernel } from './kernel';
 import { type Allocator, heapSize, unpooled } from './memory';
 import type { DataType } from './types';

@@ -1,6 +1,6 @@
 import { at, isInHeap, to } from './addresses';
-import { kernel } from './kernel';
 import { type ByteSource, viewOf } from './bytes';
+import { kernel } from './kernel';
 import type { Allocator, Memory } from './memory';
 import type { DataType } from './types';
 import type { Value } from './values';
@@ -198,7 +198,8 @@ export function gatherInt32s(values: Int32Array, rows: Int32Array, allocator: Al
 function gatherNulls(nulls: NullMask, rows: Int32Array, allocator: Allocator): NullMask {
   if (nulls === null) return null;
   const gathered = allocator.bytes(rows.length);
-  if (areInHeap(nulls, gathered)) return kernel.gatherFlags(to(nulls), at(rows), rows.length, to(gathered)) ? gathered : null;
+  if (areInHeap(nulls, gathered))
+    return kernel.gatherFlags(to(nulls), at(rows), rows.length, to(gathered)) ? gathered : null;
   let any = 0;
   for (let i = 0; i < rows.length; i++) {
     gathered[i] = nulls[rows[i]];

@@ -1,11 +1,11 @@
 import { BATCH_ROWS } from '../core/batch';
 import { type QueryContext, setting } from '../core/context';
+import type { Arena } from '../core/memory';
 import { Compiler } from '../expr/compile';
 import type { Column } from '../expr/expr';
 import type { ByteStream } from '../formats/byte-stream';
 import { BlockStore } from '../spill/block-store';
 import { Budget, type BudgetTerms } from '../spill/budget';
-import type { Arena } from '../core/memory';
 import { ScratchFile, type ScratchPlace } from '../spill/scratch';
 import type { OperatorStatistics } from './execution';
 

@@ -16,7 +16,14 @@ export function sumFloats(groups: usize, values: usize, nulls: usize, count: i32
 }
 
 /** Adds from row `start` on, while the sums stay exact. Gives the first row that it did not add. */
-export function sumSafeIntegers(groups: usize, values: usize, nulls: usize, start: i32, count: i32, totals: usize): i32 {
+export function sumSafeIntegers(
+  groups: usize,
+  values: usize,
+  nulls: usize,
+  start: i32,
+  count: i32,
+  totals: usize,
+): i32 {
   for (let i = start; i < count; i++) {
     if (isNull(nulls, i)) continue;
     const group = intAt(groups, i);

@@ -52,7 +52,8 @@ export function hashText(text: usize, starts: usize, ends: usize, count: i32, ha
 }
 
 export function hashNulls(nulls: usize, count: i32, hashes: usize): void {
-  for (let row = 0; row < count; row++) setInt(hashes, row, intAt(hashes, row) ^ (-i32(load<u8>(nulls + row)) & NULL_SALT));
+  for (let row = 0; row < count; row++)
+    setInt(hashes, row, intAt(hashes, row) ^ (-i32(load<u8>(nulls + row)) & NULL_SALT));
 }
 
 export function flagUnequalInts(a: usize, aRows: usize, b: usize, bRows: usize, count: i32, flags: usize): void {
@@ -68,7 +69,8 @@ export function flagUnequalFloats(a: usize, aRows: usize, b: usize, bRows: usize
 }
 
 export function flagUnequalNulls(a: usize, aRows: usize, b: usize, bRows: usize, count: i32, flags: usize): void {
-  for (let i = 0; i < count; i++) if (isNull(a, intAt(aRows, i)) !== isNull(b, intAt(bRows, i))) store<u8>(flags + i, 1);
+  for (let i = 0; i < count; i++)
+    if (isNull(a, intAt(aRows, i)) !== isNull(b, intAt(bRows, i))) store<u8>(flags + i, 1);
 }
 
 export function flagUnequalText(

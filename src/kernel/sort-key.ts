@@ -8,7 +8,15 @@ function mark(nulls: usize, row: i32, nullMark: u8): u8 {
   return isNull(nulls, row) ? nullMark : PRESENT;
 }
 
-export function writeIntKeys(values: usize, nulls: usize, count: i32, nullMark: u8, flip: i32, keys: usize, cursors: usize): void {
+export function writeIntKeys(
+  values: usize,
+  nulls: usize,
+  count: i32,
+  nullMark: u8,
+  flip: i32,
+  keys: usize,
+  cursors: usize,
+): void {
   for (let row = 0; row < count; row++) {
     const at = intAt(cursors, row);
     store<u8>(keys + at, mark(nulls, row, nullMark));
@@ -18,7 +26,15 @@ export function writeIntKeys(values: usize, nulls: usize, count: i32, nullMark: 
 }
 
 /** A double's bits order as unsigned bytes do once the sign bit is set, and for a negative number all are inverted. */
-export function writeFloatKeys(values: usize, nulls: usize, count: i32, nullMark: u8, flip: i32, keys: usize, cursors: usize): void {
+export function writeFloatKeys(
+  values: usize,
+  nulls: usize,
+  count: i32,
+  nullMark: u8,
+  flip: i32,
+  keys: usize,
+  cursors: usize,
+): void {
   for (let row = 0; row < count; row++) {
     const at = intAt(cursors, row);
     const value = floatAt(values, row);

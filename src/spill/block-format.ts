@@ -1,7 +1,7 @@
-import { Batch } from '../core/batch';
 import { copy, to, zeroed } from '../core/addresses';
-import { kernel } from '../core/kernel';
+import { Batch } from '../core/batch';
 import { SLACK } from '../core/bytes';
+import { kernel } from '../core/kernel';
 import { alignTo8, PageAllocator } from '../core/memory';
 import type { DataType } from '../core/types';
 import { Float64Vector, Int32Vector, layoutOf, ObjectVector, TextVector, type Vector } from '../core/vector';
@@ -66,7 +66,9 @@ class ColumnWriter {
     if (layout === 'text') {
       const [offsets, packed] = [cursor.int32s(rows + 1), cursor.bytes(this.variableBytes)];
       offsets[0] = 0;
-      eachPart<TextVector>((part, row) => kernel.packText(...part.addresses(), part.length, to(packed), to(offsets) + 4 * row));
+      eachPart<TextVector>((part, row) =>
+        kernel.packText(...part.addresses(), part.length, to(packed), to(offsets) + 4 * row),
+      );
     } else if (layout !== 'object') {
       const values = layout === 'int32' ? cursor.int32s(rows) : cursor.float64s(rows);
       eachPart<Int32Vector | Float64Vector>((part, row) => copy(part.values, values, row));

@@ -1,5 +1,5 @@
-import type { Batch } from '../core/batch';
 import { copy } from '../core/addresses';
+import type { Batch } from '../core/batch';
 import { heapBuffer } from '../core/kernel';
 import type { Arena } from '../core/memory';
 import type { DataType } from '../core/types';

@@ -58,7 +58,9 @@ export class RowContainer {
     const { store } = this;
     this.flush();
     this.blocks = this.blocks.flatMap((block) =>
-      isInMemory(block) ? Array.from(store.read([block], this.types, true), (batch) => store.put([batch], 'disk')) : block,
+      isInMemory(block)
+        ? Array.from(store.read([block], this.types, true), (batch) => store.put([batch], 'disk'))
+        : block,
     );
   }
 

@@ -1,6 +1,6 @@
+import { at, copy, threadMemory, to, zeroed } from '../core/addresses';
 import { ByteBuilder, SLACK, viewOf } from '../core/bytes';
 import { comparatorFor } from '../core/compare';
-import { at, copy, threadMemory, to, zeroed } from '../core/addresses';
 import { kernel } from '../core/kernel';
 import { type Allocator, Arena } from '../core/memory';
 import { BINARY, type DataType } from '../core/types';
@@ -105,7 +105,9 @@ function wholeUnits(value: bigint, type: DataType): bigint {
 }
 
 function nearestDoubles({ type, values, wide }: Float64Vector): Float64Array {
-  return wide ? values.map((value, row) => (wide[row] === undefined ? value : Number(wholeUnits(wide[row], type)))) : values;
+  return wide
+    ? values.map((value, row) => (wide[row] === undefined ? value : Number(wholeUnits(wide[row], type))))
+    : values;
 }
 
 function fixedRoom(vector: Vector): number {

@@ -117,7 +117,9 @@ describe.each([
 
 test('what does not fit the budget goes to disk, and is reported', async () => {
   const spillers = async (sql) =>
-    (await operators(sql)).filter(({ spilledBytes }) => spilledBytes > 0).map(({ id }) => id.split('_')[0]);
+    (await operators(sql, { 'hivelet.batch.rows': 256 }))
+      .filter(({ spilledBytes }) => spilledBytes > 0)
+      .map(({ id }) => id.split('_')[0]);
   expect(await spillers('select * from t order by text')).toContain('RS');
   expect(await spillers('select * from t order by text limit 3')).toEqual([]);
   expect(await spillers('select distinct * from t')).toContain('GBY');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { comparatorFor } from '../../src/core/compare';
 import { threadMemory } from '../../src/core/addresses';
+import { comparatorFor } from '../../src/core/compare';
 import { Arena } from '../../src/core/memory';
 import { exact, fromNanoseconds } from '../../src/core/values';
 import { vectorOf } from '../../src/core/vector-builder';
@@ -33,7 +33,9 @@ test.each([
         a === null || b === null
           ? ((a === null) - (b === null)) * (nullsFirst ? -1 : 1)
           : compare(a, b) * (descending ? -1 : 1);
-      const keys = new SortKeys([vectorOf(type, column)], column.length, arena.reset()).write([{ descending, nullsFirst }]);
+      const keys = new SortKeys([vectorOf(type, column)], column.length, arena.reset()).write([
+        { descending, nullsFirst },
+      ]);
       expect([...sortedRows(keys.vector(), arena)]).toEqual(
         [...column.keys()].sort((a, b) => order(column[a], column[b])),
       );

@@ -1,6 +1,6 @@
+import { zeroed } from '../../core/addresses';
 import { type Batch, rowRange } from '../../core/batch';
 import type { QueryContext } from '../../core/context';
-import { zeroed } from '../../core/addresses';
 import type { Allocator, Reservation } from '../../core/memory';
 import { type DataType, OPAQUE } from '../../core/types';
 import { gatherInt32s } from '../../core/vector';

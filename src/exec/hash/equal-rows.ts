@@ -30,7 +30,8 @@ export function findUnequal(
       const compare = comparatorFor(left.type);
       for (let i = 0; i < count; i++) if (compare(left.get(aRows[i]), right.get(bRows[i])) !== 0) unequal[i] = 1;
     }
-    if (left.nulls || right.nulls) kernel.flagUnequalNulls(at(left.nulls), at(aRows), at(right.nulls), at(bRows), count, flags);
+    if (left.nulls || right.nulls)
+      kernel.flagUnequalNulls(at(left.nulls), at(aRows), at(right.nulls), at(bRows), count, flags);
   });
   return kernel.hasAnyFlag(flags, count) ? unequal : null;
 }

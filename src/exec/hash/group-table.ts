@@ -1,13 +1,12 @@
+import { at, copy, grown, to } from '../../core/addresses';
 import { type Batch, rowRange, rowsFlagged } from '../../core/batch';
 import { BatchBuilder } from '../../core/batch-builder';
-import { at, copy, grown, to } from '../../core/addresses';
 import { kernel } from '../../core/kernel';
 import type { Allocator } from '../../core/memory';
 import type { DataType } from '../../core/types';
 import { gatherInt32s } from '../../core/vector';
 import { findUnequal } from './equal-rows';
 import { hashRows } from './hash-rows';
-
 
 /** Numbers distinct keys densely, in the order of their first appearance. */
 export class GroupTable {
@@ -65,7 +64,10 @@ export class GroupTable {
     const { slots, groupHashes, size } = this;
     const fresh = scratch.int32s(rows.length);
     const table = [to(slots), slots.length / 2 - 1, to(groupHashes), size] as const;
-    return fresh.subarray(0, kernel.findGroups(...table, at(rows), rows.length, to(hashes), to(nextSlots), to(groups), to(fresh)));
+    return fresh.subarray(
+      0,
+      kernel.findGroups(...table, at(rows), rows.length, to(hashes), to(nextSlots), to(groups), to(fresh)),
+    );
   }
 
   reserve(groups: number): void {

@@ -10,7 +10,8 @@ export function hashRows(keys: readonly Vector[], rows: number, allocator: Alloc
   for (const key of keys) {
     if (key instanceof Int32Vector) kernel.hashInts(at(key.values), rows, to(hashes));
     else if (key instanceof Float64Vector) kernel.hashFloats(at(hashableValues(key)), rows, to(hashes));
-    else kernel.hashText(...(key instanceof ObjectVector ? flatten(key, allocator) : key).addresses(), rows, to(hashes));
+    else
+      kernel.hashText(...(key instanceof ObjectVector ? flatten(key, allocator) : key).addresses(), rows, to(hashes));
     if (key.nulls) kernel.hashNulls(at(key.nulls), rows, to(hashes));
   }
   return hashes;

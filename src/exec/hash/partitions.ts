@@ -1,5 +1,5 @@
-import type { Batch } from '../../core/batch';
 import { at, to, zeroed } from '../../core/addresses';
+import type { Batch } from '../../core/batch';
 import { kernel } from '../../core/kernel';
 import type { Allocator, Arena } from '../../core/memory';
 import type { Block, BlockStore } from '../../spill/block-store';

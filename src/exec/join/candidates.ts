@@ -1,6 +1,6 @@
-import type { Allocator } from '../../core/memory';
 import { at, to, zeroed } from '../../core/addresses';
 import { kernel } from '../../core/kernel';
+import type { Allocator } from '../../core/memory';
 import type { JoinIndex } from './join-table';
 
 /** Streamed and held rows that go together, as two lists of one length. */

@@ -1,6 +1,6 @@
+import { zeroed } from '../../core/addresses';
 import type { Batch } from '../../core/batch';
 import { BatchBuilder } from '../../core/batch-builder';
-import { zeroed } from '../../core/addresses';
 import type { MemoryPool, Reservation } from '../../core/memory';
 import { JoinIndex, type JoinTable } from './join-table';
 import type { Prober } from './prober';
@@ -19,7 +19,10 @@ export interface JoinMemory {
   readonly flags: Reservation;
 }
 
-export const joinMemory = (pool: MemoryPool, holder: string): JoinMemory => ({ tables: pool.reserve(holder), flags: pool.reserve(holder) });
+export const joinMemory = (pool: MemoryPool, holder: string): JoinMemory => ({
+  tables: pool.reserve(holder),
+  flags: pool.reserve(holder),
+});
 
 /**
  * A join whose held rows need not fit in memory. They are loaded a chunk at a time, and the streamed rows are read once

@@ -51,7 +51,10 @@ export class JoinIndex {
   /** The rows whose hash may be in the index. */
   sift(hashes: Int32Array, allocator: Allocator): Int32Array {
     const rows = allocator.int32s(hashes.length);
-    return rows.subarray(0, kernel.siftRows(to(this.filter), this.heads.length - 1, to(hashes), hashes.length, to(rows)));
+    return rows.subarray(
+      0,
+      kernel.siftRows(to(this.filter), this.heads.length - 1, to(hashes), hashes.length, to(rows)),
+    );
   }
 }
 

@@ -1,5 +1,5 @@
-import { BatchBuilder } from '../../core/batch-builder';
 import { zeroed } from '../../core/addresses';
+import { BatchBuilder } from '../../core/batch-builder';
 import { heapBuffer } from '../../core/kernel';
 import type { Column } from '../../expr/expr';
 import type { JoinSide, MapJoin } from '../../planner/physical';

@@ -1,5 +1,5 @@
-import { Batch, type BatchColumn, rowsFlagged } from '../../core/batch';
 import { to, zeroed } from '../../core/addresses';
+import { Batch, type BatchColumn, rowsFlagged } from '../../core/batch';
 import { kernel } from '../../core/kernel';
 import type { Allocator, Arena } from '../../core/memory';
 import { BOOLEAN, type DataType } from '../../core/types';
@@ -171,7 +171,10 @@ export class Prober {
 
   private sideBySide(table: JoinTable, batch: Batch, { streamed, held }: Pairs): Batch {
     const arena = this.roundArena;
-    const left = streamed.length === batch.length && kernel.isCounting(to(streamed), batch.length) ? batch : batch.take(streamed, arena);
+    const left =
+      streamed.length === batch.length && kernel.isCounting(to(streamed), batch.length)
+        ? batch
+        : batch.take(streamed, arena);
     return left.beside(table.batch.take(held, arena).columns);
   }
 
@@ -179,7 +182,8 @@ export class Prober {
     const arena = this.roundArena.reset();
     const { held, streamed, pairs } = this.pairing;
     const { loneRows } = this.pairing[side];
-    const rows = loneRows === 'marked' ? batch : batch.take(rowsFlagged(matched, loneRows === 'matched' ? 1 : 0, arena), arena);
+    const rows =
+      loneRows === 'marked' ? batch : batch.take(rowsFlagged(matched, loneRows === 'matched' ? 1 : 0, arena), arena);
     const nulls = ({ columns }: JoinSide): BatchColumn[] =>
       columns.map(({ type }) => constantVector(type, null, pairs ? rows.length : 0, arena));
     const columns = side === 'held' ? [...nulls(streamed), ...rows.columns] : [...rows.columns, ...nulls(held)];

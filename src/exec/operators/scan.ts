@@ -1,6 +1,6 @@
+import { zeroed } from '../../core/addresses';
 import { type Batch, type BatchColumn, type Flow, Selected } from '../../core/batch';
 import { setting } from '../../core/context';
-import { zeroed } from '../../core/addresses';
 import { STRING } from '../../core/types';
 import type { Float64Vector, Vector } from '../../core/vector';
 import { vectorOf } from '../../core/vector-builder';

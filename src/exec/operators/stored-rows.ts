@@ -44,7 +44,9 @@ export function valuesSource({ rows, columns }: ValuesScan, workspace: Workspace
   const compiler = workspace.compiler([]);
   const arena = workspace.arena();
   const evaluate = (expr: Expr): Value =>
-    expr.kind === 'literal' ? expr.value : compiler.projection([expr])(new Batch(1, []), arena.reset()).vector(0).get(0);
+    expr.kind === 'literal'
+      ? expr.value
+      : compiler.projection([expr])(new Batch(1, []), arena.reset()).vector(0).get(0);
   return {
     *read() {
       for (let at = 0; at < rows.length; at += workspace.batchRows) {

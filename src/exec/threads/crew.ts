@@ -1,14 +1,15 @@
 import { Worker } from 'node:worker_threads';
+import { ownerOfThread } from '../../core/addresses';
 import { packagePath } from '../../core/assets';
 import { HiveletError } from '../../core/errors';
 import { heap, runtime } from '../../core/kernel';
-import { ownerOfThread } from '../../core/addresses';
 import { type Outcome, runStage } from '../driver';
 import type { Chunk } from '../operators/deliver';
 import type { Stage } from '../stage';
 import { StageControl } from '../stage-control';
 import { CANCELLED, type Job, type Workspace } from '../workspace';
 import type { FromWorker, ToWorker, WorkerSetup } from './messages';
+import { restrainOptimiser } from './optimiser';
 
 /** Takes a chunk, and fulfils the promise once the client has had it. */
 export type ChunkReceiver = (chunk: Chunk) => Promise<void>;
@@ -26,11 +27,13 @@ export class Crew {
   private workers: Worker[] = [];
   private readonly running = new Map<number, RunningStage>();
   private stagesStarted = 0;
+  private workersReady = 0;
 
   constructor(private readonly threads: number) {}
 
   /** Does not wait: a worker joins in when it is ready. */
   startWorkers(): void {
+    if (this.threads === 1) restrainOptimiser();
     while (this.workers.length < this.threads - 1) {
       const workerData: WorkerSetup = { hiveletRuntime: runtime };
       // Any thread may read a scratch file by its descriptor, so none belongs to the worker that opened it.
@@ -80,6 +83,10 @@ export class Crew {
   }
 
   private receive(message: FromWorker, worker: Worker): void {
+    if (message.kind === 'ready') {
+      if (++this.workersReady === this.threads - 1) restrainOptimiser();
+      return;
+    }
     const { stageId } = message;
     const running = this.running.get(stageId);
     if (message.kind === 'chunk') {

@@ -15,5 +15,6 @@ export type ToWorker =
   | { readonly kind: 'jobEnded'; readonly jobId: number };
 
 export type FromWorker =
+  | { readonly kind: 'ready' }
   | { readonly kind: 'chunk'; readonly stageId: number; readonly chunk: Chunk }
   | { readonly kind: 'outcome'; readonly stageId: number; readonly outcome: Outcome };

@@ -41,3 +41,4 @@ port.on('message', (message: ToWorker) => {
     workspaces.delete(message.jobId);
   }
 });
+reply({ kind: 'ready' });

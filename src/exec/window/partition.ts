@@ -64,7 +64,8 @@ export class StoredRows implements PartitionRows {
 
   private load(row: number): CachedBlock {
     const index = this.starts.findLastIndex((start) => start <= row);
-    const arena = (this.cache.length === CACHED_BLOCKS ? this.cache.pop()?.arena : undefined) ?? this.store.budget.arena();
+    const arena =
+      (this.cache.length === CACHED_BLOCKS ? this.cache.pop()?.arena : undefined) ?? this.store.budget.arena();
     return { start: this.starts[index], batch: this.store.get(this.blocks[index], this.types, arena.reset()), arena };
   }
 }

@@ -1,5 +1,5 @@
-import { Batch } from '../../core/batch';
 import { at, to } from '../../core/addresses';
+import { Batch } from '../../core/batch';
 import { kernel } from '../../core/kernel';
 import type { Arena } from '../../core/memory';
 import { BOOLEAN, type DataType } from '../../core/types';
@@ -128,7 +128,13 @@ export class WindowStep implements Step {
       this.open.length > 0 && last?.key.subarray(0, last.groupLength).equals(firstKey.subarray(0, groupLengths[0]));
     found[0] = 0;
     startsPeers[0] = goesOn && last?.key.equals(firstKey) ? 0 : 1;
-    const count = kernel.findGroupStarts(...keys.addresses(), at(groupLengths), keyed.length, to(startsPeers), to(found) + 4);
+    const count = kernel.findGroupStarts(
+      ...keys.addresses(),
+      at(groupLengths),
+      keyed.length,
+      to(startsPeers),
+      to(found) + 4,
+    );
     const end = keyed.length - 1;
     this.last = { key: Buffer.from(bytes.subarray(starts[end], ends[end])), groupLength: groupLengths[end] };
     return { startsPeers, partitionStarts: found.subarray(goesOn ? 1 : 0, count + 1) };

@@ -1,5 +1,5 @@
-import { Batch, type BatchColumn } from '../../core/batch';
 import { zeroed } from '../../core/addresses';
+import { Batch, type BatchColumn } from '../../core/batch';
 import type { Allocator } from '../../core/memory';
 import type { Vector } from '../../core/vector';
 import { vectorOf } from '../../core/vector-builder';

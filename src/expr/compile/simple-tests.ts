@@ -15,7 +15,12 @@ export interface SimpleTest {
 /** A longer list is faster as a set. */
 const MAX_NEEDLES = 16;
 
-const MIRRORED: Partial<Record<ComparisonOperator, ComparisonOperator>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
+const MIRRORED: Partial<Record<ComparisonOperator, ComparisonOperator>> = {
+  '<': '>',
+  '<=': '>=',
+  '>': '<',
+  '>=': '<=',
+};
 
 export function simpleTest(condition: Expr): SimpleTest | undefined {
   return rangeTest(conjuncts(condition).map(rangeOf)) ?? textTest(disjuncts(condition).map(needlesOf));
@@ -23,7 +28,10 @@ export function simpleTest(condition: Expr): SimpleTest | undefined {
 
 function withConstant(term: Expr): { operand: Expr; operator: ComparisonOperator; value: unknown } | undefined {
   if (term.kind !== 'comparison') return undefined;
-  const { operator, args: [a, b] } = term;
+  const {
+    operator,
+    args: [a, b],
+  } = term;
   if (b.kind === 'literal') return { operand: a, operator, value: b.value };
   return a.kind === 'literal' ? { operand: b, operator: MIRRORED[operator] ?? operator, value: a.value } : undefined;
 }
@@ -45,7 +53,8 @@ function rangeOf(term: Expr): Range | undefined {
   if (term.kind === 'call' || term.kind === 'column') return { operand: term, low: 1, high: 1 };
   const { operand, operator, value } = withConstant(term) ?? {};
   if (!operand || typeof value !== 'number' || !Number.isFinite(value) || operator === '<>') return undefined;
-  const beside = (direction: number): number => (layoutOf(operand.type) === 'float64' ? nextDouble(value, direction) : value + direction);
+  const beside = (direction: number): number =>
+    layoutOf(operand.type) === 'float64' ? nextDouble(value, direction) : value + direction;
   const low = operator === '>' ? beside(1) : operator === '<' || operator === '<=' ? Number.NEGATIVE_INFINITY : value;
   const high = operator === '<' ? beside(-1) : operator === '>' || operator === '>=' ? Number.POSITIVE_INFINITY : value;
   return { operand, low, high };
@@ -72,7 +81,10 @@ function rangeTest(ranges: readonly (Range | undefined)[]): SimpleTest | undefin
         return rows.subarray(0, intLow > intHigh ? 0 : kernel.selectIntRange(...column, intLow, intHigh, to(rows)));
       }
       if (vector.wide) return undefined;
-      return rows.subarray(0, kernel.selectFloatRange(...column, low, Number.isFinite(high) ? high : Number.NaN, to(rows)));
+      return rows.subarray(
+        0,
+        kernel.selectFloatRange(...column, low, Number.isFinite(high) ? high : Number.NaN, to(rows)),
+      );
     },
   };
 }
@@ -92,14 +104,21 @@ function textTest(lists: readonly (Needles | undefined)[]): SimpleTest | undefin
   if (!areOfOneOperand(lists)) return undefined;
   const values = lists.flatMap((list) => list.values);
   // The empty string is left to compiled code, since a NULL looks the same here.
-  if (values.length > MAX_NEEDLES || !values.every((value) => typeof value === 'string' && value !== '')) return undefined;
+  if (values.length > MAX_NEEDLES || !values.every((value) => typeof value === 'string' && value !== ''))
+    return undefined;
   const needles = values.map((value) => Buffer.from(value as string));
   return {
     operand: lists[0].operand,
     select(vector, allocator) {
       const flags = zeroed(allocator.bytes(vector.length));
       for (const needle of needles) {
-        kernel.flagEqualText(...(vector as TextVector).addresses(), vector.length, at(needle), needle.length, to(flags));
+        kernel.flagEqualText(
+          ...(vector as TextVector).addresses(),
+          vector.length,
+          at(needle),
+          needle.length,
+          to(flags),
+        );
       }
       return rowsFlagged(flags, 1, allocator);
     },

@@ -1,5 +1,5 @@
-import { ByteBuilder } from '../../core/bytes';
 import { zeroed } from '../../core/addresses';
+import { ByteBuilder } from '../../core/bytes';
 import type { Allocator } from '../../core/memory';
 import type { DataType } from '../../core/types';
 import type { Value } from '../../core/values';

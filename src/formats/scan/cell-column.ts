@@ -1,11 +1,11 @@
+import { to, zeroed } from '../../core/addresses';
 import type { ColumnSource } from '../../core/batch';
+import { kernel } from '../../core/kernel';
 import type { Allocator } from '../../core/memory';
 import type { DataType } from '../../core/types';
 import type { Value } from '../../core/values';
 import { Float64Vector, Int32Vector, layoutOf, TextVector, type Vector, type WideValues } from '../../core/vector';
 import { builderOf } from '../../core/vector-builder';
-import { to, zeroed } from '../../core/addresses';
-import { kernel } from '../../core/kernel';
 import type { Cells, Scanner } from './scanner';
 
 /** How one column's cells are spelt. */
@@ -33,7 +33,19 @@ function converterFor({ type, strict, decimalMark }: CellSpelling): Converter | 
     (scale: number, limit: number): Converter =>
     (text, starts, ends, values, leftovers) => {
       const [floats, ints] = values instanceof Float64Array ? [to(values), 0] : [0, to(values)];
-      return kernel.convertNumbers(text, starts, ends, values.length, decimalMark.charCodeAt(0), scale, limit, strict, floats, ints, leftovers);
+      return kernel.convertNumbers(
+        text,
+        starts,
+        ends,
+        values.length,
+        decimalMark.charCodeAt(0),
+        scale,
+        limit,
+        strict,
+        floats,
+        ints,
+        leftovers,
+      );
     };
   const times =
     (convert: typeof kernel.convertDates): Converter =>
@@ -80,7 +92,8 @@ export class CellColumn implements ColumnSource {
 
     const { starts, ends } = cells;
     const nulls = scanner.clean(cells, allocator);
-    if (spelling.plain && this.areSlices(cells)) return new TextVector(spelling.type, scanner.bytes, starts, ends, nulls, scanner.view);
+    if (spelling.plain && this.areSlices(cells))
+      return new TextVector(spelling.type, scanner.bytes, starts, ends, nulls, scanner.view);
     const builder = builderOf(spelling.type, allocator);
     builder.reserve(rows.length, 0);
     for (let i = 0; i < rows.length; i++) builder.push(nulls?.[i] ? null : spelling.parse(starts[i], ends[i], rows[i]));

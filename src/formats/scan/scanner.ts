@@ -87,7 +87,17 @@ export class Scanner {
   diagnose(start: number, end: number): Indexed {
     const { bytes, cuts, rowCuts, selection: faults } = this;
     const { delimiter, quoted, escape: escapeByte = -1 } = this.dialect;
-    const rowCount = kernel.indexBytes(to(bytes), start, end, delimiter, quoted, escapeByte, to(cuts), to(rowCuts), to(faults));
+    const rowCount = kernel.indexBytes(
+      to(bytes),
+      start,
+      end,
+      delimiter,
+      quoted,
+      escapeByte,
+      to(cuts),
+      to(rowCuts),
+      to(faults),
+    );
     return { rowCount, strayTextAt: faults[0], openQuoteAt: faults[1] };
   }
 

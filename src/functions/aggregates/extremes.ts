@@ -1,5 +1,5 @@
-import { ByteBuilder, compareBytes } from '../../core/bytes';
 import { grown } from '../../core/addresses';
+import { ByteBuilder, compareBytes } from '../../core/bytes';
 import { type Allocator, alignTo8, type Reservation } from '../../core/memory';
 import type { DataType } from '../../core/types';
 import type { Value } from '../../core/values';

@@ -76,7 +76,8 @@ export class ExactSummer extends Summer {
     const { values, nulls, wide } = args[0] as Float64Vector;
     const rows = [at(groups), at(values), at(nulls)] as const;
     const addFrom = (row: number): number => kernel.sumSafeIntegers(...rows, row, groups.length, to(this.numbers));
-    for (let i = addFrom(0); i < groups.length; i = addFrom(i + 1)) this.carry(groups[i], wide?.[i] ?? BigInt(values[i]));
+    for (let i = addFrom(0); i < groups.length; i = addFrom(i + 1))
+      this.carry(groups[i], wide?.[i] ?? BigInt(values[i]));
   }
 
   sums(groups: Int32Array, allocator: Allocator): Float64Vector {

@@ -1,8 +1,8 @@
+import { at, copy, to, zeroed } from '../../core/addresses';
+import { kernel } from '../../core/kernel';
 import { BOOLEAN, STRING } from '../../core/types';
 import { Int32Vector, type TextVector } from '../../core/vector';
 import type { ScalarBinding } from '../definition';
-import { at, copy, to, zeroed } from '../../core/addresses';
-import { kernel } from '../../core/kernel';
 import { rememberLast } from '../remember';
 import { type CallSite, scalar, sigWith } from '../signature';
 import { Needle, skipBack, skipForward } from './utf8';
@@ -62,9 +62,7 @@ class LikePattern {
 
   constructor(pattern: string) {
     // A backslash escapes only a wildcard. Before anything else, even another backslash, it is itself.
-    const segments = pattern
-      .split(/(?<!\\)%/)
-      .map((segment) => new Segment(segment.split(/(?<!\\)_/).map(unescaped)));
+    const segments = pattern.split(/(?<!\\)%/).map((segment) => new Segment(segment.split(/(?<!\\)_/).map(unescaped)));
     this.head = segments[0];
     this.middle = segments.slice(1, -1).filter((segment) => segment.characters > 0);
     this.tail = segments.length > 1 ? segments.at(-1) : undefined;

@@ -74,7 +74,11 @@ export function cleanCells(
       const isEscaped = hasQuote(text + start + 1, text + start + length - 1);
       const from = start + 1 + (isEscaped ? mirror : 0);
       setInt(starts, i, from);
-      setInt(ends, i, from + (isEscaped ? unescapeQuotes(text + start + 1, text + start + length - 1, text + from) : length - 2));
+      setInt(
+        ends,
+        i,
+        from + (isEscaped ? unescapeQuotes(text + start + 1, text + start + length - 1, text + from) : length - 2),
+      );
     } else if (length < shortest || (length === nullLength && mismatch(text + start, nullText, length) >= length)) {
       setInt(ends, i, start);
       store<u8>(nulls + i, 1);

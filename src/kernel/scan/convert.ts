@@ -18,7 +18,8 @@ const POWERS_OF_TEN: usize = 64;
 const MONTH_STARTS: usize = 256;
 
 export function fillTables(): void {
-  for (let exponent = 0, power: f64 = 1; exponent <= 16; exponent++, power *= 10) setFloat(POWERS_OF_TEN, exponent, power);
+  for (let exponent = 0, power: f64 = 1; exponent <= 16; exponent++, power *= 10)
+    setFloat(POWERS_OF_TEN, exponent, power);
   for (let index = 0, day = FIRST_DAY; index <= MONTHS; index++) {
     setInt(MONTH_STARTS, index, day);
     const year = FIRST_YEAR + index / 12;
@@ -67,7 +68,18 @@ export function convertNumbers(
 ): i32 {
   return scale === 0
     ? convertIntegers(text, starts, ends, count, i64(min(limit, f64.MAX_SAFE_INTEGER)), strict, floats, ints, leftovers)
-    : convertFractions(text, starts, ends, count, decimalMark, scale, min(limit, f64.MAX_SAFE_INTEGER), strict, floats, leftovers);
+    : convertFractions(
+        text,
+        starts,
+        ends,
+        count,
+        decimalMark,
+        scale,
+        min(limit, f64.MAX_SAFE_INTEGER),
+        strict,
+        floats,
+        leftovers,
+      );
 }
 
 function convertIntegers(
@@ -131,7 +143,11 @@ function convertFractions(
       // Both operands are exact, so the one rounding of the division gives the nearest double.
       if (scale < 0) value = value < f64.MAX_SAFE_INTEGER ? value / floatAt(POWERS_OF_TEN, decimals) : -1;
       else if (u32(scale - decimals) > (strict ? 0 : 16) || (negative && value === 0)) value = -1;
-      else value = value * floatAt(POWERS_OF_TEN, scale - decimals) < limit ? value * floatAt(POWERS_OF_TEN, scale - decimals) : -1;
+      else
+        value =
+          value * floatAt(POWERS_OF_TEN, scale - decimals) < limit
+            ? value * floatAt(POWERS_OF_TEN, scale - decimals)
+            : -1;
     }
     if (value < 0) setInt(leftovers, leftoverCount++, i);
     setFloat(floats, i, negative ? -value : value);
@@ -191,7 +207,14 @@ function timeAt(start: usize, end: usize): i64 {
 }
 
 /** Reads `yyyy-MM-dd HH:mm:ss[.ffffff]`. */
-export function convertTimestamps(text: usize, starts: usize, ends: usize, count: i32, floats: usize, leftovers: usize): i32 {
+export function convertTimestamps(
+  text: usize,
+  starts: usize,
+  ends: usize,
+  count: i32,
+  floats: usize,
+  leftovers: usize,
+): i32 {
   let leftoverCount = 0;
   for (let i = 0; i < count; i++) {
     const start = text + intAt(starts, i);

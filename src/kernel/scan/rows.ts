@@ -50,7 +50,15 @@ function storeFour(to: usize, block: u32, bits: u64): u64 {
  * Indexes 64 bytes at a time, and gives the count of complete rows.
  * Gives -1 on meeting a quote that neither opens nor closes a cell, since parity then says nothing.
  */
-export function indexBlocks(text: usize, start: u32, end: u32, delimiter: u8, quoted: bool, cuts: usize, rowCuts: usize): i32 {
+export function indexBlocks(
+  text: usize,
+  start: u32,
+  end: u32,
+  delimiter: u8,
+  quoted: bool,
+  cuts: usize,
+  rowCuts: usize,
+): i32 {
   const delimiters = i8x16.splat(delimiter);
   const quote = i8x16.splat(QUOTE);
   const lf = i8x16.splat(LF);

@@ -1,6 +1,6 @@
+import { threadMemory } from '../../core/addresses';
 import { BATCH_ROWS, Batch } from '../../core/batch';
 import type { QueryContext } from '../../core/context';
-import { threadMemory } from '../../core/addresses';
 import { Arena } from '../../core/memory';
 import { Compiler } from '../../expr/compile';
 import { and, conjuncts, type Expr, or, TRUE } from '../../expr/expr';

@@ -1,0 +1,18 @@
+// The hot loops are WebAssembly or generated code. The JavaScript between them runs once a batch, which is often enough
+// for V8 to optimise it, at a cost in compiling, on every thread, far above the gain. These flags leave it alone.
+const FLAGS = '--interrupt-budget=500000 --max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling';
+
+let isAllowed = false;
+
+/** V8's flags hold for the whole process, so only a program that owns the process may allow this. */
+export function allowRestrainingOptimiser(): void {
+  isAllowed = true;
+}
+
+/** Once a flag has changed V8 refuses all saved bytecode, so call this only after every thread has started. */
+export function restrainOptimiser(): void {
+  if (!isAllowed) return;
+  isAllowed = false;
+  const v8: typeof import('node:v8') = require('node:v8');
+  v8.setFlagsFromString(FLAGS);
+}
