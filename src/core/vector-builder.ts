@@ -233,5 +233,13 @@ export function vectorOf(type: DataType, values: readonly Value[], allocator: Al
 }
 
 export function constantVector(type: DataType, value: Value, length: number, allocator: Allocator = unpooled): Vector {
-  return vectorOf(type, [value]).gather(zeroed(allocator.int32s(length)), allocator);
+  return repeated(vectorOf(type, [value]), length, allocator);
+}
+
+/** The value of a one-row vector, that many times. */
+export function repeated(single: Vector, length: number, allocator: Allocator): Vector {
+  // The kernel can gather only from the heap.
+  const copied = builderOf(single.type, allocator);
+  copied.append(single);
+  return copied.vector().gather(zeroed(allocator.int32s(length)), allocator);
 }

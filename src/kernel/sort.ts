@@ -25,9 +25,9 @@ function setWord(array: usize, index: i32, word: u64): void {
   store<u64>(array + (index << 3), word);
 }
 
-function compareRows(a: i32, b: i32, depth: i32): i32 {
-  const aStart = intAt(starts, a) + depth;
-  const bStart = intAt(starts, b) + depth;
+function compareRows(a: i32, b: i32): i32 {
+  const aStart = intAt(starts, a);
+  const bStart = intAt(starts, b);
   return inline.always(compareBytes(keys + aStart, intAt(ends, a) - aStart, keys + bStart, intAt(ends, b) - bStart));
 }
 
@@ -51,19 +51,25 @@ function differingBits(start: i32, end: i32): u64 {
   return bits;
 }
 
+/** Sorts by the cached words, and leaves each run of equal ones to be sorted further. */
 function insertionSort(start: i32, end: i32, depth: i32): void {
+  const cached = words;
+  const order = rows;
   for (let i = start + 1; i < end; i++) {
-    const row = intAt(rows, i);
-    const word = wordAt(words, i);
+    const row = intAt(order, i);
+    const word = wordAt(cached, i);
     let to = i;
-    for (; to > start; to--) {
-      const before = wordAt(words, to - 1);
-      if (before < word || (before === word && compareRows(intAt(rows, to - 1), row, depth) <= 0)) break;
-      setInt(rows, to, intAt(rows, to - 1));
-      setWord(words, to, before);
+    for (; to > start && wordAt(cached, to - 1) > word; to--) {
+      setInt(order, to, intAt(order, to - 1));
+      setWord(cached, to, wordAt(cached, to - 1));
     }
-    setInt(rows, to, row);
-    setWord(words, to, word);
+    setInt(order, to, row);
+    setWord(cached, to, word);
+  }
+  for (let i = start + 1, first = start; i <= end; i++) {
+    if (i < end && wordAt(cached, i) === wordAt(cached, first)) continue;
+    if (i - first > 1) push(first, i, depth);
+    first = i;
   }
 }
 
@@ -100,13 +106,12 @@ function split(start: i32, end: i32, depth: i32, differing: u64): void {
   memory.copy(rows + (start << 2), spareRows + (start << 2), (end - start) << 2);
   for (let digit = 0, first = start; digit <= mask; digit++) {
     const last = intAt(next, digit);
-    if (last - first > SMALL_RANGE) push(first, last, depth);
-    else if (last - first > 1) insertionSort(first, last, depth);
+    if (last - first > 1) push(first, last, depth);
     first = last;
   }
 }
 
-/** Lists the rows in the order of their keys. `work` must have 21 bytes for each row, and 8,208 more. */
+/** Lists the rows in the order of their keys. `work` must have 26 bytes for each row, and 8,208 more. */
 export function sortRows(keysAt: usize, startsAt: usize, endsAt: usize, count: i32, work: usize, out: usize): void {
   keys = keysAt;
   starts = startsAt;
@@ -114,7 +119,7 @@ export function sortRows(keysAt: usize, startsAt: usize, endsAt: usize, count: i
   rows = out;
   for (let row = 0; row < count; row++) setInt(rows, row, row);
   let inOrder = 1;
-  while (inOrder < count && compareRows(inOrder - 1, inOrder, 0) <= 0) inOrder++;
+  while (inOrder < count && compareRows(inOrder - 1, inOrder) <= 0) inOrder++;
   if (inOrder >= count) return;
 
   words = work;
@@ -135,7 +140,8 @@ export function sortRows(keysAt: usize, startsAt: usize, endsAt: usize, count: i
       depth += 8;
       differing = differingBits(start, end);
     }
-    if (differing) split(start, end, depth, differing);
+    if (differing && end - start > SMALL_RANGE) split(start, end, depth, differing);
+    else if (differing) insertionSort(start, end, depth);
   }
 }
 

@@ -46,15 +46,19 @@ export function appendText(text: usize, starts: usize, ends: usize, count: i32, 
   }
 }
 
-/** Counts the bytes of each value that do not continue a UTF-8 character. */
+/** A bit for each of sixteen bytes that does not continue a UTF-8 character. */
+function leadsAt(at: usize): u64 {
+  return u64(i8x16.bitmask(i8x16.gt_s(v128.load(at), i8x16.splat(-65))));
+}
+
 export function countCharacters(text: usize, starts: usize, ends: usize, count: i32, out: usize): void {
-  const lastContinuation = i8x16.splat(-65);
   for (let row = 0; row < count; row++) {
     const end = intAt(ends, row);
     let characters = 0;
-    for (let at = intAt(starts, row); at < end; at += 16) {
-      const leads = i8x16.bitmask(i8x16.gt_s(v128.load(text + at), lastContinuation));
-      characters += popcnt(leads & ((1 << min(16, end - at)) - 1));
+    // Most values take one turn, so the loop's end is easy to predict.
+    for (let at = intAt(starts, row); at < end; at += 48) {
+      const leads = leadsAt(text + at) | (leadsAt(text + at + 16) << 16) | (leadsAt(text + at + 32) << 32);
+      characters += i32(popcnt(leads & ((u64(1) << u64(min(48, end - at))) - 1)));
     }
     setInt(out, row, characters);
   }

@@ -4,7 +4,7 @@ import { kernel } from '../core/kernel';
 import type { Allocator } from '../core/memory';
 import type { TextVector } from '../core/vector';
 
-const WORK_BYTES_PER_ROW = 21;
+const WORK_BYTES_PER_ROW = 26;
 const WORK_BYTES = 8208;
 
 /** Memory that `sortedRows` takes for each row. */

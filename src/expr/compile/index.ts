@@ -1,8 +1,7 @@
-import { zeroed } from '../../core/addresses';
 import { Batch, type BatchColumn } from '../../core/batch';
 import type { Allocator } from '../../core/memory';
 import type { Vector } from '../../core/vector';
-import { vectorOf } from '../../core/vector-builder';
+import { repeated, vectorOf } from '../../core/vector-builder';
 import type { ScalarBinding } from '../../functions/definition';
 import type { Column, Expr, Literal } from '../expr';
 import { rebind } from '../rebind';
@@ -115,5 +114,5 @@ export class Compiler {
 
 function repeater({ type, value }: Literal): VectorSupplier {
   const single = vectorOf(type, [value]);
-  return (batch, allocator) => single.gather(zeroed(allocator.int32s(batch.length)), allocator);
+  return (batch, allocator) => repeated(single, batch.length, allocator);
 }

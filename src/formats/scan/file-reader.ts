@@ -38,7 +38,7 @@ export class PieceReader implements FileReader {
     let found: Indexed | undefined;
     if (quoted && piece > 0) {
       // That line end may lie inside a quoted cell. Index on the guess, then ask where the previous piece really ended.
-      found = scanner.index(start, end);
+      found = scanner.indexRegular(start, end);
       const trueStart = scanner.text + seams.overhangInto(piece);
       if (trueStart !== start) [start, found] = [trueStart, undefined];
     }

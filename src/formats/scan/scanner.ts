@@ -77,10 +77,15 @@ export class Scanner {
   }
 
   index(start: number, end: number): Indexed {
+    return this.indexRegular(start, end) ?? this.diagnose(start, end);
+  }
+
+  /** Gives nothing if the text has escapes, or quotes that do not enclose whole cells. */
+  indexRegular(start: number, end: number): Indexed | undefined {
     const { delimiter, quoted, escape: escapeByte } = this.dialect;
-    if (escapeByte !== undefined) return this.diagnose(start, end);
+    if (escapeByte !== undefined) return undefined;
     const rowCount = kernel.indexBlocks(to(this.bytes), start, end, delimiter, quoted, to(this.cuts), to(this.rowCuts));
-    return rowCount < 0 ? this.diagnose(start, end) : { rowCount, strayTextAt: 0, openQuoteAt: 0 };
+    return rowCount < 0 ? undefined : { rowCount, strayTextAt: 0, openQuoteAt: 0 };
   }
 
   /** Indexes with the plain loop, which copes with any text and can tell what is wrong with it. */

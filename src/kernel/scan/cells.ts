@@ -1,24 +1,41 @@
 // Finds one column's cells in chosen rows of a window that `rows.ts` has indexed.
-import { intAt, mismatch, setInt } from '../arrays';
+import { copyText, intAt, mismatch, setInt } from '../arrays';
 import { QUOTE } from './rows';
 
-function hasQuote(start: usize, end: usize): bool {
-  for (let at = start; at < end; at += 16) {
-    const quotes = i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(QUOTE)));
-    if (quotes) return at + usize(ctz(quotes)) < end;
-  }
-  return false;
+function quotesAt(at: usize): u64 {
+  return u64(i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(QUOTE))));
+}
+
+/** The offset of the first quote, or one of `length` or more if there is none. Most cells take one turn of the loop. */
+function firstQuote(start: usize, length: i32): i32 {
+  let at = 0;
+  do {
+    const from = start + at;
+    const quotes =
+      quotesAt(from) | (quotesAt(from + 16) << 16) | (quotesAt(from + 32) << 32) | (quotesAt(from + 48) << 48);
+    at += i32(ctz(quotes));
+    if (quotes) break;
+  } while (at < length);
+  return at;
+}
+
+/** Unlike `copyText`, this leaves alone what follows: the next cell's copy may be there already. */
+function copyExactly(to: usize, from: usize, length: i32): void {
+  const beyond = v128.load(to + length);
+  inline.always(copyText(to, from, length));
+  v128.store(to + length, beyond);
 }
 
 /** Copies text with each doubled quote made single, and gives the copy's length. */
-function unescapeQuotes(start: usize, end: usize, copy: usize): i32 {
-  let length = 0;
-  for (let at = start; at < end; at++) {
-    const byte = load<u8>(at);
-    store<u8>(copy + length++, byte);
-    at += usize(byte === QUOTE);
+function unescapeQuotes(start: usize, length: i32, copy: usize): i32 {
+  let copied = 0;
+  for (let at = 0; at < length; at++) {
+    const run = min(length - at, firstQuote(start + at, length - at) + 1);
+    copyExactly(copy + copied, start + at, run);
+    copied += run;
+    at += run;
   }
-  return length;
+  return copied;
 }
 
 /** Notes where the cell at `position` of each row starts and ends. A cell that the row lacks ends before it starts. */
@@ -71,14 +88,10 @@ export function cleanCells(
     const head = load<u8>(text + start);
     if (length >= shortest && i32(head) !== quote && head !== nullHead) continue;
     if (length >= shortest && i32(head) === quote) {
-      const isEscaped = hasQuote(text + start + 1, text + start + length - 1);
+      const isEscaped = inline.always(firstQuote(text + start + 1, length - 2)) < length - 2;
       const from = start + 1 + (isEscaped ? mirror : 0);
       setInt(starts, i, from);
-      setInt(
-        ends,
-        i,
-        from + (isEscaped ? unescapeQuotes(text + start + 1, text + start + length - 1, text + from) : length - 2),
-      );
+      setInt(ends, i, from + (isEscaped ? unescapeQuotes(text + start + 1, length - 2, text + from) : length - 2));
     } else if (length < shortest || (length === nullLength && mismatch(text + start, nullText, length) >= length)) {
       setInt(ends, i, start);
       store<u8>(nulls + i, 1);

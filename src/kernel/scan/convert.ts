@@ -5,6 +5,8 @@ import { floatAt, intAt, setFloat, setInt } from '../arrays';
 const MINUS: u8 = 45;
 const ZERO: u8 = 48;
 const ONES: u64 = 0x0101010101010101;
+/** Below zero even after sixteen digits have been added to it. */
+const NOT_DIGITS: i64 = -100000000000000000;
 const HIGH_BITS: u64 = 0x8080808080808080;
 
 // The years whose microseconds are safe integers, roughly. Others are left over.
@@ -29,23 +31,38 @@ export function fillTables(): void {
   }
 }
 
-/** The value of the `length` digits, at most eight, that end at `end`; or a negative number if they are not all digits. */
-function digitsBefore(end: usize, length: i32): i64 {
-  const unused = u64((8 - length) << 2);
-  // Two shifts each way, since one of 64 bits would do nothing.
-  const digits = ((((load<u64>(end - 8) ^ (ONES * ZERO)) >> unused) >> unused) << unused) << unused;
+/** The number that eight digits spell, each a byte from 0 to 9; or a negative number if one is not. */
+function joinDigits(digits: u64): i64 {
   const pairs = ((digits * 0x0a01) >> 8) & 0x00ff00ff00ff00ff;
   const fours = ((pairs * 0x00640001) >> 16) & 0x0000ffff0000ffff;
-  return ((digits + ONES * 0x76) | digits) & HIGH_BITS ? -100000000000000000 : i64((fours * 0x0000271000000001) >> 32);
+  return ((digits + ONES * 0x76) | digits) & HIGH_BITS ? NOT_DIGITS : i64((fours * 0x0000271000000001) >> 32);
 }
 
-function longDigitsBefore(end: usize, length: i32): i64 {
-  const high = digitsBefore(end - 8, length - 8);
-  return high < 0 ? high : high * 100000000 + digitsBefore(end, 8);
+/** The value of the `length` digits, from one to eight, that start there. */
+function shortDigits(start: usize, length: i32): i64 {
+  return inline.always(joinDigits((load<u64>(start) ^ (ONES * ZERO)) << u64((8 - length) << 3)));
+}
+
+function longDigits(start: usize, length: i32): i64 {
+  const high = shortDigits(start, length - 8);
+  return high < 0 ? high : high * 100000000 + shortDigits(start + length - 8, 8);
 }
 
 function digitsOf(start: usize, length: i32): i64 {
-  return length <= 8 ? inline.always(digitsBefore(start + length, length)) : longDigitsBefore(start + length, length);
+  return length <= 8 ? inline.always(shortDigits(start, length)) : longDigits(start, length);
+}
+
+/** The digits on both sides of a mark as one number. Up to eight are joined in one step, with the mark's gap closed. */
+function digitsAround(start: usize, before: i32, after: i32): i64 {
+  if (before + after <= 8) {
+    const low = (u64(2) << u64((before << 3) - 1)) - 1;
+    const digits = (load<u64>(start) & low) | (load<u64>(start, 1) & ~low);
+    return inline.always(joinDigits((digits ^ (ONES * ZERO)) << u64((8 - before - after) << 3)));
+  }
+  const whole = digitsOf(start, before);
+  return whole < 0 || after === 0
+    ? whole
+    : whole * i64(floatAt(POWERS_OF_TEN, after)) + digitsOf(start + before + 1, after);
 }
 
 /**
@@ -130,24 +147,19 @@ function convertFractions(
     const negative = load<u8>(start) === MINUS;
     start += usize(negative);
     const length = i32(text + intAt(ends, i) - start);
+    const wholeDigits = ctz(i8x16.bitmask(i8x16.eq(v128.load(start), marks)) | (1 << (length & 31)));
+    const decimals = length - wholeDigits - i32(wholeDigits < length);
     let value: f64 = -1;
-    if (u32(length - 1) < 16) {
-      const wholeDigits = ctz(i8x16.bitmask(i8x16.eq(v128.load(start), marks)) | (1 << length));
-      const decimals = max(0, length - wholeDigits - 1);
-      value = f64(inline.always(digitsOf(start, wholeDigits)));
-      if (wholeDigits < length) {
-        const fraction = inline.always(digitsOf(start + wholeDigits + 1, decimals));
-        value = fraction < 0 || decimals === 0 ? -1 : value * floatAt(POWERS_OF_TEN, decimals) + f64(fraction);
+    if (u32(length) <= 16 && wholeDigits > 0 && wholeDigits !== length - 1) {
+      value = f64(inline.always(digitsAround(start, wholeDigits, decimals)));
+      if (strict && wholeDigits > 1 && load<u8>(start) === ZERO) value = -1;
+      if (scale >= 0) {
+        const fits = u32(scale - decimals) <= (strict ? 0 : 16) && !(negative && value === 0);
+        value = fits ? value * floatAt(POWERS_OF_TEN, scale - decimals) : -1;
       }
-      if (wholeDigits === 0 || (strict && wholeDigits > 1 && load<u8>(start) === ZERO)) value = -1;
+      if (value >= limit) value = -1;
       // Both operands are exact, so the one rounding of the division gives the nearest double.
-      if (scale < 0) value = value < f64.MAX_SAFE_INTEGER ? value / floatAt(POWERS_OF_TEN, decimals) : -1;
-      else if (u32(scale - decimals) > (strict ? 0 : 16) || (negative && value === 0)) value = -1;
-      else
-        value =
-          value * floatAt(POWERS_OF_TEN, scale - decimals) < limit
-            ? value * floatAt(POWERS_OF_TEN, scale - decimals)
-            : -1;
+      if (scale < 0) value /= floatAt(POWERS_OF_TEN, decimals);
     }
     if (value < 0) setInt(leftovers, leftoverCount++, i);
     setFloat(floats, i, negative ? -value : value);
