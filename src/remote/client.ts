@@ -18,9 +18,9 @@ const MAX_POLL_MS = 500;
 
 /** A statement that has run. It is closed on the server once `pages` ends, or is left. */
 export interface RemoteResult {
+  /** None for a statement that has no result. */
   readonly fields: readonly Field[];
   readonly pages: Cursor<Batch>;
-  readonly isEmpty: boolean;
 }
 
 /** A session on a HiveServer2 or a Spark Thrift Server. */
@@ -71,7 +71,8 @@ export class Client {
       const { hasResultSet } = await this.finished(operation, signal);
       const fields = (hasResultSet ?? operationHandle.hasResultSet) ? await this.fieldsOf(operation) : [];
       const pages = await openCursor(this.pages(operation, fields, signal));
-      return { fields, pages, isEmpty: !this.open.has(operation) };
+      const isEmpty = !this.open.has(operation);
+      return { fields: isEmpty && mayBeNoResult(fields) ? [] : fields, pages };
     } catch (error) {
       await this.release(operation, true);
       throw error;
@@ -99,6 +100,7 @@ export class Client {
       while (fields.length > 0) {
         if (signal?.aborted) throw cancellation();
         const columns = (await this.call('FetchResults', request)).results?.columns;
+        if (!columns?.length && mayBeNoResult(fields)) return;
         if (columns?.length !== fields.length)
           throw new HiveletError('data', 'the server sent a page without its columns');
         const values = fields.map((field, index) => decodeColumn(columns[index], field));
@@ -124,6 +126,9 @@ export class Client {
     await this.call('CloseOperation', operation).catch(() => undefined);
   }
 }
+
+/** Spark describes a statement without a result as having one column of this name, and then sends no column. */
+const mayBeNoResult = (fields: readonly Field[]): boolean => fields.length === 1 && fields[0].name === 'Result';
 
 type Caller = <Name extends Call>(name: Name, request: Request<Name>) => Promise<Response<Name>>;
 

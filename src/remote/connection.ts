@@ -113,9 +113,8 @@ export class RemoteConnection implements Connection {
         hint: 'if the server has a table of that name, write `stdin`',
       });
     }
-    const { fields, pages: cursor, isEmpty } = await this.client.execute(withoutEscapes(text), signal);
-    // Spark gives a statement that has no result an empty one, with a single column of this name.
-    if (isEmpty && fields.every(({ name }) => name === 'Result')) return { kind: 'done' };
+    const { fields, pages: cursor } = await this.client.execute(withoutEscapes(text), signal);
+    if (fields.length === 0) return { kind: 'done' };
     const hiveHeader = setting(this.variables, 'hive.cli.print.header') ? fields.map(({ name }) => name) : undefined;
     return { kind: 'rows', fields: withoutTableNames(fields), cursor, hiveHeader, ordered: false };
   }

@@ -36,7 +36,8 @@ export class Gate {
   }
 
   async httpUser(authorization = ''): Promise<string | undefined> {
-    const [scheme, token] = authorization.split(/ +/);
+    // Hive's JDBC driver writes `Negotiate : token`.
+    const [scheme, token] = authorization.split(/[ :]+/);
     if (/^negotiate$/i.test(scheme) && token && this.kerberos) return this.admit(userOf(await acceptToken(token)));
     if (/^basic$/i.test(scheme) && token) {
       const [user, ...password] = Buffer.from(token, 'base64').toString().split(':');
@@ -66,7 +67,7 @@ export class Gate {
 
 /** Logs a failed login, and gives what the client may know of it. */
 export function refusalText(error: unknown, address: string | undefined): string {
-  const { errorMessage } = failureOf(error);
+  const errorMessage = error instanceof HiveletError ? error.message : failureOf(error).errorMessage;
   log(`refused ${address}: ${errorMessage}`);
   return error instanceof HiveletError && error.kind !== 'io' && error.kind !== 'data'
     ? errorMessage

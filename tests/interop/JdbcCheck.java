@@ -17,7 +17,8 @@ public class JdbcCheck {
       print("functions", meta.getFunctions(null, null, "upp%"), "FUNCTION_NAME");
       print("types", meta.getTypeInfo(), "TYPE_NAME");
 
-      String values = "select 9223372036854775807L a, 1.50BD b, date '2024-02-29' c, array(1) d, cast(null as int) e";
+      String values = "select 9223372036854775807L a, cast(1.5 as decimal(3,2)) b, date '2024-02-29' c,"
+          + " array(1) d, cast(null as int) e";
       print("values", statement.executeQuery(values), "a", "b", "c", "d", "e");
       System.out.println("has rows: " + statement.execute("set x=1"));
       try {

@@ -21,9 +21,15 @@ export function java(here, args, env = {}) {
   return ended;
 }
 
-export function beeline(here, url, args, { properties = [], env = {} } = {}) {
+export async function beeline(here, url, args, { properties = [], env = {} } = {}) {
   const quiet = ['--silent=true', '--outputformat=csv2', '--showHeader=false', '--incremental=true'];
-  return java(here, [...properties, 'org.apache.hive.beeline.BeeLine', '-u', url, ...quiet, ...args], env);
+  const result = await java(
+    here,
+    [...properties, 'org.apache.hive.beeline.BeeLine', '-u', url, ...quiet, ...args],
+    env,
+  );
+  // It prints its prompt even when it has no terminal.
+  return { ...result, stdout: result.stdout.replace(/^0: jdbc:\S+> /gm, '') };
 }
 
 /** For a program that cannot be told to take any port. */

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { DO_AS, isRoot, osUser, type Server, site } from '../server/harness';
 import { beeline, freePort } from './java';
 
@@ -14,7 +14,7 @@ const kerberos = {
   KRB5RCACHEDIR: here.path(),
   PATH: `${process.env.PATH}:/usr/sbin`,
 };
-const ticketOf = (user) => ({ ...kerberos, KRB5CCNAME: `FILE:${here.path(`${user}.ticket`)}` });
+const ticketOf = (user) => ({ ...kerberos, KRB5CCNAME: here.path(`${user}.ticket`) });
 let server: Server;
 
 async function startKdc(users) {
@@ -45,12 +45,15 @@ async function startKdc(users) {
   tool('kadmin.local', ['ktadd', '-k', 'hive.keytab', 'hive/localhost']);
   for (const user of users) tool('kadmin.local', ['addprinc', '-pw', 'pw', user]);
   const { output } = here.launch('krb5kdc', ['-n'], kerberos);
-  await expect.poll(() => output.stderr, { timeout: 60_000 }).toContain('starting');
+  await vi.waitFor(() => expect(output.stderr).toContain('starting'), 60_000);
   for (const user of users) tool('kinit', [user], ticketOf(user), 'pw\n');
 }
 
 beforeAll(async () => {
   await startKdc(new Set([osUser, OWNER, 'stranger']));
+  // Without this on its classpath, Hadoop does not look for a ticket.
+  const property = '<name>hadoop.security.authentication</name><value>kerberos</value>';
+  here.write('core-site.xml', `<configuration><property>${property}</property></configuration>`);
   // Both users write to the one catalog.
   process.umask(0);
   server = await here.serve(['--keytab', 'hive.keytab', ...DO_AS], kerberos);
@@ -77,9 +80,9 @@ describe.each([
   });
 
   test('is refused without one', async () => {
-    const { stdout, stderr } = await run('ticketless', mode, 'select 6 * 7');
+    const { stdout, stderr } = await run('ticketless', mode, "select upper('welcome')");
     expect(stderr).toMatch(/Kerberos failed|Could not open client transport/);
-    expect(stdout).not.toContain('42');
+    expect(stdout).not.toContain('WELCOME');
   });
 });
 

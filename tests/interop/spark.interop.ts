@@ -1,6 +1,6 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { site } from '../server/harness';
 import { freePort, sparkSubmit } from './java';
 
@@ -27,8 +27,8 @@ beforeAll(async () => {
     ...hive.flatMap((setting) => ['--hiveconf', setting]),
   ];
   sparkLog = here.launch(sparkSubmit, args, { SPARK_LOCAL_IP: '127.0.0.1' }).output;
-  await expect.poll(() => sparkLog.stderr, { timeout: 200_000 }).toContain('Starting ThriftBinaryCLIService');
-  await expect.poll(async () => (await here.run('--connect', url, 'select 1')).stderr, { timeout: 60_000 }).toBe('');
+  await vi.waitFor(() => expect(sparkLog.stderr).toContain('Starting ThriftBinaryCLIService'), 200_000);
+  await vi.waitFor(async () => expect((await here.run('--connect', url, 'select 1')).stderr).toBe(''), 60_000);
 });
 
 async function expectSameRows(script) {
