@@ -1,4 +1,5 @@
 import type { Column, Expr } from '../expr/expr';
+import { selectivity } from '../planner/estimate';
 import type { JoinSide, MapJoin, Operator } from '../planner/physical';
 import type { SharedTable } from './join/map-join';
 
@@ -13,10 +14,10 @@ export interface KeyFilter {
 const USEFUL_SELECTIVITY = 0.5;
 
 export function keyFilterOf({ pairing: { streamed }, streamedKeyCount }: MapJoin, table: SharedTable): KeyFilter[] {
-  const selectivity = table.rows / streamedKeyCount;
+  const share = table.rows / streamedKeyCount;
   const dropsUnmatched = streamed.loneRows === 'none' || streamed.loneRows === 'matched';
-  return dropsUnmatched && streamed.keys.length > 0 && selectivity < USEFUL_SELECTIVITY
-    ? [{ table, keys: streamed.keys, selectivity }]
+  return dropsUnmatched && streamed.keys.length > 0 && share < USEFUL_SELECTIVITY
+    ? [{ table, keys: streamed.keys, selectivity: share }]
     : [];
 }
 
@@ -34,8 +35,8 @@ export function filterForParent(
 ): KeyFilter | undefined {
   switch (op.kind) {
     case 'filter':
-      // The query's own filter on a table is usually cheaper, so it goes first.
-      return parent.kind === 'scan' ? undefined : filter;
+      // The query's own filter on a table is usually cheaper, so it goes first unless it keeps far more rows.
+      return parent.kind === 'scan' && 4 * filter.selectivity > selectivity(op.condition) ? undefined : filter;
     case 'select':
       return renamed(filter, op.columns, op.exprs);
     case 'groupBy':

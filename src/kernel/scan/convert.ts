@@ -52,13 +52,17 @@ function digitsOf(start: usize, length: i32): i64 {
   return length <= 8 ? inline.always(shortDigits(start, length)) : longDigits(start, length);
 }
 
-/** The digits on both sides of a mark as one number. Up to eight are joined in one step, with the mark's gap closed. */
+/** Up to eight digits, with a mark after the first `before`, whose gap is closed. */
+function joinAround(start: usize, before: i32, digitCount: i32): i64 {
+  const later = load<u64>(start, 1);
+  const unused = u64(64 - (before << 3));
+  const digits = later ^ (((later ^ load<u64>(start)) << unused) >> unused);
+  return inline.always(joinDigits((digits ^ (ONES * ZERO)) << u64(64 - (digitCount << 3))));
+}
+
+/** The digits on both sides of a mark as one number. */
 function digitsAround(start: usize, before: i32, after: i32): i64 {
-  if (before + after <= 8) {
-    const low = (u64(2) << u64((before << 3) - 1)) - 1;
-    const digits = (load<u64>(start) & low) | (load<u64>(start, 1) & ~low);
-    return inline.always(joinDigits((digits ^ (ONES * ZERO)) << u64((8 - before - after) << 3)));
-  }
+  if (before + after <= 8) return inline.always(joinAround(start, before, before + after));
   const whole = digitsOf(start, before);
   return whole < 0 || after === 0
     ? whole
@@ -128,6 +132,25 @@ function convertIntegers(
   return leftoverCount;
 }
 
+/**
+ * Reads a run of the commonest doubles: no sign, and at most eight digits. Gives the first cell from `first` on that is
+ * something else. Having few variables, this loop is twice as fast as the general one.
+ */
+function convertShortDoubles(text: usize, starts: usize, ends: usize, first: i32, count: i32, marks: v128, floats: usize): i32 {
+  for (let i = first; i < count; i++) {
+    const start = intAt(starts, i);
+    const length = intAt(ends, i) - start;
+    const at = text + start;
+    const before = ctz(i8x16.bitmask(i8x16.eq(v128.load(at), marks)) | (1 << length));
+    const digitCount = length - i32(before < length);
+    if (u32(digitCount - 1) >= 8 || before === 0 || before === length - 1) return i;
+    const whole = inline.always(joinAround(at, before, digitCount));
+    if (whole < 0) return i;
+    setFloat(floats, i, f64(whole) / floatAt(POWERS_OF_TEN, digitCount - before));
+  }
+  return count;
+}
+
 function convertFractions(
   text: usize,
   starts: usize,
@@ -143,6 +166,8 @@ function convertFractions(
   const marks = i8x16.splat(decimalMark);
   let leftoverCount = 0;
   for (let i = 0; i < count; i++) {
+    if (scale < 0 && !strict) i = convertShortDoubles(text, starts, ends, i, count, marks, floats);
+    if (i === count) break;
     let start = text + intAt(starts, i);
     const negative = load<u8>(start) === MINUS;
     start += usize(negative);
