@@ -40,8 +40,7 @@ export function site(cleanUp = onTestFinished) {
     chmodSync(path(folder), 0o777);
   }
   // A copy, since other users may be unable to read the project's folder.
-  for (const part of ['bin', 'dist/js', 'dist/scan.wasm', 'package.json'])
-    cpSync(part, path('app', part), { recursive: true });
+  for (const part of ['bin', 'dist', 'package.json']) cpSync(part, path('app', part), { recursive: true });
   symlinkSync(resolve('node_modules'), path('app/node_modules'));
 
   function launch(command, args, env = {}) {
