@@ -50,7 +50,7 @@ export const SETTINGS = {
   'hive.variable.substitute': true,
   'hivelet.batch.rows': 8192,
   'hivelet.optimize': true,
-  'hivelet.piece.bytes': 512 * 1024,
+  'hivelet.piece.bytes': 2 ** 20,
   'hivelet.spill.force': false,
   'hivelet.text.check.delimiters': true,
 };

@@ -3,7 +3,7 @@ import type { DataType } from '../core/types';
 import type { Column } from '../expr/expr';
 
 // Every operator is a source, a step or a sink. All are synchronous, and know nothing of threads. Work is divided into
-// pieces, such as half a megabyte of a file or one range of sorted keys, and each thread has its own set of operators.
+// pieces, such as a megabyte of a file or one range of sorted keys, and each thread has its own set of operators.
 // One that works for long without a row to show yields an empty batch, so that the driver can draw breath.
 
 export interface Source {

@@ -31,7 +31,7 @@ export interface Host {
 }
 
 /** Starting a worker costs about as much as scanning this many pieces. */
-const PIECES_WORTH_A_WORKER = 32;
+const PIECES_WORTH_A_WORKER = 16;
 
 const START: FetchPosition = { piece: 0, overhang: 0, rowsRead: 0, rowsLimited: 0 };
 
