@@ -15,8 +15,10 @@ export interface QueryContext {
 /** The settings that change what hivelet does, with their defaults. Any other is accepted and has no effect. */
 export const SETTINGS = {
   'hive.auto.convert.join': true,
+  'hive.autogen.columnalias.prefix.label': '_c',
   'hive.cli.print.header': false,
   'hive.default.fileformat': 'textfile',
+  'hive.default.fileformat.managed': 'none',
   'hive.default.nulls.last': false,
   'hive.display.partition.cols.separately': true,
   'hive.exec.default.partition.name': '__HIVE_DEFAULT_PARTITION__',
@@ -29,6 +31,7 @@ export const SETTINGS = {
   'hive.fileformat.check': true,
   'hive.groupby.orderby.position.alias': false,
   'hive.groupby.position.alias': false,
+  'hive.int.timestamp.conversion.in.seconds': false,
   'hive.join.cache.size': 25_000,
   'hive.join.emit.interval': 1000,
   'hive.lazysimple.extended_boolean_literal': false,
@@ -45,6 +48,7 @@ export const SETTINGS = {
   'hive.strict.checks.large.query': false,
   'hive.strict.checks.type.safety': false,
   'hive.support.quoted.identifiers': 'column',
+  'hive.table.parameters.default': '',
   'hive.test.currenttimestamp': '',
   'hive.typecheck.on.insert': true,
   'hive.variable.substitute': true,

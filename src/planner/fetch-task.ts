@@ -1,8 +1,9 @@
 import { type QueryContext, setting } from '../core/context';
 import { HiveletError } from '../core/errors';
 import { readsOnly } from '../expr/walk';
+import { narrowedConstant } from './bind/expressions/literals';
 import type { Filter, LogicalPlan, Output, Plan, Scan } from './plan';
-import { columnOf, idsOf } from './tree';
+import { columnOf, idsOf, outputOf, rewriteUp } from './tree';
 
 /** Whether a query is simple enough to stream its rows. It is judged as written, before any rule has run. */
 export function isFetchTask({ shared, outputs }: LogicalPlan, context: QueryContext): boolean {
@@ -28,4 +29,21 @@ function isMinimal({ columns, sample }: Scan, filters: readonly Filter[], output
     output.columns.length === stored.length &&
     stored.every(({ column }, index) => output.columns[index].id === column.id);
   return isStar && !sample && filters.every(({ condition }) => readsOnly(condition, partitionIds));
+}
+
+/** A fetch task in Hive's shell prints a constant DECIMAL without the zeros that its type would add. */
+export function trimConstants(plan: LogicalPlan, context: QueryContext): LogicalPlan {
+  if (!isFetchTask(plan, context)) return plan;
+  const [output] = plan.outputs;
+  const input = rewriteUp(output.input, (node) => {
+    if (node.kind !== 'project') return node;
+    const assignments = node.assignments.map(({ column, expr }) => {
+      const narrowed = narrowedConstant(expr, context);
+      return { column: { ...column, type: narrowed.type }, expr: narrowed };
+    });
+    return { ...node, assignments };
+  });
+  const types = new Map(outputOf(input).map(({ id, type }) => [id, type]));
+  const columns = output.columns.map((column) => ({ ...column, type: types.get(column.id) ?? column.type }));
+  return { ...plan, outputs: [{ ...output, input, columns }] };
 }

@@ -5,6 +5,7 @@ import type { Execution, FetchPosition } from '../exec/execution';
 import type { Explain, Query, QueryStatement, Statement } from '../parser/ast';
 import { bindQuery, resultFields } from '../planner/bind';
 import { describePlan } from '../planner/explain';
+import { trimConstants } from '../planner/fetch-task';
 import type { PhysicalPlan } from '../planner/physical';
 import type { Output } from '../planner/plan';
 import { openCursor, type Result } from './connection';
@@ -108,7 +109,8 @@ export function runAnalysis(
 
 function planQuery(query: Query, run: StatementRun): Promise<PlannedQuery> {
   return run.catalog.withSnapshot(async () => {
-    const logical = bindQuery(query, await run.environment(query));
+    const bound = bindQuery(query, await run.environment(query));
+    const logical = run.options.encoding?.format === 'hive' ? trimConstants(bound, run.query) : bound;
     const [{ qualifiers }] = logical.outputs;
     return { kind: 'query', fields: resultFields(logical), qualifiers, physical: run.plan(logical) };
   });

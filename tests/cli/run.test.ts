@@ -229,3 +229,11 @@ describe('the fixtures', () => {
     expect(run('test', shop)).toMatchObject({ stdout: expect.stringContaining('2 passed, 0 failed'), status: 0 });
   });
 });
+
+test("Hive's format prints a constant DECIMAL trimmed, but only from a fetch task", () => {
+  const { run } = workspace({ 'a.csv': 'price\n2.50\n' });
+  const query = "select price, cast(-1.5 as decimal(5,3)), 1 / 4.0 from 'a.csv' where price > 1 limit 1";
+  expect(run('--format', 'hive', query)).toEqual(printed('2.50\t-1.5\t0.25\n'));
+  expect(run('--format', 'hive', 'select cast(1 as decimal(3,2)), count(*)')).toEqual(printed('1.00\t1\n'));
+  expect(run('--no-out-header', 'select cast(1 as decimal(3,2))')).toEqual(printed('1.00\n'));
+});

@@ -36,6 +36,11 @@ test('columns are matched by name or by position, and converted', async () => {
   );
 });
 
+test('a bare file whose columns differ only in case is refused', async () => {
+  const file = await writeAs(spec, fieldsOf('id:int,ID:int'), [[1, 2]]);
+  expect(await failureOf(readBare({ 'a.parquet': file }))).toMatch(/has columns named id and ID/);
+});
+
 test('bare files are merged by name', async () => {
   const files = {
     'd/k=1/0': await writeAs(spec, fieldsOf('n:int'), [[1]]),

@@ -22,7 +22,9 @@ export async function surveyParquet(
     const metadata = readFooter(library, file);
     rows += metadata.num_rows;
     groups += metadata.row_groups.length;
-    for (const { name, shape } of decoding(file.name, () => columnsOf(library, metadata))) {
+    const columns = decoding(file.name, () => columnsOf(library, metadata));
+    refuseNamesakes(columns, file.name);
+    for (const { name, shape } of columns) {
       const field = { name, type: declaredType(name) ?? typeOf(shape) };
       const earlier = found.get(name.toLowerCase());
       found.set(name.toLowerCase(), earlier ? merged(earlier, field, file.name) : field);
@@ -43,6 +45,23 @@ export async function surveyParquet(
     ],
   };
   return () => schema;
+}
+
+function refuseNamesakes(columns: readonly { readonly name: string }[], file: string): void {
+  const seen = new Map<string, string>();
+  for (const { name } of columns) {
+    const other = seen.get(name.toLowerCase());
+    if (other !== undefined) {
+      throw new HiveletError(
+        'data',
+        `${file} has columns named ${other} and ${name}, which a query cannot tell apart`,
+        {
+          hint: "declare an external table on it, with TBLPROPERTIES ('parquet.column.index.access'='true')",
+        },
+      );
+    }
+    seen.set(name.toLowerCase(), name);
+  }
 }
 
 function merged(earlier: Field, { name, type }: Field, file: string): Field {

@@ -1,6 +1,6 @@
 // The formats whose lines are decoded one by one, as strings.
 import { HiveletError } from '../../core/errors';
-import { javaRegex } from '../../core/java-regex';
+import { javaRegex, nextMatch } from '../../core/java-regex';
 import { textParser } from '../../core/text-forms';
 import { type DataType, type Field, isInteger } from '../../core/types';
 import type { Value } from '../../core/values';
@@ -56,7 +56,7 @@ function regexSplitter(
   const ungrouped = columns.find(({ index }) => index >= groups);
   if (ungrouped) throw new HiveletError('semantic', `input.regex has no group for the column ${ungrouped.name}`);
   return (line) => {
-    const match = regex.exec(line);
+    const match = nextMatch(line, regex);
     if (!match) notice('regex', 0, () => `${file.name}: lines that input.regex does not match are rows of NULLs`);
     return match?.slice(1) ?? [];
   };

@@ -1,4 +1,4 @@
-import { javaRegex } from '../../core/java-regex';
+import { javaRegex, nextMatch } from '../../core/java-regex';
 import { STRING } from '../../core/types';
 import type { Value } from '../../core/values';
 import { rememberLast } from '../remember';
@@ -33,7 +33,7 @@ const keyPattern = (key: string): RegExp => javaRegex(`(&|^)${key}=([^&]*)`);
 function urlPart(url: string, part: string, key?: RegExp): string | null {
   const text = parseUrl(url)?.get(part);
   if (text === undefined || key === undefined) return text ?? null;
-  return part === 'QUERY' ? (key.exec(text)?.[2] ?? null) : null;
+  return part === 'QUERY' ? (nextMatch(text, key)?.[2] ?? null) : null;
 }
 
 export const urlFunctions = [

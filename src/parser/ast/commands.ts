@@ -46,6 +46,7 @@ export interface Analyze extends Node {
   readonly kind: 'analyze';
   readonly table: QualifiedName;
   readonly partition: PartitionSpec;
+  readonly columns: readonly Identifier[];
 }
 
 /** What Hive's shell handles by itself, word by word, without the SQL grammar. */

@@ -26,11 +26,11 @@ export abstract class AlterGrammar extends TableGrammar {
     const name = this.qualifiedName();
     const partition = this.provided(this.at('PARTITION ('), this.partitionSpec) ?? [];
     for (const words of ['ARCHIVE', 'UNARCHIVE', 'SET SKEWED LOCATION']) this.refuse(words, `ALTER TABLE ${words}`);
-    const altered = (action: AlterAction): Bare<Statement> => ({
+    const altered = (action: AlterAction, spec = partition): Bare<Statement> => ({
       kind: 'alterTable',
       object: 'table',
       name,
-      partition,
+      partition: spec,
       action,
     });
     return this.either(
@@ -38,7 +38,10 @@ export abstract class AlterGrammar extends TableGrammar {
       () => altered(this.partitionAction()),
       () =>
         this.choice<Bare<Statement>>(
-          { 'RECOVER PARTITIONS': () => ({ kind: 'repairTable', name, repair: true, add: true, drop: false }) },
+          {
+            'RECOVER PARTITIONS': () => ({ kind: 'repairTable', name, repair: true, add: true, drop: false }),
+            TOUCH: () => altered(UPKEEP, this.optionalPartition()),
+          },
           () => altered(this.tableAction()),
         ),
     );
@@ -70,10 +73,6 @@ export abstract class AlterGrammar extends TableGrammar {
           'SKEWED BY': () => ({ kind: 'setSkew', skew: this.skew() }),
           'NOT SKEWED': () => ({ kind: 'setSkew' }),
           'NOT STORED AS DIRECTORIES': () => UPKEEP,
-          TOUCH: () => {
-            this.repeat('PARTITION', this.partitionSpec);
-            return UPKEEP;
-          },
         },
         () =>
           this.either(

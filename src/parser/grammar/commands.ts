@@ -75,7 +75,8 @@ export abstract class CommandGrammar extends DefinitionGrammar {
         FUNCTION: () => ({ kind: 'describeFunction', extended: this.accept('EXTENDED'), name: this.functionName() }),
       },
       () => {
-        const detail = this.maybeOneOf({ EXTENDED: 'extended', FORMATTED: 'formatted', PRETTY: 'plain' }) ?? 'plain';
+        if (this.at('name', 2)) this.refuse('PRETTY', 'DESCRIBE PRETTY', 'leave out PRETTY');
+        const detail = this.maybeOneOf({ EXTENDED: 'extended', FORMATTED: 'formatted' }) ?? 'plain';
         return this.either<Bare<Describe>>(
           this.offers('string'),
           () => ({ kind: 'describeFile', path: this.string() }),
@@ -114,8 +115,8 @@ export abstract class CommandGrammar extends DefinitionGrammar {
     const table = this.qualifiedName();
     const partition = this.optionalPartition();
     this.expect('COMPUTE STATISTICS');
-    this.after('FOR COLUMNS', () => this.provided(this.at('name'), () => this.list(this.identifier)));
+    const columns = this.after('FOR COLUMNS', () => this.provided(this.at('name'), () => this.list(this.identifier)));
     this.maybeOneOf({ NOSCAN: true, PARTIALSCAN: true });
-    return { kind: 'analyze', table, partition };
+    return { kind: 'analyze', table, partition, columns: columns ?? [] };
   }
 }

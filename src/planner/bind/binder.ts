@@ -5,7 +5,7 @@ import type { Identifier, Insert, Query } from '../../parser/ast';
 import { ColumnIds, type Output, type Plan, type Scan } from '../plan';
 import type { BareText } from './bare-text';
 import type { Environment } from './environment';
-import type { Scope } from './scope';
+import type { Entry, Scope } from './scope';
 
 /** What is known at one place in a statement. Going inwards makes a copy, and the copies share what is mutable. */
 export interface Binder {
@@ -37,6 +37,8 @@ export interface BoundQuery {
 export interface BoundRelation {
   readonly plan: Plan;
   readonly scope: Scope;
+  /** The keys on the right of its semi joins, which a later ON may still name. */
+  readonly semiKeys?: readonly Entry[];
 }
 
 export function createBinder(

@@ -1,5 +1,5 @@
 import { fullName, type Properties, type Table, type TableName, type Transaction, visibleEntries } from '../../catalog';
-import { setting } from '../../core/context';
+import { type QueryContext, setting } from '../../core/context';
 import { HiveletError } from '../../core/errors';
 import type { CreateTable, Query, StoredAs } from '../../parser/ast';
 import { aimAtTable, bindQuery, resultFields } from '../../planner/bind';
@@ -138,21 +138,16 @@ function likeTable(
 
 function emptyTable(statement: CreateTable, name: TableName, context: StatementContext): Table {
   const { catalog, query } = context;
-  const { temporary, location, comment, span } = statement;
-  const properties = new Map(statement.properties);
+  const { temporary, location, comment } = statement;
+  const properties = new Map([...defaultProperties(query), ...statement.properties]);
   if (comment !== undefined) properties.set('comment', comment);
-  const defaultFormat: StoredAs = {
-    kind: 'named',
-    name: setting(query, 'hive.default.fileformat').toLowerCase(),
-    span,
-  };
   return {
     kind: 'table',
     ...name,
     ...withoutExternal(properties, statement.external),
     temporary,
     location: location === undefined ? catalog.defaultLocation(name, temporary) : catalog.locate(location),
-    storage: declaredStorage(statement.rowFormat, statement.storedAs ?? defaultFormat),
+    storage: declaredStorage(statement.rowFormat, statement.storedAs ?? defaultFormat(statement, query)),
     columns: [],
     partitionColumns: [],
     partitions: [],
@@ -160,6 +155,17 @@ function emptyTable(statement: CreateTable, name: TableName, context: StatementC
     owner: query.user,
     created: secondsOf(context),
   };
+}
+
+function defaultFormat({ external, span }: CreateTable, query: QueryContext): StoredAs {
+  const managed = setting(query, 'hive.default.fileformat.managed').toLowerCase();
+  const name = external || managed === 'none' ? setting(query, 'hive.default.fileformat').toLowerCase() : managed;
+  return { kind: 'named', name, span };
+}
+
+function defaultProperties(query: QueryContext): [string, string][] {
+  const pairs = setting(query, 'hive.table.parameters.default').matchAll(/([^,=]+)=([^,]*)/g);
+  return Array.from(pairs, ([, key, value]) => [key, value]);
 }
 
 /** The property EXTERNAL is Hive's other way to say that a table is external. */

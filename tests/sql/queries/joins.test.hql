@@ -15,6 +15,15 @@ select name, o.id from customers c full join orders o on c.id = customer where c
 select name from customers c left semi join orders o on c.id = o.customer and o.amount = 20;
 --> Ada
 --> Bo
+-- The key of a semi join's right side can be named in a later ON, and nowhere else.
+select c.name, d.name from customers c left semi join orders o on c.id = o.customer left join customers d on o.customer = d.id + 2;
+--> Ada | NULL
+--> Bo | NULL
+--> Cy | Ada
+select 1 from customers c left semi join orders o on c.id = o.customer join customers d on o.id = d.id;
+--> error: no column named id in o
+select o.customer from customers c left semi join orders o on c.id = o.customer;
+--> error: no table named o
 select name from customers c left anti join orders o on c.id = o.customer;
 --> Dora
 select /*+ mapjoin(b) */ count(*) from customers a join customers b on a.town <=> b.town;

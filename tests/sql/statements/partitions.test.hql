@@ -64,3 +64,12 @@ select hash(*) from flags where ok;
 --> 2
 select transform(*) using 'tr \t _' as line from flags where ok;
 --> 2_true
+
+-- Upkeep changes nothing, but what it names must be there.
+create table kept (id int) partitioned by (day int);
+alter table kept touch partition (day=1);
+--> error: has no partition (day=1)
+analyze table kept compute statistics for columns di;
+--> error: no column named di
+describe pretty kept;
+--> error: DESCRIBE PRETTY is not supported

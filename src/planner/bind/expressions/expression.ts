@@ -1,6 +1,8 @@
 import { castFunction } from '../../../core/cast';
+import { asDecimal } from '../../../core/coercion';
+import { setting } from '../../../core/context';
 import type { Span } from '../../../core/errors';
-import { BOOLEAN, typeName } from '../../../core/types';
+import { BIGINT, BOOLEAN, isInteger, typeName } from '../../../core/types';
 import { callOf, castTo } from '../../../expr/bind-call';
 import { compare, type Expr, FALSE, isNull, not, TRUE } from '../../../expr/expr';
 import type { BinaryExpression, Cast, Expression, IsTest, UnaryExpression } from '../../../parser/ast';
@@ -108,5 +110,10 @@ function bindIs({ test, operand, negated, span }: IsTest, clause: Clause): Expr 
 function bindCast({ operand, type, span }: Cast, clause: Clause): Expr {
   const value = bindExpression(operand, clause);
   if (!castFunction(value.type, type)) refuse(`cannot cast ${typeName(value.type)} to ${typeName(type)}`, span);
-  return { kind: 'cast', type, args: [value] };
+  const countsSeconds =
+    type.kind === 'timestamp' &&
+    (isInteger(value.type) || value.type.kind === 'boolean') &&
+    setting(clause.binder.context, 'hive.int.timestamp.conversion.in.seconds');
+  // A DECIMAL counts seconds where an integer counts milliseconds.
+  return { kind: 'cast', type, args: [countsSeconds ? castTo(value, asDecimal(BIGINT)) : value] };
 }

@@ -1,6 +1,7 @@
 import type { Expr } from '../../../expr/expr';
 import { columnsIn } from '../../../expr/walk';
 import type { Hint, Identifier, Join, Relation, Select } from '../../../parser/ast';
+import { splitCondition } from '../../join-keys';
 import type { JoinKind, Plan } from '../../plan';
 import { exprsOf, idsOf, outputOf } from '../../tree';
 import { type Binder, type BoundRelation, lower, refuse, refuseRepeats } from '../binder';
@@ -52,10 +53,23 @@ function bindJoin(node: Join, binder: Binder, outer?: Clause): BoundRelation {
   const [left, right] = [bindRelation(node.left, binder, outer), bindRelation(node.right, binder, outer)];
   const kind = node.type === 'cross' ? 'inner' : node.type;
   const both = left.scope.beside(right.scope, node.right.span);
+  const semiKeys = (left.semiKeys ?? []).filter(({ table = '' }) => !both.tables.has(table));
+  const input = semiKeys.length > 0 ? new Scope([...both.entries, ...semiKeys]) : both;
   const { plan, scope } = node.using
     ? joinUsing(kind, left, right, node.using, binder)
-    : { plan: joinOn(kind, left.plan, right.plan, node, { binder, name: 'ON', input: both, outer }), scope: both };
-  return { plan, scope: kind === 'semi' || kind === 'anti' ? left.scope : scope };
+    : { plan: joinOn(kind, left.plan, right.plan, node, { binder, name: 'ON', input, outer }), scope: both };
+  if (kind === 'semi') return { plan, scope: left.scope, semiKeys: [...semiKeys, ...keysOf(right.scope, plan)] };
+  return { plan, scope: kind === 'anti' ? left.scope : scope, semiKeys };
+}
+
+/** A semi join keeps no column of its right side, but one that it equates with a left column has that one's value. */
+function keysOf(right: Scope, joined: Plan): Entry[] {
+  const keys = joined.kind === 'join' ? splitCondition(joined).keys : [];
+  return right.entries.flatMap((entry): Entry[] => {
+    const { expr } = entry;
+    const key = keys.find((key) => key.right.kind === 'column' && expr.kind === 'column' && key.right.id === expr.id);
+    return key?.left.kind === 'column' ? [{ ...entry, expr: key.left, hidden: 'merged' }] : [];
+  });
 }
 
 function joinOn(kind: JoinKind, left: Plan, right: Plan, { on }: Join, clause: Clause): Plan {

@@ -1,3 +1,4 @@
+import { setting } from '../../../core/context';
 import type { Column } from '../../../expr/expr';
 import { readsOnly } from '../../../expr/walk';
 import type { Select, SelectItem } from '../../../parser/ast';
@@ -72,7 +73,9 @@ function bindItem({ expression, aliases }: SelectItem, position: number, clause:
   }
   const expr = bindExpression(expression, clause);
   if (aliases.length > 0) return [{ name: lower(aliases[0]), expr }];
-  if (expression.kind !== 'column' && expression.kind !== 'member') return [{ name: `_c${position}`, expr }];
+  if (expression.kind !== 'column' && expression.kind !== 'member') {
+    return [{ name: `${setting(clause.binder.context, 'hive.autogen.columnalias.prefix.label')}${position}`, expr }];
+  }
   // A column keeps its table, and a bare file's header its spelling.
   return [{ name: lower(expression.name), ...clause.input.entryFor(expr, expression.name), expr, hidden: undefined }];
 }

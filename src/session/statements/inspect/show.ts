@@ -1,7 +1,7 @@
 import { compareText, fullName, type Properties, partitionName, type TableOrView } from '../../../catalog';
 import type { Analyze, Show } from '../../../parser/ast';
 import type { Listing, StatementContext } from '../../context';
-import { baseTable, listing, type Of, singleColumn, tableOrView } from '../lookup';
+import { baseTable, columnIndex, listing, type Of, singleColumn, tableOrView } from '../lookup';
 import { checkPartitioned, existingPartitions, matchingPartitions, partialValues } from '../partition-spec';
 
 /** Hive's patterns for names: `*` is any text, `.` any character, and `|` divides choices. Anchors add nothing. */
@@ -74,6 +74,8 @@ export function sorted(properties: Properties): [string, string][] {
 }
 
 /** hivelet plans from the sizes of files and keeps no statistics, so only the names are checked. */
-export function analyze({ table, partition }: Analyze, context: StatementContext): undefined {
-  existingPartitions(baseTable(table, context, 'ANALYZE'), partition, context);
+export function analyze({ table: name, partition, columns }: Analyze, context: StatementContext): undefined {
+  const table = baseTable(name, context, 'ANALYZE');
+  existingPartitions(table, partition, context);
+  for (const column of columns) columnIndex(table.columns, column);
 }
