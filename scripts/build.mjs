@@ -36,6 +36,15 @@ const lazyChildProcess = {
   },
 };
 
+// Chevrotain turns the parser into a prototype, for speed on long inputs. Each of the 90 properties that it then deletes
+// from it makes V8 lay the object out anew, which takes longer than parsing any ordinary script.
+const plainParserObject = {
+  name: 'plain-parser-object',
+  setup(bundler) {
+    bundler.onLoad({ filter: /to-fast-properties\.js$/ }, () => ({ contents: 'export function toFastProperties() {}' }));
+  },
+};
+
 // CommonJS starts faster than ES modules. Large packages that few runs need stay outside, to be loaded when used.
 const bundling = {
   bundle: true,
@@ -44,7 +53,7 @@ const bundling = {
   format: 'cjs',
   alias: { 'lodash-es': './scripts/lodash-stand-in.mjs' },
   mainFields: ['module', 'main'],
-  plugins: [lazyChildProcess],
+  plugins: [lazyChildProcess, plainParserObject],
   external: [
     '@viz-js/viz',
     '@xmldom/xmldom',
