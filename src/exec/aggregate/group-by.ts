@@ -7,7 +7,7 @@ import type { Workspace } from '../workspace';
 import { Aggregator } from './aggregator';
 
 /** A larger table would miss the processor's cache on every row; dealing it out and merging later is cheaper. */
-const PARTIAL_TABLE_BYTES = 16 * 2 ** 20;
+const PARTIAL_TABLE_BYTES = 48 * 2 ** 20;
 
 /** Partitions are merged together until they have this many rows, which is worth a thread's while. */
 const ROWS_PER_PIECE = 16_384;
