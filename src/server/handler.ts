@@ -58,7 +58,7 @@ export class Handler implements Service {
     const refusals = UNSUPPORTED.map((name) => [name, () => refuse(name)] as const);
     const handlers = [...Object.entries(this.handlers), ...refusals].map(([name, handle]) => [
       name,
-      (request: never) => withStatus(() => handle(request, caller)),
+      (request: never) => withStatus(() => handle(request ?? missingRequest(), caller)),
     ]);
     const GetQueryId = ({ operationHandle }: OnOperation): object => ({
       queryId: operationHandle.operationId.guid.toString('hex'),
@@ -200,6 +200,10 @@ async function withStatus(respond: () => Promise<object>): Promise<object> {
     const statusCode = error instanceof InvalidHandle ? STATUS.invalidHandle : STATUS.error;
     return { ...REQUIRED_FIELDS, status: { statusCode, ...failureOf(error) } };
   }
+}
+
+function missingRequest(): never {
+  throw new HiveletError('usage', 'the call holds no request');
 }
 
 function refuse(what: string): never {

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type Client, connect, DO_AS, type Server, site, types } from './harness';
 
@@ -133,3 +133,14 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test.skipIf(existsSync('node_modules/koffi') || existsSync('node_modules/kerberos'))(
+  'Kerberos names the package that it lacks',
+  async () => {
+    const here = site();
+    here.write('keytab', '');
+    const { stderr, status } = await here.start(['serve', '--port', '0', '--keytab', 'keytab'], { NODE_PATH: '' })
+      .ended;
+    expect([status, stderr]).toEqual([1, expect.stringContaining('koffi, which is not installed')]);
+  },
+);

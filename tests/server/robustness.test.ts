@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { connect, numbers, site } from './harness';
+import { connect, DO_AS, ENDLESS, numbers, osUser, site } from './harness';
 
 const SPILLING = ['--hiveconf', 'hivelet.spill.force=true'];
 const STAGED = `select i from ${numbers(20_000)} order by i desc`;
@@ -107,4 +107,18 @@ test('statements, sessions and connections are capped', async () => {
   expect((await client.call('OpenSession', { client_protocol: 9 })).status.sqlState).toBe('54000');
   await send(server, PLAIN_LOGIN, false);
   await eventually(server.log).toContain('2 connections are open');
+});
+
+test.each([
+  ['its client leaves', (client) => client.drop()],
+  ['the server is killed', (_client, server) => server.child.kill('SIGKILL')],
+])("a user's process stops its statement and removes the files when %s", async (_, end) => {
+  const here = site();
+  here.addUser(osUser, 'x');
+  const server = await here.serve([...SPILLING, ...DO_AS, '--passwords', 'users']);
+  const client = await connect(server, { username: osUser });
+  await client.start(ENDLESS);
+  await eventually(here.scratch).not.toEqual([]);
+  end(client, server);
+  await eventually(here.scratch).toEqual([]);
 });
