@@ -109,7 +109,7 @@ export class Catalog {
     const database = this.database(name.database, span).name;
     const shown = database === DEFAULT_DATABASE ? name.name : fullName(name);
     const hint = didYouMean(name.name, this.tableNames(database));
-    throw new HiveletError('semantic', `no table named ${shown}`, { span, hint });
+    throw new HiveletError('semantic', `no table named ${shown}`, { span, hint, missingTable: name.name });
   }
 
   /** The location that a statement's LOCATION clause stands for. */

@@ -26,6 +26,8 @@ export interface ErrorDetails {
   readonly position?: Position;
   /** What the user can do about it. */
   readonly hint?: string;
+  /** The table that was looked for and not found, without its database. */
+  readonly missingTable?: string;
 }
 
 /** A failure that the user can understand and mend. Any other exception is a bug of ours. */

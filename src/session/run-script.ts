@@ -7,7 +7,7 @@ export interface ScriptOptions extends RunOptions {
   readonly onResult?: (result: Result, statement: ScriptStatement) => Promise<void> | void;
   readonly onSource?: (script: Script) => void;
   /** With this, a script goes on after a statement has failed. */
-  readonly onError?: (error: HiveletError) => Promise<void> | void;
+  readonly onError?: (error: HiveletError, statement: ScriptStatement) => Promise<void> | void;
 }
 
 const MAX_SOURCE_DEPTH = 64;
@@ -34,7 +34,7 @@ export async function runScript(
       if (!(await runStatement(connection, statement, options, depth))) return false;
     } catch (error) {
       if (!(options.onError && error instanceof HiveletError)) throw error;
-      await options.onError(error);
+      await options.onError(error, statement);
     }
   }
   return true;

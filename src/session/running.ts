@@ -168,7 +168,7 @@ async function listed({ fields, rows }: Listing, { kind }: Handled, run: Stateme
   return { kind: 'rows', fields, cursor, ordered: false, hiveHeader: hiveHeader(run, fields) };
 }
 
-/** Hive spells a column that came from a `*` as `table.column`. */
+/** Hive spells a column that came from a `*`, or was written with its table, as `table.column`. */
 function hiveHeader(run: StatementRun, fields: readonly Field[], tables?: Output['qualifiers']): string[] | undefined {
   if (!setting(run.query, 'hive.cli.print.header')) return undefined;
   const qualifies = setting(run.query, 'hive.resultset.use.unique.column.names');

@@ -69,6 +69,17 @@ describe('check', () => {
     expect(stderr).toContain('cannot read gone.hql');
   });
 
+  test('does not report again the absence of a table whose CREATE failed', () => {
+    const script = [
+      'create external table if not exists `default`.`Raw` (id integr);',
+      'create view clean as select id from raw;',
+      'insert into raw select * from clean;',
+      'select * from other;',
+    ];
+    const { stderr } = workspace({ 'a.hql': script.join('\n') }).run('check', 'a.hql');
+    expect(stderr.match(/^\S+?:\d+(?=:\d+: error)/gm)).toEqual(['a.hql:1', 'a.hql:4']);
+  });
+
   test('changes nothing and runs nothing', () => {
     const script = `drop table t; !touch made; dfs -rm -r keep; create external table e (n int) location 'hdfs://x/e';
       insert overwrite local directory 'out' select * from e; insert into e values (1);`;

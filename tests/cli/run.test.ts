@@ -118,9 +118,9 @@ describe('output', () => {
     expect(JSON.parse(workspace().run('--format', 'json', sql).stdout)).toEqual([{ n: 1, e: '', z: null }]);
   });
 
-  test("Hive's header names the table of a column that came from a star", () => {
-    const script = 'set hive.cli.print.header=true; select *, n as m from (select 1 as n) t';
-    expect(workspace().run('--format', 'hive', script)).toEqual(printed('t.n\tm\n1\t1\n'));
+  test("Hive's header names the table of a column that came from a star or was written with it", () => {
+    const script = 'set hive.cli.print.header=true; select *, n as m, t.n from (select 1 as n) t';
+    expect(workspace().run('--format', 'hive', script)).toEqual(printed('t.n\tm\tt.n\n1\t1\t1\n'));
   });
 
   test('a reader that leaves early is no failure', () => {

@@ -1,18 +1,28 @@
 import { HiveletError } from '../../core/errors';
 import { counted } from '../../core/wording';
 import { runScript } from '../../session/run-script';
+import type { ScriptStatement } from '../../session/script';
 import { reportError, reportNotice } from '../messages';
 import type { SessionFlags } from '../options';
 import { STDERR, tell, terminalAt } from '../output';
 import { connect, scriptFile } from '../setup';
 
+/** A pattern, since the statement may be one that does not parse. */
+const CREATED_NAME =
+  /^create\s+(?:(?:temporary|external|or\s+replace)\s+)*(?:table|view)\s+(?:if\s+not\s+exists\s+)?(?:[^\s.(]+\.)?`?(\w+)/i;
+
 /** The scripts share one session, so that each sees the tables that those before it would have made. */
 export async function check(files: readonly string[], flags: SessionFlags): Promise<boolean> {
   const connection = await connect(flags, { dry: 'catalog', readsRows: true });
   let errors = 0;
-  const onError = (error: HiveletError): Promise<void> => {
+  const unmade = new Set<string>();
+  const onError = async (error: HiveletError, statement?: ScriptStatement): Promise<void> => {
+    const followsOn = unmade.has(error.details.missingTable?.toLowerCase() ?? '');
+    const created = statement && CREATED_NAME.exec(statement.text)?.[1];
+    if (created) unmade.add(created.toLowerCase());
+    if (followsOn) return;
     errors++;
-    return reportError(error);
+    await reportError(error);
   };
   for (const file of [...(flags.init ?? []), ...files]) {
     try {

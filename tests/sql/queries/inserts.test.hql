@@ -31,3 +31,8 @@ select id, block__offset__inside__file from spread tablesample (bucket 2 out of 
 select id from orders tablesample (bucket 1 out of 2 on id) where id > 11;
 --> 12
 --> 14
+
+create table blobs (content binary);
+insert into blobs values (12);
+select hex(content) from blobs;
+--> 3132

@@ -4,8 +4,8 @@ source ../shop.hql;
 select NAME, Customers.Town, default.customers.id from customers where ID = 3;
 --> Cy | Oslo | 3
 
--- An expression is named by its place, counted after stars are expanded.
-select `_c3`, town from (select c.*, id * 10 from customers c) t where id = 1;
+-- An expression is named by its place in the list, where a star counts once.
+select `_c1`, town from (select c.*, id * 10 from customers c) t where id = 1;
 --> 10 | Bern
 
 -- A column may be selected twice, and a subquery may repeat a name that nobody asks for.

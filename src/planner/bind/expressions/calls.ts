@@ -1,5 +1,5 @@
 import type { QueryContext } from '../../../core/context';
-import { didYouMean, type Span } from '../../../core/errors';
+import { didYouMean, HiveletError, type Span } from '../../../core/errors';
 import { type DataType, DOUBLE, isText, STRING } from '../../../core/types';
 import { castTo } from '../../../expr/bind-call';
 import { type Expr, isNull, literal } from '../../../expr/expr';
@@ -14,6 +14,16 @@ import { bindConditionalCall } from './conditionals';
 import { call } from './expression';
 import { bindMacro, findMacro } from './macros';
 import { bindArguments } from './names';
+
+const NO_JAVA = 'hivelet runs no Java: write the function in JavaScript, and pass it with --plugin';
+
+/** Functions of Hive's that hivelet lacks, each with its hint. */
+const UNSUPPORTED: ReadonlyMap<string, string> = new Map([
+  ['reflect', NO_JAVA],
+  ['reflect2', NO_JAVA],
+  ['java_method', NO_JAVA],
+  ['create_union', 'there is no UNIONTYPE: use a struct'],
+]);
 
 /** A function, and the name under which every thread finds it. */
 export interface Resolved<Definition extends FunctionDefinition = FunctionDefinition> {
@@ -90,6 +100,8 @@ export function resolveFunction(qualified: QualifiedName, binder: Binder): Resol
     const hint = `pass --plugin FILE, with a JavaScript module that registers a function under the name '${className}'`;
     refuse(`${name.text} is the Java class ${className}, which hivelet cannot run`, span, hint);
   }
+  const unsupported = UNSUPPORTED.get(lower(name));
+  if (unsupported) throw new HiveletError('unsupported', `${name.text} is not supported`, { span, hint: unsupported });
   const { macros, functionClasses } = binder.environment;
   const hint = didYouMean(name.text, [...functionNames(), ...macros.keys(), ...functionClasses.keys()]);
   return refuse(`no function named ${database ? `${database.text}.` : ''}${name.text}`, span, hint);

@@ -64,7 +64,7 @@ export function bindInsertedValues({ rows }: Values, listed: readonly TableColum
     if (node.kind === 'column' && !node.name.quoted && lower(node.name) === 'default')
       return defaultOf(column, node.span, binder);
     // Hive reads the numbers as it would from a text file: 1.50 keeps its zero in a STRING, and 300 is no TINYINT.
-    const digits = isText(column.type) || isNumeric(column.type) ? spelling(node) : undefined;
+    const digits = readsDigits(column.type) ? spelling(node) : undefined;
     return digits === undefined || (isInteger(column.type) && /e/i.test(digits))
       ? bindExpression(node, clause)
       : literal(digits, STRING);
@@ -75,6 +75,8 @@ export function bindInsertedValues({ rows }: Values, listed: readonly TableColum
   );
   return { plan: { kind: 'values', columns, rows: cells }, columns };
 }
+
+const readsDigits = (type: DataType): boolean => isText(type) || isNumeric(type) || type.kind === 'binary';
 
 function spelling(node: Expression): string | undefined {
   if (node.kind === 'number') return node.suffix ? undefined : node.text;

@@ -20,7 +20,8 @@ import { script } from './transform';
 import { Windows } from './windows';
 
 interface Item extends Entry {
-  readonly starred?: boolean;
+  /** It came from a star, or was written with its table. */
+  readonly qualified?: boolean;
 }
 
 /** The clause of a select list, which allows everything. */
@@ -51,7 +52,7 @@ export function bindSelect(select: Select, binder: Binder, outer?: Clause, from?
   const generated = bindGenerator(select, rows, clause);
   if (generated) return arrangeResult(generated, select, binder);
 
-  for (const node of select.items) items.push(...bindItem(node, items.length, clause));
+  for (const [position, node] of select.items.entries()) items.push(...bindItem(node, position, clause));
   const keys = bindOrdering(select, items, clause);
   const { plan: input, regroup } = computeInputs(select, items, rows, clause);
   const available = idsOf(outputOf(input));
@@ -60,7 +61,7 @@ export function bindSelect(select: Select, binder: Binder, outer?: Clause, from?
   return {
     plan: selectAndArrange(select, input, assignments, regrouped),
     columns: assignments.map(({ column }, i) => ({ ...column, name: items[i].name })),
-    qualifiers: items.map((item) => (item.starred ? item.table : undefined)),
+    qualifiers: items.map((item) => (item.qualified ? item.table : undefined)),
   };
 }
 
@@ -69,7 +70,7 @@ function bindItem({ expression, aliases }: SelectItem, position: number, clause:
   const expanded = expandColumns(expression, clause);
   if (expanded) {
     if (aliases.length > 0) refuse('several columns cannot have one alias', aliases[0].span);
-    return expanded.map((entry) => ({ ...entry, hidden: undefined, starred: true }));
+    return expanded.map((entry) => ({ ...entry, hidden: undefined, qualified: true }));
   }
   const expr = bindExpression(expression, clause);
   if (aliases.length > 0) return [{ name: lower(aliases[0]), expr }];
@@ -77,7 +78,8 @@ function bindItem({ expression, aliases }: SelectItem, position: number, clause:
     return [{ name: `${setting(clause.binder.context, 'hive.autogen.columnalias.prefix.label')}${position}`, expr }];
   }
   // A column keeps its table, and a bare file's header its spelling.
-  return [{ name: lower(expression.name), ...clause.input.entryFor(expr, expression.name), expr, hidden: undefined }];
+  const entry = clause.input.entryFor(expr, expression.name);
+  return [{ name: lower(expression.name), ...entry, expr, hidden: undefined, qualified: expression.kind === 'member' }];
 }
 
 /** Stacks what the select list reads: the groups that pass HAVING, then subqueries, then windows. */
