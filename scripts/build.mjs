@@ -41,7 +41,9 @@ const lazyChildProcess = {
 const plainParserObject = {
   name: 'plain-parser-object',
   setup(bundler) {
-    bundler.onLoad({ filter: /to-fast-properties\.js$/ }, () => ({ contents: 'export function toFastProperties() {}' }));
+    bundler.onLoad({ filter: /to-fast-properties\.js$/ }, () => ({
+      contents: 'export function toFastProperties() {}',
+    }));
   },
 };
 

@@ -1,7 +1,7 @@
 import { counted, sizeText } from '../core/wording';
 import { type Column, conjuncts, type Expr } from '../expr/expr';
 import { printExpr } from '../expr/print';
-import type { CommonJoin, Operator, Pairing, PhysicalPlan, ReduceSink, TableScan } from './physical';
+import type { CommonJoin, JoinInput, Operator, Pairing, PhysicalPlan, ReduceSink, TableScan } from './physical';
 import type { AggregateCall, SortKey } from './plan';
 
 /** What a run found out about one operator. */
@@ -79,7 +79,9 @@ function detailsOf(op: Operator): string[] {
       return [shuffleText(op)];
     case 'mapJoin': {
       const { pairing, heldName } = op;
-      return [`${joinText(pairing, pairing.streamed.keys, pairing.held.keys, pairing.nullSafe)}, holding ${heldName}`];
+      return [
+        `${joinText(pairing, pairing.streamed.keys, { name: heldName, keys: pairing.held.keys }, pairing.nullSafe)}, holding ${heldName}`,
+      ];
     }
     case 'commonJoin':
       return commonJoinDetails(op);
@@ -128,16 +130,19 @@ function shuffleText({ partitionBy, orderBy, tag, topRows }: ReduceSink): string
 function joinText(
   { join, residual }: Pairing,
   a: readonly Column[],
-  b: readonly Column[],
+  b: Pick<JoinInput, 'name' | 'keys'>,
   nullSafe: readonly boolean[],
 ): string {
-  const equalities = a.map(({ name }, index) => `${name} ${nullSafe[index] ? '<=>' : '='} ${b[index].name}`);
+  const equalities = a.map(({ name }, index) => {
+    const partner = b.keys[index].name;
+    return `${name} ${nullSafe[index] ? '<=>' : '='} ${partner === name ? `${b.name}.${partner}` : partner}`;
+  });
   const terms = [...equalities, ...(conjuncts(residual).length > 0 ? [printExpr(residual)] : [])];
   return terms.length === 0 && join === 'inner' ? 'cross' : `${join} on ${terms.join(' and ') || 'true'}`;
 }
 
 function commonJoinDetails({ inputs, pairings, nullSafe }: CommonJoin): string[] {
   const names = inputs.map(({ name }) => name);
-  const joins = pairings.map((pairing, index) => joinText(pairing, inputs[0].keys, inputs[index + 1].keys, nullSafe));
+  const joins = pairings.map((pairing, index) => joinText(pairing, inputs[0].keys, inputs[index + 1], nullSafe));
   return [`${joins.join(', then ')}, holding ${names.slice(0, -1).join(', ')}, streaming ${names.at(-1)}`];
 }

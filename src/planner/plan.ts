@@ -101,7 +101,7 @@ export interface Values {
   readonly rows: readonly (readonly Expr[])[];
 }
 
-/** Reads one of the statement's shared results. Each `expr` is one of that result's columns. */
+/** Reads one of the statement's shared results. Each `expr` is over that result's columns. */
 export interface Reference {
   readonly kind: 'reference';
   readonly shared: number;

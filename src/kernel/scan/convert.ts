@@ -136,7 +136,15 @@ function convertIntegers(
  * Reads a run of the commonest doubles: no sign, and at most eight digits. Gives the first cell from `first` on that is
  * something else. Having few variables, this loop is twice as fast as the general one.
  */
-function convertShortDoubles(text: usize, starts: usize, ends: usize, first: i32, count: i32, marks: v128, floats: usize): i32 {
+function convertShortDoubles(
+  text: usize,
+  starts: usize,
+  ends: usize,
+  first: i32,
+  count: i32,
+  marks: v128,
+  floats: usize,
+): i32 {
   for (let i = first; i < count; i++) {
     const start = intAt(starts, i);
     const length = intAt(ends, i) - start;
