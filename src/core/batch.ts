@@ -3,7 +3,7 @@ import { kernel } from './kernel';
 import { type Allocator, unpooled } from './memory';
 import type { DataType } from './types';
 import type { Value } from './values';
-import { gatherInt32s, type Vector } from './vector';
+import { gatherInt32s, TextVector, type Vector } from './vector';
 import { vectorOf } from './vector-builder';
 
 /** Few enough rows that a batch's columns stay in the processor's cache. */
@@ -100,6 +100,18 @@ export class Batch {
   beside(columns: readonly BatchColumn[]): Batch {
     return new Batch(this.length, [...this.columns, ...columns]);
   }
+}
+
+const PORTION_BYTES = 4 * 2 ** 20;
+
+/** A join or a lateral view repeats a long text at no cost. Whoever copies the rows must take a few at a time. */
+export function inPortions(batch: Batch): Batch[] {
+  const bytes = batch
+    .vectors()
+    .reduce((sum, vector) => sum + (vector instanceof TextVector ? vector.byteCount() : 0), 0);
+  if (bytes <= PORTION_BYTES || batch.length === 1) return [batch];
+  const half = batch.length >> 1;
+  return [batch.slice(0, half), batch.slice(half, batch.length)].flatMap(inPortions);
 }
 
 /**

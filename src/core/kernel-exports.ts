@@ -126,6 +126,14 @@ export interface Kernel {
     ints: Address,
     leftovers: Address,
   ): number;
+  convertBooleans(
+    text: Address,
+    starts: Address,
+    ends: Address,
+    count: number,
+    ints: Address,
+    leftovers: Address,
+  ): number;
   convertDates(text: Address, starts: Address, ends: Address, count: number, ints: Address, leftovers: Address): number;
   convertTimestamps(
     text: Address,

@@ -1,9 +1,9 @@
-import type { Flow } from '../core/batch';
+import { type Flow, inPortions } from '../core/batch';
 import type { OperatorStatistics } from './execution';
 import { type Failure, failureOf } from './failure';
 import type { Pauses, Sink, Source, Step } from './operator';
 import type { Chunk } from './operators/deliver';
-import { createSink, createSource, createStep, type Pipeline, type Stage, type Turn } from './stage';
+import { createSink, createSource, createStep, type Pipeline, type SinkSpec, type Stage, type Turn } from './stage';
 import { Abandoned, StageControl } from './stage-control';
 import { noStatistics, type Report, type Workspace } from './workspace';
 
@@ -33,6 +33,7 @@ export async function runStage(
     return { result, report: workspace.endStage() };
   } catch (error) {
     control.abandonLaterPieces();
+    if (stage.sink.kind === 'deliver') send({ ...progress, piece: control.piece, endsPiece: false, hasFailed: true });
     return { failure: { ...failureOf(error), piece: control.piece }, report: workspace.endStage() };
   }
 }
@@ -63,22 +64,26 @@ async function drive<Result>(
   }
 }
 
-function* runPieces({ pipelines, sink: { id }, resumeAt }: Stage, sink: Sink<unknown>, turn: Turn): Pauses {
+function* runPieces({ pipelines, sink: sinkSpec, resumeAt }: Stage, sink: Sink<unknown>, turn: Turn): Pauses {
   const { control, progress } = turn;
   let [index, firstPiece] = [0, 0];
+  // Finished pieces are only counted, so none may pass a pipeline that is waiting for the count.
+  let barrier = 0;
   let chain: Chain | undefined;
   try {
     while (control.claim()) {
-      for (; control.piece >= firstPiece + pipelines[index].pieces; firstPiece += pipelines[index++].pieces) {
+      while (control.piece >= firstPiece + pipelines[index].pieces) {
+        firstPiece += pipelines[index++].pieces;
+        if (pipelines[index].waitsForEarlier) barrier = firstPiece;
         chain?.close();
         chain = undefined;
       }
-      while (pipelines[index].waitsForEarlier && !control.areDoneBefore(firstPiece)) {
+      while (!control.areDoneBefore(barrier)) {
         yield new Promise((resolve) => setTimeout(resolve, 1));
       }
       progress.rowsRead = 0;
       progress.rowsToSkip = control.piece === resumeAt?.piece ? resumeAt.rowsRead : 0;
-      chain ??= new Chain(pipelines[index], sink, id, turn);
+      chain ??= new Chain(pipelines[index], sink, sinkSpec, turn);
       yield* chain.run(control.piece - firstPiece);
       control.markDone();
     }
@@ -94,14 +99,17 @@ class Chain {
   /** For the source, each step and the sink. */
   private readonly statistics: readonly OperatorStatistics[];
   private readonly limits: readonly number[];
+  /** Every sink but an aggregate copies all that it is given. */
+  private readonly isCopied: boolean;
 
   constructor(
     private readonly pipeline: Pipeline,
     private readonly sink: Sink<unknown>,
-    sinkId: string,
+    sinkSpec: SinkSpec,
     private readonly turn: Turn,
   ) {
-    const ids = [...[pipeline.source, ...pipeline.steps].map((spec) => spec.countAs), sinkId];
+    const ids = [...[pipeline.source, ...pipeline.steps].map((spec) => spec.countAs), sinkSpec.id];
+    this.isCopied = sinkSpec.kind !== 'groupBy';
     this.statistics = ids.map((id) => (id ? turn.workspace.statisticsOf(id) : noStatistics()));
     this.steps = pipeline.steps.map((spec) => createStep(spec, turn));
     this.limits = pipeline.steps.flatMap(({ kind }, index) => (kind === 'limit' ? [index] : []));
@@ -141,9 +149,11 @@ class Chain {
           this.timed(depth + 1, () => steps[depth].push(item)),
           depth + 1,
         );
-      } else {
-        const pauses = item.length > 0 ? this.timed(depth + 1, () => sink.push(item, control.piece)) : undefined;
-        if (pauses) yield* pauses;
+      } else if (item.length > 0) {
+        for (const part of this.timed(depth + 1, () => (this.isCopied ? inPortions(item) : [item]))) {
+          const pauses = this.timed(depth + 1, () => sink.push(part, control.piece));
+          if (pauses) yield* pauses;
+        }
       }
       if (this.limits.some((index) => index >= depth && steps[index].satisfied)) return;
       yield;

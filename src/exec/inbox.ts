@@ -31,6 +31,7 @@ export class Inbox {
   async *chunks(): AsyncGenerator<Chunk> {
     for (;;) {
       const letter = this.byPiece.get(this.piece)?.[0];
+      if (letter?.chunk.hasFailed) return this.shut();
       if (letter) {
         yield letter.chunk;
         this.byPiece.get(this.piece)?.shift();

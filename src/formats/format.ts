@@ -56,4 +56,6 @@ export interface FileReader {
 export interface FileWriter {
   write(batch: Batch, out: ByteBuilder): void;
   finish(out: ByteBuilder): void;
+  /** For a writer that holds rows back: how much it holds, and a way to make it write that now. */
+  readonly backlog?: { bytes(): number; write(out: ByteBuilder): void };
 }

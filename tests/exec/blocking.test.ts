@@ -131,3 +131,19 @@ test('a join drops early the rows whose keys it does not hold', async () => {
   const partial = (await operators(sql)).find(({ id }) => id.startsWith('GBY'));
   expect(partial.rows).toBeLessThan(data.length / 10);
 });
+
+test('a frame that runs to the end of a long partition', async () => {
+  const sql =
+    'select id, sum(id) over (order by id rows between 1 following and unbounded following) from t order by id';
+  const upTo = (id) => (id * (id + 1)) / 2;
+  const expected = data.map(({ id }) => [id, BigInt(upTo(data.length - 1) - upTo(id)) || null]);
+  expect((await rows(sql)).join(' ')).toBe(expected.join(' '));
+});
+
+test('a long text that a join repeats is sorted a few rows at a time', async () => {
+  const sql = `select id, wide from (select id from t where id < 600) a
+    cross join (select repeat('x', 100000 + id) as wide from t where id = 0) b order by id`;
+  const sort = (await operators(sql)).find(({ id }) => id.startsWith('RS'));
+  expect(sort.rows).toBe(600);
+  expect(sort.peakBytes).toBeLessThan(30 * 2 ** 20);
+});

@@ -23,7 +23,7 @@ const MAX_DEPTH = 3;
 /** Up to this many groups come out in key order, as they do from Hive's one reducer. */
 const SORTED_GROUPS = 8192;
 
-export const bindingsOf = (op: GroupBy, context: QueryContext): AggregateBinding[] =>
+const bindingsOf = (op: GroupBy, context: QueryContext): AggregateBinding[] =>
   op.aggregates.map((call) => rebind('aggregate', call, context));
 
 /**

@@ -22,6 +22,8 @@ type Progress = Pick<FetchPosition, 'rowsRead' | 'rowsLimited'>;
 export interface Chunk extends Progress {
   readonly piece: number;
   readonly endsPiece: boolean;
+  /** The piece will never end, so the threads that have run ahead of it must not wait for the client. */
+  readonly hasFailed?: boolean;
   /** A batch, or the text of its rows. */
   readonly block?: Block;
 }

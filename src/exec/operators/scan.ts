@@ -1,11 +1,11 @@
 import { zeroed } from '../../core/addresses';
-import { type Batch, type BatchColumn, type Flow, Selected } from '../../core/batch';
+import { type Batch, type BatchColumn, type Flow, Selected, settled } from '../../core/batch';
 import { setting } from '../../core/context';
 import { STRING } from '../../core/types';
 import type { Float64Vector, Vector } from '../../core/vector';
 import { vectorOf } from '../../core/vector-builder';
 import type { FileFormat, FileReader, Seams } from '../../formats/format';
-import { formatFor } from '../../formats/registry';
+import { formatFor, textFormatFor } from '../../formats/registry';
 import { type ReadColumn, STDIN } from '../../formats/spec';
 import type { ScanFile, TableScan } from '../../planner/physical';
 import type { Source } from '../operator';
@@ -83,8 +83,11 @@ export class ScanSource implements Source {
     const { progress } = this;
     let index = Math.max(0, this.fileIndex);
     while (firstPieces[index + 1] <= piece) index++;
-    if (index !== this.fileIndex)
-      yield formatFor(op.files[index].file.format).then((format) => this.open(index, format));
+    if (index !== this.fileIndex) {
+      const { format } = op.files[index].file;
+      // Another thread may be blocked on this piece's seam, so text is opened without a pause.
+      this.open(index, format.kind === 'parquet' ? yield* settled(formatFor(format)) : textFormatFor(format));
+    }
     if (this.allowance <= 0) return;
 
     const { path, size } = readable(op.files[index], spool);

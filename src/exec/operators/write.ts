@@ -27,6 +27,9 @@ export interface WriteSpec {
 /** What all of a thread's files together may hold back. No file stays open, so there can be any number of them. */
 const PENDING_BYTES = 2 * 2 ** 20;
 
+/** The same for the rows that Parquet gathers into groups. */
+const HELD_BYTES = 16 * 2 ** 20;
+
 interface OutputFile {
   readonly path: string;
   readonly writer: FileWriter;
@@ -47,6 +50,7 @@ class WriteSink implements Sink<WrittenFile[]> {
   private readonly files: OutputFile[] = [];
   private readonly arena = this.workspace.arena();
   private pendingBytes = 0;
+  private heldBytes = 0;
 
   constructor(
     private readonly spec: WriteSpec,
@@ -75,14 +79,15 @@ class WriteSink implements Sink<WrittenFile[]> {
       const local = reached.groupsOf(new Batch(ids.length, [new Int32Vector(INT, ids)]), arena);
       for (const rows of rowsById(local, reached.size, arena)) this.write(ids[rows[0]], stored.take(rows, arena));
     }
+    if (this.heldBytes > HELD_BYTES)
+      for (const file of this.files) this.use(file, (out) => file.writer.backlog?.write(out));
     if (this.pendingBytes > PENDING_BYTES) for (const file of this.files) this.drain(file);
     return undefined;
   }
 
   *finish(): Pauses<WrittenFile[]> {
     for (const file of this.files) {
-      file.pending ??= new ByteBuilder();
-      file.writer.finish(file.pending);
+      this.use(file, (out) => file.writer.finish(out));
       this.drain(file);
       yield;
     }
@@ -109,11 +114,19 @@ class WriteSink implements Sink<WrittenFile[]> {
   private write(id: number, batch: Batch): void {
     while (this.files.length <= id) this.files.push(this.newFile());
     const file = this.files[id];
-    file.pending ??= new ByteBuilder();
-    const before = file.pending.length;
-    file.writer.write(batch, file.pending);
+    this.use(file, (out) => file.writer.write(batch, out));
     file.rows += batch.length;
-    this.pendingBytes += file.pending.length - before;
+  }
+
+  /** Lets a file's writer work, and counts what it then has in memory. */
+  private use(file: OutputFile, write: (out: ByteBuilder) => void): void {
+    file.pending ??= new ByteBuilder();
+    const { pending, writer } = file;
+    this.pendingBytes -= pending.length;
+    this.heldBytes -= writer.backlog?.bytes() ?? 0;
+    write(pending);
+    this.pendingBytes += pending.length;
+    this.heldBytes += writer.backlog?.bytes() ?? 0;
   }
 
   private newFile(): OutputFile {

@@ -8,7 +8,7 @@ export interface JsonObject {
   readonly [key: string]: Json;
 }
 
-export class LongNumber {
+class LongNumber {
   constructor(readonly text: string) {}
 }
 

@@ -19,12 +19,12 @@ export function parquetWriter(library: Library, fields: readonly Field[]): FileW
   ];
   const bytes = new library.ByteWriter();
   const writer = new library.ParquetWriter({ writer: bytes, schema, createdBy: 'hivelet version 1' });
-  const held = new BatchBuilder(
-    fields.map(({ type }) => type),
-    unpooled,
-  );
+  const types = fields.map(({ type }) => type);
+  const noRows = (): BatchBuilder => new BatchBuilder(types, unpooled);
+  let held = noRows();
 
-  function writeGroup(): void {
+  function writeGroup(out: ByteBuilder): void {
+    if (held.length === 0) return;
     const batch = held.batch();
     const columnData = fields.map(({ name }, index) => {
       const vector = batch.vector(index);
@@ -32,7 +32,8 @@ export function parquetWriter(library: Library, fields: readonly Field[]): FileW
       return { name, data: Array.from({ length: batch.length }, (_, row) => encode(vector.get(row))) };
     });
     writer.write({ columnData, rowGroupSize: batch.length });
-    held.clear();
+    held = noRows();
+    drain(out);
   }
 
   function drain(out: ByteBuilder): void {
@@ -56,12 +57,11 @@ export function parquetWriter(library: Library, fields: readonly Field[]): FileW
   return {
     write(batch, out): void {
       held.append(batch);
-      if (held.length < GROUP_ROWS && held.byteSize < GROUP_BYTES) return;
-      writeGroup();
-      drain(out);
+      if (held.length >= GROUP_ROWS || held.byteSize >= GROUP_BYTES) writeGroup(out);
     },
+    backlog: { bytes: () => held.byteSize, write: writeGroup },
     finish(out): void {
-      if (held.length > 0) writeGroup();
+      writeGroup(out);
       declareInt96();
       writer.finish();
       drain(out);

@@ -1,10 +1,19 @@
 import { to, zeroed } from '../../core/addresses';
 import type { ColumnSource } from '../../core/batch';
+import { ByteBuilder } from '../../core/bytes';
 import { kernel } from '../../core/kernel';
 import type { Allocator } from '../../core/memory';
-import type { DataType } from '../../core/types';
+import { type DataType, isText } from '../../core/types';
 import type { Value } from '../../core/values';
-import { Float64Vector, Int32Vector, layoutOf, TextVector, type Vector, type WideValues } from '../../core/vector';
+import {
+  Float64Vector,
+  Int32Vector,
+  layoutOf,
+  type NullMask,
+  TextVector,
+  type Vector,
+  type WideValues,
+} from '../../core/vector';
 import { builderOf } from '../../core/vector-builder';
 import type { Cells, Scanner } from './scanner';
 
@@ -15,6 +24,8 @@ export interface CellSpelling {
   readonly takesRest?: boolean;
   /** Whether the kernel may take the cells that look plain. If not, every cell goes to `parse`. */
   readonly plain: boolean;
+  /** Text that holds this byte is not plain. */
+  readonly escape?: number;
   readonly strict: boolean;
   readonly decimalMark: string;
   /** Reads any cell that is not NULL. The places are the scanner's. */
@@ -47,7 +58,7 @@ function converterFor({ type, strict, decimalMark }: CellSpelling): Converter | 
         leftovers,
       );
     };
-  const times =
+  const words =
     (convert: typeof kernel.convertDates): Converter =>
     (text, starts, ends, values, leftovers) =>
       convert(text, starts, ends, values.length, to(values), leftovers);
@@ -62,10 +73,12 @@ function converterFor({ type, strict, decimalMark }: CellSpelling): Converter | 
     case 'float':
     case 'double':
       return numbers(-1, Number.POSITIVE_INFINITY);
+    case 'boolean':
+      return words(kernel.convertBooleans);
     case 'date':
-      return times(kernel.convertDates);
+      return words(kernel.convertDates);
     case 'timestamp':
-      return times(kernel.convertTimestamps);
+      return words(kernel.convertTimestamps);
     default:
       return undefined;
   }
@@ -82,7 +95,7 @@ export class CellColumn implements ColumnSource {
     private readonly spelling: CellSpelling,
   ) {
     this.convert = spelling.plain ? converterFor(spelling) : undefined;
-    this.needsCleaning = scanner.hasNumericNull;
+    this.needsCleaning = scanner.hasConvertibleNull;
   }
 
   gather(rows: Int32Array, allocator: Allocator): Vector {
@@ -92,23 +105,37 @@ export class CellColumn implements ColumnSource {
 
     const { starts, ends } = cells;
     const nulls = scanner.clean(cells, allocator);
-    if (spelling.plain && this.areSlices(cells))
-      return new TextVector(spelling.type, scanner.bytes, starts, ends, nulls, scanner.view);
+    if (spelling.plain && isText(spelling.type)) return this.text(rows, cells, nulls, allocator);
     const builder = builderOf(spelling.type, allocator);
     builder.reserve(rows.length, 0);
     for (let i = 0; i < rows.length; i++) builder.push(nulls?.[i] ? null : spelling.parse(starts[i], ends[i], rows[i]));
     return builder.vector();
   }
 
-  /** Whether the cells are their own values: no text has to be cut short or stripped of padding. */
-  private areSlices({ starts, ends }: Cells): boolean {
-    const { type } = this.spelling;
-    if (type.kind !== 'varchar' && type.kind !== 'char') return type.kind === 'string';
-    const { bytes } = this.scanner;
-    for (let i = 0; i < ends.length; i++) {
-      if (ends[i] - starts[i] > type.length || (type.kind === 'char' && bytes[ends[i] - 1] === 0x20)) return false;
+  /** Cells are their own values, unless one has to be unescaped, cut short or stripped of padding. */
+  private text(rows: Int32Array, { starts, ends }: Cells, nulls: NullMask, allocator: Allocator): TextVector {
+    const { scanner } = this;
+    const { type, parse, escape: escapeByte } = this.spelling;
+    let slices = type.kind === 'string' && escapeByte === undefined ? rows.length : 0;
+    while (slices < rows.length && this.isOwnValue(starts[slices], ends[slices])) slices++;
+    if (slices === rows.length) return new TextVector(type, scanner.bytes, starts, ends, nulls, scanner.view);
+
+    const text = new ByteBuilder(allocator);
+    const offsets = zeroed(allocator.int32s(rows.length + 1));
+    for (let i = 0; i < rows.length; i++) {
+      if (this.isOwnValue(starts[i], ends[i])) text.slice(scanner, starts[i], ends[i]);
+      else text.text(parse(starts[i], ends[i], rows[i]) as string);
+      offsets[i + 1] = text.length;
     }
-    return true;
+    return new TextVector(type, text.bytes, offsets.subarray(0, -1), offsets.subarray(1), nulls, text.view);
+  }
+
+  private isOwnValue(start: number, end: number): boolean {
+    const { type, escape: escapeByte } = this.spelling;
+    const { bytes } = this.scanner;
+    if (escapeByte !== undefined) for (let at = start; at < end; at++) if (bytes[at] === escapeByte) return false;
+    if (start === end || (type.kind !== 'varchar' && type.kind !== 'char')) return true;
+    return end - start <= type.length && (type.kind === 'varchar' || bytes[end - 1] !== 0x20);
   }
 
   private converted(convert: Converter, rows: Int32Array, cells: Cells, allocator: Allocator): Vector {
@@ -126,8 +153,8 @@ export class CellColumn implements ColumnSource {
     let wide: WideValues = null;
     for (let at = 0; at < leftoverCount; at++) {
       const i = leftovers[at];
-      const value = nulls?.[i] ? null : (parse(starts[i], ends[i], rows[i]) as number | bigint | null);
-      values[i] = typeof value === 'bigint' ? Number.NaN : (value ?? 0);
+      const value = nulls?.[i] ? null : (parse(starts[i], ends[i], rows[i]) as number | bigint | boolean | null);
+      values[i] = typeof value === 'bigint' ? Number.NaN : Number(value);
       if (value === null) {
         nulls ??= zeroed(allocator.bytes(rows.length));
         nulls[i] = 1;

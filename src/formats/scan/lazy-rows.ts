@@ -40,7 +40,8 @@ export class LazyRows extends RowReader<LazyTextSpec> {
       takesRest: takesRest && index === spec.fields.length - 1,
       decimalMark: '.',
       strict: false,
-      plain: !isRetyped && !hasOwnSpelling && spec.escape === undefined,
+      plain: !isRetyped && !hasOwnSpelling,
+      escape: spec.escape,
       parse: (start, end) => {
         const value = parseCell(scanner.bytes.subarray(start, end));
         return isRetyped && value !== null ? convert(value as never) : value;

@@ -83,7 +83,7 @@ export class Scanner {
   /** Gives nothing if the text has escapes, or quotes that do not enclose whole cells. */
   indexRegular(start: number, end: number): Indexed | undefined {
     const { delimiter, quoted, escape: escapeByte } = this.dialect;
-    if (escapeByte !== undefined) return undefined;
+    if (escapeByte !== undefined && this.bytes.subarray(start, end).includes(escapeByte)) return undefined;
     const rowCount = kernel.indexBlocks(to(this.bytes), start, end, delimiter, quoted, to(this.cuts), to(this.rowCuts));
     return rowCount < 0 ? undefined : { rowCount, strayTextAt: 0, openQuoteAt: 0 };
   }
@@ -143,8 +143,8 @@ export class Scanner {
   }
 
   /** Whether a cell that converts as it stands may yet be NULL. */
-  get hasNumericNull(): boolean {
-    return /^-?\d/.test(Buffer.from(this.dialect.nullText ?? []).toString());
+  get hasConvertibleNull(): boolean {
+    return /^(-?\d|true|false)/i.test(Buffer.from(this.dialect.nullText ?? []).toString());
   }
 }
 

@@ -270,3 +270,24 @@ export function convertTimestamps(
   }
   return leftoverCount;
 }
+
+/** Reads `true` and `false`, in any letter case. */
+export function convertBooleans(
+  text: usize,
+  starts: usize,
+  ends: usize,
+  count: i32,
+  ints: usize,
+  leftovers: usize,
+): i32 {
+  let leftoverCount = 0;
+  for (let i = 0; i < count; i++) {
+    const start = intAt(starts, i);
+    const length = intAt(ends, i) - start;
+    const lowerCase = load<u64>(text + start) | (ONES * 0x20);
+    const isTrue = length === 4 && u32(lowerCase) === 0x65757274;
+    setInt(ints, i, i32(isTrue));
+    if (!isTrue && (length !== 5 || (lowerCase & 0xffffffffff) !== 0x65736c6166)) setInt(leftovers, leftoverCount++, i);
+  }
+  return leftoverCount;
+}

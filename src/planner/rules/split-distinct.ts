@@ -57,7 +57,8 @@ function split({ input, keys, aggregates }: Aggregate, ids: ColumnIds, context: 
   const sets = callSets(aggregates, ids);
   const all = [...sets.values()];
   const copy = ({ name, type }: Column): Column => ids.create(name, type);
-  if (all.length === 1) {
+  // With no keys at all, the first aggregate would make a row even of an empty input.
+  if (all.length === 1 && keys.length + all[0].inputs.length > 0) {
     const inner: Plan = { kind: 'aggregate', input, keys: [...keys, ...all[0].inputs], aggregates: [] };
     return { kind: 'aggregate', input: inner, keys: keys.map(columnOf).map(passThrough), aggregates: all[0].calls };
   }

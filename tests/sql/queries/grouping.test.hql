@@ -5,6 +5,10 @@ select count(*), count(amount), count(distinct amount), count(distinct customer,
 select count(*), max(id) from nobody;
 --> 0 | NULL
 select count(*) from nobody group by id;
+select count(distinct 1), sum(distinct 2) from nobody;
+--> 0 | NULL
+select count(distinct 1), sum(distinct 2) from orders;
+--> 1 | 2
 
 -- A NULL inside a struct is neither its least nor its greatest value.
 select min(struct(amount)), max(struct(amount)) from orders;
