@@ -39,3 +39,12 @@ select id, c.id, s.id from customers c full join (select id + 3 as id from spent
 --> 3 | 3 | NULL
 --> 4 | 4 | 4
 --> 5 | NULL | 5
+
+-- An array or a struct can be a key, though `=` compares none elsewhere.
+create view tagged as select id, array(town) as towns, struct(id % 2) as parity from customers where id < 4;
+select a.id, b.id from tagged a join tagged b on a.towns = b.towns and a.id < b.id;
+--> 1 | 2
+select a.id, b.id from tagged a join tagged b on a.parity = b.parity and a.id < b.id;
+--> 1 | 3
+select id from tagged where towns = towns;
+--> error: cannot compare array<string>

@@ -2,7 +2,7 @@ import { castFunction } from '../../../core/cast';
 import { asDecimal } from '../../../core/coercion';
 import { setting } from '../../../core/context';
 import type { Span } from '../../../core/errors';
-import { BIGINT, BOOLEAN, isInteger, typeName } from '../../../core/types';
+import { BIGINT, BOOLEAN, isInteger, sameType, typeName } from '../../../core/types';
 import { callOf, castTo } from '../../../expr/bind-call';
 import { compare, type Expr, FALSE, isNull, not, TRUE } from '../../../expr/expr';
 import type { BinaryExpression, Cast, Expression, IsTest, UnaryExpression } from '../../../parser/ast';
@@ -92,6 +92,9 @@ function bindUnary({ operator, operand, span }: UnaryExpression, clause: Clause)
 
 function bindBinary({ operator, left, right, span }: BinaryExpression, clause: Clause): Expr {
   const [a, b] = [bindExpression(left, clause), bindExpression(right, clause)];
+  // Hive's `=` takes no collections, but its joins take them as keys.
+  const isJoinKey = clause.name === 'ON' && (operator === '=' || operator === '<=>') && sameType(a.type, b.type);
+  if (isJoinKey && (a.type.kind === 'array' || a.type.kind === 'struct')) return compare(operator, a, b);
   if (isComparison(operator)) return comparison(operator, a, b, span, clause.binder);
   if (operator === '||') return call('concat', [a, b], span, clause);
   const operands = [a, b].map((operand) => narrowedConstant(operand, clause.binder.context));
