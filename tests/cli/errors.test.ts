@@ -108,15 +108,17 @@ describe('limits', () => {
     const wide = (count) => `${list(count, (i) => `c${i}`, ',')}\n${list(count, String, ',')}\n`;
     expect(pipe(wide(20_000), 'select * from stdin')).toEqual(printed(wide(20_000)));
     expect(pipe(wide(20_001), 'select * from stdin')).toEqual(refused(/20,?000/));
+    expect(pipe(wide(300_000), 'select * from stdin')).toEqual(refused(/far more columns .* 20,?000/));
   });
 
-  test('a row of 64 MiB', () => {
-    const { run, write } = workspace();
-    const sql = "select max(length(s)) as n from 'a.csv'";
-    write('a.csv', `id,s\n1,a\n2,${'x'.repeat(63 * MiB)}\n`);
-    expect(run(sql)).toEqual(printed(`n\n${63 * MiB}\n`));
-    write('a.csv', `id,s\n1,a\n2,${'x'.repeat(65 * MiB)}\n`);
-    expect(run(sql)).toEqual(refused(/64 MiB/));
+  test.each(["'a.csv'", 'stdin'])('a row of 64 MiB, from %s', (source) => {
+    const { shell, write } = workspace();
+    const longest = (bytes) => {
+      write('a.csv', `id,s\n1,a\n2,${'x'.repeat(bytes)}\n`);
+      return shell(`hivelet "select max(length(s)) as n from ${source}" < a.csv`);
+    };
+    expect(longest(63 * MiB)).toEqual(printed(`n\n${63 * MiB}\n`));
+    expect(longest(65 * MiB)).toEqual(refused(/64 MiB/));
   });
 
   test.each([

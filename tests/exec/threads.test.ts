@@ -22,7 +22,7 @@ beforeAll(async () => {
 });
 
 test('a thread that fails releases those that ran ahead of it', async () => {
-  const sql = `select n from ${numbers} where n > 20000 or assert_true(n < 14000 and ${slowly('n')}) is not null`;
+  const sql = `select n from ${numbers} where n > 15000 or assert_true(n < 14000 and ${slowly('n')}) is not null`;
   const settings = { 'hivelet.piece.bytes': 100_000, 'hivelet.batch.rows': 100 };
   await expect(rows(sql, settings)).rejects.toThrow(/assert/i);
 });

@@ -1,6 +1,6 @@
 import type { Column } from '../../expr/expr';
 import type { GroupBy } from '../../planner/physical';
-import { type Block, rowsIn } from '../../spill/block-store';
+import { type Block, bytesIn, rowsIn } from '../../spill/block-store';
 import { unite } from '../hash/partitions';
 import { atOnce, type Sink, type Source, type Step } from '../operator';
 import type { Workspace } from '../workspace';
@@ -11,6 +11,8 @@ const PARTIAL_TABLE_BYTES = 48 * 2 ** 20;
 
 /** Partitions are merged together until they have this many rows, which is worth a thread's while. */
 const ROWS_PER_PIECE = 16_384;
+/** Or this many bytes: a few groups of `collect_list` can be large. */
+const BYTES_PER_PIECE = 4 * 2 ** 20;
 
 export type PartialStates = ReturnType<Aggregator['takeStates']>;
 
@@ -31,7 +33,8 @@ export function piecesOfStates(op: GroupBy, byThread: readonly PartialStates[], 
   const dealt = dealer.takeStates(false);
   const pieces: Block[][] = [[]];
   for (const blocks of unite('partitions' in dealt ? [...partitioned, dealt.partitions] : partitioned)) {
-    if (rowsIn(pieces[pieces.length - 1]) >= ROWS_PER_PIECE) pieces.push([]);
+    const last = pieces[pieces.length - 1];
+    if (rowsIn(last) >= ROWS_PER_PIECE || bytesIn(last) >= BYTES_PER_PIECE) pieces.push([]);
     pieces[pieces.length - 1] = pieces[pieces.length - 1].concat(blocks);
   }
   return pieces;

@@ -1,5 +1,5 @@
 import type { ChildProcessByStdio } from 'node:child_process';
-import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { type Flow, settled } from '../../core/batch';
@@ -120,6 +120,7 @@ async function feed(stdin: Writable, { op, input, blocks }: ScriptSpec, workspac
 function folderOfAddedFiles({ context, job }: Workspace): string | undefined {
   const paths = context.settings.get('hive.added.files.path')?.split(',').filter(Boolean) ?? [];
   if (paths.length === 0) return undefined;
+  mkdirSync(job.scratch.directory, { recursive: true });
   const folder = mkdtempSync(join(job.scratch.directory, `${job.scratch.prefix}-`));
   for (const [name, path] of new Map(paths.map((path) => [basename(path), path])))
     symlinkSync(path, join(folder, name));

@@ -42,6 +42,8 @@ interface Reading {
 const DELIMITERS = ['\t', ';', ',', '|'];
 const BOM = Buffer.from('\ufeff');
 const REGULAR_ENOUGH = 0.7;
+/** Well past the limit, since a header's names may hold the other delimiters. */
+const VAST_HEADER_CELLS = 10 * LIMITS.columns;
 const LINE_ENDS = ['\r\n', '\n', '\r'];
 
 const isFilled = (cell: string): boolean => cell.trim() !== '';
@@ -63,6 +65,7 @@ export function findDialect(name: string, sample: Sample, options: ReadOptions):
   const candidates = given
     ? [given]
     : DELIMITERS.filter((delimiter) => delimiter === usual || text.includes(delimiter));
+  if (options.skipRows === undefined) refuseVastHeader(name, text, start, candidates);
   const readings = candidates.map((delimiter) => readingOf(text, start, delimiter, options));
   const [best, rival] = readings.filter((reading) => widthOf(reading) > 1).sort(compareReadings);
   const reading = best ?? readings[candidates.indexOf(given ?? usual)];
@@ -90,6 +93,16 @@ export function findDialect(name: string, sample: Sample, options: ReadOptions):
     rows: dataRows.map((row) => row.cells),
     notices: doubtsAbout(reading, rival, options).map((doubt) => `${name}: ${doubt}`),
   };
+}
+
+/** Parsing millions of cells would take many seconds, only to find that they are too many. */
+function refuseVastHeader(name: string, text: Buffer, start: number, delimiters: readonly string[]): void {
+  if (text.length <= VAST_HEADER_CELLS) return;
+  const [line] = text.toString('latin1', start).split(/[\r\n]/, 1);
+  const unquoted = line.replace(/"[^"]*"?/g, '');
+  if (delimiters.some((delimiter) => unquoted.split(delimiter, VAST_HEADER_CELLS).length === VAST_HEADER_CELLS)) {
+    throw new HiveletError('limit', `${name} has far more columns than the limit of ${LIMITS.columns}`);
+  }
 }
 
 function widthOf({ rows, first }: Reading): number {

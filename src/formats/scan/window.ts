@@ -35,6 +35,11 @@ export function terminate({ bytes }: Scanner, end: number): number {
 
 /** Refuses a row that runs from `start` past `end`, unless more text could finish it. This spoils the index. */
 export function checkUnfinishedRow(scanner: Scanner, window: Window, start: number, end: number): void {
+  if (scanner.bytes.subarray(start, end).includes('"')) checkQuotes(scanner, window, start, end);
+  checkRowLength(window, start, end);
+}
+
+function checkQuotes(scanner: Scanner, window: Window, start: number, end: number): void {
   const { strayTextAt, openQuoteAt } = scanner.diagnose(start, end);
   const quoting = 'inside a quoted cell, write each quote twice';
   if (strayTextAt) {
@@ -54,7 +59,6 @@ export function checkUnfinishedRow(scanner: Scanner, window: Window, start: numb
       hint: quoting,
     });
   }
-  checkRowLength(window, start, end);
 }
 
 export function checkRowLength(window: Window, start: number, end: number): void {
