@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
+import manifest from '../package.json';
 import { lines } from './cli/harness';
 import { folderOf } from './formats/files';
 
@@ -15,7 +16,10 @@ test('the packed files are enough to run a query on several threads, from the sh
       await session.close();`,
   });
   const run = (command, args, cwd = folder) => execFileSync(command, args, { cwd, encoding: 'utf8' });
-  const tarball = run('npm', ['pack', '--ignore-scripts', '--silent', '--pack-destination', folder], '.').trim();
+  // Packing runs `prepare`, which would rebuild the program under the other tests, so a copy without scripts is packed.
+  const source = folderOf({ 'package.json': JSON.stringify({ ...manifest, scripts: {} }) });
+  for (const name of ['bin', 'dist', 'scripts']) cpSync(name, join(source, name), { recursive: true });
+  const tarball = run('npm', ['pack', '--silent', '--pack-destination', folder], source).trim();
   const installed = join(folder, 'node_modules', 'hivelet');
   mkdirSync(installed, { recursive: true });
   run('tar', ['xzf', tarball, '--strip-components=1', '-C', installed]);
