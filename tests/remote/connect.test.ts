@@ -21,7 +21,7 @@ test.each(['', ';auth=noSasl', ';transportMode=http'])(
 test.each(['csv', 'hive', 'jsonl', 'table'])('%s output is the same as locally', async (format) => {
   const sql = `select 9223372036854775807L as b, cast('12345678901234567890.10' as decimal(38,2)) as d, 1e7 as e,
     cast(0.1 as float) as f, '' as s, cast(null as int) as n, date '2024-02-29' as day, true as t,
-    timestamp '2024-02-29 01:02:03.123456789' as ts, 'a\\;b' as semicolon`;
+    timestamp '2024-02-29 01:02:03.123456789' as ts, 'a\\;b' as semicolon from (select 1) staged`;
   const local = await here.run('--temp', '--format', format, sql);
   expect(await here.run('--connect', server.url, '--format', format, sql)).toEqual(printed(local.stdout));
 });
