@@ -1,5 +1,6 @@
-import type { Column } from '../expr/expr';
+import type { Column, Expr } from '../expr/expr';
 import { rebind } from '../expr/rebind';
+import { someNode } from '../expr/walk';
 import { STDIN } from '../formats/spec';
 import type {
   CommonJoin,
@@ -40,6 +41,10 @@ interface Demand {
   /** A LIMIT may stop reading before the end. */
   readonly mayStopEarly: boolean;
 }
+
+/** A seeded `rand` must give one sequence, not one for each thread. */
+const isSeeded = (expr: Expr): boolean =>
+  someNode(expr, (node) => node.kind === 'call' && node.name === 'rand' && node.args.length > 0);
 
 const ALL_ROWS: Demand = { filters: [], mayStopEarly: false };
 
@@ -132,7 +137,11 @@ export class Scheduler {
       case 'values':
         return streamOf({ kind: 'values', op, countAs }, 1);
       case 'filter':
-      case 'select':
+      case 'select': {
+        const rows = await step(op);
+        const exprs = op.kind === 'filter' ? [op.condition] : op.exprs;
+        return { ...rows, isSerial: rows.isSerial || exprs.some(isSeeded) };
+      }
       case 'expand':
       case 'generate':
         return step(op);

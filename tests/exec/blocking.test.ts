@@ -147,3 +147,8 @@ test('a long text that a join repeats is sorted a few rows at a time', async () 
   expect(sort.rows).toBe(600);
   expect(sort.peakBytes).toBeLessThan(30 * 2 ** 20);
 });
+
+test('a seeded rand is one sequence, however many threads there are', async () => {
+  const sql = 'select id from t where rand(7) < 0.01';
+  expect(await rows(sql, { 'hivelet.piece.bytes': 1024 })).toEqual(await rows(sql));
+});
