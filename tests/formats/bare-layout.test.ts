@@ -78,6 +78,7 @@ test.each([
   ['by,me,,\nfruit,kilos,farm,year\nfig,2,x,2023\n', /row 2 looks more like a header.*--skip-rows 1/],
   ['a;b,c\nx;y,z\n', /split at ';'.*--delimiter/],
   ['1,2.5\n2,3.5\n', /--no-header/],
+  ['fruit,weight\n,kg\nfig,2\nplum,3\n', /first row has 'kg' where weight has numbers/],
   ['fruit,kilos\nfig,2\nTotal,2\n', /last row starts with 'Total'/],
   ['fruit;kilos\nfig;1,040\n', /'1,040' in kilos is read as 1.040/],
   ['fruit;kilos\nfig;1.040\n', /'1.040' in kilos is read as 1.040/],

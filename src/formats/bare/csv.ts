@@ -39,6 +39,7 @@ export async function surveyCsv(table: string, files: readonly SampledFile[], op
   const cells = sampledCells(names, distinct, options.nullText);
   const notices = [
     ...distinct.flatMap((layout) => layout.notices).slice(0, FILES_SAMPLED),
+    ...(options.strict ? [] : unitsNotices(table, distinct[0], options.nullText)),
     ...missingColumnNotices(files, layouts, names),
     ...(options.strict ? [] : files.slice(0, FILES_SAMPLED).flatMap(({ file }) => totalsNotices(file))),
   ];
@@ -155,6 +156,22 @@ function totalsNotices(file: BareFile): string[] {
   return label
     ? [`${file.name}: the last row starts with '${label}', and is read as data; WHERE can leave it out`]
     : [];
+}
+
+/** A row of units, or a second header, would otherwise turn columns of numbers into text without a word. */
+function unitsNotices(
+  table: string,
+  { names, rows: [first, ...rest] }: Layout,
+  nullText: string | undefined,
+): string[] {
+  if (rest.length < 2 || first.some((cell) => /\d/.test(cell ?? ''))) return [];
+  const holdsNumbers = (position: number): boolean =>
+    rest.every((row) => /^\s*-?[\d.,]+\s*$/.test(row[position] ?? ''));
+  const spoilt = names.findIndex((_, position) => isValue(first[position], nullText) && holdsNumbers(position));
+  if (spoilt < 0) return [];
+  return [
+    `${table}: the first row has '${first[spoilt]}' where ${names[spoilt]} has numbers, and is read as data; WHERE can leave it out`,
+  ];
 }
 
 function doubtfulNumberNotices(table: string, names: readonly string[], guesses: readonly Guess[]): string[] {
