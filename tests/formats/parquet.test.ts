@@ -66,7 +66,7 @@ test.each([
 });
 
 test('many rows make several row groups', async () => {
-  const rows = Array.from({ length: 140_000 }, (_, i) => [i]);
+  const rows = Array.from({ length: 40_000 }, (_, i) => [i]);
   const { table, values } = await readBare({ a: await writeAs(spec, fieldsOf('n:int'), rows) });
   expect(table.description).toContainEqual(['row groups', '2']);
   expect([values.length, values.every(([n], i) => n === i)]).toEqual([rows.length, true]);

@@ -256,7 +256,9 @@ export class Emitter {
     const [arg] = expr.args;
     const members = expr.values.filter((value) => value !== null);
     const isChain =
-      members.length <= SHORT_LIST && (this.isSlice(arg) || !['text', 'object'].includes(layoutOf(arg.type)));
+      members.length <= SHORT_LIST &&
+      !members.includes(Number.NaN) &&
+      (this.isSlice(arg) || !['text', 'object'].includes(layoutOf(arg.type)));
     const operand = isChain ? this.operand(arg) : this.scalar(arg);
     const equals = (member: Value): string =>
       'value' in operand

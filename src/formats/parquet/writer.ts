@@ -7,8 +7,8 @@ import type { FileWriter } from '../format';
 import { encodingOf, isInt96StandIn } from './encoding';
 import type { Library } from './library';
 
-/** A row group is held in memory while it is written, and again when it is read. */
-const GROUP_ROWS = 128 * 1024;
+/** The library makes several objects of each value in a row group, which only a small group keeps within bounds. */
+const GROUP_ROWS = 32 * 1024;
 const GROUP_BYTES = 8 * 2 ** 20;
 
 export function parquetWriter(library: Library, fields: readonly Field[]): FileWriter {

@@ -38,3 +38,8 @@ select array(1) * 2;
 --> error: * takes a number as argument 1, not array<int>
 select assert_true(a > 0) from pairs where a = 0;
 --> error: assert_true failed: its condition is false
+
+-- NaN equals itself in a list, as it does under `=`.
+select x in (1D, cast('NaN' as double)) from (select explode(array(cast('NaN' as double), 2D)) as x) t order by x;
+--> false
+--> true
