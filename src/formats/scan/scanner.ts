@@ -34,6 +34,8 @@ const [CUTS, ROW_CUTS, SELECTION, AREAS] = [2, 6, 10, 14];
 
 /** Up to this size a thread keeps a window's memory for its next file, as that is in the processor's cache. */
 const KEPT_BYTES = 16 * 2 ** 20;
+/** A window this large ends in a long row, whose cells are not worth indexing until it is whole. */
+const LONG_ROW_BYTES = 2 * 2 ** 20;
 let spareMemory: Buffer | undefined;
 
 /** A window of text, and an index of its rows and cells. Every place in it is an offset into `bytes`. */
@@ -77,7 +79,13 @@ export class Scanner {
   }
 
   index(start: number, end: number): Indexed {
-    return this.indexRegular(start, end) ?? this.diagnose(start, end);
+    const until = end - start > LONG_ROW_BYTES ? this.endOfLastLine(start, end) : end;
+    return this.indexRegular(start, until) ?? this.diagnose(start, until);
+  }
+
+  private endOfLastLine(start: number, end: number): number {
+    const text = this.bytes.subarray(start, end);
+    return start + Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1;
   }
 
   /** Gives nothing if the text has escapes, or quotes that do not enclose whole cells. */
