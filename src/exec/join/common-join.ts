@@ -141,7 +141,7 @@ export class CommonJoinSource implements Source {
   private *hold(tag: number, batches: Iterable<Batch>): Generator<Batch> {
     const { name, payload, keys } = this.spec.op.inputs[tag];
     const container = this.held[tag];
-    let warnAt = FIRST_WARNING_ROWS;
+    let warnAt = keys.length > 0 ? FIRST_WARNING_ROWS : Number.POSITIVE_INFINITY;
     for (const batch of batches) {
       container.add(batch.pick(this.payloadPositions(tag)));
       for (; container.length >= warnAt; warnAt *= 4) {
