@@ -1,1 +1,1 @@
-require('./launch.js').load().runAsUser();
+require('./launch.js').run('src/server/user-process.ts');

@@ -1,19 +1,73 @@
-// Loads the bundle together with the bytecode that the build saved, which takes a fraction of the time of compiling it.
+// Loads the program a part at a time, each when one of its exports is first used (see `scripts/build/parts.mjs`).
+// A part comes with the bytecode that the build saved, which loads in a fraction of the time of compiling it.
 // V8 ignores bytecode made by another version of itself, and then compiles as usual.
-const { existsSync, readFileSync } = require('node:fs');
+const { openSync, readSync } = require('node:fs');
 const { Script } = require('node:vm');
 
 const folder = `${__dirname}/../dist/js`;
-const bundlePath = `${folder}/hivelet.js`;
-const bytecodePath = `${folder}/hivelet.bytecode`;
+const packPath = `${folder}/program.pack`;
+const pack = openSync(packPath);
 
-function load() {
-  const cachedData = existsSync(bytecodePath) ? readFileSync(bytecodePath) : undefined;
-  const script = new Script(readFileSync(bundlePath, 'latin1'), { filename: bundlePath, cachedData });
-  const bundle = { exports: {} };
-  // A script that comes from bytecode cannot use `import()` itself.
-  script.runInThisContext()(bundle, require, folder, (specifier) => import(specifier));
-  return { ...bundle.exports, script };
+/** Modules of Node's own that are slow to load, and that most runs import without using. */
+const SLOW_BUILT_IN = /^node:(child_process|crypto|readline|stream|v8|worker_threads)$/;
+
+// Fresh memory is slow to touch, so all reads share one buffer.
+let buffer = Buffer.allocUnsafeSlow(256 * 1024);
+
+function read(offset, length) {
+  if (length > buffer.length) buffer = Buffer.allocUnsafeSlow(length);
+  return buffer.subarray(0, readSync(pack, buffer, 0, length, offset));
 }
 
-module.exports = { load, bytecodePath };
+const indexLength = read(0, 4).readUInt32LE();
+const index = JSON.parse(read(4, indexLength).toString());
+const parts = new Map();
+const imports = new Map();
+
+function openPart(name) {
+  if (!parts.has(name)) {
+    const [offset, bytecodeLength, sourceLength] = index[name];
+    const bytes = read(4 + indexLength + offset, bytecodeLength + sourceLength);
+    const source = bytes.latin1Slice(bytecodeLength);
+    const script = new Script(source, { filename: name, cachedData: bytes.subarray(0, bytecodeLength) });
+    parts.set(name, { name, source, script });
+  }
+  return parts.get(name);
+}
+
+/** `id` is `part#module`. */
+function exportsOf(id) {
+  const [name, module] = id.split('#');
+  const part = openPart(name);
+  if (!part.exports) {
+    part.exports = {};
+    part.script.runInThisContext()(part, requireLazily, folder, importModule);
+  }
+  return part.exports[module];
+}
+
+/** A stand-in that loads the real exports when one is asked for, and from then on inherits them. */
+function deferred(load) {
+  const get = (_, key) => Object.setPrototypeOf(standIn, load())[key];
+  const standIn = Object.create(new Proxy({}, { get }));
+  return standIn;
+}
+
+const isOurs = (id) => id.includes('#') && !id.startsWith('file:');
+
+function requireLazily(id) {
+  if (!isOurs(id) && !SLOW_BUILT_IN.test(id)) return require(id);
+  if (!imports.has(id)) {
+    const load = isOurs(id) ? exportsOf : require;
+    imports.set(id, deferred(load.bind(null, id)));
+  }
+  return imports.get(id);
+}
+
+async function importModule(id) {
+  return isOurs(id) ? exportsOf(id) : import(id);
+}
+
+const run = (program) => exportsOf(`${program}#${program}`);
+
+module.exports = { run, openPart, packPath, partNames: Object.keys(index) };

@@ -1,4 +1,4 @@
-import { fstatSync, writeSync } from 'node:fs';
+import { fstatSync, statSync, writeSync } from 'node:fs';
 import { explainSystemError, isSystemError } from '../core/errors';
 
 export const STDOUT = 1;
@@ -56,9 +56,10 @@ function writeFully(descriptor: number, bytes: Uint8Array): void {
   }
 }
 
-/** The stream of that descriptor, if it is a terminal. Files and pipes are ruled out without making the stream. */
+/** The stream of that descriptor, if it is a terminal. Files, pipes and /dev/null are ruled out without making the stream. */
 export function terminalAt(descriptor: typeof STDOUT | typeof STDERR): NodeJS.WriteStream | undefined {
-  if (!fstatSync(descriptor).isCharacterDevice()) return undefined;
+  const stats = fstatSync(descriptor);
+  if (!stats.isCharacterDevice() || stats.rdev === statSync('/dev/null').rdev) return undefined;
   const candidate = descriptor === STDOUT ? process.stdout : process.stderr;
   return candidate.isTTY ? candidate : undefined;
 }

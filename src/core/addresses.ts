@@ -1,6 +1,5 @@
-import { threadId } from 'node:worker_threads';
 import { HiveletError } from './errors';
-import { heap, heapBuffer, kernel } from './kernel';
+import { heap, heapBuffer, kernel, thread } from './kernel';
 import { type Allocator, Arena, type Memory, PageAllocator } from './memory';
 
 export const isInHeap = (array: Memory): boolean => array.buffer === heapBuffer;
@@ -14,7 +13,7 @@ class ThreadMemory extends PageAllocator {
   }
 
   protected claim(bytes: number): number {
-    const address = heap.allocate(bytes, ownerOfThread(threadId));
+    const address = heap.allocate(bytes, ownerOfThread(thread.id));
     if (address < 0)
       throw new HiveletError('limit', `there is no room in memory for ${Math.ceil(bytes / 2 ** 20)} MiB more`);
     return address;

@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { totalmem } from 'node:os';
-import { workerData } from 'node:worker_threads';
+import type { instantiate } from '#kernel';
 import { packagePath } from './assets';
 import { HiveletError } from './errors';
-import type { Kernel } from './kernel-exports';
 import { createPageTable, PageHeap, type PageTable } from './page-heap';
 
 // Node's type declarations leave WebAssembly out.
@@ -37,13 +36,25 @@ function createRuntime(): SharedRuntime {
   }
 }
 
-export const runtime: SharedRuntime = workerData?.hiveletRuntime ?? createRuntime();
+export interface Thread {
+  /** The main thread's is 0. */
+  readonly id: number;
+  readonly runtime: SharedRuntime;
+}
+
+/** `bin/worker.js` sets it. */
+declare const hiveletThread: Thread | undefined;
+
+export const thread: Thread =
+  typeof hiveletThread === 'undefined' ? { id: 0, runtime: createRuntime() } : hiveletThread;
+const { runtime } = thread;
 
 /** The one stretch of memory that the kernel and all threads share. A page costs nothing until it is touched. */
 export const heapBuffer = runtime.memory.buffer;
 export const heap = new PageHeap(runtime.pages);
 
+/** The build declares the functions of `../kernel`. One that is said to give a boolean gives 0 or 1. */
+type Kernel = Awaited<ReturnType<typeof instantiate>>;
+
 /** The hot loops. They work on addresses in the heap, which `at` and `to` in `./addresses` give. */
 export const kernel = new WebAssembly.Instance(runtime.module, { env: { memory: runtime.memory } }).exports as Kernel;
-
-if (!workerData?.hiveletRuntime) kernel.fillTables();

@@ -10,6 +10,9 @@ import { noStatistics, type Report, type Workspace } from './workspace';
 /** The longest that the driver keeps the event loop waiting. */
 const TIME_SLICE_MILLISECONDS = 8;
 
+/** In milliseconds. `performance.now` would have Node load a dozen modules. */
+const now = (): number => 1000 * process.uptime();
+
 /** How one thread's part in a stage ended. */
 export interface Outcome<Result = unknown> {
   readonly result?: Result;
@@ -44,15 +47,15 @@ async function drive<Result>(
   workspace: Workspace,
   shouldStop: () => boolean,
 ): Promise<Result | undefined> {
-  let deadline = performance.now() + TIME_SLICE_MILLISECONDS;
+  let deadline = now() + TIME_SLICE_MILLISECONDS;
   try {
     for (;;) {
       const { done, value } = work.next();
       if (done) return value;
       if (value && !shouldStop()) await workspace.waitFor(value);
-      if (performance.now() > deadline) {
+      if (now() > deadline) {
         await new Promise(setImmediate);
-        deadline = performance.now() + TIME_SLICE_MILLISECONDS;
+        deadline = now() + TIME_SLICE_MILLISECONDS;
       }
       if (shouldStop()) return undefined;
     }
@@ -162,9 +165,9 @@ class Chain {
 
   private timed<T>(depth: number, action: () => T): T {
     if (!this.turn.workspace.job.analyze) return action();
-    const start = performance.now();
+    const start = now();
     const result = action();
-    this.statistics[depth].milliseconds += performance.now() - start;
+    this.statistics[depth].milliseconds += now() - start;
     return result;
   }
 

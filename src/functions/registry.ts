@@ -12,45 +12,46 @@ import { tableFunctions } from './tables';
 import { textFunctions } from './text';
 import { windowFunctions } from './windows';
 
-/** The built-in functions, under the headings of the manual. */
-export const families: Readonly<Record<string, readonly FunctionDefinition[]>> = {
-  Operators: [...operators, ...internalFunctions],
-  Numbers: mathFunctions,
-  Text: textFunctions,
-  'Bytes and digests': binaryFunctions,
-  'JSON, XML and URLs': documentFunctions,
-  'Dates and times': datetimeFunctions,
-  'Arrays, maps and structs': collectionFunctions,
-  'Session and values': introspectionFunctions,
-  Aggregates: aggregateFunctions,
-  'Window functions': windowFunctions,
-  'Table functions': tableFunctions,
+/** The built-in functions, under the headings of the manual. A family is loaded only when a search gets that far. */
+export const families: Readonly<Record<string, () => readonly FunctionDefinition[]>> = {
+  Operators: () => [...operators, ...internalFunctions],
+  Aggregates: () => aggregateFunctions,
+  'Window functions': () => windowFunctions,
+  Text: () => textFunctions,
+  'Dates and times': () => datetimeFunctions,
+  Numbers: () => mathFunctions,
+  'Arrays, maps and structs': () => collectionFunctions,
+  'Table functions': () => tableFunctions,
+  'JSON, XML and URLs': () => documentFunctions,
+  'Bytes and digests': () => binaryFunctions,
+  'Session and values': () => introspectionFunctions,
 };
 
-let byName: Map<string, FunctionDefinition> | undefined;
+const byName = new Map<string, FunctionDefinition>();
+const unloaded = Object.values(families);
 
 const namesOf = ({ name, aliases = [] }: FunctionDefinition): string[] => [name, ...aliases];
 
-function registry(): Map<string, FunctionDefinition> {
-  byName ??= new Map(
-    Object.values(families)
-      .flat()
-      .flatMap((definition) => namesOf(definition).map((name) => [name, definition])),
-  );
-  return byName;
+function loadFamily(): void {
+  for (const definition of unloaded.shift()?.() ?? []) {
+    for (const name of namesOf(definition)) if (!byName.has(name)) byName.set(name, definition);
+  }
 }
 
 /** The function with this name or alias, in any letter case. */
 export function findFunction(name: string): FunctionDefinition | undefined {
-  return registry().get(name.toLowerCase());
+  const key = name.toLowerCase();
+  while (!byName.has(key) && unloaded.length > 0) loadFamily();
+  return byName.get(key);
 }
 
 /** The names and aliases of the documented functions, sorted. */
 export function functionNames(): string[] {
-  return [...registry()].flatMap(([name, { doc }]) => (doc === undefined ? [] : [name])).sort();
+  while (unloaded.length > 0) loadFamily();
+  return [...byName].flatMap(([name, { doc }]) => (doc === undefined ? [] : [name])).sort();
 }
 
 /** Adds a function for the rest of the process's life, in place of any other of that name. */
 export function registerFunction(definition: FunctionDefinition): void {
-  for (const name of namesOf(definition)) registry().set(name.toLowerCase(), definition);
+  for (const name of namesOf(definition)) byName.set(name.toLowerCase(), definition);
 }

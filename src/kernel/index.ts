@@ -1,6 +1,5 @@
 // The engine's hot loops, in AssemblyScript. They need no warm-up, and all threads share their compiled code.
 // Every argument of type `usize` is an address in the shared heap, where 0 stands for an absent array.
-// `../core/kernel.ts` declares them for TypeScript.
 export * from './aggregate';
 export * from './group';
 export * from './hash';

@@ -1,7 +1,8 @@
 import type { DataType } from '../core/types';
 import type { Expression, Query, Statement } from './ast';
-import { QueryGrammar } from './grammar/queries';
-import { isQuery, StatementGrammar } from './grammar/statements';
+import { DECISIONS } from './grammar/decisions';
+import { isQuery, QueryGrammar } from './grammar/queries';
+import { StatementGrammar } from './grammar/statements';
 import { checkSize, checkTreeDepth, matchBrackets, tooDeep } from './limits';
 import { parseShellCommand } from './shell-commands';
 import { tokenize } from './text/tokenizer';
@@ -10,17 +11,17 @@ import type { Token } from './text/tokens';
 export { endsStatement, type ScriptStatement, splitScript } from './script';
 export { KEYWORDS, quoteIdentifier } from './text/keywords';
 
-// Chevrotain records a grammar at every start, so a run that only queries is spared the larger one.
+// A run that only queries is spared setting up the larger grammar.
 let queries: QueryGrammar | undefined;
 let statements: StatementGrammar | undefined;
 
 function queryGrammar(): QueryGrammar {
-  queries ??= statements ?? new QueryGrammar(false).analysed();
+  queries ??= statements ?? new QueryGrammar().deciding(DECISIONS);
   return queries;
 }
 
 function statementGrammar(): StatementGrammar {
-  statements ??= new StatementGrammar(false).analysed();
+  statements ??= new StatementGrammar().deciding(DECISIONS);
   return statements;
 }
 

@@ -25,7 +25,7 @@ async function printed(sql) {
 }
 
 const documented = Object.values(families)
-  .flat()
+  .flatMap((family) => family())
   .filter(({ doc }) => doc !== undefined);
 
 test.each(documented)('$name gives what its examples show', async ({ examples = [] }) => {
@@ -35,7 +35,7 @@ test.each(documented)('$name gives what its examples show', async ({ examples = 
 
 test('no two functions share a name', () => {
   const names = Object.values(families).flatMap((family) =>
-    family.flatMap(({ name, aliases = [] }) => [name, ...aliases]),
+    family().flatMap(({ name, aliases = [] }) => [name, ...aliases]),
   );
   expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
 });

@@ -25,7 +25,9 @@ test('docs/functions.md is what the registry says', async () => {
   const contents = Object.keys(families).map((heading) => `- [${heading}](#${anchor(heading)})`);
   const sections = Object.entries(families).flatMap(([heading, definitions]) => [
     `## ${heading}`,
-    ...definitions.filter(({ doc }) => doc !== undefined).map(entry),
+    ...definitions()
+      .filter(({ doc }) => doc !== undefined)
+      .map(entry),
   ]);
   const page = [INTRODUCTION, contents.join('\n'), ...sections].join('\n\n');
   await expect(`${page}\n`).toMatchFileSnapshot('../../docs/functions.md');

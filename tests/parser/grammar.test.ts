@@ -8,7 +8,7 @@ import { StatementGrammar } from '../../src/parser/grammar/statements';
 import { SAMPLES } from './support';
 
 test("the grammar passes Chevrotain's validation", () => {
-  expect(() => new StatementGrammar(true).analysed()).not.toThrow();
+  expect(() => new StatementGrammar({ validates: true }).analyse()).not.toThrow();
 });
 
 function outcome(parse, text) {
@@ -47,7 +47,7 @@ test('a damaged statement gives a tree or an error, with a span inside its text'
 test("the bundle's stand-in for lodash changes no tree and no error", async () => {
   const { outputFiles } = await build({
     entryPoints: ['src/parser/index.ts'],
-    alias: { 'lodash-es': './scripts/lodash-stand-in.mjs' },
+    alias: { 'lodash-es': './scripts/build/lodash-stand-in.mjs' },
     bundle: true,
     platform: 'node',
     write: false,

@@ -1,10 +1,10 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { threadId } from 'node:worker_threads';
 import { Batch } from '../../core/batch';
 import { ByteBuilder } from '../../core/bytes';
 import { explainSystemError, HiveletError } from '../../core/errors';
 import { hiveRowHasher } from '../../core/hash';
+import { thread } from '../../core/kernel';
 import { type Field, INT } from '../../core/types';
 import { Int32Vector } from '../../core/vector';
 import type { FileFormat, FileWriter } from '../../formats/format';
@@ -133,7 +133,7 @@ class WriteSink implements Sink<WrittenFile[]> {
     const { id, target, fields, folder } = this.spec;
     const writer = this.format.writer?.(target.format, fields.slice(0, this.stored.length), this.workspace.context);
     if (!writer) throw new HiveletError('unsupported', `the format of ${target.name} can be read but not written`);
-    const path = join(folder, `${id}-${this.workspace.job.id}-${threadId}-${this.files.length}`);
+    const path = join(folder, `${id}-${this.workspace.job.id}-${thread.id}-${this.files.length}`);
     return { path, writer, pending: undefined, rows: 0 };
   }
 

@@ -2,13 +2,13 @@ import { Worker } from 'node:worker_threads';
 import { ownerOfThread } from '../../core/addresses';
 import { packagePath } from '../../core/assets';
 import { HiveletError } from '../../core/errors';
-import { heap, runtime } from '../../core/kernel';
+import { heap, type Thread, thread } from '../../core/kernel';
 import { type Outcome, runStage } from '../driver';
 import type { Chunk } from '../operators/deliver';
 import type { Stage } from '../stage';
 import { StageControl } from '../stage-control';
 import { CANCELLED, type Job, type Workspace } from '../workspace';
-import type { FromWorker, ToWorker, WorkerSetup } from './messages';
+import type { FromWorker, ToWorker } from './messages';
 import { restrainOptimiser } from './optimiser';
 
 /** Takes a chunk, and fulfils the promise once the client has had it. */
@@ -22,25 +22,27 @@ interface RunningStage {
   wake?: () => void;
 }
 
+let workersMade = 0;
+
 /** The main thread and its workers. All of them run the same stage, each taking the next piece when it is free. */
 export class Crew {
   private workers: Worker[] = [];
   private readonly running = new Map<number, RunningStage>();
   private stagesStarted = 0;
-  private workersReady = 0;
+  private workersWorking = 0;
 
   constructor(private readonly threads: number) {}
 
   /** Does not wait: a worker joins in when it is ready. */
   startWorkers(): void {
-    if (this.threads === 1) restrainOptimiser();
+    if (this.threads === 1) setImmediate(restrainOptimiser);
     while (this.workers.length < this.threads - 1) {
-      const workerData: WorkerSetup = { hiveletRuntime: runtime };
+      const workerData: Thread = { id: ++workersMade, runtime: thread.runtime };
       // Any thread may read a scratch file by its descriptor, so none belongs to the worker that opened it.
       const worker = new Worker(packagePath('bin/worker.js'), { workerData, trackUnmanagedFds: false, execArgv: [] });
       worker.on('message', (message: FromWorker) => this.receive(message, worker));
       worker.on('error', (error) => this.crash(error, worker));
-      const owner = ownerOfThread(worker.threadId);
+      const owner = ownerOfThread(workerData.id);
       worker.on('exit', () => heap.freeAllOf(owner));
       worker.unref();
       this.workers.push(worker);
@@ -83,8 +85,8 @@ export class Crew {
   }
 
   private receive(message: FromWorker, worker: Worker): void {
-    if (message.kind === 'ready') {
-      if (++this.workersReady === this.threads - 1) restrainOptimiser();
+    if (message.kind === 'working') {
+      if (++this.workersWorking === this.threads - 1) restrainOptimiser();
       return;
     }
     const { stageId } = message;

@@ -1,12 +1,7 @@
-import type { SharedRuntime } from '../../core/kernel';
 import type { Outcome } from '../driver';
 import type { Chunk } from '../operators/deliver';
 import type { Stage } from '../stage';
 import type { Job } from '../workspace';
-
-export interface WorkerSetup {
-  readonly hiveletRuntime: SharedRuntime;
-}
 
 export type ToWorker =
   | { readonly kind: 'stage'; readonly stageId: number; readonly job: Job; readonly stage: Stage }
@@ -15,6 +10,7 @@ export type ToWorker =
   | { readonly kind: 'jobEnded'; readonly jobId: number };
 
 export type FromWorker =
-  | { readonly kind: 'ready' }
+  // It has begun its first stage, and so has loaded most of the code that it will need.
+  | { readonly kind: 'working' }
   | { readonly kind: 'chunk'; readonly stageId: number; readonly chunk: Chunk }
   | { readonly kind: 'outcome'; readonly stageId: number; readonly outcome: Outcome };

@@ -9,7 +9,7 @@ export function allowRestrainingOptimiser(): void {
   isAllowed = true;
 }
 
-/** Once a flag has changed V8 refuses all saved bytecode, so call this only after every thread has started. */
+/** Once a flag has changed V8 refuses all saved bytecode, so call this only once every thread is at work. */
 export function restrainOptimiser(): void {
   if (!isAllowed) return;
   isAllowed = false;

@@ -5,7 +5,6 @@ import type { FileWriter } from '../format';
 import { type RowStyle, type RowWriter, rowWriter } from '../write/rows';
 import type { RowEncoding } from './encoding';
 import { headed } from './headed';
-import { markdownPrinter } from './markdown';
 import { csvStyle, excelStyle, hiveStyle, jsonStyle } from './styles';
 
 export type { RowEncoding } from './encoding';
@@ -51,7 +50,7 @@ export async function createPrinter(
   const encoding = rowEncodingOf(format, options.delimiter);
   if (encoding) return headed(headerOf(encoding, fields, options.header), rowEncoder(encoding, fields));
   if (format === 'table') return (await import('./table')).tablePrinter(fields, options);
-  return format === 'json' ? jsonPrinter(fields) : markdownPrinter(fields);
+  return format === 'json' ? jsonPrinter(fields) : (await import('./markdown')).markdownPrinter(fields);
 }
 
 function styleOf({ format, delimiter }: RowEncoding, fields: readonly Field[]): RowStyle {

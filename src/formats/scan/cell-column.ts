@@ -32,6 +32,9 @@ export interface CellSpelling {
   parse(start: number, end: number, row: number): Value;
 }
 
+// Each thread writes the same values, so none need wait for another.
+kernel.fillTables();
+
 const INTEGER_LIMITS = { tinyint: 2 ** 7, smallint: 2 ** 15, int: 2 ** 31, bigint: 2 ** 63 } as const;
 
 type Numbers = Int32Array | Float64Array;

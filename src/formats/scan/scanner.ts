@@ -122,7 +122,7 @@ export class Scanner {
 
   /** Whether any of the rows is blank, or not `width` cells wide. */
   hasOddRow(rows: Int32Array, width: number): boolean {
-    return kernel.hasOddRow(to(this.cuts), to(this.rowCuts), at(rows), rows.length, width) !== 0;
+    return kernel.hasOddRow(to(this.cuts), to(this.rowCuts), at(rows), rows.length, width);
   }
 
   /** Also defined for the row after the last. */

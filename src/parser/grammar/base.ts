@@ -1,14 +1,14 @@
 import {
+  defaultParserErrorProvider,
   EmbeddedActionsParser,
-  type ILookaheadStrategy,
   type IParserErrorMessageProvider,
-  LLkLookaheadStrategy,
   type TokenType,
   tokenMatcher,
 } from 'chevrotain';
 import { type ErrorKind, HiveletError, type Span } from '../../core/errors';
 import type { Node } from '../ast';
 import { phraseTypes, spanOf, type Token, vocabulary } from '../text/tokens';
+import { type Decider, type Decisions, deciderOf, recordingStarts, type Starts } from './lookahead';
 import { Expectations } from './syntax-errors';
 
 export type Rule<T, Args extends unknown[] = []> = (...args: Args) => T;
@@ -19,29 +19,15 @@ export type Bare<T> = T extends unknown ? Omit<T, 'span'> : never;
 /** Values by the phrase that selects them. The first match wins, so a phrase goes before any that it starts with. */
 export type Phrases<T> = Readonly<Record<string, T>>;
 
-/** Chevrotain's LL(1), with each decision worked out when first met: doing them all takes longer than Node's start. */
-function lazyLookahead(): ILookaheadStrategy {
-  const strategy = new LLkLookaheadStrategy({ maxLookahead: 1 });
-  function lazily<Args extends unknown[], T>(build: () => (...args: Args) => T): (...args: Args) => T {
-    let decide: ((...args: Args) => T) | undefined;
-    return function (this: unknown, ...args: Args): T {
-      decide ??= build();
-      return decide.apply(this, args);
-    };
-  }
-  return {
-    validate: (options) => strategy.validate(options),
-    buildLookaheadForAlternation: (options) => lazily(() => strategy.buildLookaheadForAlternation(options)),
-    buildLookaheadForOptional: (options) => lazily(() => strategy.buildLookaheadForOptional(options)),
-  };
-}
+/** The low byte of a decision's key numbers it within its rule. 0 to 9 are for `OR`, `OR1` and their kin. */
+const OCCURRENCE_MASK = 255;
+const FIRST_GATED_OCCURRENCE = 10;
 
 /** Each message is only the list of what was expected, from which `Expectations` words the error. */
 const expectedOnly: IParserErrorMessageProvider = {
+  ...defaultParserErrorProvider,
   buildMismatchTokenMessage: ({ expected }) => expected.name,
   buildNotAllInputParsedMessage: () => 'EOF',
-  buildNoViableAltMessage: ({ customUserDescription }) => customUserDescription ?? '',
-  buildEarlyExitMessage: ({ customUserDescription }) => customUserDescription ?? '',
 };
 
 /**
@@ -52,25 +38,35 @@ const expectedOnly: IParserErrorMessageProvider = {
  * whatever looks inside a parsed value goes in `ACTION`.
  */
 export abstract class Grammar extends EmbeddedActionsParser {
-  /** Chevrotain's index of the last token consumed. */
+  // Chevrotain's own: the index of the last token consumed, what it keeps for each decision, and whether it may parse.
   declare private readonly currIdx: number;
+  declare private readonly lookAheadFuncsCache: Map<number, Starts | Decider>;
+  declare private selfAnalysisDone: boolean;
   protected text = '';
   private expectations = new Expectations();
   private occurrences = 0;
   private readonly root = this.RULE('root', (rule: Rule<unknown>) => this.ACTION(rule));
 
-  constructor(private readonly validate: boolean) {
+  constructor(options: { readonly validates?: boolean } = {}) {
     super(vocabulary(), {
       maxLookahead: 1,
-      skipValidations: !validate,
-      lookaheadStrategy: lazyLookahead(),
+      skipValidations: !options.validates,
+      lookaheadStrategy: recordingStarts,
       errorMessageProvider: expectedOnly,
     });
   }
 
-  /** Call once, when every subclass has defined its rules. */
-  analysed(): this {
+  /** Has Chevrotain record the grammar, and work out the decisions that no gate makes. */
+  analyse(): Decisions {
     this.performSelfAnalysis();
+    const recorded = [...this.lookAheadFuncsCache] as [number, Starts][];
+    return Object.fromEntries(recorded.filter(([key]) => (key & OCCURRENCE_MASK) < FIRST_GATED_OCCURRENCE));
+  }
+
+  /** Makes it ready to parse, by the decisions of this grammar or of one that extends it. */
+  deciding(decisions: Decisions): this {
+    for (const [key, starts] of Object.entries(decisions)) this.lookAheadFuncsCache.set(+key, deciderOf(starts));
+    this.selfAnalysisDone = true;
     return this;
   }
 
@@ -86,9 +82,11 @@ export abstract class Grammar extends EmbeddedActionsParser {
     throw this.expectations.toError(tokens);
   }
 
-  /** Chevrotain wants the uses of a construct within a rule numbered apart. 0 to 9 are left for `OR1` and its kin. */
+  /** Chevrotain wants the uses of a construct within a rule numbered apart. */
   private occurrence(): number {
-    return this.RECORDING_PHASE ? 10 + (this.occurrences++ % 246) : 0;
+    return this.RECORDING_PHASE
+      ? FIRST_GATED_OCCURRENCE + (this.occurrences++ % (OCCURRENCE_MASK + 1 - FIRST_GATED_OCCURRENCE))
+      : 0;
   }
 
   /** Defines a rule that other rules use by calling it. Chevrotain keeps its own form in a property of another name. */
@@ -153,13 +151,10 @@ export abstract class Grammar extends EmbeddedActionsParser {
     return body();
   }
 
-  /**
-   * Look-ahead needs only the first token of a branch, and recording the rest is most of the start-up cost.
-   * So a branch must leave Chevrotain's own `OR`, `OPTION` and `MANY` to the rules that it calls.
-   */
+  /** Look-ahead needs only the first token of the phrase. */
   private recordBranch<T>(phrase: string, body?: () => T): T | undefined {
     this.token(phraseTypes(phrase)[0]);
-    return this.validate ? body?.() : undefined;
+    return body?.();
   }
 
   protected accept(phrase: string): boolean {
@@ -216,6 +211,16 @@ export abstract class Grammar extends EmbeddedActionsParser {
     if (this.RECORDING_PHASE || this.at(phrase)) return;
     this.expectations.add(this.currIdx + 1, what);
     this.fail();
+  }
+
+  // Chevrotain calls these when nothing fits an OR or an AT_LEAST_ONE. Its own would need the recorded grammar.
+  protected raiseNoAltException(_occurrence: number, expected?: string): never {
+    if (expected) this.expectations.add(this.currIdx + 1, expected);
+    return this.fail();
+  }
+
+  protected raiseEarlyExitException(): never {
+    return this.fail();
   }
 
   private fail(): never {

@@ -16,11 +16,24 @@ import type {
   Values,
 } from '../ast';
 import { hintsOf } from '../text/literals';
-import { HintToken, spanOf } from '../text/tokens';
+import { HintToken, spanOf, type Token } from '../text/tokens';
 import type { Bare, Phrases, Rule } from './base';
 import { RelationGrammar } from './relations';
 
 type Projection = Pick<Select, 'hints' | 'distinct' | 'items' | 'transform'>;
+
+const QUERY_STARTS = new Set(['SELECT', 'FROM', 'WITH', 'VALUES', 'MAP', 'REDUCE', '(']);
+
+/** Whether the statement that starts at `start` is a query, rather than an insert that starts like one or anything else. */
+export function isQuery(tokens: readonly Token[], start = 0): boolean {
+  if (!QUERY_STARTS.has(tokens[start]?.tokenType.name)) return false;
+  for (let i = start; i < tokens.length; i += 1 + (tokens[i].partner ?? 0)) {
+    const { name } = tokens[i].tokenType;
+    if (name === 'SELECT') return true;
+    if (name === 'INSERT' && tokens[i - 1].image !== '.') return false;
+  }
+  return true;
+}
 
 const UNORDERED: Ordering = { orderBy: [], sortBy: [], distributeBy: [], clusterBy: [] };
 

@@ -5,7 +5,6 @@ import { HintToken, Name, NumberToken, StringToken, type Token, tokenType } from
 
 const NUMBER = /\d+[lsy]|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?(?:bd|d)?/iy;
 const ASCII_WORD = /\w+/y;
-const WORD = /[\p{L}\p{M}\p{N}_]+/uy;
 const ENCODED_STRING = /_[\w.:-]{1,40}\s+0x[\da-f]+/iy;
 const PATH_STEP = /\$(?:elem|key|value)\$/iy;
 
@@ -17,7 +16,7 @@ function matchEnd(pattern: RegExp, text: string, start: number): number {
 function endOfWord(text: string, start: number): number {
   const end = matchEnd(ASCII_WORD, text, start);
   // Unicode classes are slow to compile, and few statements need them.
-  return text.charCodeAt(end) > 0x7f ? matchEnd(WORD, text, end) : end;
+  return text.charCodeAt(end) > 0x7f ? matchEnd(/[\p{L}\p{M}\p{N}_]+/uy, text, end) : end;
 }
 
 /** Written by hand because Chevrotain's lexer analyses its patterns at every start. */

@@ -1,5 +1,5 @@
-import type { AlterAction, AlterDatabase, Identifier, NewPartition, PartitionCondition, Statement } from '../ast';
-import type { Bare } from './base';
+import type { AlterAction, AlterDatabase, Identifier, NewPartition, PartitionCondition, Statement } from '../../ast';
+import type { Bare } from '../base';
 import { TableGrammar } from './tables';
 
 const UPKEEP: AlterAction = { kind: 'upkeep' };

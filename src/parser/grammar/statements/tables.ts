@@ -10,11 +10,11 @@ import type {
   Properties,
   Skew,
   StoredAs,
-} from '../ast';
-import { numberLiteral } from '../text/literals';
-import { NumberToken } from '../text/tokens';
-import type { Bare } from './base';
-import { QueryGrammar } from './queries';
+} from '../../ast';
+import { numberLiteral } from '../../text/literals';
+import { NumberToken } from '../../text/tokens';
+import type { Bare } from '../base';
+import { QueryGrammar } from '../queries';
 
 /** A number is its value, not its spelling: in Hive `month=01` names the partition `1`, even of a STRING column. */
 const plainDigits = (text: string): string => text.replace(/^0+(?=\d)|\.0*$|(?<=\.\d*[1-9])0+$/g, '');

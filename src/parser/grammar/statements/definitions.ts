@@ -10,9 +10,9 @@ import type {
   RepairTable,
   Statement,
   TruncateTable,
-} from '../ast';
+} from '../../ast';
+import type { Bare } from '../base';
 import { AlterGrammar } from './alterations';
-import type { Bare } from './base';
 
 /** The statements that change the catalog, each from its second word on. */
 export abstract class DefinitionGrammar extends AlterGrammar {

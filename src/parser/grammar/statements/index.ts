@@ -1,6 +1,6 @@
-import type { DirectoryTarget, Explain, Insert, InsertBranch, Query, Statement, TableTarget } from '../ast';
-import type { Token } from '../text/tokens';
-import type { Bare, Rule } from './base';
+import type { DirectoryTarget, Explain, Insert, InsertBranch, Query, Statement, TableTarget } from '../../ast';
+import type { Bare, Rule } from '../base';
+import { isQuery } from '../queries';
 import { CommandGrammar } from './commands';
 
 const REWRITE_HINT = 'write the new rows with INSERT OVERWRITE';
@@ -27,19 +27,6 @@ const UNSUPPORTED = [
   ),
   ...['INDEX', 'INDEXES', 'FORMATTED INDEX', 'FORMATTED INDEXES', 'MATERIALIZED VIEWS'].map((noun) => `SHOW ${noun}`),
 ];
-
-const QUERY_STARTS = new Set(['SELECT', 'FROM', 'WITH', 'VALUES', 'MAP', 'REDUCE', '(']);
-
-/** Whether the statement that starts at `start` is a query, rather than an insert that starts like one or anything else. */
-export function isQuery(tokens: readonly Token[], start = 0): boolean {
-  if (!QUERY_STARTS.has(tokens[start]?.tokenType.name)) return false;
-  for (let i = start; i < tokens.length; i += 1 + (tokens[i].partner ?? 0)) {
-    const { name } = tokens[i].tokenType;
-    if (name === 'SELECT') return true;
-    if (name === 'INSERT' && tokens[i - 1].image !== '.') return false;
-  }
-  return true;
-}
 
 /** The whole language. */
 export class StatementGrammar extends CommandGrammar {

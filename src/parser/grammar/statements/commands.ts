@@ -1,7 +1,7 @@
-import type { Analyze, Describe, Identifier, Show } from '../ast';
-import type { Bare } from './base';
+import type { Analyze, Describe, Identifier, Show } from '../../ast';
+import type { Bare } from '../base';
+import { BINARY_OPERATORS } from '../operators';
 import { DefinitionGrammar } from './definitions';
-import { BINARY_OPERATORS } from './operators';
 
 /** The statements that read the catalog, each from its second word on. */
 export abstract class CommandGrammar extends DefinitionGrammar {

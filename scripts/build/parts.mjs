@@ -1,0 +1,117 @@
+// Cuts the program into the parts that `bin/launch.js` loads: about one for each folder of the source.
+// esbuild reads an import from outside a bundle anew at each use, as in `import_sort.sortSink(…)`. The loader can thus
+// wait for that use, and a run pays only for the parts that it touches.
+import { existsSync, readdirSync } from 'node:fs';
+import { posix } from 'node:path';
+import { build } from 'esbuild';
+import { bundle } from './bundling.mjs';
+
+/** These run when they are loaded, so nothing else may share their parts. */
+const PROGRAMS = ['src/cli/main.ts', 'src/exec/threads/worker.ts', 'src/server/user-process.ts'];
+/** Any other package joins the part that imports it. */
+const PACKAGES = ['chalk', 'oniguruma-to-es', 'tmp'];
+
+const WHOLE = '*';
+
+/** The module that an import names, unless it is a package without a part. */
+function moduleAt(specifier, importer) {
+  if (PACKAGES.includes(specifier)) return specifier;
+  if (!specifier.startsWith('.')) return undefined;
+  const path = posix.join(posix.dirname(importer), specifier);
+  return [`${path}.ts`, `${path}/index.ts`].find(existsSync);
+}
+
+/** Each import of a value in the source. One that is made by `import()` names the `WHOLE` module. */
+async function findImports() {
+  const sources = readdirSync('src', { recursive: true })
+    .map((file) => `src/${file}`)
+    .filter((path) => path.endsWith('.ts') && !path.startsWith('src/kernel/') && path !== 'src/index.ts');
+  const { outputFiles } = await build({ entryPoints: sources, outdir: 'src', outbase: 'src', write: false });
+  return outputFiles.flatMap(({ path, text }) => {
+    const importer = posix.relative('.', path).replace(/\.js$/, '.ts');
+    return [...text.matchAll(/(?:^(?:import|export) \{([^}]*)\} from |\bimport\()"(.*?)"/gm)].flatMap(
+      ([, list, specifier]) => {
+        const module = moduleAt(specifier, importer);
+        const names = list === undefined ? [WHOLE] : (list.match(/(?<=^\s*|,\s*)\w+/g) ?? []);
+        return module ? [{ importer, module, names }] : [];
+      },
+    );
+  });
+}
+
+const imports = await findImports();
+
+/** The source uses `import()` for what few runs need, so that has a part to itself too. */
+const loners = new Set([
+  ...PROGRAMS,
+  ...PACKAGES,
+  ...imports
+    .filter(({ names, module }) => names.includes(WHOLE) && !module.endsWith('/index.ts'))
+    .map(({ module }) => module),
+]);
+
+function partOf(module) {
+  if (loners.has(module)) return module;
+  const namesake = module.replace(/\.ts$/, '');
+  return existsSync(namesake) ? namesake : posix.dirname(module);
+}
+
+/** For each module, the names that other parts import from it. */
+function sharedNames() {
+  const shared = new Map([...loners].map((module) => [module, new Set([WHOLE])]));
+  for (const { importer, module, names } of imports) {
+    if (partOf(module) !== partOf(importer)) shared.set(module, new Set([...(shared.get(module) ?? []), ...names]));
+  }
+  return shared;
+}
+
+/** A part exports an object for each of its shared modules. */
+function entryOf(modules) {
+  const lines = modules.map(([module, names], index) => {
+    const specifier = JSON.stringify(PACKAGES.includes(module) ? module : `./${module}`);
+    const target = `module.exports[${JSON.stringify(module)}]`;
+    if (names.has(WHOLE)) return `import * as m${index} from ${specifier}; ${target} = m${index};`;
+    const fields = [...names].map((name) => `${name}: m${index}.${name}`);
+    return `import * as m${index} from ${specifier}; ${target} = { ${fields} };`;
+  });
+  return lines.join('\n');
+}
+
+function keepingOthersOut(part) {
+  return {
+    name: 'other-parts',
+    setup(bundler) {
+      bundler.onResolve({ filter: /./ }, ({ path, importer }) => {
+        const from = posix.relative('.', importer);
+        const module = from.startsWith('src/') ? moduleAt(path, from) : undefined;
+        const isOther = module !== undefined && partOf(module) !== part;
+        return isOther ? { path: `${partOf(module)}#${module}`, external: true } : undefined;
+      });
+    },
+  };
+}
+
+/** The loader wants a function, in ASCII. Code that comes from bytecode cannot use `import()` itself. */
+async function sourceOf(part, modules) {
+  const { outputFiles } = await bundle({
+    stdin: { contents: entryOf(modules), resolveDir: '.' },
+    plugins: [keepingOthersOut(part)],
+    write: false,
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+  });
+  const body = outputFiles[0].text
+    .replace(/\bimport\(/g, 'importModule(')
+    .replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return `(function (module, require, __dirname, importModule) { ${body}\n})`;
+}
+
+/** Gives the name and source of each part. */
+export async function bundleParts() {
+  const parts = new Map();
+  for (const [module, names] of sharedNames()) {
+    parts.set(partOf(module), [...(parts.get(partOf(module)) ?? []), [module, names]]);
+  }
+  return Promise.all([...parts].map(async ([name, modules]) => ({ name, source: await sourceOf(name, modules) })));
+}
