@@ -1,6 +1,6 @@
 export { Catalog, locationOf } from './catalog';
 export type { Staging } from './commit/staging';
-export { type DataFile, dataFiles, visibleEntries } from './listing';
+export { type DataFile, dataFiles, glimpsedBytes, visibleEntries } from './listing';
 export * from './model';
 export * from './names';
 export { contains, exists, type PathOptions, Paths, realPath, unlessMissing } from './paths';

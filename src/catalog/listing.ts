@@ -35,3 +35,15 @@ export function dataFiles(folder: string, paths: Paths): DataFile[] {
     }
   });
 }
+
+const GLIMPSED_ENTRIES = 16;
+
+/** The size of a folder's first few files: a quick sign of whether it holds much. What cannot be read counts as empty. */
+export function glimpsedBytes(folder: string): number {
+  try {
+    const names = visibleEntries(folder).slice(0, GLIMPSED_ENTRIES);
+    return names.reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+  } catch {
+    return 0;
+  }
+}

@@ -1,4 +1,3 @@
-import { createReadStream, fstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { HiveletError } from '../core/errors';
 import type { Connection } from '../session/connection';
@@ -7,8 +6,7 @@ import { readScript, type Script, scriptOf } from '../session/script';
 import { Session, type SessionOptions } from '../session/session';
 import { lineageLog } from './lineage/log';
 import type { ScriptFlags, SessionFlags } from './options';
-
-const STDIN = 0;
+import { openStdin } from './stdin';
 
 export function hostOptions(flags: SessionFlags): HostOptions {
   return {
@@ -66,10 +64,4 @@ export async function pipedScript(): Promise<Script> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of openStdin()) chunks.push(chunk);
   return scriptOf('<stdin>', Buffer.concat(chunks));
-}
-
-function openStdin(): AsyncIterable<Uint8Array> {
-  const stats = fstatSync(STDIN);
-  if (stats.isDirectory()) throw new HiveletError('io', 'standard input is a folder');
-  return stats.isFile() ? createReadStream('', { fd: STDIN, highWaterMark: 2 ** 20 }) : process.stdin;
 }

@@ -7,7 +7,7 @@ import { gatherInt32s, TextVector, type Vector } from './vector';
 import { vectorOf } from './vector-builder';
 
 /** Few enough rows that a batch's columns stay in the processor's cache. */
-export const BATCH_ROWS = 8192;
+export const BATCH_ROWS = 16_384;
 
 /** Anything that can make a vector of chosen rows: another vector, or text that is not yet converted. */
 export interface ColumnSource {

@@ -52,7 +52,7 @@ export const SETTINGS = {
   'hive.test.currenttimestamp': '',
   'hive.typecheck.on.insert': true,
   'hive.variable.substitute': true,
-  'hivelet.batch.rows': 8192,
+  'hivelet.batch.rows': 16_384,
   'hivelet.optimize': true,
   'hivelet.piece.bytes': 2 ** 20,
   'hivelet.spill.force': false,

@@ -23,8 +23,13 @@ export class Engine {
   private jobsRunning = 0;
 
   constructor(private readonly options: EngineOptions) {
-    this.crew = new Crew(options.threads);
+    this.crew = new Crew(options);
     this.scratch = { directory: options.spillDirectory, prefix: scratchPrefix(`${enginesMade++}`) };
+  }
+
+  /** Says that this much is likely to be read soon, so that workers can start while the statement is being planned. */
+  expect(bytes: number, context: QueryContext): void {
+    this.crew.prepareFor(bytes / setting(context, 'hivelet.piece.bytes'));
   }
 
   execute(plan: PhysicalPlan, context: QueryContext, options: ExecutionOptions = {}): Execution {

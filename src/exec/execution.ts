@@ -8,6 +8,7 @@ export interface EngineOptions {
   readonly memory: number;
   readonly threads: number;
   readonly spillDirectory: string;
+  readonly runsPlugins: boolean;
 }
 
 export interface ExecutionOptions {

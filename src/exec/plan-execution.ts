@@ -1,23 +1,22 @@
 import type { Batch } from '../core/batch';
-import { setting } from '../core/context';
 import { HiveletError } from '../core/errors';
 import { ByteStream } from '../formats/byte-stream';
 import type { RowEncoding } from '../formats/output/encoding';
 import { STDIN } from '../formats/spec';
-import type { FileSink, PhysicalPlan } from '../planner/physical';
+import type { FileSink, PhysicalPlan, TableScan } from '../planner/physical';
 import type { Block } from '../spill/block-store';
 import type { Outcome } from './driver';
 import type { Execution, ExecutionOptions, FetchPosition, OperatorStatistics, WrittenFile } from './execution';
 import { errorOf } from './failure';
 import { Inbox } from './inbox';
 import { typesOf } from './operator';
-import type { ScanSpec } from './operators/scan';
+import { OPEN_ENDED, pieceBytesOf, planScan, type ScanSpec } from './operators/scan';
 import { Scheduler, type StageRunner } from './scheduler';
 import type { Spool } from './spool';
-import type { ResultOf, SinkSpec, Stage } from './stage';
+import type { Pipeline, ResultOf, SinkSpec, Stage } from './stage';
 import { StageControl } from './stage-control';
 import type { Stream } from './stream';
-import type { ChunkReceiver, Crew } from './threads/crew';
+import { type ChunkReceiver, type Crew, PIECES_WORTH_A_WORKER } from './threads/crew';
 import { CANCELLED, KILOBYTES_READ, type Notice, noStatistics, type Report, type Workspace } from './workspace';
 
 /** What a run needs of its engine. */
@@ -30,8 +29,7 @@ export interface Host {
   end(spilled: boolean): void;
 }
 
-/** Starting a worker costs about as much as scanning this many pieces. */
-const PIECES_WORTH_A_WORKER = 16;
+const isOpenEnded = ({ pieces }: Pipeline): boolean => pieces === OPEN_ENDED;
 
 const START: FetchPosition = { piece: 0, overhang: 0, rowsRead: 0, rowsLimited: 0 };
 
@@ -41,7 +39,7 @@ export class PlanExecution implements Execution, StageRunner {
   private readonly scheduler: Scheduler;
   private readonly sinks: readonly FileSink[];
   private readonly told = new Set<string>();
-  private inputBytes: number;
+  private readonly inputBytes: number;
   private spool: Spool | undefined;
   private inbox: Inbox | undefined;
 
@@ -93,7 +91,8 @@ export class PlanExecution implements Execution, StageRunner {
 
   progress(): { done: number; total: number } {
     const done = 1024 * Atomics.load(this.workspace.job.counters, KILOBYTES_READ);
-    return { done: Math.min(done, this.inputBytes), total: this.inputBytes };
+    const total = this.inputBytes + (this.spool?.file.size ?? 0);
+    return { done: Math.min(done, total), total };
   }
 
   async run<Spec extends SinkSpec>(
@@ -101,12 +100,22 @@ export class PlanExecution implements Execution, StageRunner {
     sink: Spec,
     receive: ChunkReceiver = async () => undefined,
   ): Promise<ResultOf<Spec>[]> {
-    const { pipelines, releases, isSerial } = stream;
+    const { releases, isSerial } = stream;
+    // Pieces are numbered in one sequence, so only a pipeline that is alone can start before they are counted.
+    const isAlone = stream.pipelines.length === 1 && !isSerial;
+    const pipelines = isAlone ? stream.pipelines : await this.counted(stream.pipelines);
     const pieces = pipelines.reduce((sum, pipeline) => sum + pipeline.pieces, 0);
     const { resumeAt } = this.options;
     const stage: Stage = { pipelines, sink, control: StageControl.create(resumeAt?.piece ?? 0, pieces), resumeAt };
-    if (!isSerial && pieces >= PIECES_WORTH_A_WORKER) this.host.crew.startWorkers();
-    const outcomes = await this.host.crew.run(stage, this.workspace, !isSerial && pieces > 1, receive);
+    if (!isSerial) this.host.crew.prepareFor(pieces);
+    const control = new StageControl(stage.control, this.workspace.job.counters);
+    // The workers scan a spool while this thread fills it.
+    const chore = async (): Promise<void> => control.endWith((await this.counted(pipelines))[0].pieces - 1);
+    const outcomes = await this.host.crew.run(stage, this.workspace, {
+      isShared: !isSerial && pieces > 1,
+      receive,
+      chore: pipelines.some(isOpenEnded) ? chore : undefined,
+    });
     for (const release of releases) release();
     this.record(outcomes.map(({ report }) => report));
     this.checkNotCancelled();
@@ -114,19 +123,38 @@ export class PlanExecution implements Execution, StageRunner {
     return outcomes.map(({ result }) => result as ResultOf<Spec>);
   }
 
-  async spoolStdin(mayStopEarly: boolean): Promise<ScanSpec['spool']> {
+  async scanStdin(op: TableScan, mayStopEarly: boolean): Promise<ScanSpec> {
+    const { workspace } = this;
     const { stdin } = this.options;
     if (!stdin) throw new Error('the plan reads standard input, which was not given');
     const isStaged = this.plan.mode === 'staged';
     const spool = this.host.spoolOf(stdin, isStaged);
-    this.workspace.openStdin = () => (spool ? new ByteStream(spool.replay()) : stdin);
-    if (!spool || (isStaged && mayStopEarly)) return undefined;
-    this.checkNotCancelled();
-    await this.workspace.waitFor(spool.fill((size) => this.prepareFor(size)));
-    this.checkNotCancelled();
+    workspace.openStdin = () => (spool ? new ByteStream(spool.replay()) : stdin);
+    if (!spool || (isStaged && mayStopEarly)) return planScan(op, workspace);
     this.spool = spool;
-    this.inputBytes += spool.file.size;
-    return { path: spool.file.path, size: spool.file.size };
+    const plan = (isGrowing = false): Promise<ScanSpec> =>
+      planScan(op, workspace, { ...spool.handle, size: spool.file.size }, isGrowing);
+    await this.fillSpool(PIECES_WORTH_A_WORKER * pieceBytesOf(workspace));
+    const divides = (await plan()).firstPieces[1] > 1;
+    if (!isStaged || !divides || op.sample) await this.fillSpool();
+    return plan(!spool.hasEnded);
+  }
+
+  private async fillSpool(bytes?: number): Promise<void> {
+    this.checkNotCancelled();
+    await this.workspace.waitFor((this.spool as Spool).fill(bytes));
+    this.checkNotCancelled();
+  }
+
+  /** Reads standard input to its end, if that is what it takes to count a pipeline's pieces. */
+  private async counted(pipelines: readonly Pipeline[]): Promise<readonly Pipeline[]> {
+    if (!pipelines.some(isOpenEnded)) return pipelines;
+    await this.fillSpool();
+    const pieces = Math.ceil((this.spool as Spool).file.size / pieceBytesOf(this.workspace));
+    if (pieces >= OPEN_ENDED) {
+      throw new HiveletError('limit', 'standard input has too many pieces', { hint: 'raise hivelet.piece.bytes' });
+    }
+    return pipelines.map((pipeline) => (isOpenEnded(pipeline) ? { ...pipeline, pieces } : pipeline));
   }
 
   /** A fetch task delivers rows as it finds them. A staged plan first runs into a result buffer, and delivers that. */
@@ -178,20 +206,15 @@ export class PlanExecution implements Execution, StageRunner {
     this.host.begin();
     this.options.signal?.addEventListener('abort', this.cancel);
     if (this.options.signal?.aborted) this.cancel();
-    this.prepareFor(this.inputBytes);
+    // Workers start now, so that they are ready by the time that the large table is reached.
+    const stopsEarly = this.plan.mode === 'fetch' && this.plan.operators.some((op) => op.kind === 'limit');
+    if (!stopsEarly) this.host.crew.prepareFor(this.inputBytes / pieceBytesOf(this.workspace));
   }
 
   private end(): void {
     this.options.signal?.removeEventListener('abort', this.cancel);
     this.record([this.workspace.endStage()]);
     this.host.end([...this.statistics.values()].some(({ spilledBytes }) => spilledBytes > 0));
-  }
-
-  /** Workers start early, so that they are ready by the time that the large table is reached. */
-  private prepareFor(bytes: number): void {
-    const stopsEarly = this.plan.mode === 'fetch' && this.plan.operators.some((op) => op.kind === 'limit');
-    if (stopsEarly || bytes < PIECES_WORTH_A_WORKER * setting(this.workspace.context, 'hivelet.piece.bytes')) return;
-    this.host.crew.startWorkers();
   }
 
   private checkNotCancelled(): void {

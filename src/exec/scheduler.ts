@@ -31,8 +31,8 @@ export interface StageRunner {
   readonly workspace: Workspace;
   /** Runs a stream into a sink, frees what the stream held, and gives each thread's result. */
   run<Spec extends SinkSpec>(stream: Stream, sink: Spec): Promise<ResultOf<Spec>[]>;
-  /** Copies standard input to a file, unless it is better read as it comes. */
-  spoolStdin(mayStopEarly: boolean): Promise<ScanSpec['spool']>;
+  /** Plans to read a copy of standard input, unless that is better read as it comes. */
+  scanStdin(op: TableScan, mayStopEarly: boolean): Promise<ScanSpec>;
 }
 
 /** What an operator's reader has to say. */
@@ -177,10 +177,9 @@ export class Scheduler {
 
   private async openScan(op: TableScan, { mayStopEarly }: Demand): Promise<Stream> {
     const readsStdin = op.files.some(({ file }) => file.path === STDIN);
-    const spool = readsStdin ? await this.runner.spoolStdin(mayStopEarly) : undefined;
-    const spec = await planScan(op, spool, this.workspace);
+    const spec = await (readsStdin ? this.runner.scanStdin(op, mayStopEarly) : planScan(op, this.workspace));
     const stream = streamOf({ ...spec, countAs: op.id }, spec.firstPieces[op.files.length]);
-    return { ...stream, isSerial: op.sample !== undefined || (readsStdin && !spool) };
+    return { ...stream, isSerial: op.sample !== undefined || (readsStdin && !spec.spool) };
   }
 
   /** Opens the final half of GBY, RS, GBY. */

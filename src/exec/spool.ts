@@ -1,36 +1,63 @@
 import type { ByteStream } from '../formats/byte-stream';
 import { readScratch, type ScratchFile } from '../spill/scratch';
+import type { StageControl } from './stage-control';
 
 const REPLAY_BYTES = 256 * 1024;
 
+// The slots of a spool's extent.
+const SIZE = 0;
+const HAS_ENDED = 1;
+
+/** How any thread finds a spool, which may still be growing. */
+export interface SpoolHandle {
+  readonly path: string;
+  readonly extent: BigInt64Array;
+}
+
+/** Blocks a worker until the spool is that long, or has ended, and gives its size. */
+export function sizeReaching({ extent }: SpoolHandle, bytes: number, control: StageControl): number {
+  control.waitUntil(() => Atomics.load(extent, HAS_ENDED) !== 0n || Atomics.load(extent, SIZE) >= bytes);
+  return Number(Atomics.load(extent, SIZE));
+}
+
 /** A copy of standard input, so that a staged plan can read it twice, on several threads, or again with wider types. */
 export class Spool {
+  private readonly extent = new BigInt64Array(new SharedArrayBuffer(16));
+
   constructor(
     private readonly source: ByteStream,
     readonly file: ScratchFile,
   ) {}
 
-  /** Copies all that is left. `onGrowth` hears of each new size. */
-  async fill(onGrowth: (size: number) => void): Promise<void> {
-    while (await this.extend()) onGrowth(this.file.size);
+  get handle(): SpoolHandle {
+    return { path: this.file.path, extent: this.extent };
+  }
+
+  get hasEnded(): boolean {
+    return this.extent[HAS_ENDED] !== 0n;
+  }
+
+  /** Copies until it holds that much, or all there is. */
+  async fill(bytes = Number.POSITIVE_INFINITY): Promise<void> {
+    const { source, file, extent } = this;
+    if (file.size >= bytes) return;
+    await source.pour((chunk) => {
+      file.append(chunk);
+      Atomics.store(extent, SIZE, BigInt(file.size));
+      return file.size < bytes;
+    });
+    if (source.ended && source.bufferedBytes === 0) Atomics.store(extent, HAS_ENDED, 1n);
   }
 
   /** Standard input from its start, copying only as much as is read: a LIMIT can thus end an endless pipe. */
   async *replay(): AsyncGenerator<Uint8Array> {
-    for (let offset = 0; offset < this.file.size || (await this.extend()); ) {
+    for (let offset = 0; ; ) {
+      await this.fill(offset + 1);
+      if (offset === this.file.size) return;
       const chunk = Buffer.allocUnsafe(Math.min(REPLAY_BYTES, this.file.size - offset));
       readScratch(this.file.descriptor, offset, chunk);
       offset += chunk.length;
       yield chunk;
     }
-  }
-
-  private async extend(): Promise<boolean> {
-    const { source } = this;
-    await source.fill(1);
-    if (source.bufferedBytes === 0) return false;
-    this.file.append(source.buffered());
-    source.consume(source.bufferedBytes);
-    return true;
   }
 }

@@ -52,11 +52,21 @@ export class StageControl {
 
   /** Earlier pieces still run to their end, so of several errors the first in the data is always found. */
   abandonLaterPieces(): void {
-    for (let last = Atomics.load(this.slots, LAST_PIECE); last > this.piece; ) {
-      last = Math.min(
-        Atomics.compareExchange(this.slots, LAST_PIECE, last, this.piece),
-        Atomics.load(this.slots, LAST_PIECE),
-      );
+    this.endWith(this.piece);
+  }
+
+  /** No piece after this one is wanted. */
+  endWith(piece: number): void {
+    for (let last = Atomics.load(this.slots, LAST_PIECE); last > piece; last = Atomics.load(this.slots, LAST_PIECE)) {
+      Atomics.compareExchange(this.slots, LAST_PIECE, last, piece);
+    }
+  }
+
+  /** Blocks the thread, which looks again every millisecond. */
+  waitUntil(isReady: () => boolean): void {
+    while (!isReady()) {
+      if (this.isAbandoned) throw new Abandoned();
+      Atomics.wait(this.jobCounters, CANCELLED, 0, 1);
     }
   }
 

@@ -1,3 +1,11 @@
+/** Uses a chunk without keeping it, and says whether it wants another. */
+export type Taker = (chunk: Uint8Array) => boolean;
+
+export interface Chunks extends AsyncIterable<Uint8Array> {
+  /** A faster way to go on, for a source that can reuse its buffer. It gives whether the end was reached. */
+  pour?(take: Taker): Promise<boolean>;
+}
+
 /** Bytes that arrive over time, and stay in view until they are consumed: a sample can be taken without losing it. */
 export class ByteStream {
   /** How many bytes have been consumed. */
@@ -9,10 +17,10 @@ export class ByteStream {
   private chunks: Uint8Array[] = [];
   private size = 0;
   private pending: Promise<void> | undefined;
-  private readonly source: AsyncIterator<Uint8Array>;
+  private readonly iterator: AsyncIterator<Uint8Array>;
 
-  constructor(source: AsyncIterable<Uint8Array>) {
-    this.source = source[Symbol.asyncIterator]();
+  constructor(private readonly source: Chunks) {
+    this.iterator = source[Symbol.asyncIterator]();
   }
 
   get bufferedBytes(): number {
@@ -27,7 +35,7 @@ export class ByteStream {
 
   /** Waits for one more chunk, or for the end. It may be raced against a timer: a second call joins the first. */
   more(): Promise<void> {
-    this.pending ??= this.source.next().then(({ done, value }) => {
+    this.pending ??= this.iterator.next().then(({ done, value }) => {
       this.pending = undefined;
       if (done) this.ended = true;
       else {
@@ -57,8 +65,27 @@ export class ByteStream {
     }
   }
 
+  /** Consumes chunks for as long as `take` wants them. */
+  async pour(take: Taker): Promise<void> {
+    const counting: Taker = (chunk) => {
+      this.offset += chunk.length;
+      return take(chunk);
+    };
+    while (this.size > 0 || !this.ended) {
+      if (this.size > 0) {
+        const wantsMore = take(this.buffered());
+        this.consume(this.size);
+        if (!wantsMore) return;
+      } else if (this.pending || !this.source.pour) await this.more();
+      else {
+        this.ended = await this.source.pour(counting);
+        return;
+      }
+    }
+  }
+
   close(): void {
     // Not awaited: a source that is waiting for input would only answer after it came.
-    this.source.return?.().catch(() => undefined);
+    this.iterator.return?.().catch(() => undefined);
   }
 }

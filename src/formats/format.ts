@@ -27,6 +27,8 @@ export interface ReadRequest<Spec extends FormatSpec = FormatSpec> {
   readonly bounds: readonly ColumnBounds[];
   /** Standard input, as UTF-8 text, if that is the file. */
   readonly stream?: ByteStream;
+  /** For a file that may be growing: waits until it has that many bytes, or all that it will have, and gives its size. */
+  readonly sizeReaching?: (bytes: number) => number;
   readonly seams: Seams;
   /** Tells the user something once, however many threads say it: of one topic, the lowest rank is shown. */
   notice(topic: string, rank: number, message: () => string): void;

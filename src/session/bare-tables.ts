@@ -3,7 +3,7 @@ import { join, parse, resolve } from 'node:path';
 import type { Paths } from '../catalog';
 import { explainSystemError, HiveletError } from '../core/errors';
 import { typeName } from '../core/types';
-import { type BareTable, openBareTable, type ReadOptions } from '../formats/bare';
+import { type BareTable, openBareTable, type ReadOptions, type SizeListener } from '../formats/bare';
 import { ByteStream } from '../formats/byte-stream';
 import { canonicalEncoding, decodedBytes } from '../formats/decode';
 import type { Misfit } from '../formats/misfit';
@@ -46,11 +46,11 @@ export class BareTables {
   }
 
   /** Takes a new sample each time, since an earlier statement may have written the files. */
-  async open(source: Source): Promise<BareTable | undefined> {
-    if (source.kind === 'path') return this.openPath(source.path);
+  async open(source: Source, onSize?: SizeListener): Promise<BareTable | undefined> {
+    if (source.kind === 'path') return this.openPath(source.path, onSize);
     const paths = this.pathsByName.get(source.name);
     if (!paths) return source.name === STDIN ? this.openStdin() : undefined;
-    if (paths.length === 1) return this.openPath(paths[0]);
+    if (paths.length === 1) return this.openPath(paths[0], onSize);
     throw new HiveletError('semantic', `${source.name} could be ${paths.join(' or ')}`, {
       hint: `choose one with -t ${source.name}=PATH`,
     });
@@ -65,13 +65,13 @@ export class BareTables {
     this.piped?.stream.close();
   }
 
-  private async openPath(written: string): Promise<BareTable> {
+  private async openPath(written: string, onSize?: SizeListener): Promise<BareTable> {
     if (written === '-') return this.openStdin();
     const { paths } = this;
     const resolved = paths.resolve(written);
     // Messages spell a plain path as the user did.
     const path = resolved === resolve(paths.cwd, written) ? written : resolved;
-    return openBareTable(path, this.options.read ?? {}, paths.cwd, (file) => paths.check(file));
+    return openBareTable(path, this.options.read ?? {}, paths.cwd, (file) => paths.check(file), onSize);
   }
 
   private async openStdin(): Promise<BareTable> {
@@ -112,8 +112,8 @@ export class SniffedTables {
     return this.tables.get(keyOf(source));
   }
 
-  async open(source: Source): Promise<BareTable | undefined> {
-    const table = this.get(source) ?? (await this.all.open(source));
+  async open(source: Source, onSize?: SizeListener): Promise<BareTable | undefined> {
+    const table = this.get(source) ?? (await this.all.open(source, onSize));
     if (!table) return undefined;
     this.tables.set(keyOf(source), table);
     for (const message of table.notices) this.notice(message);

@@ -30,6 +30,8 @@ export interface StatementContext {
   bareTable(source: Source): Promise<BareTable | undefined>;
   /** The names given by `-t` and `--dir`. */
   readonly bareNames: readonly string[];
+  /** Tells the engine of data that is likely to be read soon. */
+  expect(bytes: number): void;
   notice(message: string): void;
   /** Notes what the statement does, for lineage. It only counts if the statement goes on to succeed. */
   note(effect: Effect): void;

@@ -45,6 +45,7 @@ export class Host {
       memory: options.memory ?? defaultMemory(),
       threads: options.threads ?? availableParallelism(),
       spillDirectory: resolve(options.spillDirectory ?? tmpdir()),
+      runsPlugins: paths.length > 0,
     });
     const warehouse = new Warehouse({
       folder: options.warehouse,

@@ -45,6 +45,10 @@ export class StatementRun implements StatementContext {
 
   readonly notice = (message: string): void => this.options.onNotice?.(message);
 
+  expect(bytes: number): void {
+    if (!this.dry) this.session.host.engine.expect(bytes, this.query);
+  }
+
   note(effect: Effect): void {
     this.effect = effect;
   }
@@ -55,8 +59,12 @@ export class StatementRun implements StatementContext {
 
   async environment(reader?: Query | Insert): Promise<Environment> {
     const { catalog, query: context, sniffed } = this;
+    const mayStopEarly = reader?.kind === 'select' && reader.limit !== undefined && reader.orderBy.length === 0;
+    const onSize = mayStopEarly ? undefined : (bytes: number): void => this.expect(bytes);
     for (const source of reader ? sourcesOf(reader, { catalog, context }) : []) {
-      await unlessCancelled(sniffed.open(source), this.options.signal).catch((error) => rethrowAt(error, source.span));
+      await unlessCancelled(sniffed.open(source, onSize), this.options.signal).catch((error) =>
+        rethrowAt(error, source.span),
+      );
     }
     const { macros, functionClasses } = this.state;
     return { catalog, context, macros, functionClasses, bareTable: (source) => sniffed.get(source) };

@@ -9,6 +9,7 @@ import { formatFor, textFormatFor } from '../../formats/registry';
 import { type ReadColumn, STDIN } from '../../formats/spec';
 import type { ScanFile, TableScan } from '../../planner/physical';
 import type { Source } from '../operator';
+import { type SpoolHandle, sizeReaching } from '../spool';
 import type { StageControl } from '../stage-control';
 import { KILOBYTES_READ, type Workspace } from '../workspace';
 
@@ -20,22 +21,32 @@ export interface ScanSpec {
   readonly firstPieces: readonly number[];
   /** Shared. For each piece, 1 more than the overhang into it, or 0 while that is unknown. */
   readonly seams: Int32Array;
-  /** Standard input, if it has been copied to a scratch file. */
-  readonly spool?: { readonly path: string; readonly size: number };
+  /** Standard input, if it is being copied to a scratch file, and the size at which the plan found that. */
+  readonly spool?: SpoolHandle & { readonly size: number };
 }
 
-const pieceBytesOf = (workspace: Workspace): number => Math.max(1, setting(workspace.context, 'hivelet.piece.bytes'));
+/** The count of pieces in a spool that has not ended. */
+export const OPEN_ENDED = 2 ** 24;
+
+export const pieceBytesOf = (workspace: Workspace): number =>
+  Math.max(1, setting(workspace.context, 'hivelet.piece.bytes'));
 
 /** The file, or the copy that is read in its place. */
 function readable({ file }: ScanFile, spool: ScanSpec['spool']): ScanFile['file'] {
-  return file.path === STDIN && spool ? { ...file, ...spool, encoding: undefined, compression: undefined } : file;
+  if (file.path !== STDIN || !spool) return file;
+  return { ...file, path: spool.path, size: spool.size, encoding: undefined, compression: undefined };
 }
 
-export async function planScan(op: TableScan, spool: ScanSpec['spool'], workspace: Workspace): Promise<ScanSpec> {
+export async function planScan(
+  op: TableScan,
+  workspace: Workspace,
+  spool?: ScanSpec['spool'],
+  isGrowing = false,
+): Promise<ScanSpec> {
   const firstPieces = [0];
   for (const scanFile of op.files) {
     const file = readable(scanFile, spool);
-    const pieces = await (await formatFor(file.format)).pieces(file, pieceBytesOf(workspace));
+    const pieces = isGrowing ? OPEN_ENDED : await (await formatFor(file.format)).pieces(file, pieceBytesOf(workspace));
     firstPieces.push(firstPieces[firstPieces.length - 1] + pieces);
   }
   const seams = new Int32Array(new SharedArrayBuffer(4 * (firstPieces[op.files.length] + 1)));
@@ -106,7 +117,8 @@ export class ScanSource implements Source {
       if (this.allowance <= 0) break;
     }
     const pieces = firstPieces[index + 1] - firstPieces[index];
-    Atomics.add(this.workspace.job.counters, KILOBYTES_READ, Math.round(size / pieces / 1024));
+    const bytes = pieces === OPEN_ENDED ? pieceBytesOf(this.workspace) : size / pieces;
+    Atomics.add(this.workspace.job.counters, KILOBYTES_READ, Math.round(bytes / 1024));
   }
 
   close(): void {
@@ -139,6 +151,7 @@ export class ScanSource implements Source {
       bounds: op.bounds,
       arena: this.readerArena,
       stream: file.path === STDIN ? workspace.openStdin?.() : undefined,
+      sizeReaching: spool && ((bytes) => sizeReaching(spool, bytes, this.control)),
       seams: this.seamsFrom(firstPieces[index]),
       notice: (topic, rank, message) => workspace.notice(topic, rank, message),
     });

@@ -4,6 +4,7 @@ import { packagePath } from '../../core/assets';
 import { HiveletError } from '../../core/errors';
 import { heap, type Thread, thread } from '../../core/kernel';
 import { type Outcome, runStage } from '../driver';
+import type { EngineOptions } from '../execution';
 import type { Chunk } from '../operators/deliver';
 import type { Stage } from '../stage';
 import { StageControl } from '../stage-control';
@@ -14,11 +15,26 @@ import { restrainOptimiser } from './optimiser';
 /** Takes a chunk, and fulfils the promise once the client has had it. */
 export type ChunkReceiver = (chunk: Chunk) => Promise<void>;
 
+/** Starting a worker costs about as much as scanning this many pieces. */
+export const PIECES_WORTH_A_WORKER = 16;
+
+/** By this time a statement has loaded most of the code that it needs. */
+const START_MILLISECONDS = 50;
+
+interface Duty {
+  /** Whether workers may take part. */
+  readonly isShared: boolean;
+  readonly receive: ChunkReceiver;
+  /** What the main thread has to do before it takes part itself. */
+  readonly chore?: () => Promise<void>;
+}
+
 interface RunningStage {
   readonly job: Job;
   readonly receive: ChunkReceiver;
   readonly outcomes: Outcome[];
   crash?: Error;
+  choreFailure?: Error;
   wake?: () => void;
 }
 
@@ -31,15 +47,24 @@ export class Crew {
   private stagesStarted = 0;
   private workersWorking = 0;
 
-  constructor(private readonly threads: number) {}
+  constructor(private readonly options: Pick<EngineOptions, 'threads' | 'runsPlugins'>) {}
 
-  /** Does not wait: a worker joins in when it is ready. */
-  startWorkers(): void {
-    if (this.threads === 1) setImmediate(restrainOptimiser);
-    while (this.workers.length < this.threads - 1) {
+  /** Starts the workers if that much work is worth it. It does not wait: a worker joins in when it is ready. */
+  prepareFor(pieces: number): void {
+    const { threads, runsPlugins } = this.options;
+    if (pieces < PIECES_WORTH_A_WORKER) return;
+    if (threads === 1) setTimeout(restrainOptimiser, START_MILLISECONDS).unref();
+    while (this.workers.length < threads - 1) {
       const workerData: Thread = { id: ++workersMade, runtime: thread.runtime };
-      // Any thread may read a scratch file by its descriptor, so none belongs to the worker that opened it.
-      const worker = new Worker(packagePath('bin/worker.js'), { workerData, trackUnmanagedFds: false, execArgv: [] });
+      const worker = new Worker(packagePath('bin/worker.js'), {
+        workerData,
+        execArgv: [],
+        // Any thread may read a scratch file by its descriptor, so none belongs to the worker that opened it.
+        trackUnmanagedFds: false,
+        // Only a plugin might print, and passing a worker's output on takes milliseconds to set up.
+        stdout: !runsPlugins,
+        stderr: !runsPlugins,
+      });
       worker.on('message', (message: FromWorker) => this.receive(message, worker));
       worker.on('error', (error) => this.crash(error, worker));
       const owner = ownerOfThread(workerData.id);
@@ -50,8 +75,11 @@ export class Crew {
   }
 
   /** Gives the outcome of each thread that took part. */
-  async run(stage: Stage, workspace: Workspace, isShared: boolean, receive: ChunkReceiver): Promise<Outcome[]> {
-    if (!isShared || this.workers.length === 0) return [await runStage(stage, workspace, receive)];
+  async run(stage: Stage, workspace: Workspace, { isShared, receive, chore }: Duty): Promise<Outcome[]> {
+    if (!isShared || this.workers.length === 0) {
+      await chore?.();
+      return [await runStage(stage, workspace, receive)];
+    }
     const { job } = workspace;
     const stageId = this.stagesStarted++;
     const running: RunningStage = { job, receive, outcomes: [] };
@@ -59,6 +87,10 @@ export class Crew {
     for (const worker of this.workers) worker.ref();
     this.broadcast({ kind: 'stage', stageId, job, stage });
 
+    await chore?.().catch((error) => {
+      running.choreFailure = error;
+      Atomics.store(job.counters, CANCELLED, 1);
+    });
     const own = await runStage(stage, workspace, receive);
     const helpers = new StageControl(stage.control, job.counters).close();
     while (running.outcomes.length < helpers && !running.crash) {
@@ -68,7 +100,8 @@ export class Crew {
     }
     this.running.delete(stageId);
     if (this.running.size === 0) for (const worker of this.workers) worker.unref();
-    if (running.crash) throw running.crash;
+    const failure = running.crash ?? running.choreFailure;
+    if (failure) throw failure;
     return [own, ...running.outcomes];
   }
 
@@ -86,7 +119,7 @@ export class Crew {
 
   private receive(message: FromWorker, worker: Worker): void {
     if (message.kind === 'working') {
-      if (++this.workersWorking === this.threads - 1) restrainOptimiser();
+      if (++this.workersWorking === this.options.threads - 1) restrainOptimiser();
       return;
     }
     const { stageId } = message;

@@ -22,6 +22,9 @@ import type { BareTable, ReadOptions, Survey } from './table';
 
 export type { BarePartition, BareTable, ReadOptions } from './table';
 
+/** Hears how large a table's files are, before they are sampled. */
+export type SizeListener = (bytes: number) => void;
+
 const KIND_SAMPLE_BYTES = 4096;
 
 /** `source` is a path, a glob or a folder, or standard input as UTF-8 text, of which nothing is consumed. */
@@ -30,6 +33,7 @@ export async function openBareTable(
   options: ReadOptions,
   cwd = process.cwd(),
   check: PathCheck = () => undefined,
+  onSize?: SizeListener,
 ): Promise<BareTable> {
   if (options.delimiter !== undefined && !/^[^"\r\n]+$/.test(options.delimiter)) {
     throw new HiveletError('usage', '--delimiter cannot be empty, or hold a quote or a line end');
@@ -45,6 +49,7 @@ export async function openBareTable(
     );
   }
   const listed = await listSource(source, cwd, check);
+  onSize?.(listed.reduce((sum, { size }) => sum + size, 0));
   const filled = listed.filter(({ size }) => size > 0);
   const name = listed.length === 1 ? listed[0].name : source;
   if (filled.length === 0) throw new HiveletError('data', `${name} is empty, so it has no columns`);

@@ -28,7 +28,7 @@ export class PieceReader implements FileReader {
     const { pieceBytes, seams, file } = this.request;
     const { scanner, quoted } = this.rows;
     const offset = this.dataOffset + piece * pieceBytes;
-    const length = Math.max(0, Math.min(pieceBytes, file.size - offset));
+    const length = this.bytesAt(offset, pieceBytes);
     const limit = scanner.text + length;
     let reach = length + LOOKAHEAD;
     let { window, end } = this.load(offset, reach);
@@ -70,9 +70,15 @@ export class PieceReader implements FileReader {
     this.rows.scanner.release();
   }
 
+  /** How many of the wanted bytes the file has. */
+  private bytesAt(offset: number, wanted: number): number {
+    const { file, sizeReaching } = this.request;
+    return Math.max(0, Math.min(wanted, (sizeReaching?.(offset + wanted) ?? file.size) - offset));
+  }
+
   private load(offset: number, reach: number): { window: Window; end: number } {
     const { scanner } = this.rows;
-    const wanted = Math.max(0, Math.min(reach, this.request.file.size - offset));
+    const wanted = this.bytesAt(offset, reach);
     scanner.reserve(wanted);
     scanner.bytes[scanner.text - 1] = LF;
     const before = Math.min(1, offset);

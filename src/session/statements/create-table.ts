@@ -1,4 +1,12 @@
-import { fullName, type Properties, type Table, type TableName, type Transaction, visibleEntries } from '../../catalog';
+import {
+  fullName,
+  glimpsedBytes,
+  type Properties,
+  type Table,
+  type TableName,
+  type Transaction,
+  visibleEntries,
+} from '../../catalog';
 import { type QueryContext, setting } from '../../core/context';
 import { HiveletError } from '../../core/errors';
 import type { CreateTable, Query, StoredAs } from '../../parser/ast';
@@ -26,6 +34,7 @@ export async function createTable(statement: CreateTable, context: StatementCont
   if (adopts && visibleEntries(folder).length > 0) {
     context.notice(`${folder} already holds files: they are now the table's, and DROP TABLE will delete them`);
   }
+  if (table.external && !context.dry) context.expect(glimpsedBytes(folder));
   return undefined;
 }
 
