@@ -105,13 +105,13 @@ export class Batch {
 const PORTION_BYTES = 4 * 2 ** 20;
 
 /** A join or a lateral view repeats a long text at no cost. Whoever copies the rows must take a few at a time. */
-export function inPortions(batch: Batch): Batch[] {
-  const bytes = batch
-    .vectors()
-    .reduce((sum, vector) => sum + (vector instanceof TextVector ? vector.byteCount() : 0), 0);
-  if (bytes <= PORTION_BYTES || batch.length === 1) return [batch];
+export function inPortions(batch: Batch, maxBytes = PORTION_BYTES): Batch[] {
+  const bytesOf = (vector: Vector): number =>
+    8 * vector.length + (vector instanceof TextVector ? vector.byteCount() : 0);
+  const bytes = batch.vectors().reduce((sum, vector) => sum + bytesOf(vector), 0);
+  if (bytes <= maxBytes || batch.length === 1) return [batch];
   const half = batch.length >> 1;
-  return [batch.slice(0, half), batch.slice(half, batch.length)].flatMap(inPortions);
+  return [batch.slice(0, half), batch.slice(half, batch.length)].flatMap((part) => inPortions(part, maxBytes));
 }
 
 /**

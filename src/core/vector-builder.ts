@@ -238,6 +238,11 @@ export function constantVector(type: DataType, value: Value, length: number, all
 
 /** The value of a one-row vector, that many times. */
 export function repeated(single: Vector, length: number, allocator: Allocator): Vector {
+  if (single instanceof Float64Vector && !single.nulls && !single.wide && allocator !== unpooled) {
+    const values = allocator.float64s(length);
+    kernel.fillFloats(single.values[0], length, to(values));
+    return new Float64Vector(single.type, values);
+  }
   // The kernel can gather only from the heap.
   const copied = builderOf(single.type, allocator);
   copied.append(single);

@@ -62,7 +62,7 @@ export class Int32Vector {
     return new Int32Vector(
       this.type,
       gatherInt32s(this.values, rows, allocator),
-      gatherNulls(this.nulls, rows, allocator),
+      gatherFlags(this.nulls, rows, allocator),
     );
   }
 
@@ -95,7 +95,7 @@ export class Float64Vector {
     const gathered = allocator.float64s(rows.length);
     if (areInHeap(values, gathered)) kernel.gatherFloats(to(values), at(rows), rows.length, to(gathered));
     else for (let i = 0; i < rows.length; i++) gathered[i] = values[rows[i]];
-    const nulls = gatherNulls(this.nulls, rows, allocator);
+    const nulls = gatherFlags(this.nulls, rows, allocator);
     return new Float64Vector(this.type, gathered, nulls, wide && Array.from(rows, (row) => wide[row]));
   }
 
@@ -129,7 +129,7 @@ export class TextVector implements ByteSource {
   gather(rows: Int32Array, allocator: Allocator): TextVector {
     const starts = gatherInt32s(this.starts, rows, allocator);
     const ends = gatherInt32s(this.ends, rows, allocator);
-    return new TextVector(this.type, this.bytes, starts, ends, gatherNulls(this.nulls, rows, allocator), this.view);
+    return new TextVector(this.type, this.bytes, starts, ends, gatherFlags(this.nulls, rows, allocator), this.view);
   }
 
   slice(start: number, end: number): TextVector {
@@ -195,7 +195,8 @@ export function gatherInt32s(values: Int32Array, rows: Int32Array, allocator: Al
   return gathered;
 }
 
-function gatherNulls(nulls: NullMask, rows: Int32Array, allocator: Allocator): NullMask {
+/** Gives null if none of the gathered flags is set. */
+export function gatherFlags(nulls: NullMask, rows: Int32Array, allocator: Allocator): NullMask {
   if (nulls === null) return null;
   const gathered = allocator.bytes(rows.length);
   if (areInHeap(nulls, gathered))

@@ -1,6 +1,5 @@
-import type { Column, Expr } from '../expr/expr';
-import { rebind } from '../expr/rebind';
-import { someNode } from '../expr/walk';
+import type { Column } from '../expr/expr';
+import { isSequence, rebind } from '../expr/rebind';
 import { STDIN } from '../formats/spec';
 import type {
   CommonJoin,
@@ -41,10 +40,6 @@ interface Demand {
   /** A LIMIT may stop reading before the end. */
   readonly mayStopEarly: boolean;
 }
-
-/** A seeded `rand` must give one sequence, not one for each thread. */
-const isSeeded = (expr: Expr): boolean =>
-  someNode(expr, (node) => node.kind === 'call' && node.name === 'rand' && node.args.length > 0);
 
 const ALL_ROWS: Demand = { filters: [], mayStopEarly: false };
 
@@ -140,7 +135,7 @@ export class Scheduler {
       case 'select': {
         const rows = await step(op);
         const exprs = op.kind === 'filter' ? [op.condition] : op.exprs;
-        return { ...rows, isSerial: rows.isSerial || exprs.some(isSeeded) };
+        return { ...rows, isSerial: rows.isSerial || exprs.some((expr) => isSequence(expr, this.workspace.context)) };
       }
       case 'expand':
       case 'generate':
@@ -203,14 +198,15 @@ export class Scheduler {
   }
 
   private async openSorted(op: ReduceSink, keyed: boolean): Promise<Stream> {
-    const { id, columns, orderBy, topRows } = op;
+    const { id, columns, orderBy, topRows, topRanks } = op;
     const spec = {
       id,
-      input: columns,
+      input: this.parentOf(op).columns,
       payload: columns,
       partitionBy: keyed ? op.partitionBy : undefined,
       orderBy,
       topRows,
+      topRanks,
     };
     const { runs, release } = await this.sort(await this.openParent(op, ALL_ROWS), spec);
     const ranges = keyRanges(runs);

@@ -28,3 +28,11 @@ export function isVolatileCall(expr: Expr): boolean {
 export function isVolatile(expr: Expr): boolean {
   return someNode(expr, isVolatileCall);
 }
+
+/** Whether the expression's values are one sequence, which two threads would each start afresh. */
+export function isSequence(expr: Expr, context: QueryContext): boolean {
+  return someNode(
+    expr,
+    (node) => node.kind === 'call' && isVolatileCall(node) && rebind('scalar', node, context).isSequence === true,
+  );
+}

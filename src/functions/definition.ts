@@ -51,10 +51,12 @@ export interface ScalarBinding extends Typed {
   readonly result: DataType;
   /** Unless this is set, a NULL argument gives NULL and `call` never sees one. */
   readonly acceptsNulls?: boolean;
+  /** Its results are one sequence, as from a seed, so one thread must see all the rows. */
+  readonly isSequence?: boolean;
   /** Called from the compiled loop, which inlines it if it is small. */
   readonly call: (...args: never[]) => Value;
   /**
-   * The same for whole columns, used instead of `call` on batches: for text functions that need not decode their input.
+   * The same for whole columns, used instead of `call` on batches: for a kernel, or for text that need not be decoded.
    * It looks after NULLs itself, and never throws, since it also runs on rows that a CASE would have skipped.
    */
   readonly vectorized?: (args: readonly Vector[], allocator: Allocator) => Vector;

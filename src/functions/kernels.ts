@@ -1,5 +1,7 @@
 import { type Allocator, unpooled } from '../core/memory';
 import type { NullMask, Vector } from '../core/vector';
+import { vectorOf } from '../core/vector-builder';
+import type { ScalarBinding } from './definition';
 
 /** Marks the rows in which any of the vectors is NULL. It may be one vector's own mask. */
 export function combinedNulls(vectors: readonly Vector[], allocator: Allocator = unpooled): NullMask {
@@ -18,7 +20,16 @@ function union(left: Uint8Array, right: Uint8Array, allocator: Allocator): Uint8
 }
 
 /** Puts back the zeros that must lie under NULLs, after a loop that paid them no heed. */
-export function zeroUnderNulls(values: Int32Array, nulls: NullMask): Int32Array {
-  if (nulls !== null) for (let row = 0; row < values.length; row++) values[row] &= nulls[row] - 1;
+export function zeroUnderNulls<T extends Int32Array | Float64Array>(values: T, nulls: NullMask): T {
+  if (nulls !== null) for (let row = 0; row < values.length; row++) if (nulls[row]) values[row] = 0;
   return values;
+}
+
+/** For the rare batch that a function's vectorized form cannot take. */
+export function rowByRow({ call, result }: ScalarBinding, args: readonly Vector[], allocator: Allocator): Vector {
+  const results = Array.from({ length: args[0].length }, (_, row) => {
+    const values = args.map((arg) => arg.get(row));
+    return values.includes(null) ? null : call(...(values as never[]));
+  });
+  return vectorOf(result, results, allocator);
 }

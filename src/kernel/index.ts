@@ -1,6 +1,7 @@
 // The engine's hot loops, in AssemblyScript. They need no warm-up, and all threads share their compiled code.
 // Every argument of type `usize` is an address in the shared heap, where 0 stands for an absent array.
 export * from './aggregate';
+export * from './arithmetic';
 export * from './group';
 export * from './hash';
 export * from './join';

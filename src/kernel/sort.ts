@@ -169,3 +169,33 @@ export function findGroupStarts(
   }
   return groups;
 }
+
+/** Keeps those of some sorted rows that rank no worse than `limit` within their group, and gives their count. */
+export function keepTopRanks(
+  keysAt: usize,
+  startsAt: usize,
+  endsAt: usize,
+  groupLengths: usize,
+  order: usize,
+  count: i32,
+  limit: i32,
+  tiesShareRank: bool,
+  tiesLeaveGap: bool,
+): i32 {
+  let kept = 0;
+  let previous: usize = 0;
+  for (let i = 0, groupStart = 0, rank = 0; i < count; i++) {
+    const row = intAt(order, i);
+    const key = keysAt + intAt(startsAt, row);
+    const length = intAt(endsAt, row) - intAt(startsAt, row);
+    const same = previous ? inline.always(mismatch(key, previous, length)) : -1;
+    if (same < intAt(groupLengths, row)) {
+      groupStart = i;
+      rank = 1;
+    } else if (same < length || !tiesShareRank) rank = tiesLeaveGap ? i - groupStart + 1 : rank + 1;
+    setInt(order, kept, row);
+    kept += i32(rank <= limit);
+    previous = key;
+  }
+  return kept;
+}

@@ -64,25 +64,78 @@ export function countCharacters(text: usize, starts: usize, ends: usize, count: 
   }
 }
 
-/**
- * Moves each row's cursor past the first place where the needle lies before the row's end, or to -1 if there is none.
- * Sixteen places at a time are tested for the needle's first and last bytes.
- */
-export function skipPast(text: usize, cursors: usize, ends: usize, count: i32, needle: usize, length: i32): void {
+/** Where the needle first lies between two offsets, or -1. Sixteen places at a time are tested for its first and last bytes. */
+function find(text: usize, from: i32, end: i32, needle: usize, length: i32): i32 {
   const first = v128.load8_splat(needle);
   const last = v128.load8_splat(needle + length - 1);
-  for (let row = 0; row < count; row++) {
-    let at = intAt(cursors, row);
-    const lastStart = at < 0 ? -2 : intAt(ends, row) - length;
-    let found = -1;
-    for (; at <= lastStart && found < 0; at += 16) {
-      const firsts = i8x16.eq(v128.load(text + at), first);
-      let places = i8x16.bitmask(v128.and(firsts, i8x16.eq(v128.load(text + at + length - 1), last)));
-      for (; places && found < 0; places &= places - 1) {
-        const start = at + ctz(places);
-        if (start <= lastStart && mismatch(text + start, needle, length) >= length) found = start + length;
-      }
+  for (let at = from; at <= end - length; at += 16) {
+    const firsts = i8x16.eq(v128.load(text + at), first);
+    let places = i8x16.bitmask(v128.and(firsts, i8x16.eq(v128.load(text + at + length - 1), last)));
+    for (; places; places &= places - 1) {
+      const start = at + ctz(places);
+      if (start <= end - length && mismatch(text + start, needle, length) >= length) return start;
     }
-    setInt(cursors, row, found);
   }
+  return -1;
+}
+
+/** Moves each row's cursor past the first place where the needle lies before the row's end, or to -1 if there is none. */
+export function skipPast(text: usize, cursors: usize, ends: usize, count: i32, needle: usize, length: i32): void {
+  for (let row = 0; row < count; row++) {
+    if (intAt(cursors, row) < 0) continue;
+    const start = inline.always(find(text, intAt(cursors, row), intAt(ends, row), needle, length));
+    setInt(cursors, row, start < 0 ? -1 : start + length);
+  }
+}
+
+/** As `packText`, with each occurrence of the needle replaced. */
+export function packReplaced(
+  text: usize,
+  starts: usize,
+  ends: usize,
+  count: i32,
+  needle: usize,
+  needleLength: i32,
+  replacement: usize,
+  replacementLength: i32,
+  packed: usize,
+  offsets: usize,
+): void {
+  let length = intAt(offsets, 0);
+  for (let row = 0; row < count; row++) {
+    const end = intAt(ends, row);
+    for (let at = intAt(starts, row); ; ) {
+      const found = inline.always(find(text, at, end, needle, needleLength));
+      const kept = (found < 0 ? end : found) - at;
+      inline.always(copyText(packed + length, text + at, kept));
+      length += kept;
+      if (found < 0) break;
+      copyText(packed + length, replacement, replacementLength);
+      length += replacementLength;
+      at = found + needleLength;
+    }
+    setInt(offsets, row + 1, length);
+  }
+}
+
+/** Changes the case of the 26 letters from `firstLetter` on, in a run of bytes that has sixteen spare after it. */
+export function flipCase(text: usize, length: i32, firstLetter: u8): void {
+  for (let at = 0; at < length; at += 16) {
+    const bytes = v128.load(text + at);
+    const isLetter = i8x16.lt_u(i8x16.sub(bytes, i8x16.splat(firstLetter)), i8x16.splat(26));
+    v128.store(text + at, v128.xor(bytes, v128.and(isLetter, i8x16.splat(32))));
+  }
+}
+
+/** Lists the rows that have a byte outside ASCII, and gives their count. */
+export function findNonAscii(text: usize, starts: usize, ends: usize, count: i32, out: usize): i32 {
+  let found = 0;
+  for (let row = 0; row < count; row++) {
+    const end = intAt(ends, row);
+    let at = intAt(starts, row);
+    while (at < end && i8x16.bitmask(v128.load(text + at)) === 0) at += 16;
+    setInt(out, found, row);
+    found += i32(at < end && at + ctz(i8x16.bitmask(v128.load(text + at))) < end);
+  }
+  return found;
 }

@@ -8,6 +8,10 @@ export function fillMemory(to: usize, byte: u8, bytes: usize): void {
   memory.fill(to, byte, bytes);
 }
 
+export function fillFloats(value: f64, count: i32, out: usize): void {
+  for (let i = 0; i < count; i++) setFloat(out, i, value);
+}
+
 export function countFrom(start: i32, count: i32, out: usize): void {
   for (let i = 0; i < count; i++) setInt(out, i, start + i);
 }

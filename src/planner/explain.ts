@@ -115,14 +115,14 @@ function scanDetails({ table, alias, columns, files, partitions, sample }: Table
   ];
 }
 
-function shuffleText({ partitionBy, orderBy, tag, topRows }: ReduceSink): string {
+function shuffleText({ partitionBy, orderBy, tag, topRows, topRanks }: ReduceSink): string {
   const keyText = ({ expr, descending, nullsFirst }: SortKey): string =>
     `${printExpr(expr)}${descending ? ' desc' : ''}${nullsFirst === descending ? ` nulls ${nullsFirst ? 'first' : 'last'}` : ''}`;
   const parts = [
     labelled('by', list(partitionBy)),
     labelled('order by', orderBy.map(keyText).join(', ')),
     labelled('tag', String(tag ?? '')),
-    labelled('top', String(topRows ?? '')),
+    labelled('top', topRanks ? `${topRanks.count} by ${topRanks.ranking}` : String(topRows ?? '')),
   ];
   return parts.filter(Boolean).join(', ') || 'all rows together';
 }

@@ -2,6 +2,7 @@ import type { Value } from '../core/values';
 import type { Column, Expr } from '../expr/expr';
 import type { ColumnBounds } from '../formats/format';
 import type { InputFile, LazyTextSpec } from '../formats/spec';
+import type { TopRanks } from '../spill/external-sort';
 import type { AggregateCall, JoinKind, Sample, ScanColumn, SortKey, WindowCall, WriteTarget } from './plan';
 
 /** Hive's operator DAG. It is plain data, so any thread can receive a part of it and compile that. */
@@ -81,7 +82,7 @@ export interface GroupBy extends Node<'groupBy'> {
   readonly aggregates: readonly AggregateCall[];
 }
 
-/** Brings the rows with equal `partitionBy` values together, in `orderBy` order within each such group. */
+/** Brings the rows with equal `partitionBy` values together, in `orderBy` order within each such group. Its columns may be fewer than its parent's. */
 export interface ReduceSink extends Node<'reduceSink'> {
   readonly partitionBy: readonly Expr[];
   readonly orderBy: readonly SortKey[];
@@ -89,6 +90,8 @@ export interface ReduceSink extends Node<'reduceSink'> {
   readonly tag?: number;
   /** Only this many rows will be read. */
   readonly topRows?: number;
+  /** A filter keeps only these rows of each group. */
+  readonly topRanks?: TopRanks;
 }
 
 /** Which of one side's rows a join gives on their own. `marked` is all of them, with a BOOLEAN for having a match. */
@@ -156,6 +159,14 @@ export interface LimitOperator extends Node<'limit'> {
 export interface WindowOperator extends Node<'window'> {
   readonly orderBy: readonly SortKey[];
   readonly calls: readonly WindowCall[];
+}
+
+/** Whether a RANGE measures the ORDER BY value. For all else, the sort key tells partitions and ties apart. */
+export function needsDistances({ orderBy, calls }: Pick<WindowOperator, 'orderBy' | 'calls'>): boolean {
+  if (orderBy.length !== 1) return false;
+  const isMeasured = (bound: number): boolean =>
+    Number.isFinite(bound) && (bound !== 0 || orderBy[0].expr.type.kind === 'timestamp');
+  return calls.some(({ frame: { unit, start, end } }) => unit === 'range' && [start, end].some(isMeasured));
 }
 
 export interface GenerateOperator extends Node<'generate'> {

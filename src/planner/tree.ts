@@ -41,6 +41,12 @@ export function inputsOf(plan: Plan): readonly Plan[] {
   return 'input' in plan ? [plan.input] : [];
 }
 
+export function nodesOf(plan: Plan, nodes: Plan[] = []): Plan[] {
+  nodes.push(plan);
+  for (const input of inputsOf(plan)) nodesOf(input, nodes);
+  return nodes;
+}
+
 export function mapInputs(plan: Plan, replace: (input: Plan) => Plan): Plan {
   if (plan.kind === 'join') return { ...plan, left: replace(plan.left), right: replace(plan.right) };
   if (plan.kind === 'union') {

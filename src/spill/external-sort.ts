@@ -1,5 +1,7 @@
-import type { Batch } from '../core/batch';
+import { to } from '../core/addresses';
+import { type Batch, inPortions } from '../core/batch';
 import { BatchBuilder } from '../core/batch-builder';
+import { kernel } from '../core/kernel';
 import type { Reservation } from '../core/memory';
 import { BINARY, type DataType, INT } from '../core/types';
 import type { Int32Vector, TextVector } from '../core/vector';
@@ -10,6 +12,12 @@ import { compareKeys, SORT_BYTES_PER_ROW, sortedRows } from './radix-sort';
 
 /** The columns of a batch that is being sorted. */
 export const keyedTypes = (payload: readonly DataType[]): DataType[] => [BINARY, INT, ...payload];
+
+/** Of each group, only the rows that rank this high will be used. */
+export interface TopRanks {
+  readonly count: number;
+  readonly ranking: 'row_number' | 'rank' | 'dense_rank';
+}
 
 /** A run is sorted in the processor's cache, even when the budget would allow more. */
 const RUN_BYTES = 8 * 2 ** 20;
@@ -27,6 +35,7 @@ export class Sorter {
     private readonly store: BlockStore,
     private readonly types: readonly DataType[],
     private readonly limit = Number.POSITIVE_INFINITY,
+    private readonly topRanks?: TopRanks,
   ) {
     this.memory = store.budget.reserve(store.holder);
     this.buffer = new BatchBuilder(types, this.memory);
@@ -53,7 +62,7 @@ export class Sorter {
       const group = runs.slice(at, at + Math.min(fanIn, runs.length - fanIn + 1));
       const merged: RunBlock[] = [];
       for (const batch of mergeRuns(group, {}, store, this.types)) {
-        merged.push(this.blockOf(batch));
+        for (const portion of inPortions(batch, 2 * BLOCK_BYTES)) merged.push(this.blockOf(portion));
         yield;
       }
       store.free(group.flat());
@@ -76,7 +85,7 @@ export class Sorter {
     const unsorted = buffer.batch();
     const keys = unsorted.vector(KEY) as TextVector;
     const order = sortedRows(keys, this.memory);
-    const wanted = order.subarray(0, Math.min(order.length, this.limit));
+    const wanted = this.wanted(order, unsorted);
     const step = store.rowsPerBlock(buffer.length, buffer.byteSize);
     const run: RunBlock[] = [];
     for (let at = 0; at < wanted.length; at += step) {
@@ -89,9 +98,23 @@ export class Sorter {
     buffer.clear();
   }
 
+  /** A row ranks no better among all the rows than within its run, so one that misses the top here can go. */
+  private wanted(order: Int32Array, unsorted: Batch): Int32Array {
+    if (!this.topRanks) return order.subarray(0, Math.min(order.length, this.limit));
+    const { count, ranking } = this.topRanks;
+    const keys = (unsorted.vector(KEY) as TextVector).addresses();
+    const groupLengths = to((unsorted.vector(GROUP_LENGTH) as Int32Vector).values);
+    const [sharesRanks, skipsRanks] = [ranking !== 'row_number', ranking !== 'dense_rank'];
+    return order.subarray(
+      0,
+      kernel.keepTopRanks(...keys, groupLengths, to(order), order.length, count, sharesRanks, skipsRanks),
+    );
+  }
+
   private blockOf(batch: Batch): RunBlock {
-    const { bytes, starts } = batch.vector(KEY) as TextVector;
+    const { bytes, starts, ends } = batch.vector(KEY) as TextVector;
+    const firstKey = bytes.toString('latin1', starts[0], ends[0]);
     const groupLength = (batch.vector(GROUP_LENGTH) as Int32Vector).values[0];
-    return { ...this.store.put([batch]), firstGroup: bytes.toString('latin1', starts[0], starts[0] + groupLength) };
+    return { ...this.store.put([batch]), firstKey, firstGroup: firstKey.slice(0, groupLength) };
   }
 }

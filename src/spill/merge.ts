@@ -15,6 +15,7 @@ export const PAYLOAD = 2;
 
 /** Parts of keys are held as Latin-1 strings, which JavaScript orders by their bytes. */
 export interface RunBlock extends Block {
+  readonly firstKey: string;
   readonly firstGroup: string;
 }
 
@@ -41,6 +42,8 @@ export class SortedCursor {
   private batch: Batch | undefined;
   keys!: TextVector;
   row = 0;
+  /** The number of the current batch. */
+  index = -1;
 
   constructor(private readonly batches: Iterator<Batch>) {}
 
@@ -53,6 +56,7 @@ export class SortedCursor {
     while (this.row === this.length) {
       this.batch = this.batches.next().value;
       this.row = 0;
+      this.index++;
       if (!this.batch) return false;
       this.keys = this.batch.vector(KEY) as TextVector;
     }
@@ -78,33 +82,65 @@ export class SortedCursor {
   }
 }
 
-function* within(run: Run, { from, to }: KeyRange, store: BlockStore, types: readonly DataType[]): Generator<Batch> {
-  const first =
-    from === undefined
-      ? 0
-      : Math.max(
-          0,
-          run.findLastIndex((block) => block.firstGroup < from),
-        );
-  const blocks = run.slice(first).filter((block) => to === undefined || block.firstGroup < to);
-  const batches = store.read(blocks, types);
-  const cursor = new SortedCursor(batches);
-  const [lower, upper] = [from, to].map((bound) =>
-    bound === undefined ? undefined : (vectorOf(BINARY, [Buffer.from(bound, 'latin1')]) as TextVector),
-  );
-  while (cursor.hasRow()) {
-    if (lower) cursor.take(cursor.search(lower, 0, false));
-    const end = upper ? cursor.search(upper, 0, false) : cursor.length;
-    const isLast = end < cursor.length;
-    yield cursor.take(end);
-    if (isLast) break;
+/** A place in the merged order: the start of a block of a run. Rows with equal keys come in the order of their runs. */
+interface Bound {
+  /** Absent past the last row. */
+  readonly key: TextVector | undefined;
+  readonly run: number;
+  readonly block: number;
+}
+
+/** A round of this many blocks is sorted in the processor's cache. */
+const ROUND_BLOCKS = 16;
+
+function boundAt(key: string | undefined, run = -1, block = 0): Bound {
+  return { key: key === undefined ? key : (vectorOf(BINARY, [Buffer.from(key, 'latin1')]) as TextVector), run, block };
+}
+
+function blocksWithin(run: Run, { from, to }: KeyRange): Run {
+  const first = from === undefined ? 0 : run.findLastIndex((block) => block.firstGroup < from);
+  return run.slice(Math.max(0, first)).filter((block) => to === undefined || block.firstGroup < to);
+}
+
+/** Where each round ends. It cuts through a block of each run, so with many runs it must take in more blocks. */
+function roundEnds(runs: readonly Run[], range: KeyRange): Bound[] {
+  const step = Math.max(ROUND_BLOCKS, runs.length >> 1);
+  const starts = runs
+    .flatMap((blocks, run) => blocks.map(({ firstKey }, block) => ({ firstKey, run, block })))
+    .sort((a, b) => (a.firstKey < b.firstKey ? -1 : a.firstKey > b.firstKey ? 1 : 0))
+    .filter((_, index) => index > 0 && index % step === 0);
+  return [...starts.map(({ firstKey, run, block }) => boundAt(firstKey, run, block)), boundAt(range.to)];
+}
+
+class RunCursor extends SortedCursor {
+  constructor(
+    batches: Iterator<Batch>,
+    private readonly run: number,
+  ) {
+    super(batches);
   }
-  batches.return(undefined);
+
+  isBefore(bound: Bound): boolean {
+    return this.hasRow() && this.endBefore(bound) > this.row;
+  }
+
+  *takeBefore(bound: Bound): Generator<Batch> {
+    while (this.isBefore(bound)) yield this.take(this.endBefore(bound));
+  }
+
+  skipTo(bound: Bound): void {
+    while (this.isBefore(bound)) this.row = this.endBefore(bound);
+  }
+
+  private endBefore({ key, run, block }: Bound): number {
+    if (run === this.run) return this.index < block ? this.length : this.row;
+    return key ? this.search(key, 0, this.run < run) : this.length;
+  }
 }
 
 /**
- * Merges a batch at a time, not a row at a time. Whichever run's current batch ends first sets a bound; no row that is
- * still unread can be below it, so the rows up to it are taken from every run, and sorted together.
+ * Merges in rounds, not a row at a time: the rows up to a bound are taken from every run, and sorted together.
+ * The kernel does that in less time than a heap of runs would take to pick them.
  */
 export function* mergeRuns(
   runs: readonly Run[],
@@ -115,25 +151,24 @@ export function* mergeRuns(
   const memory = store.budget.reserve(store.holder);
   const round = new BatchBuilder(types, memory);
   const [orderArena, batchArena] = [new Arena(memory), new Arena(memory)];
-  let cursors = runs.map((run) => new SortedCursor(within(run, range, store, types)));
-  for (;;) {
-    cursors = cursors.filter((cursor) => cursor.hasRow());
-    if (cursors.length === 0) return memory.release();
-    const first = cursors.reduce((a, b) => (compareKeys(b.keys, b.length - 1, a.keys, a.length - 1) < 0 ? b : a));
-    const firstIndex = cursors.indexOf(first);
-    // A later run keeps its rows that equal the bound, as the bounding run's next batch may have more: ties stay in order.
-    const parts = cursors
-      .map((cursor, index) => cursor.take(cursor.search(first.keys, first.length - 1, index <= firstIndex)))
-      .filter((part) => part.length > 0);
-    if (parts.length === 1) {
-      yield parts[0];
-      continue;
-    }
+  const wanted = runs.map((run) => blocksWithin(run, range));
+  const readers = wanted.map((blocks) => store.read(blocks, types));
+  const cursors = readers.map((batches, run) => new RunCursor(batches, run));
+  const start = boundAt(range.from ?? '');
+  for (const cursor of cursors) cursor.skipTo(start);
+
+  for (const bound of roundEnds(wanted, range)) {
+    const live = cursors.filter((cursor) => cursor.isBefore(bound));
+    if (live.length === 1) yield* live[0].takeBefore(bound);
+    if (live.length <= 1) continue;
     round.clear();
-    for (const part of parts) round.append(part);
+    for (const cursor of live) for (const part of cursor.takeBefore(bound)) round.append(part);
     const rows = round.batch();
     const order = sortedRows(rows.vector(KEY) as TextVector, orderArena.reset());
-    const step = store.rowsPerBlock(round.length, round.byteSize);
-    for (let at = 0; at < order.length; at += step) yield rows.take(order.subarray(at, at + step), batchArena.reset());
+    for (let at = 0; at < order.length; at += store.batchRows) {
+      yield rows.take(order.subarray(at, at + store.batchRows), batchArena.reset());
+    }
   }
+  for (const reader of readers) reader.return(undefined);
+  memory.release();
 }

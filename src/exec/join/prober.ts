@@ -1,9 +1,9 @@
 import { to, zeroed } from '../../core/addresses';
 import { Batch, type BatchColumn, rowsFlagged } from '../../core/batch';
 import { kernel } from '../../core/kernel';
-import type { Allocator, Arena } from '../../core/memory';
+import type { Arena } from '../../core/memory';
 import { BOOLEAN, type DataType } from '../../core/types';
-import { gatherInt32s, Int32Vector } from '../../core/vector';
+import { gatherFlags, gatherInt32s, Int32Vector } from '../../core/vector';
 import { constantVector } from '../../core/vector-builder';
 import type { Selector } from '../../expr/compile';
 import { type Column, conjuncts } from '../../expr/expr';
@@ -123,10 +123,9 @@ export class Prober {
     const first = new Candidates(table.index, hashes, rows, arena).next(rows.length, true, arena);
     const { streamed, held } = this.matches(table, batch, first);
     // A held row that has matched before was marked together with all the others of its key.
-    const settled = this.needsOneMatch
-      ? streamed
-      : gatherInt32s(streamed, rowsFlagged(gatherFlags(table.matched, held, arena), 1, arena), arena);
-    setFlags(flags, settled);
+    const marked = this.needsOneMatch ? null : gatherFlags(table.matched, held, arena);
+    if (this.needsOneMatch) setFlags(flags, streamed);
+    else if (marked) setFlags(flags, gatherInt32s(streamed, rowsFlagged(marked, 1, arena), arena));
     return rowsFlagged(flags, 0, arena, first.streamed);
   }
 
@@ -194,10 +193,4 @@ export class Prober {
 
 function setFlags(flags: Uint8Array, rows: Int32Array): void {
   kernel.setFlags(to(flags), to(rows), rows.length);
-}
-
-function gatherFlags(flags: Uint8Array, rows: Int32Array, allocator: Allocator): Uint8Array {
-  const gathered = allocator.bytes(rows.length);
-  kernel.gatherFlags(to(flags), to(rows), rows.length, to(gathered));
-  return gathered;
 }

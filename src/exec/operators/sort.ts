@@ -5,7 +5,7 @@ import { Int32Vector, TextVector, type Vector } from '../../core/vector';
 import type { Column, Expr } from '../../expr/expr';
 import type { SortKey } from '../../planner/plan';
 import type { BlockStore } from '../../spill/block-store';
-import { keyedTypes, Sorter } from '../../spill/external-sort';
+import { keyedTypes, Sorter, type TopRanks } from '../../spill/external-sort';
 import { type KeyRange, mergeRuns, PAYLOAD, type Run } from '../../spill/merge';
 import { ASCENDING, SortKeys } from '../../spill/sort-key';
 import type { Sink, Source } from '../operator';
@@ -20,6 +20,7 @@ export interface SortSpec {
   readonly orderBy: readonly SortKey[];
   readonly payload: readonly Expr[];
   readonly topRows?: number;
+  readonly topRanks?: TopRanks;
   /** For a join: the positions in `partitionBy` where a NULL matches nothing. */
   readonly nullRejecting?: readonly number[];
 }
@@ -29,7 +30,12 @@ export function sortSink(spec: SortSpec, workspace: Workspace): Sink<Run[]> {
   const compiler = workspace.compiler(spec.input);
   const evaluateKeys = compiler.projection([...partitionBy, ...orderBy.map((key) => key.expr)]);
   const evaluatePayload = compiler.projection(payload);
-  const sorter = new Sorter(workspace.store(spec.id), keyedTypes(payload.map((expr) => expr.type)), spec.topRows);
+  const sorter = new Sorter(
+    workspace.store(spec.id),
+    keyedTypes(payload.map((expr) => expr.type)),
+    spec.topRows,
+    spec.topRanks,
+  );
   const arena = workspace.arena();
   return {
     push(batch) {

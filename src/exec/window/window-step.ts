@@ -10,7 +10,7 @@ import type { Projection } from '../../expr/compile';
 import type { Column, Expr } from '../../expr/expr';
 import { rebind } from '../../expr/rebind';
 import { findFunction } from '../../functions/registry';
-import type { WindowOperator } from '../../planner/physical';
+import { needsDistances, type WindowOperator } from '../../planner/physical';
 import type { WindowCall } from '../../planner/plan';
 import type { BlockStore } from '../../spill/block-store';
 import { GROUP_LENGTH, KEY, PAYLOAD } from '../../spill/merge';
@@ -159,11 +159,4 @@ export class WindowStep implements Step {
   private output(batch: Batch, results: readonly VectorBuilder[]): Batch {
     return batch.pick(this.inputPositions).beside(results.map((result) => result.vector()));
   }
-}
-
-function needsDistances({ orderBy, calls }: WindowOperator): boolean {
-  if (orderBy.length !== 1) return false;
-  const isMeasured = (bound: number): boolean =>
-    Number.isFinite(bound) && (bound !== 0 || orderBy[0].expr.type.kind === 'timestamp');
-  return calls.some(({ frame: { unit, start, end } }) => unit === 'range' && [start, end].some(isMeasured));
 }

@@ -32,7 +32,7 @@ export interface CompileEnvironment {
 
 export interface EmitterInputs extends CompileEnvironment {
   /** How to get the vector of a column, or of a call that has a vectorized form. */
-  supplierOf(expr: Expr, binding?: ScalarBinding): VectorSupplier;
+  supplierOf(expr: Expr, vectorized?: ScalarBinding['vectorized']): VectorSupplier;
 }
 
 /** Up to this many values, IN is faster as a chain of comparisons than as a set. */
@@ -108,7 +108,9 @@ export class Emitter {
     if (expr.kind === 'column' || expr.kind === 'literal') return true;
     if (expr.kind === 'cast') return this.isVectorized(expr.args[0]);
     if (expr.kind !== 'call' || !this.binding(expr).vectorized) return false;
-    return expr.args.every((arg) => this.isVectorized(arg));
+    // Once there is a loop, numbers are best computed in it.
+    const hasText = [expr, ...expr.args].some(({ type }) => layoutOf(type) === 'text');
+    return hasText && expr.args.every((arg) => this.isVectorized(arg));
   }
 
   private isSlice(expr: Expr): boolean {
@@ -167,7 +169,7 @@ export class Emitter {
       return { isNull: 'false', value: call.name === 'isnull' ? `(${isNull})` : `!(${isNull})` };
     }
     const binding = this.binding(call);
-    if (this.isVectorized(call)) return this.loader(this.inputs.supplierOf(call, binding), call.type)();
+    if (this.isVectorized(call)) return this.loader(this.inputs.supplierOf(call, binding.vectorized), call.type)();
     return this.apply(binding.call, call, binding.acceptsNulls);
   }
 

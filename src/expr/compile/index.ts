@@ -10,6 +10,7 @@ import { type CompileEnvironment, Emitter } from './emit';
 import { Loop, type VectorSupplier } from './loop';
 import { simpleTest } from './simple-tests';
 import { emitStore } from './store';
+import { vectorCast } from './vector-casts';
 
 export type { CompileEnvironment };
 
@@ -42,10 +43,10 @@ export class Compiler {
   selector(condition: Expr): Selector {
     const test = simpleTest(condition);
     if (!test) return this.selectingLoop(condition);
-    const operand = this.projection([test.operand]);
+    const operands = this.projection(test.operands);
     let fallback: Selector | undefined;
     return (batch, allocator) => {
-      const rows = test.select(operand(batch, allocator).vector(0), allocator);
+      const rows = test.select(operands(batch, allocator).vectors(), allocator);
       if (rows) return rows;
       fallback ??= this.selectingLoop(condition);
       return fallback(batch, allocator);
@@ -69,8 +70,8 @@ export class Compiler {
         return (batch) => batch.columns[position];
       }
       if (expr.kind === 'literal') return repeater(expr);
-      const binding = expr.kind === 'call' ? rebind('scalar', expr, this.environment.context) : undefined;
-      if (binding?.vectorized) return this.supplierOf(expr, binding);
+      const vectorized = this.vectorizedFormOf(expr);
+      if (vectorized) return this.supplierOf(expr, vectorized);
       const index = computed.push(expr) - 1;
       return (_batch, _allocator, results) => results[index];
     });
@@ -97,12 +98,16 @@ export class Compiler {
     return new Emitter(loop, {
       context: environment.context,
       notice: (topic, rank, message) => environment.notice(topic, rank, message),
-      supplierOf: (expr, binding) => this.supplierOf(expr, binding),
+      supplierOf: (expr, vectorized) => this.supplierOf(expr, vectorized),
     });
   }
 
-  private supplierOf(expr: Expr, binding?: ScalarBinding): VectorSupplier {
-    const vectorized = binding?.vectorized;
+  private vectorizedFormOf(expr: Expr): ScalarBinding['vectorized'] {
+    if (expr.kind === 'cast') return vectorCast(expr);
+    return expr.kind === 'call' ? rebind('scalar', expr, this.environment.context).vectorized : undefined;
+  }
+
+  private supplierOf(expr: Expr, vectorized?: ScalarBinding['vectorized']): VectorSupplier {
     if (!vectorized) {
       const position = this.positionOf(expr as Column);
       return (batch) => batch.vector(position);

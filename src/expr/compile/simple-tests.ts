@@ -2,69 +2,33 @@ import { at, to, zeroed } from '../../core/addresses';
 import { rowsFlagged } from '../../core/batch';
 import { kernel } from '../../core/kernel';
 import type { Allocator } from '../../core/memory';
-import { Float64Vector, type Int32Vector, layoutOf, type TextVector, type Vector } from '../../core/vector';
-import { type ComparisonOperator, conjuncts, disjuncts, type Expr } from '../expr';
+import { Float64Vector, Int32Vector, layoutOf, type NullMask, TextVector, type Vector } from '../../core/vector';
+import { combinedNulls } from '../../functions/kernels';
+import { conjuncts, disjuncts, type Expr } from '../expr';
+import { type Range, rangeOf, withConstant } from '../ranges';
 import { fingerprint } from '../walk';
 
-/** A condition on one vector that the kernel can test, with no code to generate and warm up. */
+/** A condition on a vector or two that the kernel can test, with no code to generate and warm up. */
 export interface SimpleTest {
-  readonly operand: Expr;
-  select(vector: Vector, allocator: Allocator): Int32Array | undefined;
+  readonly operands: readonly Expr[];
+  /** Gives nothing for a batch with wide values, which the kernel cannot see. */
+  select(vectors: readonly Vector[], allocator: Allocator): Int32Array | undefined;
 }
 
 /** A longer list is faster as a set. */
 const MAX_NEEDLES = 16;
 
-const MIRRORED: Partial<Record<ComparisonOperator, ComparisonOperator>> = {
-  '<': '>',
-  '<=': '>=',
-  '>': '<',
-  '>=': '<=',
-};
-
 export function simpleTest(condition: Expr): SimpleTest | undefined {
-  return rangeTest(conjuncts(condition).map(rangeOf)) ?? textTest(disjuncts(condition).map(needlesOf));
-}
-
-function withConstant(term: Expr): { operand: Expr; operator: ComparisonOperator; value: unknown } | undefined {
-  if (term.kind !== 'comparison') return undefined;
-  const {
-    operator,
-    args: [a, b],
-  } = term;
-  if (b.kind === 'literal') return { operand: a, operator, value: b.value };
-  return a.kind === 'literal' ? { operand: b, operator: MIRRORED[operator] ?? operator, value: a.value } : undefined;
+  return (
+    rangeTest(conjuncts(condition).map(rangeOf)) ??
+    listTest(disjuncts(condition).map(needlesOf)) ??
+    comparisonTest(condition)
+  );
 }
 
 function areOfOneOperand<T extends { readonly operand: Expr }>(parts: readonly (T | undefined)[]): parts is T[] {
   const [first] = parts;
   return first !== undefined && parts.every((part) => part && fingerprint(part.operand) === fingerprint(first.operand));
-}
-
-/** The bounds are inclusive. */
-interface Range {
-  readonly operand: Expr;
-  readonly low: number;
-  readonly high: number;
-}
-
-function rangeOf(term: Expr): Range | undefined {
-  if (term.kind === 'call' && term.name === 'not') return { operand: term.args[0], low: 0, high: 0 };
-  if (term.kind === 'call' || term.kind === 'column') return { operand: term, low: 1, high: 1 };
-  const { operand, operator, value } = withConstant(term) ?? {};
-  if (!operand || typeof value !== 'number' || !Number.isFinite(value) || operator === '<>') return undefined;
-  const beside = (direction: number): number =>
-    layoutOf(operand.type) === 'float64' ? nextDouble(value, direction) : value + direction;
-  const low = operator === '>' ? beside(1) : operator === '<' || operator === '<=' ? Number.NEGATIVE_INFINITY : value;
-  const high = operator === '<' ? beside(-1) : operator === '>' || operator === '>=' ? Number.POSITIVE_INFINITY : value;
-  return { operand, low, high };
-}
-
-function nextDouble(value: number, direction: number): number {
-  if (value === 0) return direction * Number.MIN_VALUE;
-  const float = Float64Array.of(value);
-  new BigInt64Array(float.buffer)[0] += BigInt(direction * Math.sign(value));
-  return float[0];
 }
 
 function rangeTest(ranges: readonly (Range | undefined)[]): SimpleTest | undefined {
@@ -73,8 +37,8 @@ function rangeTest(ranges: readonly (Range | undefined)[]): SimpleTest | undefin
   const high = ranges.reduce((bound, range) => Math.min(bound, range.high), Number.POSITIVE_INFINITY);
   const [intLow, intHigh] = [Math.max(low, -(2 ** 31)), Math.min(high, 2 ** 31 - 1)];
   return {
-    operand: ranges[0].operand,
-    select(vector, allocator) {
+    operands: [ranges[0].operand],
+    select([vector], allocator) {
       const rows = allocator.int32s(vector.length);
       const column = [at((vector as Int32Vector).values), at(vector.nulls), vector.length] as const;
       if (!(vector instanceof Float64Vector)) {
@@ -100,27 +64,57 @@ function needlesOf(term: Expr): Needles | undefined {
   return operand && operator === '=' ? { operand, values: [value] } : undefined;
 }
 
-function textTest(lists: readonly (Needles | undefined)[]): SimpleTest | undefined {
+function listTest(lists: readonly (Needles | undefined)[]): SimpleTest | undefined {
   if (!areOfOneOperand(lists)) return undefined;
   const values = lists.flatMap((list) => list.values);
-  // The empty string is left to compiled code, since a NULL looks the same here.
-  if (values.length > MAX_NEEDLES || !values.every((value) => typeof value === 'string' && value !== ''))
-    return undefined;
-  const needles = values.map((value) => Buffer.from(value as string));
+  const needles = values.flatMap((value) =>
+    typeof value === 'string' ? Buffer.from(value) : Number.isFinite(value) ? (value as number) : [],
+  );
+  if (needles.length < values.length || needles.length > MAX_NEEDLES) return undefined;
   return {
-    operand: lists[0].operand,
-    select(vector, allocator) {
+    operands: [lists[0].operand],
+    select([vector], allocator) {
       const flags = zeroed(allocator.bytes(vector.length));
-      for (const needle of needles) {
-        kernel.flagEqualText(
-          ...(vector as TextVector).addresses(),
-          vector.length,
-          at(needle),
-          needle.length,
-          to(flags),
-        );
-      }
-      return rowsFlagged(flags, 1, allocator);
+      for (const needle of needles) flagEqual(vector, needle, flags);
+      return withoutNulls(rowsFlagged(flags, 1, allocator), vector.nulls, allocator);
     },
   };
+}
+
+function flagEqual(vector: Vector, needle: Buffer | number, flags: Uint8Array): void {
+  const { length } = vector;
+  if (typeof needle !== 'number') {
+    kernel.flagEqualText(...(vector as TextVector).addresses(), length, at(needle), needle.length, to(flags));
+  } else if (vector instanceof Int32Vector) kernel.flagEqualInts(at(vector.values), length, needle, to(flags));
+  else kernel.flagEqualFloats(at((vector as Float64Vector).values), length, needle, to(flags));
+}
+
+function withoutNulls(rows: Int32Array, nulls: NullMask, allocator: Allocator): Int32Array {
+  return nulls ? rowsFlagged(nulls, 0, allocator, rows) : rows;
+}
+
+/** The outcomes that each operator accepts: 1 for less, 2 for equal and 4 for greater. */
+const OUTCOMES = { '<': 1, '=': 2, '<=': 3, '>': 4, '<>': 5, '>=': 6 } as const;
+
+function comparisonTest(term: Expr): SimpleTest | undefined {
+  if (term.kind !== 'comparison' || term.operator === '<=>' || layoutOf(term.args[0].type) === 'object')
+    return undefined;
+  const outcomes = OUTCOMES[term.operator];
+  return {
+    operands: term.args,
+    select(vectors, allocator) {
+      if (vectors.some((vector) => vector instanceof Float64Vector && vector.wide)) return undefined;
+      const rows = allocator.int32s(vectors[0].length);
+      const count = selectCompared(vectors, outcomes, rows);
+      return withoutNulls(rows.subarray(0, count), combinedNulls(vectors, allocator), allocator);
+    },
+  };
+}
+
+function selectCompared([a, b]: readonly Vector[], outcomes: number, rows: Int32Array): number {
+  const rest = [rows.length, outcomes, to(rows)] as const;
+  if (a instanceof TextVector)
+    return kernel.selectComparedText(...a.addresses(), ...(b as TextVector).addresses(), ...rest);
+  const select = a instanceof Int32Vector ? kernel.selectComparedInts : kernel.selectComparedFloats;
+  return select(at((a as Int32Vector | Float64Vector).values), at((b as Int32Vector | Float64Vector).values), ...rest);
 }

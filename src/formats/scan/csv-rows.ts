@@ -26,7 +26,7 @@ export class CsvRows extends RowReader<CsvSpec> {
   override select(rowCount: number, window: Window): Int32Array {
     this.checkUtf8(rowCount, window);
     const rows = this.scanner.select(rowCount);
-    return this.scanner.hasOddRow(rows, this.request.file.format.width)
+    return this.scanner.hasOddRow(this.request.file.format.width)
       ? rows.filter((row) => this.admits(row, window))
       : rows;
   }

@@ -37,6 +37,7 @@ const KEPT_BYTES = 16 * 2 ** 20;
 /** A window this large ends in a long row, whose cells are not worth indexing until it is whole. */
 const LONG_ROW_BYTES = 2 * 2 ** 20;
 let spareMemory: Buffer | undefined;
+const shape = threadMemory.int32s(3);
 
 /** A window of text, and an index of its rows and cells. Every place in it is an offset into `bytes`. */
 export class Scanner {
@@ -49,6 +50,10 @@ export class Scanner {
   private cuts: Int32Array = new Int32Array(0);
   private rowCuts = this.cuts;
   private selection = this.cuts;
+  // Of the selected rows.
+  private fewestCells = 0;
+  private mostCells = 0;
+  private fewestBytes = 0;
 
   constructor(private readonly dialect: Dialect) {}
 
@@ -117,12 +122,14 @@ export class Scanner {
   /** The real rows among the first `rowCount`. */
   select(rowCount: number): Int32Array {
     const { bytes, cuts, rowCuts, selection } = this;
-    return selection.subarray(0, kernel.selectRows(to(bytes), to(cuts), to(rowCuts), rowCount, to(selection)));
+    const count = kernel.selectRows(to(bytes), to(cuts), to(rowCuts), rowCount, to(selection), to(shape));
+    [this.fewestCells, this.mostCells, this.fewestBytes] = shape;
+    return selection.subarray(0, count);
   }
 
-  /** Whether any of the rows is blank, or not `width` cells wide. */
-  hasOddRow(rows: Int32Array, width: number): boolean {
-    return kernel.hasOddRow(to(this.cuts), to(this.rowCuts), at(rows), rows.length, width);
+  /** Whether any selected row is blank, or not `width` cells wide. */
+  hasOddRow(width: number): boolean {
+    return this.fewestCells < width || this.mostCells > width || this.fewestBytes === 0;
   }
 
   /** Also defined for the row after the last. */
@@ -137,7 +144,9 @@ export class Scanner {
   /** One cell of each row, as the file spells it. */
   find(rows: Int32Array, position: number, takesRest: boolean, allocator: Allocator): Cells {
     const [starts, ends] = [allocator.int32s(rows.length), allocator.int32s(rows.length)];
-    kernel.findCells(to(this.cuts), to(this.rowCuts), at(rows), rows.length, position, takesRest, to(starts), to(ends));
+    const cells = [to(this.cuts), to(this.rowCuts), at(rows), rows.length, position] as const;
+    if (position < this.fewestCells && !takesRest) kernel.findSureCells(...cells, to(starts), to(ends));
+    else kernel.findCells(...cells, takesRest, to(starts), to(ends));
     return { starts, ends };
   }
 

@@ -22,6 +22,11 @@ export abstract class NumberPerGroup {
     this.groupCount = groupCount;
   }
 
+  /** The kernel is faster when it is told that there is only one group. */
+  protected addressOf(groups: Int32Array): number {
+    return this.groupCount === 1 ? 0 : at(groups);
+  }
+
   protected gather(groups: Int32Array, allocator: Allocator): Float64Array {
     return new Float64Vector(BIGINT, this.numbers).gather(groups, allocator).values;
   }
@@ -34,7 +39,7 @@ export class Counter extends NumberPerGroup implements Accumulator {
   }
 
   update(groups: Int32Array, args: readonly Vector[]): void {
-    kernel.countRows(at(groups), at(combinedNulls(args)), groups.length, to(this.numbers));
+    kernel.countRows(this.addressOf(groups), at(combinedNulls(args)), groups.length, to(this.numbers));
   }
 
   merge(groups: Int32Array, state: readonly Vector[]): void {

@@ -52,7 +52,7 @@ function takeNulls(sums: Float64Array, allocator: Allocator): NullMask {
 export class DoubleSummer extends Summer {
   update(groups: Int32Array, args: readonly Vector[]): void {
     const { values, nulls } = args[0] as Float64Vector;
-    kernel.sumFloats(at(groups), at(values), at(nulls), groups.length, to(this.numbers));
+    kernel.sumFloats(this.addressOf(groups), at(values), at(nulls), groups.length, to(this.numbers));
   }
 
   sums(groups: Int32Array, allocator: Allocator): Float64Vector {
@@ -74,7 +74,7 @@ export class ExactSummer extends Summer {
 
   update(groups: Int32Array, args: readonly Vector[]): void {
     const { values, nulls, wide } = args[0] as Float64Vector;
-    const rows = [at(groups), at(values), at(nulls)] as const;
+    const rows = [this.addressOf(groups), at(values), at(nulls)] as const;
     const addFrom = (row: number): number => kernel.sumSafeIntegers(...rows, row, groups.length, to(this.numbers));
     for (let i = addFrom(0); i < groups.length; i = addFrom(i + 1))
       this.carry(groups[i], wide?.[i] ?? BigInt(values[i]));

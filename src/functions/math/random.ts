@@ -17,7 +17,7 @@ export const rand: ScalarFunction = scalar('rand', {
         random ??= JavaRandom.seeded(seed ?? 0);
         return random.nextDouble();
       };
-      return { result: DOUBLE, acceptsNulls: true, call };
+      return { result: DOUBLE, acceptsNulls: true, isSequence: true, call };
     }),
   ],
 });

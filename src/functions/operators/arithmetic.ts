@@ -34,6 +34,7 @@ import {
   widerOperand,
 } from './numeric-types';
 import { bindTimes, isInterval, isTemporal, timeDifferences, timeSums } from './time-arithmetic';
+import { onDoubles, onExacts, VectorOperator } from './vector-arithmetic';
 
 type Operation<T> = (a: T, b: T) => T | null;
 type DecimalCode = (a: DecimalType, b: DecimalType, result: DecimalType) => Operation<Exact>;
@@ -45,12 +46,29 @@ interface Arithmetic {
   readonly double: Operation<number>;
   readonly decimal: DecimalCode;
   readonly decimalType: DecimalRule;
+  readonly onVectors?: VectorOperator;
 }
 
 function bindArithmetic(site: CallSite, code: Arithmetic): ScalarBinding {
   const type = widerOperand(site);
-  if (type.kind === 'decimal') return bindDecimals(site, code.decimalType, code.decimal);
-  return { parameters: [type, type], result: type, call: operationFor(type, code) };
+  const binding =
+    type.kind === 'decimal'
+      ? bindDecimals(site, code.decimalType, code.decimal)
+      : { parameters: [type, type], result: type, call: operationFor(type, code) };
+  return code.onVectors === undefined ? binding : { ...binding, vectorized: vectorized(code.onVectors, binding) };
+}
+
+function vectorized(operator: VectorOperator, binding: ScalarBinding): ScalarBinding['vectorized'] {
+  const { parameters, result } = binding;
+  if (result.kind === 'double') return onDoubles(operator);
+  if (result.kind !== 'bigint' && result.kind !== 'decimal') return undefined;
+  const scaleOf = (type: DataType): number => (type.kind === 'decimal' ? type.scale : 0);
+  const [a, b] = parameters.map(scaleOf);
+  const isProduct = operator === VectorOperator.Multiply;
+  const scale = isProduct ? a + b : Math.max(a, b);
+  // A result that was cut to 38 digits has to be rounded.
+  if (scale !== scaleOf(result)) return undefined;
+  return onExacts(operator, isProduct ? [1, 1] : [10 ** (scale - a), 10 ** (scale - b)], binding);
 }
 
 function bindDecimals(site: CallSite, rule: DecimalRule, code: DecimalCode): ScalarBinding {
@@ -97,6 +115,7 @@ const addition: Arithmetic = {
   double: (a, b) => a + b,
   decimal: aligned(addExact),
   decimalType: sumType,
+  onVectors: VectorOperator.Add,
 };
 
 const subtraction: Arithmetic = {
@@ -105,6 +124,7 @@ const subtraction: Arithmetic = {
   double: (a, b) => a - b,
   decimal: aligned(subtractExact),
   decimalType: sumType,
+  onVectors: VectorOperator.Subtract,
 };
 
 const multiplication: Arithmetic = {
@@ -113,6 +133,7 @@ const multiplication: Arithmetic = {
   double: (a, b) => a * b,
   decimal: (left, right, result) => fitted(multiplyExact, left.scale + right.scale, result),
   decimalType: productType,
+  onVectors: VectorOperator.Multiply,
 };
 
 const remainder: Arithmetic = {

@@ -80,34 +80,29 @@ function bindConcatWithSeparator(site: CallSite): ScalarBinding {
   return { parameters, result: STRING, acceptsNulls: true, call };
 }
 
-/** Changes the case of ASCII rows byte by byte, and decodes only the others. */
+/** The kernel changes the letters of ASCII. A value with any other character is then made again by `convert`. */
 function caseKernel(
   text: TextVector,
   firstLetter: number,
   convert: (text: string) => string,
   allocator: Allocator,
 ): Vector {
-  const { type, bytes, starts, ends, nulls, length } = text;
-  const output = new ByteBuilder(allocator, text.byteCount());
-  const offsets = allocator.int32s(length + 1);
-  offsets[0] = 0;
-  for (let row = 0; row < length; row++) {
-    const start = starts[row];
-    const end = ends[row];
-    output.reserve(end - start);
-    const target = output.bytes;
-    const shift = output.length - start;
-    let allBits = 0;
-    for (let at = start; at < end; at++) {
-      const byte = bytes[at];
-      allBits |= byte;
-      target[at + shift] = byte ^ (Number((byte - firstLetter) >>> 0 < 26) << 5);
-    }
-    if (allBits < 0x80) output.length += end - start;
-    else output.text(convert(bytes.toString(undefined, start, end)));
-    offsets[row + 1] = output.length;
+  const { type, length, nulls } = text;
+  const size = text.byteCount();
+  const output = new ByteBuilder(allocator, size);
+  const offsets = allocator.int32s(length + 1).fill(0, 0, 1);
+  kernel.packText(...text.addresses(), length, to(output.bytes), to(offsets));
+  kernel.flipCase(to(output.bytes), size, firstLetter);
+  output.length = size;
+
+  const [starts, ends] = [offsets.subarray(0, length), copy(offsets.subarray(1), allocator.int32s(length))];
+  const rows = allocator.int32s(length);
+  for (const row of rows.subarray(0, kernel.findNonAscii(...text.addresses(), length, to(rows)))) {
+    starts[row] = output.length;
+    output.text(convert(text.get(row) as string));
+    ends[row] = output.length;
   }
-  return new TextVector(type, output.bytes, offsets.subarray(0, length), offsets.subarray(1), nulls, output.view);
+  return new TextVector(type, output.bytes, starts, ends, nulls, output.view);
 }
 
 function bindCase(site: CallSite, firstLetter: 'a' | 'A', change: (text: string) => string): ScalarBinding {

@@ -1,8 +1,12 @@
+import { at, to } from '../../core/addresses';
+import { SLACK } from '../../core/bytes';
 import { commonType } from '../../core/coercion';
 import { comparatorFor } from '../../core/compare';
 import { doubleToLong, remainderExact } from '../../core/exact';
+import { kernel } from '../../core/kernel';
 import { BIGINT, type DataType, DOUBLE, INT, STRING } from '../../core/types';
 import type { Exact, Value } from '../../core/values';
+import { TextVector } from '../../core/vector';
 import type { ScalarBinding } from '../definition';
 import { rememberLast } from '../remember';
 import { type CallSite, scalar, sig, sigWith } from '../signature';
@@ -13,6 +17,26 @@ function replace(text: string, target: string, replacement: string): string {
   const pieces = target === '' ? ['', ...text, ''] : text.split(target);
   checkResultSize('replace', text.length + (pieces.length - 1) * (replacement.length - target.length));
   return pieces.join(replacement);
+}
+
+/** A replacement that is longer than this many times its target has to have the size of its result checked. */
+const MAX_GROWTH = 4;
+
+function replacer({
+  args: [, { constant: target }, { constant: replacement }],
+}: CallSite): ScalarBinding['vectorized'] {
+  if (typeof target !== 'string' || typeof replacement !== 'string') return undefined;
+  const [needle, filler] = [target, replacement].map((text) => Buffer.from(text));
+  const growth = Math.max(1, Math.ceil(filler.length / needle.length));
+  if (!(growth <= MAX_GROWTH)) return undefined;
+  return ([column], allocator) => {
+    const text = column as TextVector;
+    const packed = allocator.bytes(growth * text.byteCount() + SLACK);
+    const offsets = allocator.int32s(text.length + 1).fill(0, 0, 1);
+    const change = [at(needle), needle.length, at(filler), filler.length] as const;
+    kernel.packReplaced(...text.addresses(), text.length, ...change, to(packed), to(offsets));
+    return new TextVector(STRING, packed, offsets.subarray(0, -1), offsets.subarray(1), text.nulls);
+  };
 }
 
 function translator(from: string, to: string): (text: string) => string {
@@ -77,7 +101,9 @@ export const rewritingFunctions = [
     usage: 'replace(str, old, new)',
     doc: 'Replaces each occurrence of old in str with new.',
     examples: [["replace('a.b.c', '.', '/')", 'a/b/c']],
-    signatures: [sig([STRING, STRING, STRING], STRING, replace)],
+    signatures: [
+      sigWith([STRING, STRING, STRING], (site) => ({ result: STRING, call: replace, vectorized: replacer(site) })),
+    ],
   }),
   scalar('translate', {
     usage: 'translate(str, from, to)',

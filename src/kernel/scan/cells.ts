@@ -38,6 +38,33 @@ function unescapeQuotes(start: usize, length: i32, copy: usize): i32 {
   return copied;
 }
 
+/** The cuts on both sides of a cell in each of two rows. */
+function cutPairs(firstCuts: usize, rowCuts: usize, rows: usize): v128 {
+  const low = v128.load64_zero(firstCuts + (intAt(rowCuts, load<i32>(rows)) << 2));
+  return v128.load64_lane(firstCuts + (intAt(rowCuts, load<i32>(rows, 4)) << 2), low, 1);
+}
+
+/** As `findCells`, for a cell that every row has. */
+export function findSureCells(
+  cuts: usize,
+  rowCuts: usize,
+  rows: usize,
+  count: i32,
+  position: i32,
+  starts: usize,
+  ends: usize,
+): void {
+  const firstCuts = cuts + (position << 2);
+  let i = 0;
+  for (; i < count - 3; i += 4) {
+    const low = inline.always(cutPairs(firstCuts, rowCuts, rows + (i << 2)));
+    const high = inline.always(cutPairs(firstCuts, rowCuts, rows + (i << 2) + 8));
+    v128.store(starts + (i << 2), i32x4.sub(i32x4.shuffle(low, high, 0, 2, 4, 6), i32x4.splat(-1)));
+    v128.store(ends + (i << 2), i32x4.shuffle(low, high, 1, 3, 5, 7));
+  }
+  findCells(cuts, rowCuts, rows + (i << 2), count - i, position, false, starts + (i << 2), ends + (i << 2));
+}
+
 /** Notes where the cell at `position` of each row starts and ends. A cell that the row lacks ends before it starts. */
 export function findCells(
   cuts: usize,
@@ -63,6 +90,34 @@ export function findCells(
   }
 }
 
+/** Passes over cells, four at a time, whose length is not a NULL's and that do not start with `quote`, which may be -1. */
+function skipPlainCells(
+  text: usize,
+  starts: usize,
+  ends: usize,
+  first: i32,
+  count: i32,
+  shortest: i32,
+  nullLength: i32,
+  quote: i32,
+): i32 {
+  let i = first;
+  for (; i < count - 3; i += 4) {
+    const at = starts + (i << 2);
+    const lengths = i32x4.sub(v128.load(ends + (i << 2)), v128.load(at));
+    let doubts = v128.or(i32x4.lt_s(lengths, i32x4.splat(shortest)), i32x4.eq(lengths, i32x4.splat(nullLength)));
+    if (quote >= 0) {
+      let heads = v128.load8_splat(text + load<i32>(at));
+      heads = v128.load8_lane(text + load<i32>(at, 4), heads, 1);
+      heads = v128.load8_lane(text + load<i32>(at, 8), heads, 2);
+      heads = v128.load8_lane(text + load<i32>(at, 12), heads, 3);
+      doubts = v128.or(doubts, i8x16.eq(heads, i8x16.splat(i8(quote))));
+    }
+    if (v128.any_true(doubts)) break;
+  }
+  return i;
+}
+
 /**
  * Makes slices of found cells: flags those that are NULL and empties them, and gives whether there are any.
  * With a `mirror`, the rules are CSV's: quotes are taken off, and a cell with doubled quotes is copied that far up.
@@ -82,7 +137,12 @@ export function cleanCells(
   const shortest = i32(mirror !== 0 || nullLength === 0);
   let any = false;
   memory.fill(nulls, 0, count);
-  for (let i = 0; i < count; i++) {
+  for (let i = 0, nextSkip = 0; i < count; i++) {
+    if (i === nextSkip) {
+      i = skipPlainCells(text, starts, ends, i, count, shortest, nullLength, quote);
+      nextSkip = i + (i === nextSkip ? 32 : 4);
+      if (i === count) break;
+    }
     const start = intAt(starts, i);
     const length = intAt(ends, i) - start;
     const head = load<u8>(text + start);

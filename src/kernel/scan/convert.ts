@@ -1,6 +1,7 @@
 // Converts the cells that are plainly spelt. Each converter lists the others at `leftovers`, and gives their count:
 // what those mean, NULL included, is decided elsewhere.
 import { floatAt, intAt, setFloat, setInt } from '../arrays';
+import { convertShortNumbers } from './short-numbers';
 
 const MINUS: u8 = 45;
 const ZERO: u8 = 48;
@@ -69,8 +70,22 @@ function digitsAround(start: usize, before: i32, after: i32): i64 {
     : whole * i64(floatAt(POWERS_OF_TEN, after)) + digitsOf(start + before + 1, after);
 }
 
+const SHORT_DIGITS = 8;
+
+/** The most decimals that any of the first few cells has. */
+function usualDecimals(text: usize, starts: usize, ends: usize, count: i32, decimalMark: u8): i32 {
+  let most = 0;
+  for (let i = 0; i < min(count, 4); i++) {
+    const end = intAt(ends, i);
+    for (let at = max(intAt(starts, i), end - SHORT_DIGITS); at < end; at++) {
+      if (load<u8>(text + at) === decimalMark) most = max(most, end - at - 1);
+    }
+  }
+  return most;
+}
+
 /**
- * Reads `-?digits[.digits]` of up to 16 characters, into `floats` or else `ints`, eight digits at a time.
+ * Reads `-?digits[.digits]` of up to 16 characters, into `floats` or else `ints`.
  * A `scale` of -1 asks for doubles. Any other asks for integers in units of that many decimals, smaller than `limit`.
  * With `strict`, a spelling that would not print back the same is left over.
  */
@@ -87,21 +102,36 @@ export function convertNumbers(
   ints: usize,
   leftovers: usize,
 ): i32 {
+  const bound = min(limit, f64.MAX_SAFE_INTEGER);
+  const decimals = scale < 0 ? usualDecimals(text, starts, ends, count, decimalMark) : scale;
+  const paired = decimals < SHORT_DIGITS ? count & ~1 : 0;
+  let others = 0;
+  if (paired > 0) {
+    let digits = SHORT_DIGITS;
+    while (floatAt(POWERS_OF_TEN, digits) > bound) digits--;
+    const divisor = floatAt(POWERS_OF_TEN, scale < 0 ? decimals : 0);
+    others = convertShortNumbers(
+      text,
+      starts,
+      ends,
+      paired,
+      decimalMark,
+      decimals,
+      digits,
+      divisor,
+      strict,
+      floats,
+      ints,
+      leftovers,
+    );
+  }
+  for (let i = paired; i < count; i++) setInt(leftovers, others++, i);
   return scale === 0
-    ? convertIntegers(text, starts, ends, count, i64(min(limit, f64.MAX_SAFE_INTEGER)), strict, floats, ints, leftovers)
-    : convertFractions(
-        text,
-        starts,
-        ends,
-        count,
-        decimalMark,
-        scale,
-        min(limit, f64.MAX_SAFE_INTEGER),
-        strict,
-        floats,
-        leftovers,
-      );
+    ? convertIntegers(text, starts, ends, others, i64(bound), strict, floats, ints, leftovers)
+    : convertFractions(text, starts, ends, others, decimalMark, scale, bound, strict, floats, leftovers);
 }
+
+// These two take the `count` cells that `leftovers` lists, and leave there those that they cannot read either.
 
 function convertIntegers(
   text: usize,
@@ -115,7 +145,8 @@ function convertIntegers(
   leftovers: usize,
 ): i32 {
   let leftoverCount = 0;
-  for (let i = 0; i < count; i++) {
+  for (let listed = 0; listed < count; listed++) {
+    const i = intAt(leftovers, listed);
     let start = intAt(starts, i);
     const negative = load<u8>(text + start) === MINUS;
     start += i32(negative);
@@ -132,33 +163,6 @@ function convertIntegers(
   return leftoverCount;
 }
 
-/**
- * Reads a run of the commonest doubles: no sign, and at most eight digits. Gives the first cell from `first` on that is
- * something else. Having few variables, this loop is twice as fast as the general one.
- */
-function convertShortDoubles(
-  text: usize,
-  starts: usize,
-  ends: usize,
-  first: i32,
-  count: i32,
-  marks: v128,
-  floats: usize,
-): i32 {
-  for (let i = first; i < count; i++) {
-    const start = intAt(starts, i);
-    const length = intAt(ends, i) - start;
-    const at = text + start;
-    const before = ctz(i8x16.bitmask(i8x16.eq(v128.load(at), marks)) | (1 << length));
-    const digitCount = length - i32(before < length);
-    if (u32(digitCount - 1) >= 8 || before === 0 || before === length - 1) return i;
-    const whole = inline.always(joinAround(at, before, digitCount));
-    if (whole < 0) return i;
-    setFloat(floats, i, f64(whole) / floatAt(POWERS_OF_TEN, digitCount - before));
-  }
-  return count;
-}
-
 function convertFractions(
   text: usize,
   starts: usize,
@@ -173,9 +177,8 @@ function convertFractions(
 ): i32 {
   const marks = i8x16.splat(decimalMark);
   let leftoverCount = 0;
-  for (let i = 0; i < count; i++) {
-    if (scale < 0 && !strict) i = convertShortDoubles(text, starts, ends, i, count, marks, floats);
-    if (i === count) break;
+  for (let listed = 0; listed < count; listed++) {
+    const i = intAt(leftovers, listed);
     let start = text + intAt(starts, i);
     const negative = load<u8>(start) === MINUS;
     start += usize(negative);

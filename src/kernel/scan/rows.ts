@@ -59,6 +59,21 @@ export function indexBlocks(
   cuts: usize,
   rowCuts: usize,
 ): i32 {
+  // Each copy of the loop is left with only the variables that it needs.
+  return quoted
+    ? inline.always(indexBlocksOf(text, start, end, delimiter, true, cuts, rowCuts))
+    : inline.always(indexBlocksOf(text, start, end, delimiter, false, cuts, rowCuts));
+}
+
+function indexBlocksOf(
+  text: usize,
+  start: u32,
+  end: u32,
+  delimiter: u8,
+  quoted: bool,
+  cuts: usize,
+  rowCuts: usize,
+): i32 {
   const delimiters = i8x16.splat(delimiter);
   const quote = i8x16.splat(QUOTE);
   const lf = i8x16.splat(LF);
@@ -71,7 +86,9 @@ export function indexBlocks(
   store<u32>(cuts, start - 1);
   store<u32>(rowCuts, 0);
 
-  for (let block = start; block < end; block += 64) {
+  if (start >= end) return 0;
+  let block = start;
+  do {
     const a = v128.load(text + block, 0);
     const b = v128.load(text + block, 16);
     const c = v128.load(text + block, 32);
@@ -98,11 +115,11 @@ export function indexBlocks(
 
     // A fixed amount of work, right for most blocks, is cheaper than branches that cannot be predicted.
     ends &= separators;
-    do {
+    store<u32>(nextRow, cutCount + u32(popcnt(separators & (ends - 1) & ~ends)));
+    nextRow += usize(ends !== 0) << 2;
+    for (ends &= ends - 1; ends; ends &= ends - 1, nextRow += 4) {
       store<u32>(nextRow, cutCount + u32(popcnt(separators & (ends - 1) & ~ends)));
-      nextRow += usize(ends !== 0) << 2;
-      ends &= ends - 1;
-    } while (ends);
+    }
 
     let to = cuts + (cutCount << 2);
     cutCount += u32(popcnt(separators));
@@ -110,7 +127,8 @@ export function indexBlocks(
     separators = inline.always(storeFour(to + 16, block, separators));
     separators = inline.always(storeFour(to + 32, block, separators));
     for (to += 48; separators; to += 16) separators = inline.always(storeFour(to, block, separators));
-  }
+    block += 64;
+  } while (block < end);
   return i32((nextRow - rowCuts) >> 2) - 1;
 }
 
@@ -157,24 +175,30 @@ export function indexBytes(
   return rowCount;
 }
 
-/** Lists the real rows among the first `rowCount`, and gives how many there are. */
-export function selectRows(text: usize, cuts: usize, rowCuts: usize, rowCount: i32, out: usize): i32 {
+/**
+ * Lists the real rows among the first `rowCount`, and gives how many there are. `shape` gets three numbers about them:
+ * the fewest cells in one, the most, and the fewest bytes that one has besides its delimiters.
+ */
+export function selectRows(text: usize, cuts: usize, rowCuts: usize, rowCount: i32, out: usize, shape: usize): i32 {
   let count = 0;
-  let before = intAt(cuts, 0);
-  for (let row = 0; row < rowCount; row++) {
-    const end = intAt(cuts, intAt(rowCuts, row + 1));
-    if (end - before !== 1 || load<u8>(text + before) !== CR || load<u8>(text + end) !== LF) setInt(out, count++, row);
+  let fewestCells = i32.MAX_VALUE;
+  let mostCells = 0;
+  let fewestBytes = i32.MAX_VALUE;
+  for (let row = 0, firstCut = 0, before = intAt(cuts, 0); row < rowCount; row++) {
+    const lastCut = intAt(rowCuts, row + 1);
+    const end = intAt(cuts, lastCut);
+    if (end - before !== 1 || load<u8>(text + before) !== CR || load<u8>(text + end) !== LF) {
+      const cells = lastCut - firstCut;
+      setInt(out, count++, row);
+      if (cells < fewestCells) fewestCells = cells;
+      if (cells > mostCells) mostCells = cells;
+      if (end - before - cells < fewestBytes) fewestBytes = end - before - cells;
+    }
+    firstCut = lastCut;
     before = end;
   }
+  setInt(shape, 0, fewestCells);
+  setInt(shape, 1, mostCells);
+  setInt(shape, 2, fewestBytes);
   return count;
-}
-
-/** Whether any of the rows is blank, or has another number of cells than `width`. */
-export function hasOddRow(cuts: usize, rowCuts: usize, rows: usize, count: i32, width: i32): bool {
-  for (let i = 0; i < count; i++) {
-    const firstCut = intAt(rowCuts, intAt(rows, i));
-    const lastCut = intAt(rowCuts, intAt(rows, i) + 1);
-    if (lastCut - firstCut !== width || intAt(cuts, lastCut) - intAt(cuts, firstCut) === width) return true;
-  }
-  return false;
 }

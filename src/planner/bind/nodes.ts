@@ -2,7 +2,7 @@ import { INT } from '../../core/types';
 import { and, type Column, type Expr } from '../../expr/expr';
 import { argsOf, fingerprint, mapArgs } from '../../expr/walk';
 import type { Assignment, ColumnIds, Join, JoinKind, Plan, SortKey } from '../plan';
-import { inputsOf, outputOf, passThrough } from '../tree';
+import { outputOf, passThrough } from '../tree';
 
 export const ONE_ROW: Plan = { kind: 'values', columns: [], rows: [[]] };
 
@@ -49,12 +49,6 @@ export function assign(expr: Expr, name: string, input: ReadonlySet<number>, ids
 
 export function eachOnce(assignments: readonly Assignment[]): Assignment[] {
   return [...new Map(assignments.map((assignment) => [assignment.column.id, assignment])).values()];
-}
-
-export function nodesOf(plan: Plan, nodes: Plan[] = []): Plan[] {
-  nodes.push(plan);
-  for (const input of inputsOf(plan)) nodesOf(input, nodes);
-  return nodes;
 }
 
 /**

@@ -7,7 +7,7 @@ import type { Estimator } from '../estimate';
 import { type KeyPair, splitCondition } from '../join-keys';
 import type { JoinInput, LoneRows, Operator, Pairing } from '../physical';
 import type { Join, JoinKind, Plan, Scan } from '../plan';
-import { idsOf, inputsOf, outputOf } from '../tree';
+import { idsOf, nodesOf, outputOf } from '../tree';
 import type { Dag } from './dag';
 
 export interface JoinPlanning {
@@ -30,7 +30,7 @@ const LONE_ROWS: Record<JoinKind, readonly [left: LoneRows, right: LoneRows]> = 
   mark: ['marked', 'none'],
 };
 
-const scansOf = (plan: Plan): Scan[] => (plan.kind === 'scan' ? [plan] : inputsOf(plan).flatMap(scansOf));
+const scansOf = (plan: Plan): Scan[] => nodesOf(plan).filter((node) => node.kind === 'scan');
 const nameOf = (plan: Plan): string =>
   scansOf(plan)
     .map(({ alias }) => alias)

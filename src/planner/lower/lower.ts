@@ -1,14 +1,15 @@
 import { type QueryContext, setting } from '../../core/context';
 import { type Column, TRUE } from '../../expr/expr';
 import { columnsIn } from '../../expr/walk';
-import { nodesOf } from '../bind/nodes';
+import type { TopRanks } from '../../spill/external-sort';
 import { Estimator } from '../estimate';
-import type { Operator } from '../physical';
-import type { Aggregate, Limit, LogicalPlan, Plan, Sort } from '../plan';
-import { columnOf, idsOf, neededFromInputs, outputOf } from '../tree';
+import { needsDistances, type Operator } from '../physical';
+import type { Aggregate, Filter, Limit, LogicalPlan, Plan, Sort, Window } from '../plan';
+import { columnOf, idsOf, neededFromInputs, nodesOf, outputOf } from '../tree';
 import { Dag } from './dag';
 import { type JoinPlanning, lowerJoin } from './joins';
 import { lowerScan } from './scan';
+import { topRanksOf } from './top-ranks';
 
 /** Builds the operator DAG, choosing how each join and aggregate will run. */
 export function lower(plan: LogicalPlan, context: QueryContext): Operator[] {
@@ -46,7 +47,7 @@ class Lowering implements JoinPlanning {
       case 'reference':
         return dag.select(this.sharedResult(plan.shared), plan.assignments);
       case 'filter': {
-        const parent = plan.input.kind === 'scan' ? lowerScan(plan.input, plan.condition, dag) : inputOf(plan);
+        const parent = this.filtered(plan, neededFromInputs(plan, wanted));
         const op = dag.add([parent], { kind: 'filter', columns: parent.columns, condition: plan.condition });
         return dag.setOrders(op, dag.ordersOf(parent));
       }
@@ -68,17 +69,8 @@ class Lowering implements JoinPlanning {
         return this.sort(plan, wanted);
       case 'limit':
         return this.limit(plan, wanted);
-      case 'window': {
-        const { partitionBy, orderBy, calls } = plan;
-        const parent = dag.narrow(inputOf(plan), neededFromInputs(plan, wanted));
-        const sorted = dag.add([parent], { kind: 'reduceSink', columns: parent.columns, partitionBy, orderBy });
-        return dag.add([sorted], {
-          kind: 'window',
-          columns: [...parent.columns, ...calls.map(columnOf)],
-          orderBy,
-          calls,
-        });
-      }
+      case 'window':
+        return this.window(plan, wanted);
       case 'generate': {
         const parent = inputOf(plan);
         const { name, args, outer } = plan;
@@ -96,6 +88,27 @@ class Lowering implements JoinPlanning {
         return dag.add([parent], { kind: 'script', columns, command, args, inputFormat, outputFormat });
       }
     }
+  }
+
+  /** Lowers a filter's input, which may make use of the condition. */
+  private filtered({ input, condition }: Filter, wanted: ReadonlySet<number>): Operator {
+    if (input.kind === 'scan') return lowerScan(input, condition, this.dag);
+    return input.kind === 'window'
+      ? this.window(input, wanted, topRanksOf(input, condition))
+      : this.lower(input, wanted);
+  }
+
+  private window(plan: Window, wanted: ReadonlySet<number>, topRanks?: TopRanks): Operator {
+    const { dag } = this;
+    const { partitionBy, orderBy, calls } = plan;
+    const needed = neededFromInputs(plan, wanted);
+    const parent = dag.narrow(this.lower(plan.input, needed), needed);
+    const read = idsOf(
+      columnsIn([...calls.flatMap(({ args }) => args), ...(needsDistances(plan) ? [orderBy[0].expr] : [])]),
+    );
+    const columns = parent.columns.filter(({ id }) => wanted.has(id) || read.has(id));
+    const sorted = dag.add([parent], { kind: 'reduceSink', columns, partitionBy, orderBy, topRanks });
+    return dag.add([sorted], { kind: 'window', columns: [...columns, ...calls.map(columnOf)], orderBy, calls });
   }
 
   private sharedResult(index: number): Operator {
@@ -144,7 +157,7 @@ class Lowering implements JoinPlanning {
     const parent = dag.narrow(this.lower(plan.input, needed), needed);
     const op = dag.add([parent], {
       kind: 'reduceSink',
-      columns: parent.columns,
+      columns: parent.columns.filter(({ id }) => wanted.has(id)),
       partitionBy: [],
       orderBy: plan.keys,
       topRows,

@@ -1,9 +1,8 @@
 import type { Column } from '../../../expr/expr';
 import type { CommonTable, Node } from '../../../parser/ast';
 import type { Plan } from '../../plan';
-import { outputOf } from '../../tree';
+import { nodesOf, outputOf } from '../../tree';
 import { type Binder, type BoundQuery, lower, refuseRepeats } from '../binder';
-import { nodesOf } from '../nodes';
 import { bindRows, renamed } from '../query';
 import { findAll } from '../syntax';
 

@@ -5,9 +5,9 @@ import { and, type Column, compare, conjuncts, type Expr, literal } from '../../
 import { rebind } from '../../../expr/rebind';
 import { columnsIn, someNode, substitute } from '../../../expr/walk';
 import type { Aggregate, Assignment, Expand, Join, Limit, Plan, Union } from '../../plan';
-import { columnOf, exprsOf, idsOf, mapExprs, outputOf, passThrough } from '../../tree';
+import { columnOf, exprsOf, idsOf, mapExprs, nodesOf, outputOf, passThrough } from '../../tree';
 import type { Binder } from '../binder';
-import { assign, distinct, eachOnce, extend, filter, join, nodesOf, numbered, project } from '../nodes';
+import { assign, distinct, eachOnce, extend, filter, join, numbered, project } from '../nodes';
 import { copyPlan } from './copy';
 
 /** A plan that reads no outer column. For each outer row, its rows that meet the conditions are the original's rows. */

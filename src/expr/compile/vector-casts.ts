@@ -1,0 +1,58 @@
+import { at, to } from '../../core/addresses';
+import { asDecimal } from '../../core/coercion';
+import { kernel } from '../../core/kernel';
+import type { Allocator } from '../../core/memory';
+import { type DataType, isInteger } from '../../core/types';
+import { Float64Vector, Int32Vector, TextVector, type Vector } from '../../core/vector';
+import type { ScalarBinding } from '../../functions/definition';
+import { rowByRow } from '../../functions/kernels';
+import type { Cast } from '../expr';
+import { converterOf, isRelabelling } from '../semantics';
+
+/** Up to here a power of ten is an exact double. */
+const MAX_EXACT_POWER = 22;
+
+const isExact = (type: DataType): boolean => isInteger(type) || type.kind === 'decimal';
+
+/** Whole-column code for the casts that the binder adds most often: those that only widen. */
+export function vectorCast(cast: Cast): ScalarBinding['vectorized'] {
+  const { type } = cast;
+  if (isRelabelling(cast)) {
+    return ([text]) => {
+      const { bytes, starts, ends, nulls, view } = text as TextVector;
+      return new TextVector(type, bytes, starts, ends, nulls, view);
+    };
+  }
+  const widen = isExact(cast.args[0].type) && widenerOf(cast.args[0].type, type);
+  if (!widen) return undefined;
+  const binding = { parameters: [cast.args[0].type], result: type, call: converterOf(cast) };
+  return ([vector], allocator) => {
+    const out = allocator.float64s(vector.length);
+    const isWide = vector instanceof Float64Vector && vector.wide;
+    return !isWide && widen(at(floatsOf(vector, allocator)), out)
+      ? new Float64Vector(type, out, vector.nulls)
+      : rowByRow(binding, [vector], allocator);
+  };
+}
+
+/** What it makes says whether all the results are exact. */
+function widenerOf(from: DataType, target: DataType): ((values: number, out: Float64Array) => boolean) | undefined {
+  const { precision, scale } = asDecimal(from);
+  if (target.kind === 'double' && scale <= MAX_EXACT_POWER) {
+    return (values, out) => {
+      kernel.divideFloats(values, Number(`1e${scale}`), out.length, to(out));
+      return true;
+    };
+  }
+  if (target.kind !== 'decimal' && !(target.kind === 'bigint' && isInteger(from))) return undefined;
+  const wider = asDecimal(target);
+  if (wider.scale < scale || wider.precision - wider.scale < precision - scale) return undefined;
+  return (values, out) => kernel.scaleIntegers(values, Number(`1e${wider.scale - scale}`), out.length, to(out));
+}
+
+function floatsOf(vector: Vector, allocator: Allocator): Float64Array {
+  if (!(vector instanceof Int32Vector)) return (vector as Float64Vector).values;
+  const floats = allocator.float64s(vector.length);
+  kernel.intsToFloats(at(vector.values), vector.length, to(floats));
+  return floats;
+}
