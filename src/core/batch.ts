@@ -17,6 +17,8 @@ export interface ColumnSource {
 /** Chosen rows of a source, not yet fetched. */
 export class Selected {
   vector: Vector | undefined = undefined;
+  /** How many of its rows other batches have taken, to fetch for themselves. */
+  taken = 0;
 
   constructor(
     readonly source: ColumnSource,
@@ -67,9 +69,11 @@ export class Batch {
   /** The given rows, in the given order. A row may repeat. */
   take(rows: Int32Array, allocator: Allocator): Batch {
     const narrowed = new Map<Int32Array, Int32Array>();
-    const columns = this.columns.map((column) => {
+    const columns = this.columns.map((column, index) => {
       if (!(column instanceof Selected)) return new Selected(column, rows, allocator);
-      if (column.vector) return new Selected(column.vector, rows, allocator);
+      column.taken += rows.length;
+      // A join may repeat rows many times over, and then it is cheaper to convert each of them once.
+      if (column.vector || column.taken > 2 * this.length) return new Selected(this.vector(index), rows, allocator);
       const selection = narrowed.get(column.rows) ?? gatherInt32s(column.rows, rows, allocator);
       narrowed.set(column.rows, selection);
       return new Selected(column.source, selection, allocator);

@@ -44,6 +44,43 @@ function fetchWords(start: i32, end: i32, depth: i32): bool {
   return longest > 0;
 }
 
+/** A bit for each of the first 32 places at which some keys differ. Places past the end of the shortest are left out. */
+function varyingPlaces(count: i32, shortest: i32): u32 {
+  const first = keys + intAt(starts, 0);
+  let low = i8x16.splat(0);
+  let high = low;
+  for (let row = 1; row < count; row++) {
+    const key = keys + intAt(starts, row);
+    low = v128.or(low, i8x16.ne(v128.load(key), v128.load(first)));
+    high = v128.or(high, i8x16.ne(v128.load(key, 16), v128.load(first, 16)));
+  }
+  return u32(i8x16.bitmask(low) | (i8x16.bitmask(high) << 16)) & u32((u64(1) << u64(shortest)) - 1);
+}
+
+/**
+ * Makes each row's first word of the first eight bytes that vary. Most bytes of numbers and dates do not, so one word
+ * often holds several columns, and saves going back to the keys. Gives the depth of a word that would end where it does.
+ */
+function fetchFirstWords(count: i32): i32 {
+  let shortest = 32;
+  for (let row = 0; row < count; row++) shortest = min(shortest, intAt(ends, row) - intAt(starts, row));
+  if (shortest <= 8) {
+    fetchWords(0, count, 0);
+    return 0;
+  }
+  let varying = varyingPlaces(count, shortest);
+  let places: u64 = 0;
+  for (let byte = 0; byte < 8; byte++, varying &= varying - 1) places = (places << 8) | u64(ctz(varying));
+  const inLow = i64x2.splat(places);
+  const inHigh = i8x16.sub(inLow, i8x16.splat(16));
+  for (let row = 0; row < count; row++) {
+    const key = keys + intAt(starts, row);
+    const word = v128.or(i8x16.swizzle(v128.load(key), inLow), i8x16.swizzle(v128.load(key, 16), inHigh));
+    setWord(words, row, i64x2.extract_lane(word, 0));
+  }
+  return min(shortest, ctz(varying)) - 8;
+}
+
 function differingBits(start: i32, end: i32): u64 {
   const first = wordAt(words, start);
   let bits: u64 = 0;
@@ -128,8 +165,7 @@ export function sortRows(keysAt: usize, startsAt: usize, endsAt: usize, count: i
   counts = spareRows + (count << 2);
   const bottom = counts + (((1 << MAX_DIGIT_BITS) + 1) << 2);
   pending = bottom;
-  fetchWords(0, count, 0);
-  push(0, count, 0);
+  push(0, count, fetchFirstWords(count));
   while (pending > bottom) {
     pending -= 12;
     const start = intAt(pending, 0);
@@ -189,10 +225,11 @@ export function keepTopRanks(
     const key = keysAt + intAt(startsAt, row);
     const length = intAt(endsAt, row) - intAt(startsAt, row);
     const same = previous ? inline.always(mismatch(key, previous, length)) : -1;
-    if (same < intAt(groupLengths, row)) {
-      groupStart = i;
-      rank = 1;
-    } else if (same < length || !tiesShareRank) rank = tiesLeaveGap ? i - groupStart + 1 : rank + 1;
+    // With no branch to guess wrongly, the next rows' cache misses overlap with this one's.
+    const startsGroup = same < intAt(groupLengths, row);
+    groupStart = select(i, groupStart, startsGroup);
+    const nextRank = select(i - groupStart, rank, tiesLeaveGap) + 1;
+    rank = select(1, select(rank, nextRank, i32(same >= length) & i32(tiesShareRank)), startsGroup);
     setInt(order, kept, row);
     kept += i32(rank <= limit);
     previous = key;

@@ -34,8 +34,12 @@ function totalFold(
 ): Fold<{ sum: Exact; count: number }> {
   return {
     start: () => ({ sum: 0, count: 0 }),
-    add: (state, [value]) =>
-      value === null ? state : { sum: plus(state.sum, value as Exact), count: state.count + 1 },
+    add(state, args) {
+      if (args[0] === null) return state;
+      state.sum = plus(state.sum, args[0] as Exact);
+      state.count++;
+      return state;
+    },
     merge: (state, later) => ({ sum: plus(state.sum, later.sum), count: state.count + later.count }),
     finish: ({ sum, count }) => (count === 0 ? null : finish(sum, count)),
   };
