@@ -5,12 +5,9 @@ import { compileKernel } from './build/kernel.mjs';
 import { writePack } from './build/pack.cjs';
 import { bundleParts } from './build/parts.mjs';
 
-const [parts] = await Promise.all([
-  bundleParts(),
-  bundle({ entryPoints: ['src/index.ts'], outdir: 'dist/js' }),
-  compileKernel(),
-]);
-writePack('dist/js/program.pack', parts);
+await compileKernel();
+await bundle({ entryPoints: ['src/index.ts'], outdir: 'dist/js' });
+writePack('dist/js/program.pack', await bundleParts());
 execFileSync(process.execPath, ['scripts/build/save-bytecode.cjs', '--temp', '-S', '-f', 'scripts/build/warm-up.hql'], {
   stdio: ['ignore', 'ignore', 'inherit'],
 });

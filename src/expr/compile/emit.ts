@@ -1,5 +1,4 @@
 import { compareBytes, equalBytes } from '../../core/bytes';
-import type { QueryContext } from '../../core/context';
 import type { DataType } from '../../core/types';
 import type { Value } from '../../core/values';
 import { layoutOf, type TextVector } from '../../core/vector';
@@ -7,8 +6,10 @@ import { vectorOf } from '../../core/vector-builder';
 import type { ScalarBinding } from '../../functions/definition';
 import type { Call, Case, Cast, Coalesce, Comparison, Expr, InList, Junction } from '../expr';
 import { rebind } from '../rebind';
-import { comparisonTest, converterOf, isEquality, isRelabelling, membershipTest } from '../semantics';
+import { comparisonTest, isEquality, isRelabelling, membershipTest } from '../semantics';
+import { type CompileEnvironment, noticingConverter } from './environment';
 import type { Loop, VectorSupplier } from './loop';
+import { Strings } from './strings';
 
 /** Code for an expression's result in the current row. Text stays a slice of bytes until something needs a string. */
 export type Operand = Scalar | Slice;
@@ -23,11 +24,8 @@ interface Slice {
   readonly source: string;
   readonly start: string;
   readonly end: string;
-}
-
-export interface CompileEnvironment {
-  readonly context: QueryContext;
-  notice(topic: string, rank: number, message: () => string): void;
+  /** Code for the same as a string, where there is a faster way than to decode the slice. */
+  readonly decoded?: string;
 }
 
 export interface EmitterInputs extends CompileEnvironment {
@@ -67,7 +65,9 @@ export class Emitter {
       case 'literal':
         return this.literal(expr.value, expr.type);
       case 'cast':
-        return isRelabelling(expr) ? this.operand(expr.args[0]) : this.apply(this.converter(expr), expr);
+        return isRelabelling(expr)
+          ? this.operand(expr.args[0])
+          : this.apply(noticingConverter(expr, this.inputs), expr);
       case 'call':
         return this.call(expr);
       case 'comparison':
@@ -87,6 +87,7 @@ export class Emitter {
     if (expr.kind === 'literal') return { isNull: `${expr.value === null}`, value: this.loop.constant(expr.value) };
     const operand = this.operand(expr);
     if ('value' in operand) return operand;
+    if (operand.decoded && expr.type.kind !== 'binary') return { isNull: operand.isNull, value: operand.decoded };
     const decode = this.loop.constant(expr.type.kind === 'binary' ? copyBinary : decodeText);
     return { isNull: operand.isNull, value: `${decode}(${operand.source}, ${operand.start}, ${operand.end})` };
   }
@@ -127,7 +128,8 @@ export class Emitter {
     const isNull = `(${nulls} !== null && ${nulls}[i] !== 0)`;
     if (layoutOf(type) === 'text') {
       const [starts, ends] = [loop.hoist('starts', `${vector}.starts`), loop.hoist('ends', `${vector}.ends`)];
-      return () => ({ isNull, source: vector, start: `${starts}[i]`, end: `${ends}[i]` });
+      const decoded = `${loop.hoist('strings', `new ${loop.constant(Strings)}(${vector}, allocator)`)}.at(i)`;
+      return () => ({ isNull, source: vector, start: `${starts}[i]`, end: `${ends}[i]`, decoded });
     }
     const values = loop.hoist('values', `${vector}.values`);
     if (layoutOf(type) !== 'exact') {
@@ -146,21 +148,6 @@ export class Emitter {
       return { isNull, value: value === null ? placeholder(type) : this.loop.constant(value) };
     const vector = vectorOf(type, [value]) as TextVector;
     return { isNull, source: this.loop.constant(vector), start: '0', end: this.loop.constant(vector.ends[0]) };
-  }
-
-  private converter(cast: Cast): (value: never) => Value {
-    const convert = converterOf(cast);
-    const { watched, type } = cast;
-    if (watched === undefined) return convert;
-    return (text) => {
-      const value = convert(text);
-      if (value === null && text !== '') {
-        const message = (): string =>
-          `column ${watched} is used as ${type.kind}, so text such as '${text}' counts as NULL`;
-        this.inputs.notice(`text in ${watched}`, 0, message);
-      }
-      return value;
-    };
   }
 
   private call(call: Call): Operand {

@@ -6,7 +6,8 @@ import type { ScalarBinding } from '../../functions/definition';
 import type { Column, Expr, Literal } from '../expr';
 import { rebind } from '../rebind';
 import { argsOf } from '../walk';
-import { type CompileEnvironment, Emitter } from './emit';
+import { Emitter } from './emit';
+import type { CompileEnvironment } from './environment';
 import { Loop, type VectorSupplier } from './loop';
 import { simpleTest } from './simple-tests';
 import { emitStore } from './store';
@@ -23,9 +24,13 @@ export type Selector = (batch: Batch, allocator: Allocator) => Int32Array;
 /** V8 does not optimise very long functions, so a wide select list is split over several loops. */
 const EXPRS_PER_LOOP = 16;
 
+/** Each step of an expression that is computed a column at a time holds a vector, where a loop needs only a variable. */
+const MAX_VECTORIZED = 64;
+
 /** Compiles expressions over batches that hold the given columns. */
 export class Compiler {
   private readonly positions: ReadonlyMap<number, number>;
+  private vectorizedCount = 0;
 
   constructor(
     input: readonly Column[],
@@ -103,8 +108,12 @@ export class Compiler {
   }
 
   private vectorizedFormOf(expr: Expr): ScalarBinding['vectorized'] {
-    if (expr.kind === 'cast') return vectorCast(expr);
-    return expr.kind === 'call' ? rebind('scalar', expr, this.environment.context).vectorized : undefined;
+    const { environment } = this;
+    if ((expr.kind !== 'cast' && expr.kind !== 'call') || this.vectorizedCount >= MAX_VECTORIZED) return undefined;
+    const form =
+      expr.kind === 'cast' ? vectorCast(expr, environment) : rebind('scalar', expr, environment.context).vectorized;
+    if (form) this.vectorizedCount++;
+    return form;
   }
 
   private supplierOf(expr: Expr, vectorized?: ScalarBinding['vectorized']): VectorSupplier {

@@ -1,28 +1,46 @@
-import { at, to } from '../../core/addresses';
+import { at, copy, to } from '../../core/addresses';
 import { asDecimal } from '../../core/coercion';
 import { kernel } from '../../core/kernel';
 import type { Allocator } from '../../core/memory';
-import { type DataType, isInteger } from '../../core/types';
+import { type DataType, isInteger, isText } from '../../core/types';
 import { Float64Vector, Int32Vector, TextVector, type Vector } from '../../core/vector';
+import { completed, converterFor } from '../../formats/scan/conversion';
 import type { ScalarBinding } from '../../functions/definition';
 import { rowByRow } from '../../functions/kernels';
 import type { Cast } from '../expr';
 import { converterOf, isRelabelling } from '../semantics';
+import { type CompileEnvironment, noticingConverter } from './environment';
 
 /** Up to here a power of ten is an exact double. */
 const MAX_EXACT_POWER = 22;
 
 const isExact = (type: DataType): boolean => isInteger(type) || type.kind === 'decimal';
 
-/** Whole-column code for the casts that the binder adds most often: those that only widen. */
-export function vectorCast(cast: Cast): ScalarBinding['vectorized'] {
-  const { type } = cast;
+/** Whole-column code for the commonest casts: those from text, and those that only widen a number. */
+export function vectorCast(cast: Cast, environment: CompileEnvironment): ScalarBinding['vectorized'] {
   if (isRelabelling(cast)) {
     return ([text]) => {
       const { bytes, starts, ends, nulls, view } = text as TextVector;
-      return new TextVector(type, bytes, starts, ends, nulls, view);
+      return new TextVector(cast.type, bytes, starts, ends, nulls, view);
     };
   }
+  return isText(cast.args[0].type) ? parsing(cast, environment) : widening(cast);
+}
+
+function parsing(cast: Cast, environment: CompileEnvironment): ScalarBinding['vectorized'] {
+  // A cast has its own idea of which words are true.
+  const convert = cast.type.kind !== 'boolean' && converterFor({ type: cast.type });
+  if (!convert) return undefined;
+  const parse = noticingConverter(cast, environment);
+  return ([vector], allocator) => {
+    const text = vector as TextVector;
+    const nulls = text.nulls && copy<Uint8Array>(text.nulls, allocator.bytes(text.length));
+    return completed(convert(text.bytes, text, allocator), nulls, (row) => parse(text.get(row) as never), allocator);
+  };
+}
+
+function widening(cast: Cast): ScalarBinding['vectorized'] {
+  const { type } = cast;
   const widen = isExact(cast.args[0].type) && widenerOf(cast.args[0].type, type);
   if (!widen) return undefined;
   const binding = { parameters: [cast.args[0].type], result: type, call: converterOf(cast) };

@@ -67,6 +67,7 @@ function numberConverter(type: DataType, exact: boolean): JsonConverter {
   return (json) => {
     if (typeof json === 'number') {
       if (type.kind === 'double') return json;
+      if (type.kind === 'float') return Math.fround(json);
       if (type.kind === 'bigint' && Number.isSafeInteger(json)) return json + 0;
     }
     const text = numberText(json) ?? (typeof json === 'string' && !exact ? json : undefined);

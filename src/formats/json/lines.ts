@@ -28,13 +28,19 @@ export function objectOfLine(line: string): JsonObject | undefined {
   );
 }
 
-export function jsonLineDecoder(
+/** What a line's members mean for a table's columns, whoever has found them. */
+export interface JsonColumns {
+  convert(place: number, json: Json): Value;
+  /** Hears of a key that names no column that is read, or names one again. */
+  onStranger(key: string, isRepeat: boolean): void;
+}
+
+export function jsonColumns(
   spec: JsonSpec,
   file: InputFile,
   columns: readonly FieldColumn[],
   notice: ReadRequest['notice'],
-): (line: string) => Value[] | undefined {
-  const pick = memberPicker(columns.map(({ name }) => name));
+): JsonColumns {
   const converters = columns.map(({ name, type }) => {
     const exact = spec.bare && !spec.declared?.has(name.toLowerCase());
     return jsonConverter(type, { exact, timestampFormats: spec.timestampFormats });
@@ -60,15 +66,24 @@ export function jsonLineDecoder(
       : new HiveletError('data', message);
   };
 
+  const convert = (place: number, json: Json): Value => {
+    const value = converters[place](json);
+    if (value === undefined) throw misfit(columns[place], json);
+    return value;
+  };
+  return { convert, onStranger };
+}
+
+export function jsonLineDecoder(
+  spec: JsonSpec,
+  columns: readonly FieldColumn[],
+  { convert, onStranger }: JsonColumns,
+): (line: string) => Value[] | undefined {
+  const pick = memberPicker(columns.map(({ name }) => name));
   return (line) => {
     const object = spec.ignoreMalformed && !isJsonObject(tryParseJson(line)) ? {} : objectOfLine(line);
     if (!object) return undefined;
     const members = pick(object, onStranger);
-    return converters.map((convert, index) => {
-      const json = members[index] ?? null;
-      const value = convert(json);
-      if (value === undefined) throw misfit(columns[index], json);
-      return value;
-    });
+    return columns.map((_, place) => convert(place, members[place] ?? null));
   };
 }

@@ -1,90 +1,23 @@
-import { to, zeroed } from '../../core/addresses';
+import { zeroed } from '../../core/addresses';
 import type { ColumnSource } from '../../core/batch';
 import { ByteBuilder } from '../../core/bytes';
-import { kernel } from '../../core/kernel';
 import type { Allocator } from '../../core/memory';
-import { type DataType, isText } from '../../core/types';
+import { isText } from '../../core/types';
 import type { Value } from '../../core/values';
-import {
-  Float64Vector,
-  Int32Vector,
-  layoutOf,
-  type NullMask,
-  TextVector,
-  type Vector,
-  type WideValues,
-} from '../../core/vector';
+import { type NullMask, TextVector, type Vector } from '../../core/vector';
 import { builderOf } from '../../core/vector-builder';
+import { type Converter, completed, converterFor, type PlainSpelling } from './conversion';
 import type { Cells, Scanner } from './scanner';
 
 /** How one column's cells are spelt. */
-export interface CellSpelling {
-  readonly type: DataType;
-  readonly position: number;
-  readonly takesRest?: boolean;
+export interface CellSpelling extends PlainSpelling {
+  find(rows: Int32Array, allocator: Allocator): Cells;
   /** Whether the kernel may take the cells that look plain. If not, every cell goes to `parse`. */
   readonly plain: boolean;
   /** Text that holds this byte is not plain. */
   readonly escape?: number;
-  readonly strict: boolean;
-  readonly decimalMark: string;
   /** Reads any cell that is not NULL. The places are the scanner's. */
   parse(start: number, end: number, row: number): Value;
-}
-
-// Each thread writes the same values, so none need wait for another.
-kernel.fillTables();
-
-const INTEGER_LIMITS = { tinyint: 2 ** 7, smallint: 2 ** 15, int: 2 ** 31, bigint: 2 ** 63 } as const;
-
-type Numbers = Int32Array | Float64Array;
-
-/** Converts the plain ones among some cells, lists the others at `leftovers`, and gives their count. */
-type Converter = (text: number, starts: number, ends: number, values: Numbers, leftovers: number) => number;
-
-function converterFor({ type, strict, decimalMark }: CellSpelling): Converter | undefined {
-  const numbers =
-    (scale: number, limit: number): Converter =>
-    (text, starts, ends, values, leftovers) => {
-      const [floats, ints] = values instanceof Float64Array ? [to(values), 0] : [0, to(values)];
-      return kernel.convertNumbers(
-        text,
-        starts,
-        ends,
-        values.length,
-        decimalMark.charCodeAt(0),
-        scale,
-        limit,
-        strict,
-        floats,
-        ints,
-        leftovers,
-      );
-    };
-  const words =
-    (convert: typeof kernel.convertDates): Converter =>
-    (text, starts, ends, values, leftovers) =>
-      convert(text, starts, ends, values.length, to(values), leftovers);
-  switch (type.kind) {
-    case 'tinyint':
-    case 'smallint':
-    case 'int':
-    case 'bigint':
-      return numbers(0, INTEGER_LIMITS[type.kind]);
-    case 'decimal':
-      return numbers(type.scale, 10 ** type.precision);
-    case 'float':
-    case 'double':
-      return numbers(-1, Number.POSITIVE_INFINITY);
-    case 'boolean':
-      return words(kernel.convertBooleans);
-    case 'date':
-      return words(kernel.convertDates);
-    case 'timestamp':
-      return words(kernel.convertTimestamps);
-    default:
-      return undefined;
-  }
 }
 
 /** A column of the scanner's current window, still as text. */
@@ -103,7 +36,7 @@ export class CellColumn implements ColumnSource {
 
   gather(rows: Int32Array, allocator: Allocator): Vector {
     const { scanner, spelling } = this;
-    const cells = scanner.find(rows, spelling.position, spelling.takesRest ?? false, allocator);
+    const cells = spelling.find(rows, allocator);
     if (this.convert) return this.converted(this.convert, rows, cells, allocator);
 
     const { starts, ends } = cells;
@@ -142,32 +75,13 @@ export class CellColumn implements ColumnSource {
   }
 
   private converted(convert: Converter, rows: Int32Array, cells: Cells, allocator: Allocator): Vector {
-    const { type, parse } = this.spelling;
-    const { starts, ends } = cells;
-    const values = layoutOf(type) === 'int32' ? allocator.int32s(rows.length) : allocator.float64s(rows.length);
-    const leftovers = allocator.int32s(rows.length);
-    let nulls = this.needsCleaning ? this.scanner.clean(cells, allocator) : null;
-    const leftoverCount = convert(to(this.scanner.bytes), to(starts), to(ends), values, to(leftovers));
-    if (leftoverCount > 0 && !this.needsCleaning) {
+    const { scanner, spelling } = this;
+    const nulls = this.needsCleaning ? scanner.clean(cells, allocator) : null;
+    const converted = convert(scanner.bytes, cells, allocator);
+    if (converted.leftovers.length > 0 && !this.needsCleaning) {
       this.needsCleaning = true;
       return this.converted(convert, rows, cells, allocator);
     }
-
-    let wide: WideValues = null;
-    for (let at = 0; at < leftoverCount; at++) {
-      const i = leftovers[at];
-      const value = nulls?.[i] ? null : (parse(starts[i], ends[i], rows[i]) as number | bigint | boolean | null);
-      values[i] = typeof value === 'bigint' ? Number.NaN : Number(value);
-      if (value === null) {
-        nulls ??= zeroed(allocator.bytes(rows.length));
-        nulls[i] = 1;
-      } else if (typeof value === 'bigint') {
-        wide ??= [];
-        wide[i] = value;
-      }
-    }
-    if (values instanceof Int32Array) return new Int32Vector(type, values, nulls);
-    if (type.kind === 'float') values.set(Float32Array.from(values));
-    return new Float64Vector(type, values, nulls, wide);
+    return completed(converted, nulls, (i) => spelling.parse(cells.starts[i], cells.ends[i], rows[i]), allocator);
   }
 }

@@ -31,8 +31,8 @@ export class CsvRows extends RowReader<CsvSpec> {
       : rows;
   }
 
-  protected batchOf(rows: Int32Array): Batch {
-    return this.lazyBatch(this.sources, rows);
+  protected batchesOf(rows: Int32Array): Batch[] {
+    return [this.lazyBatch(this.sources, rows)];
   }
 
   private admits(row: number, window: Window): boolean {
@@ -71,8 +71,9 @@ export class CsvRows extends RowReader<CsvSpec> {
     const parseText = csvCellParser(column, type);
     return new CellColumn(scanner, {
       type,
-      position,
+      find: (rows, allocator) => scanner.find(rows, position, false, allocator),
       decimalMark,
+      dateOrder: column.dateOrder ?? 'unknown',
       strict: true,
       plain: dateFormat === undefined || (type.kind !== 'date' && type.kind !== 'timestamp'),
       parse: (start, end, row) => {

@@ -67,7 +67,7 @@ export class PieceReader implements FileReader {
 
   close(): void {
     closeSync(this.descriptor);
-    this.rows.scanner.release();
+    this.rows.release();
   }
 
   /** How many of the wanted bytes the file has. */

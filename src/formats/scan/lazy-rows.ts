@@ -19,8 +19,8 @@ export class LazyRows extends RowReader<LazyTextSpec> {
     this.sources = request.columns.map((column) => (column.kind === 'field' ? this.sourceOf(column) : this.offsets));
   }
 
-  protected batchOf(rows: Int32Array): Batch {
-    return this.lazyBatch(this.sources, rows);
+  protected batchesOf(rows: Int32Array): Batch[] {
+    return [this.lazyBatch(this.sources, rows)];
   }
 
   private sourceOf({ index, type }: FieldColumn): ColumnSource {
@@ -36,10 +36,7 @@ export class LazyRows extends RowReader<LazyTextSpec> {
     const takesRest = spec.properties.get('serialization.last.column.takes.rest')?.toLowerCase() === 'true';
     return new CellColumn(scanner, {
       type,
-      position: index,
-      takesRest: takesRest && index === spec.fields.length - 1,
-      decimalMark: '.',
-      strict: false,
+      find: (rows, allocator) => scanner.find(rows, index, takesRest && index === spec.fields.length - 1, allocator),
       plain: !isRetyped && !hasOwnSpelling,
       escape: spec.escape,
       parse: (start, end) => {

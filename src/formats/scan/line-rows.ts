@@ -1,24 +1,36 @@
-import { Batch } from '../../core/batch';
+import { at, threadMemory, to } from '../../core/addresses';
+import { Batch, type BatchColumn, type ColumnSource, rowRange, Selected } from '../../core/batch';
 import { HiveletError } from '../../core/errors';
-import type { Value } from '../../core/values';
+import { kernel } from '../../core/kernel';
+import { Arena } from '../../core/memory';
 import type { ReadRequest } from '../format';
 import { TypeMisfit } from '../misfit';
-import { lineDecoder } from '../serde/lines';
-import type { FieldColumn, JsonSpec, OpenCsvSpec, RegexSpec } from '../spec';
+import { type LineFormatSpec, type LineReading, lineReading } from '../serde/lines';
+import type { FieldColumn } from '../spec';
+import { CellColumn } from './cell-column';
+import type { SpanSpelling } from './line-splitter';
 import { RowReader } from './row-reader';
 import { LF, type Window } from './window';
 
-type Spec = OpenCsvSpec | RegexSpec | JsonSpec;
+/** From a line that the kernel gives up on, this many are decoded whole, so that batches never become tiny. */
+const DECODED_LINES = 64;
+const SPAN_BYTES = 2 ** 20;
 
-/** The formats in which a decoder takes one whole line at a time. */
-export class LineRows extends RowReader<Spec> {
+/** The formats that are read a whole line at a time. */
+export class LineRows extends RowReader<LineFormatSpec> {
+  private readonly memory = new Arena(threadMemory);
   private readonly fields: readonly FieldColumn[];
-  private readonly decode: (line: string) => Value[] | undefined;
+  private readonly reading: LineReading;
+  private readonly sources: readonly ColumnSource[];
+  // The lines of the current batch, and where their values lie.
+  private lines: Int32Array = new Int32Array(0);
+  private spans = this.lines;
 
-  constructor(request: ReadRequest<Spec>) {
+  constructor(request: ReadRequest<LineFormatSpec>) {
     super(request, { delimiter: LF, quoted: false }, request.file.format);
     this.fields = request.columns.filter((column) => column.kind === 'field');
-    this.decode = lineDecoder(request.file.format, request.file, this.fields, request.notice);
+    this.reading = lineReading(request, this.fields, this.memory);
+    this.sources = this.reading.splitter?.columns.map((spelling, place) => this.sourceOf(spelling, place)) ?? [];
   }
 
   override select(rowCount: number, window: Window): Int32Array {
@@ -27,34 +39,79 @@ export class LineRows extends RowReader<Spec> {
     return super.select(rowCount, window);
   }
 
-  protected batchOf(rows: Int32Array): Batch {
-    const decoded = Array.from(rows, (row) => this.decodeRow(row));
-    const kept = decoded.filter((values) => values !== undefined);
+  override release(): void {
+    super.release();
+    this.memory.release();
+  }
+
+  protected *batchesOf(rows: Int32Array): Generator<Batch> {
+    const { splitter } = this.reading;
+    if (!splitter) return yield this.decodedBatch(rows);
+    const spansPerLine = 2 * this.fields.length;
+    const most = Math.min(rows.length, Math.ceil(SPAN_BYTES / (4 * spansPerLine + 1)));
+    for (let done = 0; done < rows.length; ) {
+      this.spans = this.arena.reset().int32s(spansPerLine * most);
+      const offered = rows.subarray(done, done + most);
+      this.lines = offered.subarray(0, splitter.split(this.scanner, offered, this.spans));
+      const places = rowRange(0, this.lines.length, this.arena);
+      if (places.length > 0)
+        yield this.batchOf(
+          this.sources.map((source) => new Selected(source, places, this.arena)),
+          this.lines,
+        );
+      done += places.length;
+      if (places.length === offered.length) continue;
+      yield this.decodedBatch(rows.subarray(done, done + DECODED_LINES));
+      done += DECODED_LINES;
+    }
+  }
+
+  private sourceOf(spelling: SpanSpelling, place: number): ColumnSource {
+    const { scanner, fields } = this;
+    return new CellColumn(scanner, {
+      ...spelling,
+      find: (places, allocator) => {
+        const [starts, ends] = [allocator.int32s(places.length), allocator.int32s(places.length)];
+        kernel.gatherSpans(to(this.spans), fields.length, place, at(places), places.length, to(starts), to(ends));
+        return { starts, ends };
+      },
+      parse: (start, end, line) =>
+        this.onLine(this.lines[line], spelling.parse, scanner.bytes.toString(undefined, start, end)),
+    });
+  }
+
+  private decodedBatch(rows: Int32Array): Batch {
+    const { scanner, reading, fields, arena } = this;
+    const textOf = (row: number): string =>
+      scanner.bytes.toString(undefined, scanner.rowStart(row), scanner.rowStart(row + 1) - 1);
+    const decoded = Array.from(rows, (row) => this.onLine(row, reading.decode, textOf(row)));
+    const types = fields.map(({ type }) => type);
     const { columns } = Batch.fromRows(
-      this.fields.map(({ type }) => type),
-      kept,
-      this.arena,
+      types,
+      decoded.filter((values) => values !== undefined),
+      arena,
     );
-    let field = 0;
-    const offsets = (): Batch['columns'][number] =>
-      this.offsets.gather(
-        rows.filter((_, i) => decoded[i]),
-        this.arena,
-      );
-    return new Batch(
-      kept.length,
-      this.request.columns.map(({ kind }) => (kind === 'field' ? columns[field++] : offsets())),
+    return this.batchOf(
+      columns,
+      rows.filter((_, i) => decoded[i]),
     );
   }
 
-  private decodeRow(row: number): Value[] | undefined {
-    const { scanner } = this;
-    const start = scanner.rowStart(row);
+  private batchOf(fields: readonly BatchColumn[], rows: Int32Array): Batch {
+    let place = 0;
+    const columns = this.request.columns.map(({ kind }) =>
+      kind === 'field' ? fields[place++] : this.offsets.gather(rows, this.arena),
+    );
+    return new Batch(rows.length, columns);
+  }
+
+  /** Adds the row's file and line to any error. */
+  private onLine<T>(row: number, read: (text: string) => T, text: string): T {
     try {
-      return this.decode(scanner.bytes.toString(undefined, start, scanner.rowStart(row + 1) - 1));
+      return read(text);
     } catch (error) {
       if (!(error instanceof HiveletError)) throw error;
-      const details = { ...error.details, position: this.window.positionOf(start) };
+      const details = { ...error.details, position: this.window.positionOf(this.scanner.rowStart(row)) };
       throw error instanceof TypeMisfit
         ? new TypeMisfit(error.misfit, error.message, details)
         : error.withDefaults(details);

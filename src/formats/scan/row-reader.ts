@@ -40,11 +40,15 @@ export abstract class RowReader<Spec extends FormatSpec = FormatSpec> {
     this.window = window;
     for (let start = 0; start < rows.length; start += this.request.batchRows) {
       this.arena.reset();
-      yield this.batchOf(rows.subarray(start, start + this.request.batchRows));
+      yield* this.batchesOf(rows.subarray(start, start + this.request.batchRows));
     }
   }
 
-  protected abstract batchOf(rows: Int32Array): Batch;
+  release(): void {
+    this.scanner.release();
+  }
+
+  protected abstract batchesOf(rows: Int32Array): Iterable<Batch>;
 
   protected lazyBatch(sources: readonly ColumnSource[], rows: Int32Array): Batch {
     return new Batch(

@@ -27,6 +27,7 @@ export interface Cells {
 
 /** The kernel reads and writes whole blocks, a little past what it is given. */
 const PADDING = 128;
+const QUOTE = 0x22;
 
 // A window's memory is made of areas as large as its text: the text, a mirror for unescaped cells, and three lists of
 // 32-bit numbers. That is room for the worst case, in which every byte ends a row; untouched pages cost nothing.
@@ -97,7 +98,16 @@ export class Scanner {
   indexRegular(start: number, end: number): Indexed | undefined {
     const { delimiter, quoted, escape: escapeByte } = this.dialect;
     if (escapeByte !== undefined && this.bytes.subarray(start, end).includes(escapeByte)) return undefined;
-    const rowCount = kernel.indexBlocks(to(this.bytes), start, end, delimiter, quoted, to(this.cuts), to(this.rowCuts));
+    const hasQuotes = quoted && this.bytes.subarray(start, end).includes(QUOTE);
+    const rowCount = kernel.indexBlocks(
+      to(this.bytes),
+      start,
+      end,
+      delimiter,
+      hasQuotes,
+      to(this.cuts),
+      to(this.rowCuts),
+    );
     return rowCount < 0 ? undefined : { rowCount, strayTextAt: 0, openQuoteAt: 0 };
   }
 
@@ -132,6 +142,16 @@ export class Scanner {
     return this.fewestCells < width || this.mostCells > width || this.fewestBytes === 0;
   }
 
+  /** The first three arguments of a kernel that takes the window's rows. */
+  addresses(): [text: number, cuts: number, rowCuts: number] {
+    return [to(this.bytes), to(this.cuts), to(this.rowCuts)];
+  }
+
+  /** How far above a cell lies the room for its unescaped copy. */
+  get mirror(): number {
+    return this.area;
+  }
+
   /** Also defined for the row after the last. */
   rowStart(row: number): number {
     return this.cuts[this.rowCuts[row]] + 1;
@@ -156,7 +176,7 @@ export class Scanner {
     const nulls = allocator.bytes(starts.length);
     const cells = [to(this.bytes), to(starts), to(ends), starts.length] as const;
     const nullLength = nullText === NO_NULL_TEXT ? -1 : nullText.length;
-    return kernel.cleanCells(...cells, quoted ? this.area : 0, at(nullText), nullLength, to(nulls)) ? nulls : null;
+    return kernel.cleanCells(...cells, quoted ? this.mirror : 0, at(nullText), nullLength, to(nulls)) ? nulls : null;
   }
 
   /** Whether a cell that converts as it stands may yet be NULL. */

@@ -58,7 +58,7 @@ export class StreamReader implements FileReader {
 
   close(): void {
     if (!this.request.stream) this.stream.close();
-    this.rows.scanner.release();
+    this.rows.release();
   }
 
   private load(reach: number): { window: Window; end: number } {

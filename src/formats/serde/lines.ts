@@ -1,36 +1,52 @@
 // The formats whose lines are decoded one by one, as strings.
 import { HiveletError } from '../../core/errors';
 import { javaRegex, nextMatch } from '../../core/java-regex';
+import type { Allocator } from '../../core/memory';
 import { textParser } from '../../core/text-forms';
 import { type DataType, type Field, isInteger } from '../../core/types';
 import type { Value } from '../../core/values';
 import type { FileWriter, ReadRequest } from '../format';
-import { jsonLineDecoder } from '../json/lines';
+import { jsonColumns, jsonLineDecoder } from '../json/lines';
+import { JsonSplitter } from '../json/splitter';
 import { jsonStyle } from '../output/styles';
+import type { LineSplitter } from '../scan/line-splitter';
 import type { FieldColumn, InputFile, JsonSpec, OpenCsvSpec, RegexSpec } from '../spec';
 import { rowWriter } from '../write/rows';
-import { openCsvSplitter, openCsvStyle } from './opencsv';
+import { openCsvSplitter, openCsvStyle, plainLineSplitter } from './opencsv';
 
-type LineFormatSpec = OpenCsvSpec | RegexSpec | JsonSpec;
+export type LineFormatSpec = OpenCsvSpec | RegexSpec | JsonSpec;
 
-/** Gives nothing for a line that is no row. The scanner adds file and line to what it throws. */
-export type LineDecoder = (line: string) => Value[] | undefined;
+export interface LineReading {
+  /** Gives nothing for a line that is no row. The scanner adds file and line to what it throws. */
+  decode(line: string): Value[] | undefined;
+  readonly splitter?: LineSplitter;
+}
 
-export function lineDecoder(
-  spec: LineFormatSpec,
-  file: InputFile,
+/** `memory` lasts as long as the file is read. */
+export function lineReading(
+  { file, notice }: ReadRequest<LineFormatSpec>,
   columns: readonly FieldColumn[],
-  notice: ReadRequest['notice'],
-): LineDecoder {
-  if (spec.kind === 'json') return jsonLineDecoder(spec, file, columns, notice);
+  memory: Allocator,
+): LineReading {
+  const spec = file.format;
+  if (spec.kind === 'json') {
+    const reading = jsonColumns(spec, file, columns, notice);
+    return {
+      decode: jsonLineDecoder(spec, columns, reading),
+      splitter: new JsonSplitter(spec, columns, reading, memory),
+    };
+  }
   const split = spec.kind === 'opencsv' ? openCsvSplitter(spec) : regexSplitter(spec, file, columns, notice);
   const parsers = columns.map(({ type }) => groupParser(type));
-  return (line) => {
-    const cells = split(line);
-    return columns.map(({ index }, i) => {
-      const cell = cells[index];
-      return cell === undefined ? null : parsers[i](cell);
-    });
+  return {
+    decode(line) {
+      const cells = split(line);
+      return columns.map(({ index }, i) => {
+        const cell = cells[index];
+        return cell === undefined ? null : parsers[i](cell);
+      });
+    },
+    splitter: spec.kind === 'opencsv' ? plainLineSplitter(spec, columns, parsers) : undefined,
   };
 }
 

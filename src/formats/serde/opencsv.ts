@@ -1,8 +1,12 @@
 // Hive's OpenCSVSerde. It is given one line at a time, so a quoted cell cannot hold a line end.
+import { at, to } from '../../core/addresses';
 import { HiveletError } from '../../core/errors';
+import { kernel } from '../../core/kernel';
 import { textFormatter } from '../../core/text-forms';
 import type { Field } from '../../core/types';
-import type { OpenCsvSpec } from '../spec';
+import type { Value } from '../../core/values';
+import type { LineSplitter } from '../scan/line-splitter';
+import type { FieldColumn, OpenCsvSpec } from '../spec';
 import { type RowStyle, separated, spelt, type TextWriter } from '../write/rows';
 
 /** An escape character that is the double quote, as it is by default, stands for the backslash when reading. */
@@ -39,6 +43,37 @@ export function openCsvSplitter(spec: OpenCsvSpec): (line: string) => string[] {
       }
     }
     return inQuotes ? cells : [...cells, cell];
+  };
+}
+
+/** For the usual quote, and a separator and an escape character of one byte each. */
+export function plainLineSplitter(
+  spec: OpenCsvSpec,
+  fields: readonly FieldColumn[],
+  parsers: readonly ((text: string) => Value)[],
+): LineSplitter | undefined {
+  const marks = Buffer.from(spec.separator + readingEscapeOf(spec) + spec.quote);
+  if (spec.quote !== '"' || marks.length !== 3 || new Set(marks).size !== 3) return undefined;
+  const columnAt = new Int32Array(Math.max(0, ...fields.map(({ index }) => index + 1))).fill(-1);
+  for (const [place, { index }] of fields.entries()) columnAt[index] = place;
+  return {
+    columns: fields.map(({ type }, place) => ({
+      type,
+      plain: type.kind === 'string',
+      parse: parsers[place],
+    })),
+    split(scanner, rows, spans) {
+      const cells = [marks[0], marks[1], at(columnAt), columnAt.length] as const;
+      return kernel.splitQuotedLines(
+        ...scanner.addresses(),
+        at(rows),
+        rows.length,
+        ...cells,
+        scanner.mirror,
+        fields.length,
+        to(spans),
+      );
+    },
   };
 }
 

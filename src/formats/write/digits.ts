@@ -56,19 +56,24 @@ export function writeDecimal(bytes: Uint8Array, at: number, value: number, scale
 }
 
 /**
- * A double that Java and JavaScript both spell without an exponent and with at most six decimals, or else -1.
- * Two numbers of 13 digits never share a double, so digits that read back as the value are its shortest.
+ * A double that Java and JavaScript both spell without an exponent, or else -1.
+ * Two numbers of 13 digits never share a double, so six decimals that read back as the value are its shortest.
  */
-export function writeShortDouble(bytes: Uint8Array, at: number, value: number, keepPoint: boolean): number {
+export function writePlainDouble(bytes: Uint8Array, at: number, value: number, keepPoint: boolean): number {
   const size = Math.abs(value);
   if (!(size >= 1e-3 && size < 1e7) && !Object.is(value, 0)) return -1;
   const millionths = Math.round(size * 1e6);
-  if (millionths / 1e6 !== size) return -1;
+  if (millionths / 1e6 !== size) return writeAscii(bytes, at, String(value));
   bytes[at] = MINUS;
   const whole = size | 0;
   const end = writeDigits(bytes, value < 0 ? at + 1 : at, whole, digitCount(whole));
   const fraction = millionths - whole * 1e6;
   return fraction === 0 && !keepPoint ? end : writeMillionths(bytes, end, fraction);
+}
+
+function writeAscii(bytes: Uint8Array, at: number, text: string): number {
+  for (let i = 0; i < text.length; i++) bytes[at + i] = text.charCodeAt(i);
+  return at + text.length;
 }
 
 /** A point and the decimals, less the zeros that end them. */

@@ -11,7 +11,7 @@ import {
   writeDate,
   writeDecimal,
   writeInteger,
-  writeShortDouble,
+  writePlainDouble,
   writeTimestamp,
 } from './digits';
 
@@ -144,7 +144,7 @@ export function rowWriter(style: RowStyle): RowWriter {
     else if (kind === Kind.Decimal) out.length = writeDecimal(bytes, length, floats[row], scale);
     else if (kind === Kind.Timestamp) close(out, writeTimestamp(bytes, length + quotes, floats[row]));
     else {
-      const end = writeShortDouble(bytes, length, floats[row], javaDoubles);
+      const end = writePlainDouble(bytes, length, floats[row], javaDoubles);
       if (end < 0) return false;
       out.length = end;
     }

@@ -79,7 +79,7 @@ function bindDateFormat(site: CallSite): ScalarBinding {
     const time = read(value);
     return time === null ? null : printer(pattern)(time);
   };
-  return { parameters: matchParameters(site, [parameter, TEXT]), result: STRING, call };
+  return { parameters: matchParameters(site, [lenient(parameter), TEXT]), result: STRING, call };
 }
 
 function zoneShift(shift: (time: Nanos, zone: TimeZone) => Nanos): Signature {

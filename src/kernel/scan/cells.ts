@@ -27,7 +27,7 @@ function copyExactly(to: usize, from: usize, length: i32): void {
 }
 
 /** Copies text with each doubled quote made single, and gives the copy's length. */
-function unescapeQuotes(start: usize, length: i32, copy: usize): i32 {
+export function unescapeQuotes(start: usize, length: i32, copy: usize): i32 {
   let copied = 0;
   for (let at = 0; at < length; at++) {
     const run = min(length - at, firstQuote(start + at, length - at) + 1);

@@ -1,7 +1,9 @@
 // Converts the cells that are plainly spelt. Each converter lists the others at `leftovers`, and gives their count:
 // what those mean, NULL included, is decided elsewhere.
-import { floatAt, intAt, setFloat, setInt } from '../arrays';
+import { intAt, setFloat, setInt } from '../arrays';
+import { longDoubleAt } from './long-doubles';
 import { convertShortNumbers } from './short-numbers';
+import { powerOfTen } from './tables';
 
 const MINUS: u8 = 45;
 const ZERO: u8 = 48;
@@ -9,28 +11,6 @@ const ONES: u64 = 0x0101010101010101;
 /** Below zero even after sixteen digits have been added to it. */
 const NOT_DIGITS: i64 = -100000000000000000;
 const HIGH_BITS: u64 = 0x8080808080808080;
-
-// The years whose microseconds are safe integers, roughly. Others are left over.
-const FIRST_YEAR = 1700;
-const FIRST_DAY = -98615;
-const MONTHS = 500 * 12;
-const NOT_A_DATE = i32.MIN_VALUE;
-
-// Two tables lie at the bottom of the heap, which nothing else uses: powers of ten, and the day that each month starts.
-const POWERS_OF_TEN: usize = 64;
-const MONTH_STARTS: usize = 256;
-
-export function fillTables(): void {
-  for (let exponent = 0, power: f64 = 1; exponent <= 16; exponent++, power *= 10)
-    setFloat(POWERS_OF_TEN, exponent, power);
-  for (let index = 0, day = FIRST_DAY; index <= MONTHS; index++) {
-    setInt(MONTH_STARTS, index, day);
-    const year = FIRST_YEAR + index / 12;
-    const month = (index % 12) + 1;
-    const isLeap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
-    day += month === 2 ? 28 + i32(isLeap) : 30 + ((month + (month >> 3)) & 1);
-  }
-}
 
 /** The number that eight digits spell, each a byte from 0 to 9; or a negative number if one is not. */
 function joinDigits(digits: u64): i64 {
@@ -65,9 +45,7 @@ function joinAround(start: usize, before: i32, digitCount: i32): i64 {
 function digitsAround(start: usize, before: i32, after: i32): i64 {
   if (before + after <= 8) return inline.always(joinAround(start, before, before + after));
   const whole = digitsOf(start, before);
-  return whole < 0 || after === 0
-    ? whole
-    : whole * i64(floatAt(POWERS_OF_TEN, after)) + digitsOf(start + before + 1, after);
+  return whole < 0 || after === 0 ? whole : whole * i64(powerOfTen(after)) + digitsOf(start + before + 1, after);
 }
 
 const SHORT_DIGITS = 8;
@@ -85,7 +63,7 @@ function usualDecimals(text: usize, starts: usize, ends: usize, count: i32, deci
 }
 
 /**
- * Reads `-?digits[.digits]` of up to 16 characters, into `floats` or else `ints`.
+ * Reads `-?digits[.digits]` of up to 16 characters, and longer doubles, into `floats` or else `ints`.
  * A `scale` of -1 asks for doubles. Any other asks for integers in units of that many decimals, smaller than `limit`.
  * With `strict`, a spelling that would not print back the same is left over.
  */
@@ -108,8 +86,8 @@ export function convertNumbers(
   let others = 0;
   if (paired > 0) {
     let digits = SHORT_DIGITS;
-    while (floatAt(POWERS_OF_TEN, digits) > bound) digits--;
-    const divisor = floatAt(POWERS_OF_TEN, scale < 0 ? decimals : 0);
+    while (powerOfTen(digits) > bound) digits--;
+    const divisor = powerOfTen(scale < 0 ? decimals : 0);
     others = convertShortNumbers(
       text,
       starts,
@@ -191,85 +169,15 @@ function convertFractions(
       if (strict && wholeDigits > 1 && load<u8>(start) === ZERO) value = -1;
       if (scale >= 0) {
         const fits = u32(scale - decimals) <= (strict ? 0 : 16) && !(negative && value === 0);
-        value = fits ? value * floatAt(POWERS_OF_TEN, scale - decimals) : -1;
+        value = fits ? value * powerOfTen(scale - decimals) : -1;
       }
       if (value >= limit) value = -1;
       // Both operands are exact, so the one rounding of the division gives the nearest double.
-      if (scale < 0) value /= floatAt(POWERS_OF_TEN, decimals);
+      if (scale < 0) value /= powerOfTen(decimals);
     }
+    if (value < 0 && scale < 0 && length > 0) value = longDoubleAt(start, start + length, decimalMark, strict);
     if (value < 0) setInt(leftovers, leftoverCount++, i);
     setFloat(floats, i, negative ? -value : value);
-  }
-  return leftoverCount;
-}
-
-/**
- * Compares eight bytes with a pattern that has `0` for each digit. `slack` has 0x76 for a digit and 0x7f otherwise.
- * Gives, at each digit's byte, the two-digit number that starts there; or -1 if the bytes do not fit.
- */
-function digitPairs(at: usize, pattern: u64, slack: u64): i64 {
-  const digits = load<u64>(at) ^ pattern;
-  return ((digits + slack) | digits) & HIGH_BITS ? -1 : digits * 10 + (digits >> 8);
-}
-
-function byteOf(word: i64, index: i32): i32 {
-  return i32(word >> (index << 3)) & 0xff;
-}
-
-function dayAt(at: usize): i32 {
-  const head = inline.always(digitPairs(at, 0x2d30302d30303030, 0x7f76767f76767676));
-  const tens = u32(load<u8>(at, 8)) - ZERO;
-  const units = u32(load<u8>(at, 9)) - ZERO;
-  const month = byteOf(head, 5) - 1;
-  const index = (byteOf(head, 0) * 100 + byteOf(head, 2) - FIRST_YEAR) * 12 + month;
-  if (u32(month) >= 12 || u32(index) >= u32(MONTHS) || units > 9) return NOT_A_DATE;
-  const first = intAt(MONTH_STARTS, index);
-  const day = tens * 10 + units - 1;
-  return day < u32(intAt(MONTH_STARTS, index + 1) - first) ? first + day : NOT_A_DATE;
-}
-
-/** Reads `yyyy-MM-dd`. */
-export function convertDates(text: usize, starts: usize, ends: usize, count: i32, ints: usize, leftovers: usize): i32 {
-  let leftoverCount = 0;
-  for (let i = 0; i < count; i++) {
-    const start = intAt(starts, i);
-    const day = inline.always(dayAt(text + start));
-    setInt(ints, i, day);
-    if (day === NOT_A_DATE || intAt(ends, i) - start !== 10) setInt(leftovers, leftoverCount++, i);
-  }
-  return leftoverCount;
-}
-
-/** The microseconds that `HH:mm:ss[.ffffff]` stands for, or -1. */
-function timeAt(start: usize, end: usize): i64 {
-  const time = digitPairs(start, 0x30303a30303a3030, 0x76767f76767f7676);
-  if (time < 0 || byteOf(time, 0) > 23 || byteOf(time, 3) > 59 || byteOf(time, 6) > 59) return -1;
-  if (end !== start + 8 && (end < start + 10 || end > start + 15 || load<u8>(start, 8) !== 46)) return -1;
-  let micros = i64(byteOf(time, 0) * 3600 + byteOf(time, 3) * 60 + byteOf(time, 6));
-  for (let at = start + 9; at < start + 15; at++) {
-    const digit = at < end ? u32(load<u8>(at)) - ZERO : 0;
-    if (digit > 9) return -1;
-    micros = micros * 10 + digit;
-  }
-  return micros;
-}
-
-/** Reads `yyyy-MM-dd HH:mm:ss[.ffffff]`. */
-export function convertTimestamps(
-  text: usize,
-  starts: usize,
-  ends: usize,
-  count: i32,
-  floats: usize,
-  leftovers: usize,
-): i32 {
-  let leftoverCount = 0;
-  for (let i = 0; i < count; i++) {
-    const start = text + intAt(starts, i);
-    const day = dayAt(start);
-    const time = load<u8>(start, 10) === 32 ? timeAt(start + 11, text + intAt(ends, i)) : -1;
-    setFloat(floats, i, f64(i64(day) * 86400000000 + time));
-    if (day === NOT_A_DATE || time < 0) setInt(leftovers, leftoverCount++, i);
   }
   return leftoverCount;
 }

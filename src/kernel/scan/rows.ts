@@ -60,9 +60,9 @@ export function indexBlocks(
   rowCuts: usize,
 ): i32 {
   // Each copy of the loop is left with only the variables that it needs.
-  return quoted
-    ? inline.always(indexBlocksOf(text, start, end, delimiter, true, cuts, rowCuts))
-    : inline.always(indexBlocksOf(text, start, end, delimiter, false, cuts, rowCuts));
+  if (quoted) return inline.always(indexBlocksOf(text, start, end, delimiter, true, true, cuts, rowCuts));
+  if (delimiter === LF) return inline.always(indexBlocksOf(text, start, end, LF, false, false, cuts, rowCuts));
+  return inline.always(indexBlocksOf(text, start, end, delimiter, false, true, cuts, rowCuts));
 }
 
 function indexBlocksOf(
@@ -71,6 +71,7 @@ function indexBlocksOf(
   end: u32,
   delimiter: u8,
   quoted: bool,
+  hasCells: bool,
   cuts: usize,
   rowCuts: usize,
 ): i32 {
@@ -123,10 +124,13 @@ function indexBlocksOf(
 
     let to = cuts + (cutCount << 2);
     cutCount += u32(popcnt(separators));
+    if (hasCells) {
+      separators = inline.always(storeFour(to, block, separators));
+      separators = inline.always(storeFour(to + 16, block, separators));
+      to += 32;
+    }
     separators = inline.always(storeFour(to, block, separators));
-    separators = inline.always(storeFour(to + 16, block, separators));
-    separators = inline.always(storeFour(to + 32, block, separators));
-    for (to += 48; separators; to += 16) separators = inline.always(storeFour(to, block, separators));
+    for (to += 16; separators; to += 16) separators = inline.always(storeFour(to, block, separators));
     block += 64;
   } while (block < end);
   return i32((nextRow - rowCuts) >> 2) - 1;

@@ -25,6 +25,8 @@ select months_between('2020-03-15 12:00:00', '2020-01-15'), months_between('2020
 -- Y is the year of the week, which is seldom what is meant.
 select date_format('2019-12-30', 'yyyy YYYY w D'), date_format(timestamp '2020-03-05 00:07:09.5', 'k h a SSS'), date_format('2020-03-05', 'q');
 --> 2019 2020 1 364 | 24 12 AM 500 | NULL
+select date_format(date '2020-01-02', 'yyyy-MM HH');
+--> 2020-01 00
 
 select from_unixtime(unix_timestamp('20200102', 'yyyyMMdd')), from_unixtime(unix_timestamp('2020-13-45', 'yyyy-MM-dd'), 'dd MMM yy');
 --> 2020-01-02 00:00:00 | 14 Feb 21
