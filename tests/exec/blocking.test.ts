@@ -107,6 +107,15 @@ describe.each([
     expect(inAnyOrder(await rows(sql, settings))).toEqual(inAnyOrder(expected));
   });
 
+  test.each(['row_number', 'rank', 'dense_rank'])('the top rows by %s are those of a full ranking', async (ranking) => {
+    const order = ranking === 'row_number' ? 'length(text) desc, id' : 'substr(text, 1, 3) desc';
+    const ranked = `select id, ${ranking}() over (partition by k order by ${order}) as n from t`;
+    const top = `select * from (${ranked}) r where n < 4`;
+    const expected = (await rows(ranked, settings)).filter(([, n]) => n < 4);
+    expect(inAnyOrder(await rows(top, settings))).toEqual(inAnyOrder(expected));
+    expect((await rows(`explain ${top}`)).join()).toContain(`top 3 by ${ranking}`);
+  });
+
   test.each([true, false])('a full join, with hive.auto.convert.join=%s', async (convert) => {
     const counts = groupsBy(({ big }) => big).map(([big, { length }]) => (big === null ? 2 * length : length ** 2));
     const sql = 'select count(*), count(a.text) = count(b.text) from t a full join t b on a.big = b.big';
@@ -130,6 +139,13 @@ test('a join drops early the rows whose keys it does not hold', async () => {
   const sql = `select n from (select id, count(*) as n from t group by id) g join (select id from t where k = 1 and text = 'a') s on g.id = s.id`;
   const partial = (await operators(sql)).find(({ id }) => id.startsWith('GBY'));
   expect(partial.rows).toBeLessThan(data.length / 10);
+});
+
+test('a limit on a rank drops no row that another window function needs', async () => {
+  const sql = `select k, size from (select k, row_number() over w as n, count(*) over (w rows between unbounded preceding
+    and unbounded following) as size from t window w as (partition by k order by id)) r where n = 1`;
+  const expected = groupsBy(({ k }) => k).map(([k, group]) => [k, group.length]);
+  expect(inAnyOrder(await rows(sql))).toEqual(inAnyOrder(expected));
 });
 
 test('a frame that runs to the end of a long partition', async () => {
