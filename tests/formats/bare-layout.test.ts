@@ -79,6 +79,10 @@ test.each([
   ['a;b,c\nx;y,z\n', /split at ';'.*--delimiter/],
   ['1,2.5\n2,3.5\n', /--no-header/],
   ['fruit,weight\n,kg\nfig,2\nplum,3\n', /first row has 'kg' where weight has numbers/],
+  [
+    'fruit,Pick Date\nfig,45356\nplum,45357\n',
+    /'45356' in Pick Date is read as a number; if it is a spreadsheet's date/,
+  ],
   ['fruit,kilos\nfig,2\nTotal,2\n', /last row starts with 'Total'/],
   ['fruit;kilos\nfig;1,040\n', /'1,040' in kilos is read as 1.040/],
   ['fruit;kilos\nfig;1.040\n', /'1.040' in kilos is read as 1.040/],
@@ -87,9 +91,12 @@ test.each([
   expect((await readCsv(text)).notices).toMatch(notice);
 });
 
-test.each(['a,b\n1.040,x\n', 'a;b\n1,5;1.040\n', ',name\n0,fig\n'])('%j needs no notice', async (text) => {
-  expect((await readCsv(text)).notices).toBe('');
-});
+test.each(['a,b\n1.040,x\n', 'a;b\n1,5;1.040\n', ',name\n0,fig\n', 'update,date\n45356,20240305\n'])(
+  '%j needs no notice',
+  async (text) => {
+    expect((await readCsv(text)).notices).toBe('');
+  },
+);
 
 test('--strict looks for no title, delimiter or decimal comma', async () => {
   expect((await readCsv('a;b\n"1,5"\n', { strict: true })).columns).toBe('a;b string');

@@ -1,12 +1,12 @@
 // The schema of CSV files, which are matched by header.
 import { HiveletError } from '../../core/errors';
 import type { Misfit } from '../misfit';
-import { readBytes } from '../read-bytes';
-import { type CsvSpec, STDIN } from '../spec';
+import type { CsvSpec } from '../spec';
 import { columnNames, declaredTypes, isStubborn, misfitsOf, unionOfNames } from './columns';
-import { type Dialect, delimiterName, findDialect } from './dialect';
+import { type Dialect, delimiterName, findDialect, isValue } from './dialect';
 import { evidentDecimalMark, type Guess, guessColumn, guessSpelling, type Habits, TEXT } from './guess';
-import { type BareFile, mixedFormats, readSample, type SampledFile, textKindOf } from './sample';
+import { doubtfulNumberNotices, serialDateNotices, totalsNotices, unitsNotices } from './notices';
+import { mixedFormats, readSample, type SampledFile, textKindOf } from './sample';
 import type { Property, ReadOptions, Schema, Survey } from './table';
 
 /** csv-parse is slow until it is warm, and a wrong guess costs no more than a second scan. */
@@ -15,8 +15,6 @@ const SAMPLE_BYTES = 8 * 1024;
 const THOROUGH_BYTES = 512 * 1024;
 /** After this many, a file that starts like the one before it is not parsed. */
 const FILES_SAMPLED = 8;
-const TAIL_BYTES = 1024;
-const TOTALS_ROW = /[\r\n]"?((?:grand )?totals?|sum):?"?[,;\t|][^\r\n]*\d[^\r\n]*[\s,;|]*$/i;
 
 interface Layout extends Dialect {
   readonly names: readonly string[];
@@ -39,7 +37,7 @@ export async function surveyCsv(table: string, files: readonly SampledFile[], op
   const cells = sampledCells(names, distinct, options.nullText);
   const notices = [
     ...distinct.flatMap((layout) => layout.notices).slice(0, FILES_SAMPLED),
-    ...(options.strict ? [] : unitsNotices(table, distinct[0], options.nullText)),
+    ...(options.strict ? [] : unitsNotices(table, distinct[0].names, distinct[0].rows, options.nullText)),
     ...missingColumnNotices(files, layouts, names),
     ...(options.strict ? [] : files.slice(0, FILES_SAMPLED).flatMap(({ file }) => totalsNotices(file))),
   ];
@@ -55,7 +53,11 @@ export async function surveyCsv(table: string, files: readonly SampledFile[], op
         guesses.flatMap(({ ambiguousDate }, i) => (ambiguousDate ? [[keys[i], ambiguousDate]] : [])),
       ),
       fixedTypes: new Set(keys.filter((_, index) => guesses[index].spelling.declared)),
-      notices: [...notices, ...doubtfulNumberNotices(table, names, guesses)],
+      notices: [
+        ...notices,
+        ...doubtfulNumberNotices(table, names, guesses),
+        ...serialDateNotices(table, names, guesses, cells),
+      ],
       description: describe(distinct[0], names, guesses, options),
     };
   };
@@ -77,10 +79,6 @@ function layoutOf(
     if (!dialect || (mayGrow && hasUnfilledColumn(dialect, options.nullText))) return undefined;
     return { ...dialect, names: columnNames(dialect.header), opening: text.subarray(0, dialect.dataOffset) };
   });
-}
-
-function isValue(cell: string | undefined, nullText: string | undefined): cell is string {
-  return cell !== undefined && cell !== nullText && cell.trim() !== '';
 }
 
 /** A last column with no name and no values is only a trailing delimiter. */
@@ -148,38 +146,6 @@ function missingColumnNotices(
   if (index < 0) return [];
   const missing = names[positionsIn(layouts[index], names).indexOf(-1)];
   return [`${files[index].file.name} has no column ${missing}, which other files have; it is NULL there`];
-}
-
-function totalsNotices(file: BareFile): string[] {
-  if (file.path === STDIN || file.compression || file.encoding) return [];
-  const label = TOTALS_ROW.exec(readBytes(file, Math.max(0, file.size - TAIL_BYTES), TAIL_BYTES).toString())?.[1];
-  return label
-    ? [`${file.name}: the last row starts with '${label}', and is read as data; WHERE can leave it out`]
-    : [];
-}
-
-/** A row of units, or a second header, would otherwise turn columns of numbers into text without a word. */
-function unitsNotices(
-  table: string,
-  { names, rows: [first, ...rest] }: Layout,
-  nullText: string | undefined,
-): string[] {
-  if (rest.length < 2 || first.some((cell) => /\d/.test(cell ?? ''))) return [];
-  const holdsNumbers = (position: number): boolean =>
-    rest.every((row) => /^\s*-?[\d.,]+\s*$/.test(row[position] ?? ''));
-  const spoilt = names.findIndex((_, position) => isValue(first[position], nullText) && holdsNumbers(position));
-  if (spoilt < 0) return [];
-  return [
-    `${table}: the first row has '${first[spoilt]}' where ${names[spoilt]} has numbers, and is read as data; WHERE can leave it out`,
-  ];
-}
-
-function doubtfulNumberNotices(table: string, names: readonly string[], guesses: readonly Guess[]): string[] {
-  return guesses.flatMap(({ doubtfulNumber }, index) => {
-    if (!doubtfulNumber) return [];
-    const { text, plain } = doubtfulNumber;
-    return [`${table}: '${text}' in ${names[index]} is read as ${plain}; if that is wrong, keep the text with --types`];
-  });
 }
 
 function describe(

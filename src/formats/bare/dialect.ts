@@ -227,3 +227,7 @@ function checkHeader(file: string, text: Buffer, { cells, start, end }: Row, del
     throw new HiveletError('data', 'text follows a closing quote in the header', { position });
   }
 }
+
+export function isValue(cell: string | undefined, nullText: string | undefined): cell is string {
+  return cell !== undefined && cell !== nullText && cell.trim() !== '';
+}
