@@ -39,6 +39,8 @@ export function remainderExact(a: Exact, b: Exact): Exact {
 
 /** The divisor must not be zero. */
 export function divideExact(a: Exact, b: Exact, rounding: Rounding): Exact {
+  if (rounding === 'half-up' && (typeof a === 'bigint' || typeof b === 'bigint'))
+    return divideHalfUp(BigInt(a), BigInt(b));
   const quotient =
     typeof a === 'number' && typeof b === 'number' ? Math.trunc(a / b) + 0 : exact(BigInt(a) / BigInt(b));
   if (rounding === 'down') return quotient;
@@ -51,6 +53,12 @@ export function divideExact(a: Exact, b: Exact, rounding: Rounding): Exact {
   const whole = absExact(b);
   const away = twice === whole ? rounding === 'half-up' || remainderExact(quotient, 2) !== 0 : twice > whole;
   return away ? addExact(quotient, sign) : quotient;
+}
+
+/** SQL's own rounding, in one division: each step on a `bigint` allocates. */
+function divideHalfUp(a: bigint, b: bigint): Exact {
+  const half = b / 2n;
+  return exact((a < 0n === b < 0n ? a + half : a - half) / b);
 }
 
 /** The low 64 bits, as Java's `long` keeps them. */

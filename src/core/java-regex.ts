@@ -1,5 +1,6 @@
 import { HiveletError } from './errors';
 import { Translator } from './java-regex/translator';
+import type { Value } from './values';
 
 export interface RegexOptions {
   readonly global?: boolean;
@@ -28,6 +29,13 @@ export function javaRegex(pattern: string, options: RegexOptions = {}): RegExp {
       { hint: "in a string literal, a pattern's backslash is written twice" },
     );
   }
+}
+
+/** The one text that a pattern matches, if it is a run of plain characters and escaped punctuation. */
+export function literalOf(pattern: Value | undefined): string | undefined {
+  if (typeof pattern !== 'string' || !/^(?:[^\\^$.|?*+()[{\p{Cs}\ufffd]|\\[ -/:-@[-`{-~t])+$/u.test(pattern))
+    return undefined;
+  return pattern.replace(/\\(.)/g, (_, escaped: string) => (escaped === 't' ? '\t' : escaped));
 }
 
 /** `exec`, with an error for the user where the engine runs out of room to backtrack. */

@@ -114,6 +114,13 @@ export function heapSize(value: unknown): number {
   if (typeof value !== 'object' || value === null) return 16;
   if (ArrayBuffer.isView(value)) return 96 + value.byteLength;
   let size = 48;
+  if (value instanceof Map) {
+    // Its iterator would make an array of each entry.
+    value.forEach((item, key) => {
+      size += 24 + heapSize(key) + heapSize(item);
+    });
+    return size;
+  }
   for (const part of Symbol.iterator in value ? (value as Iterable<unknown>) : Object.values(value)) {
     size += heapSize(part);
   }

@@ -96,7 +96,7 @@ export class Float64Vector {
     if (areInHeap(values, gathered)) kernel.gatherFloats(to(values), at(rows), rows.length, to(gathered));
     else for (let i = 0; i < rows.length; i++) gathered[i] = values[rows[i]];
     const nulls = gatherFlags(this.nulls, rows, allocator);
-    return new Float64Vector(this.type, gathered, nulls, wide && Array.from(rows, (row) => wide[row]));
+    return new Float64Vector(this.type, gathered, nulls, wide && gatherItems(wide, rows));
   }
 
   slice(start: number, end: number): Float64Vector {
@@ -162,23 +162,26 @@ export class ObjectVector {
 
   constructor(
     readonly type: DataType,
-    readonly values: readonly Value[],
+    private readonly boxed: readonly Value[],
     nulls?: NullMask,
   ) {
-    this.length = values.length;
+    this.length = boxed.length;
     this.nulls =
-      nulls === undefined && values.includes(null) ? Uint8Array.from(values, (v) => +(v === null)) : (nulls ?? null);
+      nulls === undefined && boxed.includes(null)
+        ? new Uint8Array(boxed.map((value) => +(value === null)))
+        : (nulls ?? null);
+  }
+
+  get values(): readonly Value[] {
+    return this.boxed;
   }
 
   get(row: number): Value {
     return this.values[row];
   }
 
-  gather(rows: Int32Array): ObjectVector {
-    return new ObjectVector(
-      this.type,
-      Array.from(rows, (row) => this.values[row]),
-    );
+  gather(rows: Int32Array, _allocator: Allocator): ObjectVector {
+    return new ObjectVector(this.type, gatherItems(this.boxed, rows));
   }
 
   slice(start: number, end: number): ObjectVector {
@@ -187,6 +190,13 @@ export class ObjectVector {
 }
 
 const areInHeap = (source: Memory, target: Memory): boolean => isInHeap(source) && isInHeap(target);
+
+/** `Array.from` would go through an iterator, which is several times slower. */
+export function gatherItems<T>(items: readonly T[], rows: Int32Array): T[] {
+  const gathered: T[] = [];
+  for (let i = 0; i < rows.length; i++) gathered.push(items[rows[i]]);
+  return gathered;
+}
 
 export function gatherInt32s(values: Int32Array, rows: Int32Array, allocator: Allocator): Int32Array {
   const gathered = allocator.int32s(rows.length);

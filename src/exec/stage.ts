@@ -26,7 +26,8 @@ import {
 } from './join/map-join';
 import type { Sink, Source, Step } from './operator';
 import { type Chunk, DeliverSink, type DeliverSpec } from './operators/deliver';
-import { filterStep, generateStep, LimitStep, projectionStep } from './operators/row-steps';
+import { generateStep } from './operators/generate';
+import { filterStep, LimitStep, projectionStep } from './operators/row-steps';
 import { type ScanProgress, ScanSource, type ScanSpec } from './operators/scan';
 import { type ScriptSpec, scriptSource } from './operators/script';
 import { type SortedSpec, type SortSpec, sortedSource, sortSink } from './operators/sort';

@@ -85,22 +85,28 @@ export interface Accumulator {
   result(groups: Int32Array, allocator: Allocator): Vector;
 }
 
+export interface VectorizedAggregate {
+  readonly stateTypes: readonly DataType[];
+  readonly create: (memory: Reservation) => Accumulator;
+}
+
 export interface AggregateBinding extends Typed {
   readonly result: DataType;
   readonly fold: Fold;
   /** The result depends on the order of the rows, so one thread feeds it. */
   readonly ordered?: boolean;
   /** A faster way than `fold` for GROUP BY, with its state in typed arrays from the reservation. */
-  readonly vectorized?: {
-    readonly stateTypes: readonly DataType[];
-    create(memory: Reservation): Accumulator;
-  };
+  readonly vectorized?: VectorizedAggregate;
+  /** The result is the list, or the set, of a primitive argument's values, which GROUP BY has its own way to gather. */
+  readonly collects?: 'list' | 'set';
 }
 
 export interface TableBinding extends Typed {
   readonly columns: readonly Field[];
   /** The rows for one input row. It sees NULLs. */
   readonly rows: (...args: never[]) => Iterable<readonly Value[]>;
+  /** Its rows are the elements of its one argument, each after its position if there are two columns. */
+  readonly unnests?: boolean;
 }
 
 /** One partition of a window, sorted. Rows count from 0. */

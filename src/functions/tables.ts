@@ -9,7 +9,7 @@ function bindExplode(site: CallSite): TableBinding {
   const [type] = site.types;
   if (type.kind === 'array') {
     const rows = (elements: Value[] | null): Value[][] => elements?.map((element) => [element]) ?? [];
-    return { parameters: [type], columns: [{ name: 'col', type: type.element }], rows };
+    return { parameters: [type], columns: [{ name: 'col', type: type.element }], rows, unnests: true };
   }
   if (type.kind !== 'map') return site.refuseArgument(0, 'an array or a map');
   const columns = [
@@ -28,7 +28,7 @@ function bindPositionalExplode(site: CallSite): TableBinding {
     { name: 'val', type: type.element },
   ];
   const rows = (elements: Value[] | null): Iterable<Value[]> => elements?.entries() ?? [];
-  return { parameters: [type], columns, rows };
+  return { parameters: [type], columns, rows, unnests: true };
 }
 
 function bindInline(site: CallSite): TableBinding {

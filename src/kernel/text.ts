@@ -1,5 +1,5 @@
 // A column of text is three addresses: its bytes, and the offsets at which its values start and end.
-import { copyText, intAt, mismatch, setInt } from './arrays';
+import { copyText, intAt, isNull, mismatch, setInt } from './arrays';
 
 export function countTextBytes(starts: usize, ends: usize, count: i32): f64 {
   let total: i64 = 0;
@@ -64,6 +64,21 @@ export function countCharacters(text: usize, starts: usize, ends: usize, count: 
   }
 }
 
+/** Turns rising counts of UTF-16 units, in the text between two offsets, into the offsets at which they are reached. */
+export function unitsToOffsets(text: usize, start: i32, end: i32, counts: usize, length: i32): void {
+  let at = start;
+  let units = 0;
+  for (let row = 0; row < length; row++) {
+    while (units < intAt(counts, row) && at < end) {
+      const ascii = min(ctz(i8x16.bitmask(v128.load(text + at)) | 0x10000), intAt(counts, row) - units);
+      const bytes = ascii > 0 ? ascii : clz(~(i32(load<u8>(text + at)) << 24));
+      units += ascii > 0 ? ascii : bytes === 4 ? 2 : 1;
+      at += bytes;
+    }
+    setInt(counts, row, at);
+  }
+}
+
 /** Where the needle first lies between two offsets, or -1. Sixteen places at a time are tested for its first and last bytes. */
 function find(text: usize, from: i32, end: i32, needle: usize, length: i32): i32 {
   const first = v128.load8_splat(needle);
@@ -116,6 +131,40 @@ export function packReplaced(
     }
     setInt(offsets, row + 1, length);
   }
+}
+
+/** Cuts each value at the needle, and gives the count of the pieces. Only the first `room` of them are listed. */
+export function splitText(
+  text: usize,
+  starts: usize,
+  ends: usize,
+  nulls: usize,
+  count: i32,
+  needle: usize,
+  needleLength: i32,
+  room: i32,
+  pieceStarts: usize,
+  pieceEnds: usize,
+  offsets: usize,
+): i32 {
+  let pieces = 0;
+  for (let row = 0; row < count; row++) {
+    setInt(offsets, row, pieces);
+    if (isNull(nulls, row)) continue;
+    const end = intAt(ends, row);
+    for (let at = intAt(starts, row); ; ) {
+      const found = inline.always(find(text, at, end, needle, needleLength));
+      if (pieces < room) {
+        setInt(pieceStarts, pieces, at);
+        setInt(pieceEnds, pieces, found < 0 ? end : found);
+      }
+      pieces++;
+      if (found < 0) break;
+      at = found + needleLength;
+    }
+  }
+  setInt(offsets, count, pieces);
+  return pieces;
 }
 
 /** Changes the case of the 26 letters from `firstLetter` on, in a run of bytes that has sixteen spare after it. */

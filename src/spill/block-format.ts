@@ -1,4 +1,5 @@
 import { copy, to, zeroed } from '../core/addresses';
+import { ArrayVector } from '../core/array-vector';
 import { Batch } from '../core/batch';
 import { SLACK } from '../core/bytes';
 import { kernel } from '../core/kernel';
@@ -7,9 +8,12 @@ import type { DataType } from '../core/types';
 import { Float64Vector, Int32Vector, layoutOf, ObjectVector, TextVector, type Vector } from '../core/vector';
 
 // A block is a batch as one run of bytes, the same in memory and on disk, and is read in place.
-// It starts with two numbers a column: whether it has NULLs, and the length of its variable part. Then, for each column
-// and each aligned to 8 bytes, come its null mask, its fixed-width values or text offsets, and its variable part: text,
-// or whatever does not fit a typed array, in V8's serialisation.
+// It starts with two numbers a column: its flags, and the length of its variable part. Then, for each column and each
+// aligned to 8 bytes, come its null mask, its fixed-width values or offsets, and its variable part: text, a block of
+// array elements, or whatever does not fit a typed array, in V8's serialisation.
+
+const HAS_NULLS = 1;
+const HAS_ELEMENTS = 2;
 
 const v8 = (): typeof import('node:v8') => require('node:v8');
 
@@ -22,32 +26,42 @@ function fixedBytes(type: DataType, rows: number): number {
 function serialisedPart(parts: readonly Vector[]): Uint8Array | undefined {
   if (!parts.some((part) => part instanceof ObjectVector || (part instanceof Float64Vector && part.wide)))
     return undefined;
-  const boxedOf = (part: Vector): readonly unknown[] =>
-    part instanceof ObjectVector
-      ? part.values
-      : Array.from({ length: part.length }, (_, row) => (part as Float64Vector).wide?.[row]);
-  return v8().serialize(parts.flatMap(boxedOf));
+  const boxed: unknown[] = [];
+  for (const part of parts) {
+    const values = part instanceof ObjectVector ? part.values : (part as Float64Vector).wide;
+    for (let row = 0; row < part.length; row++) boxed.push(values?.[row]);
+  }
+  return v8().serialize(boxed);
+}
+
+function elementsOf(parts: readonly Vector[]): BlockWriter | undefined {
+  if (!parts.every((part) => part instanceof ArrayVector) || !parts.every((part) => part.isPacked)) return undefined;
+  const stretches = parts.map(({ elements, starts, ends, length }) => elements.slice(starts[0], ends[length - 1]));
+  return new BlockWriter(stretches.map((elements) => new Batch(elements.length, [elements])));
 }
 
 /** One column of a block, from the same column of one or more batches. */
 class ColumnWriter {
-  readonly hasNulls: boolean;
+  readonly flags: number;
   readonly variableBytes: number;
   readonly size: number;
+  private readonly elements: BlockWriter | undefined;
   private readonly serialised: Uint8Array | undefined;
 
   constructor(
     private readonly parts: readonly Vector[],
     private readonly rows: number,
   ) {
-    this.hasNulls = parts.some((part) => part.nulls);
-    this.serialised = serialisedPart(parts);
+    const hasNulls = parts.some((part) => part.nulls);
+    this.elements = elementsOf(parts);
+    this.serialised = this.elements ? undefined : serialisedPart(parts);
+    this.flags = (hasNulls ? HAS_NULLS : 0) | (this.elements ? HAS_ELEMENTS : 0);
     this.variableBytes =
       parts[0] instanceof TextVector
         ? parts.reduce((sum, part) => sum + (part as TextVector).byteCount(), SLACK)
-        : (this.serialised?.length ?? 0);
-    this.size =
-      alignTo8(this.hasNulls ? rows : 0) + alignTo8(fixedBytes(parts[0].type, rows)) + alignTo8(this.variableBytes);
+        : (this.elements?.size ?? this.serialised?.length ?? 0);
+    const fixed = this.elements ? 4 * (rows + 1) : fixedBytes(parts[0].type, rows);
+    this.size = alignTo8(hasNulls ? rows : 0) + alignTo8(fixed) + alignTo8(this.variableBytes);
   }
 
   write(cursor: Cursor): void {
@@ -59,7 +73,7 @@ class ColumnWriter {
         return row + part.length;
       }, 0);
     };
-    if (this.hasNulls) {
+    if (this.flags & HAS_NULLS) {
       const nulls = zeroed(cursor.bytes(rows));
       eachPart((part, row) => part.nulls && copy<Uint8Array>(part.nulls, nulls, row));
     }
@@ -69,6 +83,12 @@ class ColumnWriter {
       eachPart<TextVector>((part, row) =>
         kernel.packText(...part.addresses(), part.length, to(packed), to(offsets) + 4 * row),
       );
+    } else if (this.elements) {
+      const offsets = cursor.int32s(rows + 1).fill(0, 0, 1);
+      eachPart<ArrayVector>(({ starts, ends, length }, row) => {
+        for (let i = 0; i < length; i++) offsets[row + i + 1] = offsets[row] + ends[i] - starts[0];
+      });
+      this.elements.writeTo(cursor.bytes(this.variableBytes));
     } else if (layout !== 'object') {
       const values = layout === 'int32' ? cursor.int32s(rows) : cursor.float64s(rows);
       eachPart<Int32Vector | Float64Vector>((part, row) => copy(part.values, values, row));
@@ -99,7 +119,7 @@ export class BlockWriter {
     const cursor = new Cursor(block);
     const header = cursor.int32s(2 * this.columns.length);
     this.columns.forEach((column, index) => {
-      header[2 * index] = column.hasNulls ? 1 : 0;
+      header[2 * index] = column.flags;
       header[2 * index + 1] = column.variableBytes;
       column.write(cursor);
     });
@@ -110,10 +130,15 @@ export function readBlock(block: Buffer, rows: number, types: readonly DataType[
   const cursor = new Cursor(block);
   const header = cursor.int32s(2 * types.length);
   const read = (type: DataType, index: number): Vector => {
-    const nulls = header[2 * index] ? cursor.bytes(rows) : null;
+    const nulls = header[2 * index] & HAS_NULLS ? cursor.bytes(rows) : null;
     const variableBytes = header[2 * index + 1];
     // Copied, because V8 would leave binary values pointing into the block.
     const boxed = <T>(): T => v8().deserialize(Buffer.from(cursor.bytes(variableBytes)));
+    if (header[2 * index] & HAS_ELEMENTS && type.kind === 'array') {
+      const offsets = cursor.int32s(rows + 1);
+      const elements = readBlock(cursor.bytes(variableBytes), offsets[rows], [type.element]).vector(0);
+      return ArrayVector.packed(type, elements, offsets, nulls);
+    }
     switch (layoutOf(type)) {
       case 'int32':
         return new Int32Vector(type, cursor.int32s(rows), nulls);

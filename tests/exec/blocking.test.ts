@@ -81,6 +81,36 @@ describe.each([
     expect(inAnyOrder(await rows(sql, settings))).toEqual(inAnyOrder(expected));
   });
 
+  test.each(['text', 'big', 'k'])('collect_list and collect_set of %s keep the order of the rows', async (name) => {
+    const expected = groupsBy(({ id }) => id % 3000).map(([key, group]) => {
+      const values = group.map((row) => row[name]).filter((value) => value !== null);
+      return [key, values, [...new Set(values)]];
+    });
+    const sql = `select id % 3000 as key, collect_list(${name}), collect_set(${name}) from t group by id % 3000 order by key`;
+    expect(await rows(sql, settings)).toEqual(expected);
+  });
+
+  test('arrays outlive their batch in a sort, a window and a join', async () => {
+    const pieces = ({ text }) => text?.split('a') ?? null;
+    const split = "(select id, split(text, 'a') as p from t)";
+    const expected = data.map((row, id) => [id, pieces(row), id > 0 ? pieces(data[id - 1]) : null]);
+    for (const sql of [
+      `select id, p, lag(p) over (order by id) from ${split} s order by id`,
+      `select a.id, a.p, b.p from ${split} a left join ${split} b on a.id = b.id + 1 order by a.id`,
+    ])
+      expect(await rows(sql, settings)).toEqual(expected);
+  });
+
+  test.each(['', 'outer'])('LATERAL VIEW %s', async (outer) => {
+    const expected = data.flatMap(({ id, text }) => {
+      if (text === null) return outer ? [[id, null, null, -1]] : [];
+      return text.split('é').map((piece, place, { length }) => [id, place, piece, length]);
+    });
+    const sql = `select id, place, piece, size(p) from (select id, split(text, 'é') as p from t) s
+      lateral view ${outer} posexplode(p) e as place, piece`;
+    expect(await rows(sql, settings)).toEqual(expected);
+  });
+
   test('DISTINCT aggregates', async () => {
     const kinds = (group, name) => new Set(group.map((row) => row[name]).filter((value) => value !== null)).size;
     const expected = groupsBy(({ k }) => k).map(([k, group]) => [

@@ -93,3 +93,23 @@ test('comparisons and rewriting of text', async () => {
   }
   await checkValues(table, (a, b) => `concat(reverse(${a}), initcap(${b}))`);
 });
+
+test.each(['a', 'aa', 'é', ' ', '\\\\.', '-', '[aB]'])('text cut and rewritten at %s', async (pattern) => {
+  const table = await tableOf('string', 'string');
+  const pieces = (a) => `split(${a}, '${pattern}')`;
+  await checkValues(table, pieces);
+  await checkValues(table, (a) => `size(${pieces(a)})`);
+  for (const index of [-1, 0, 1, 9]) await checkValues(table, (a) => `${pieces(a)}[${index}]`);
+  await checkValues(table, (a, b) => `concat_ws('/', if(${a} < ${b}, ${pieces(a)}, ${pieces(b)}))`);
+  for (const replacement of ['', 'aß', '<$0>'])
+    await checkValues(table, (a) => `regexp_replace(${a}, '${pattern}', '${replacement}')`);
+});
+
+test('halves of a surrogate pair in neighbouring rows stay apart', async () => {
+  const folder = folderOf({
+    rows: ['\\ud83d', '\\ude00', 'x\\ud83d\\ude00', 'é'].map((text) => `["${text}"]\n`).join(''),
+  });
+  await session.run(`create external table halves (json string) location '${folder}'`);
+  const texts = await rows("select get_json_object(json, '$[0]') from halves");
+  expect(texts.flat()).toEqual(['\ufffd', '\ufffd', 'x😀', 'é']);
+});

@@ -1,12 +1,11 @@
 import { zeroed } from '../../core/addresses';
 import { type Batch, rowRange } from '../../core/batch';
-import type { QueryContext } from '../../core/context';
 import type { Allocator, Reservation } from '../../core/memory';
 import { type DataType, OPAQUE } from '../../core/types';
 import { gatherInt32s } from '../../core/vector';
 import type { Column } from '../../expr/expr';
 import { rebind } from '../../expr/rebind';
-import type { Accumulator, AggregateBinding } from '../../functions/definition';
+import type { Accumulator, AggregateBinding, VectorizedAggregate } from '../../functions/definition';
 import type { GroupBy } from '../../planner/physical';
 import type { Block, BlockStore } from '../../spill/block-store';
 import { sortedRows } from '../../spill/radix-sort';
@@ -14,6 +13,7 @@ import { ASCENDING, SortKeys } from '../../spill/sort-key';
 import { GroupTable } from '../hash/group-table';
 import { Partitions } from '../hash/partitions';
 import type { Workspace } from '../workspace';
+import { CollectingAccumulator } from './collecting-accumulator';
 import { FoldAccumulator } from './fold-accumulator';
 
 const PARTITION_BITS = 6;
@@ -23,8 +23,13 @@ const MAX_DEPTH = 3;
 /** Up to this many groups come out in key order, as they do from Hive's one reducer. */
 const SORTED_GROUPS = 8192;
 
-const bindingsOf = (op: GroupBy, context: QueryContext): AggregateBinding[] =>
-  op.aggregates.map((call) => rebind('aggregate', call, context));
+function vectorizedFormOf(binding: AggregateBinding): VectorizedAggregate {
+  const { vectorized, collects, result } = binding;
+  if (vectorized) return vectorized;
+  return collects && result.kind === 'array'
+    ? { stateTypes: [result], create: (memory) => new CollectingAccumulator(result, collects === 'set', memory) }
+    : { stateTypes: [OPAQUE], create: (memory) => new FoldAccumulator(binding, memory) };
+}
 
 /**
  * Hash aggregation. When its table may grow no further, it deals the groups' partial states out to partitions and starts
@@ -34,7 +39,7 @@ export class Aggregator {
   /** The columns of a batch of partial states: the keys, then each aggregate's state. */
   readonly stateTypes: readonly DataType[];
   readonly store: BlockStore;
-  private readonly bindings: readonly AggregateBinding[];
+  private readonly aggregates: readonly VectorizedAggregate[];
   private readonly keyPositions: readonly number[];
   private readonly statePositions: readonly (readonly number[])[];
   private readonly memory: Reservation;
@@ -51,12 +56,10 @@ export class Aggregator {
     /** It does not let its table grow past this, whatever the budget. */
     private readonly maxBytes = Number.POSITIVE_INFINITY,
   ) {
-    this.bindings = bindingsOf(op, workspace.context);
+    this.aggregates = op.aggregates.map((call) => vectorizedFormOf(rebind('aggregate', call, workspace.context)));
     const types = op.keys.map((key) => key.type);
     this.keyPositions = types.map((_, position) => position);
-    this.statePositions = this.bindings.map(({ vectorized }) =>
-      (vectorized?.stateTypes ?? [OPAQUE]).map((type) => types.push(type) - 1),
-    );
+    this.statePositions = this.aggregates.map(({ stateTypes }) => stateTypes.map((type) => types.push(type) - 1));
     this.stateTypes = types;
     this.store = workspace.store(op.id);
     this.memory = workspace.budget.reserve(op.id);
@@ -178,8 +181,6 @@ export class Aggregator {
     const { memory } = this;
     memory.release();
     this.table = new GroupTable(this.stateTypes.slice(0, this.keyPositions.length), memory);
-    this.accumulators = this.bindings.map(
-      (binding) => binding.vectorized?.create(memory) ?? new FoldAccumulator(binding, memory),
-    );
+    this.accumulators = this.aggregates.map(({ create }) => create(memory));
   }
 }

@@ -1,7 +1,7 @@
 import { type Allocator, heapSize, type Reservation } from '../../core/memory';
 import { OPAQUE } from '../../core/types';
 import type { Value } from '../../core/values';
-import { ObjectVector, type Vector } from '../../core/vector';
+import { gatherItems, ObjectVector, type Vector } from '../../core/vector';
 import { vectorOf } from '../../core/vector-builder';
 import type { Accumulator, AggregateBinding } from '../../functions/definition';
 
@@ -41,20 +41,14 @@ export class FoldAccumulator implements Accumulator {
   }
 
   state(groups: Int32Array): Vector[] {
-    return [
-      new ObjectVector(
-        OPAQUE,
-        Array.from(groups, (group) => this.states[group] as Value),
-        null,
-      ),
-    ];
+    return [new ObjectVector(OPAQUE, gatherItems(this.states, groups) as Value[], null)];
   }
 
   result(groups: Int32Array, allocator: Allocator): Vector {
     const { fold, result } = this.binding;
     return vectorOf(
       result,
-      Array.from(groups, (group) => fold.finish(this.states[group])),
+      gatherItems(this.states, groups).map((state) => fold.finish(state)),
       allocator,
     );
   }

@@ -1,10 +1,7 @@
-import { Batch } from '../../core/batch';
-import type { Value } from '../../core/values';
+import type { Batch } from '../../core/batch';
 import { and, type Column, conjuncts, type Expr } from '../../expr/expr';
-import { rebind } from '../../expr/rebind';
 import { columnsIn } from '../../expr/walk';
-import type { GenerateOperator } from '../../planner/physical';
-import { type Step, typesOf } from '../operator';
+import type { Step } from '../operator';
 import type { Workspace } from '../workspace';
 
 /** Terms are tested in turn, and a column that only a later one reads is converted for the surviving rows alone. */
@@ -67,35 +64,4 @@ export class LimitStep implements Step {
     this.progress.rowsLimited += batch.length;
     return start < end ? [batch.slice(start, end)] : [];
   }
-}
-
-export function generateStep(op: GenerateOperator, input: readonly Column[], workspace: Workspace): Step {
-  const { rows: generate } = rebind('table', op, workspace.context);
-  const evaluate = workspace.compiler(input).projection(op.args);
-  const types = typesOf(op.columns.slice(input.length));
-  const padding: readonly Value[] = types.map(() => null);
-  const [inputArena, outputArena] = [workspace.arena(), workspace.arena()];
-  return {
-    *push(batch) {
-      const args = evaluate(batch, inputArena.reset());
-      const sources: number[] = [];
-      const made: (readonly Value[])[] = [];
-      const output = (): Batch => {
-        const { columns } = Batch.fromRows(types, made.splice(0), outputArena.reset());
-        return batch.take(Int32Array.from(sources.splice(0)), outputArena).beside(columns);
-      };
-      for (let row = 0; row < batch.length; row++) {
-        let madeAny = false;
-        for (const values of generate(...(args.row(row) as never[]))) {
-          madeAny = true;
-          sources.push(row);
-          if (made.push(values) === workspace.batchRows) yield output();
-        }
-        if (madeAny || !op.outer) continue;
-        sources.push(row);
-        if (made.push(padding) === workspace.batchRows) yield output();
-      }
-      yield output();
-    },
-  };
 }

@@ -1,4 +1,5 @@
 import { compareBytes, equalBytes } from '../../core/bytes';
+import { Strings } from '../../core/strings';
 import type { DataType } from '../../core/types';
 import type { Value } from '../../core/values';
 import { layoutOf, type TextVector } from '../../core/vector';
@@ -9,7 +10,6 @@ import { rebind } from '../rebind';
 import { comparisonTest, isEquality, isRelabelling, membershipTest } from '../semantics';
 import { type CompileEnvironment, noticingConverter } from './environment';
 import type { Loop, VectorSupplier } from './loop';
-import { Strings } from './strings';
 
 /** Code for an expression's result in the current row. Text stays a slice of bytes until something needs a string. */
 export type Operand = Scalar | Slice;
@@ -110,11 +110,12 @@ export class Emitter {
     if (expr.kind === 'cast') return this.isVectorized(expr.args[0]);
     if (expr.kind !== 'call' || !this.binding(expr).vectorized) return false;
     // Once there is a loop, numbers are best computed in it.
-    const hasText = [expr, ...expr.args].some(({ type }) => layoutOf(type) === 'text');
-    return hasText && expr.args.every((arg) => this.isVectorized(arg));
+    const isNumeric = [expr, ...expr.args].every(({ type }) => !['text', 'object'].includes(layoutOf(type)));
+    return !isNumeric && expr.args.every((arg) => this.isVectorized(arg));
   }
 
-  private isSlice(expr: Expr): boolean {
+  /** Whether its text is only ever bytes from somewhere else, and never a string. */
+  isSlice(expr: Expr): boolean {
     if (layoutOf(expr.type) !== 'text') return false;
     if (expr.kind === 'cast') return isRelabelling(expr) && this.isSlice(expr.args[0]);
     if (expr.kind === 'case' || expr.kind === 'coalesce') return resultsOf(expr).every((arg) => this.isSlice(arg));

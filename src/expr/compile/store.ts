@@ -1,6 +1,7 @@
 import { zeroed } from '../../core/addresses';
 import { ByteBuilder } from '../../core/bytes';
 import type { Allocator } from '../../core/memory';
+import { StringsBuilder } from '../../core/strings';
 import type { DataType } from '../../core/types';
 import type { Value } from '../../core/values';
 import {
@@ -51,6 +52,8 @@ class Results {
 
 /** Writes the code that computes `expr` and stores it, and gives the code for the finished vector. */
 export function emitStore(expr: Expr, loop: Loop, emitter: Emitter): string {
+  if (layoutOf(expr.type) === 'text' && expr.type.kind !== 'binary' && !emitter.isSlice(expr))
+    return emitStrings(expr, loop, emitter);
   const results = loop.hoist(
     'results',
     `new ${loop.constant(Results)}(${loop.constant(expr.type)}, length, allocator)`,
@@ -61,7 +64,7 @@ export function emitStore(expr: Expr, loop: Loop, emitter: Emitter): string {
   loop.block('', () => {
     const operand = layout === 'text' ? emitter.operand(expr) : emitter.scalar(expr);
     const value = 'value' in operand ? operand.value : `${operand.source}, ${operand.start}, ${operand.end}`;
-    const append = 'source' in operand ? 'slice' : expr.type.kind === 'binary' ? 'binary' : 'text';
+    const append = 'source' in operand ? 'slice' : 'binary';
     const stores: Record<Layout, string> = {
       int32: `${numbers}[i] = ${expr.type.kind === 'boolean' ? `${value} ? 1 : 0` : value};`,
       float64: `${numbers}[i] = ${value};`,
@@ -78,4 +81,16 @@ export function emitStore(expr: Expr, loop: Loop, emitter: Emitter): string {
     if (layout === 'text') loop.line(`${numbers}[i + 1] = ${results}.text.length;`);
   });
   return `${results}.vector(${nullCount})`;
+}
+
+function emitStrings(expr: Expr, loop: Loop, emitter: Emitter): string {
+  const strings = loop.hoist('strings', `new ${loop.constant(StringsBuilder)}(length, allocator)`);
+  const nulls = loop.hoist('nulls', 'allocator.bytes(length)');
+  const nullCount = loop.counter();
+  loop.block('', () => {
+    const { isNull, value } = emitter.scalar(expr);
+    loop.line(`if (${isNull}) { ${nulls}[i] = 1; ${nullCount}++; ${strings}.add(''); }`);
+    loop.line(`else { ${nulls}[i] = 0; ${strings}.add(${value}); }`);
+  });
+  return `${strings}.vector(${loop.constant(expr.type)}, ${nullCount} > 0 ? ${nulls} : null)`;
 }

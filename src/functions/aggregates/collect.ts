@@ -37,12 +37,18 @@ function setFold(type: DataType): Fold<Map<Value, Value>> {
   };
 }
 
-function bindCollect(site: CallSite, foldOf: (type: DataType) => Fold): AggregateBinding {
+function bindCollect(site: CallSite, kind: 'list' | 'set'): AggregateBinding {
   site.arity(1);
   const [type] = site.types;
-  const [plain, reorder] = [foldOf(type), hashOrder(type)];
+  const [plain, reorder] = [(kind === 'list' ? listFold : setFold(type)) as Fold, hashOrder(type)];
   const fold: Fold = reorder ? { ...plain, add: (state, [value]) => plain.add(state, [reorder(value)]) } : plain;
-  return { parameters: [type], result: arrayOf(type), fold, ordered: true };
+  return {
+    parameters: [type],
+    result: arrayOf(type),
+    fold,
+    ordered: true,
+    collects: isComplex(type) ? undefined : kind,
+  };
 }
 
 export const collectingAggregates = [
@@ -50,12 +56,12 @@ export const collectingAggregates = [
     usage: 'collect_list(x)',
     doc: 'An array of the values that are not NULL, in the order of their rows.',
     examples: [['select collect_list(x) from (select explode(array(2, null, 1, 2)) as x) t', '[2,1,2]']],
-    bind: (site) => bindCollect(site, () => listFold),
+    bind: (site) => bindCollect(site, 'list'),
   }),
   aggregate('collect_set', {
     usage: 'collect_set(x)',
     doc: 'An array of the different values that are not NULL, in the order in which they first come.',
     examples: [['select collect_set(x) from (select explode(array(2, null, 1, 2)) as x) t', '[2,1]']],
-    bind: (site) => bindCollect(site, setFold),
+    bind: (site) => bindCollect(site, 'set'),
   }),
 ];

@@ -14,7 +14,7 @@ function crypto(): typeof import('node:crypto') {
 }
 
 export function digest(algorithm: string, data: Data): string {
-  return crypto().createHash(algorithm).update(data).digest('hex');
+  return crypto().hash(algorithm, data);
 }
 
 let crcTable: Int32Array | undefined;

@@ -1,7 +1,10 @@
+import { ArrayVector } from '../../core/array-vector';
 import { implicitlyConvertible } from '../../core/coercion';
 import { didYouMean, HiveletError } from '../../core/errors';
 import { arrayOf, BIGINT, type DataType, INT, isInteger, isText, STRING, typeName } from '../../core/types';
 import type { Exact, Value } from '../../core/values';
+import { type ObjectVector, TextVector } from '../../core/vector';
+import { vectorOf } from '../../core/vector-builder';
 import type { ScalarBinding } from '../definition';
 import { type CallSite, scalar } from '../signature';
 
@@ -11,15 +14,39 @@ function valueOfBinaryKey(map: Map<Value, Value>, wanted: Uint8Array): Value {
   return null;
 }
 
+/** An element of arrays that are held by column stays a slice of their bytes. */
+function textAt(index: number, type: DataType): ScalarBinding['vectorized'] {
+  return ([arrays], allocator) => {
+    if (!(arrays instanceof ArrayVector)) {
+      const values = (arrays as ObjectVector).values.map((array) => (array as Value[] | null)?.[index] ?? null);
+      return vectorOf(type, values, allocator);
+    }
+    const { length } = arrays;
+    const text = arrays.elements as TextVector;
+    const [starts, ends, nulls] = [allocator.int32s(length), allocator.int32s(length), allocator.bytes(length)];
+    for (let row = 0; row < length; row++) {
+      const place = arrays.starts[row] + index;
+      const exists = index >= 0 && place < arrays.ends[row];
+      starts[row] = exists ? text.starts[place] : 0;
+      ends[row] = exists ? text.ends[place] : 0;
+      nulls[row] = exists ? 0 : 1;
+    }
+    return new TextVector(type, text.bytes, starts, ends, nulls.includes(1) ? nulls : null, text.view);
+  };
+}
+
 function bindIndex(site: CallSite): ScalarBinding {
   site.arity(2);
   const [collection, index] = site.types;
   if (collection.kind === 'array') {
     site.expect(1, isInteger, 'an integer');
+    const { constant } = site.args[1];
     return {
       parameters: [collection, index.kind === 'bigint' ? BIGINT : INT],
       result: collection.element,
       call: (elements: Value[], at: Exact): Value => elements[Number(at)] ?? null,
+      vectorized:
+        isText(collection.element) && typeof constant === 'number' ? textAt(constant, collection.element) : undefined,
     };
   }
   if (collection.kind !== 'map') return site.refuseArgument(0, 'an array or a map');

@@ -1,7 +1,10 @@
+import { ArrayVector } from '../../core/array-vector';
 import { unionType } from '../../core/coercion';
 import { comparatorFor } from '../../core/compare';
+import type { Allocator } from '../../core/memory';
 import { type ArrayType, arrayOf, BOOLEAN, INT, isText, typeName } from '../../core/types';
 import type { Value } from '../../core/values';
+import { Int32Vector, type ObjectVector } from '../../core/vector';
 import type { ScalarBinding } from '../definition';
 import { type CallSite, scalar } from '../signature';
 import { fieldOf } from './access';
@@ -11,14 +14,26 @@ function arrayArgument(site: CallSite): ArrayType {
   return type.kind === 'array' ? type : site.refuseArgument(0, 'an array');
 }
 
+const sizeOf = (items: Value): number =>
+  items instanceof Map ? items.size : ((items as Value[] | null)?.length ?? -1);
+
+function sizesOf(column: ObjectVector, allocator: Allocator): Int32Array {
+  const sizes = allocator.int32s(column.length);
+  for (let row = 0; row < sizes.length; row++) {
+    if (column.nulls?.[row]) sizes[row] = -1;
+    else sizes[row] = column instanceof ArrayVector ? column.ends[row] - column.starts[row] : sizeOf(column.get(row));
+  }
+  return sizes;
+}
+
 function bindSize(site: CallSite): ScalarBinding {
   site.arity(1);
   return {
     parameters: [site.expect(0, ({ kind }) => kind === 'array' || kind === 'map', 'an array or a map')],
     result: INT,
     acceptsNulls: true,
-    call: (items: Value[] | Map<Value, Value> | null): number =>
-      items instanceof Map ? items.size : (items?.length ?? -1),
+    call: sizeOf,
+    vectorized: ([column], allocator) => new Int32Vector(INT, sizesOf(column as ObjectVector, allocator)),
   };
 }
 

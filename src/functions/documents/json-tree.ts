@@ -35,16 +35,24 @@ class Reader {
     if (this.skip('{')) return this.object(depth + 1);
     if (this.skip('[')) return this.array(depth + 1);
     NUMBER.lastIndex = this.at;
-    if (!NUMBER.test(this.text)) return WORDS.find((word) => this.skip(String(word)));
+    if (!NUMBER.test(this.text)) return this.word();
     const digits = this.text.slice(this.at, NUMBER.lastIndex);
     this.at = NUMBER.lastIndex;
     return new JsonNumber(digits);
   }
 
-  private skip(token: string): boolean {
-    while (this.text.charCodeAt(this.at) <= SPACE) this.at++;
-    const found = this.text.startsWith(token, this.at);
-    if (found) this.at += token.length;
+  private word(): Json | undefined {
+    const word = WORDS.find((candidate) => this.text.startsWith(String(candidate), this.at));
+    if (word !== undefined) this.at += String(word).length;
+    return word;
+  }
+
+  /** Passes white space, and then the mark if it is next. */
+  private skip(mark: string): boolean {
+    const { text } = this;
+    while (this.at < text.length && text.charCodeAt(this.at) <= SPACE) this.at++;
+    const found = this.at < text.length && text.charCodeAt(this.at) === mark.charCodeAt(0);
+    if (found) this.at++;
     return found;
   }
 

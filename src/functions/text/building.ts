@@ -9,7 +9,7 @@ import { TextVector, type Vector } from '../../core/vector';
 import type { ScalarBinding } from '../definition';
 import { combinedNulls } from '../kernels';
 import { type CallSite, lenient, matchParameters, repeated, scalar, sig } from '../signature';
-import { characterCount, checkResultSize, sliceCharacters } from './characters';
+import { characterCount, checkResultSize, SHORT_RESULT, sliceCharacters } from './characters';
 import { COUNT, PRINTED } from './parameters';
 
 const MAX_LENGTH = { char: 255, varchar: 65_535 };
@@ -74,7 +74,11 @@ function bindConcatWithSeparator(site: CallSite): ScalarBinding {
   const call = (separator: string | null, ...parts: (string | (string | null)[] | null)[]): string | null => {
     if (separator === null) return null;
     // Hive skips a NULL argument, but spells out a NULL inside an array.
-    const texts = parts.flatMap((part) => (Array.isArray(part) ? part.map(String) : (part ?? [])));
+    const texts: string[] = [];
+    for (const part of parts) {
+      if (typeof part === 'string') texts.push(part);
+      else if (part !== null) for (const element of part) texts.push(element ?? 'null');
+    }
     return joined('concat_ws', texts, separator);
   };
   return { parameters, result: STRING, acceptsNulls: true, call };
@@ -120,7 +124,7 @@ function bindCase(site: CallSite, firstLetter: 'a' | 'A', change: (text: string)
 }
 
 function repeat(name: string, text: string, times: number): string {
-  checkResultSize(name, Buffer.byteLength(text) * times);
+  if (text.length * times > SHORT_RESULT) checkResultSize(name, Buffer.byteLength(text) * times);
   return text.repeat(Math.max(times, 0));
 }
 

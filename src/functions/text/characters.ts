@@ -12,6 +12,16 @@ export function sliceCharacters(text: string, start: number, end: number): strin
   return SURROGATE.test(text) ? [...text].slice(start, end).join('') : text.slice(start, end);
 }
 
+export function reverseCharacters(text: string): string {
+  if (text.length > SHORT_RESULT || SURROGATE.test(text)) return [...text].reverse().join('');
+  let reversed = '';
+  for (let at = text.length - 1; at >= 0; at--) reversed += text[at];
+  return reversed;
+}
+
+/** A result of up to this many units is so far below the limit for a row that it need not be measured. */
+export const SHORT_RESULT = 65_536;
+
 /** Refuses a result, before it is built, that could never fit in a row. */
 export function checkResultSize(name: string, bytes: number): void {
   if (bytes <= LIMITS.rowBytes) return;

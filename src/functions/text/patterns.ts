@@ -1,12 +1,15 @@
 import { HiveletError } from '../../core/errors';
-import { javaRegex, javaSplit, matchesOf, nextMatch } from '../../core/java-regex';
+import { javaRegex, javaSplit, literalOf, matchesOf, nextMatch } from '../../core/java-regex';
 import { arrayOf, BOOLEAN, mapOf, STRING } from '../../core/types';
 import type { Value } from '../../core/values';
 import { hashOrderedIfConstant } from '../collections/hash-order';
+import type { ScalarBinding } from '../definition';
 import { rememberLast } from '../remember';
 import { type CallSite, optional, scalar, sigWith } from '../signature';
-import { checkResultSize } from './characters';
+import { checkResultSize, SHORT_RESULT } from './characters';
 import { COUNT, PRINTED } from './parameters';
+import { replacer } from './rewriting';
+import { splitter } from './splitting';
 
 /** Compiles the patterns that one argument brings. A constant is compiled now, so that its errors have a position. */
 function patternsOf({ args }: CallSite, index: number, global: boolean): (pattern: string) => RegExp {
@@ -56,6 +59,23 @@ function replaceMatches(text: string, pattern: RegExp, replace: (match: RegExpEx
   return result + text.slice(copied);
 }
 
+function implementReplace(site: CallSite): Omit<ScalarBinding, 'parameters'> {
+  const compile = patternsOf(site, 1, true);
+  const expand = rememberLast(compileReplacement);
+  const call = (text: string, pattern: string, replacement: string): string =>
+    replaceMatches(text, compile(pattern), expand(replacement));
+  const [, { constant: pattern }, { constant: plain }] = site.args;
+  if (typeof plain !== 'string' || /[\\$]/.test(plain)) return { result: STRING, call };
+  // V8's own loop is faster, but cannot stop a result that grows too large, nor explain a pattern that backtracks too far.
+  const longest = SHORT_RESULT / (plain.length + 1);
+  return {
+    result: STRING,
+    call: (text: string, source: string): string =>
+      text.length < longest ? text.replace(compile(source), plain) : call(text, source, plain),
+    vectorized: replacer(literalOf(pattern), plain),
+  };
+}
+
 export const patternFunctions = [
   scalar('rlike', {
     aliases: ['regexp'],
@@ -90,15 +110,7 @@ export const patternFunctions = [
     usage: 'regexp_replace(str, pattern, replacement)',
     doc: 'Replaces each match of a Java regular expression. In the replacement, `$1` stands for the first group.',
     examples: [["regexp_replace('2024-05', '(\\\\d+)-(\\\\d+)', '$2/$1')", '05/2024']],
-    signatures: [
-      sigWith([STRING, STRING, STRING], (site) => {
-        const compile = patternsOf(site, 1, true);
-        const replacer = rememberLast(compileReplacement);
-        const call = (text: string, pattern: string, replacement: string): string =>
-          replaceMatches(text, compile(pattern), replacer(replacement));
-        return { result: STRING, call };
-      }),
-    ],
+    signatures: [sigWith([STRING, STRING, STRING], implementReplace)],
   }),
   scalar('split', {
     usage: 'split(str, pattern)',
@@ -108,7 +120,8 @@ export const patternFunctions = [
       sigWith([PRINTED, PRINTED], (site) => {
         const compile = patternsOf(site, 1, true);
         const call = (text: string, pattern: string): Value => javaSplit(text, compile(pattern), -1);
-        return { result: arrayOf(STRING), call };
+        const separator = literalOf(site.args[1].constant);
+        return { result: arrayOf(STRING), call, vectorized: separator ? splitter(separator) : undefined };
       }),
     ],
   }),

@@ -10,7 +10,7 @@ import { TextVector } from '../../core/vector';
 import type { ScalarBinding } from '../definition';
 import { rememberLast } from '../remember';
 import { type CallSite, scalar, sig, sigWith } from '../signature';
-import { checkResultSize } from './characters';
+import { checkResultSize, reverseCharacters } from './characters';
 import { TEXT } from './parameters';
 
 function replace(text: string, target: string, replacement: string): string {
@@ -22,9 +22,7 @@ function replace(text: string, target: string, replacement: string): string {
 /** A replacement that is longer than this many times its target has to have the size of its result checked. */
 const MAX_GROWTH = 4;
 
-function replacer({
-  args: [, { constant: target }, { constant: replacement }],
-}: CallSite): ScalarBinding['vectorized'] {
+export function replacer(target: Value | undefined, replacement: Value | undefined): ScalarBinding['vectorized'] {
   if (typeof target !== 'string' || typeof replacement !== 'string') return undefined;
   const [needle, filler] = [target, replacement].map((text) => Buffer.from(text));
   const growth = Math.max(1, Math.ceil(filler.length / needle.length));
@@ -102,7 +100,11 @@ export const rewritingFunctions = [
     doc: 'Replaces each occurrence of old in str with new.',
     examples: [["replace('a.b.c', '.', '/')", 'a/b/c']],
     signatures: [
-      sigWith([STRING, STRING, STRING], (site) => ({ result: STRING, call: replace, vectorized: replacer(site) })),
+      sigWith([STRING, STRING, STRING], ({ args }) => ({
+        result: STRING,
+        call: replace,
+        vectorized: replacer(args[1].constant, args[2].constant),
+      })),
     ],
   }),
   scalar('translate', {
@@ -123,7 +125,7 @@ export const rewritingFunctions = [
     usage: 'reverse(str)',
     doc: 'The characters of str, last first.',
     examples: [["reverse('drone')", 'enord']],
-    signatures: [sig([STRING], STRING, (text: string): string => [...text].reverse().join(''))],
+    signatures: [sig([STRING], STRING, reverseCharacters)],
   }),
   scalar('initcap', {
     usage: 'initcap(str)',

@@ -1,0 +1,33 @@
+import { at, to } from '../../core/addresses';
+import { ArrayVector } from '../../core/array-vector';
+import { kernel } from '../../core/kernel';
+import { arrayOf, STRING } from '../../core/types';
+import { TextVector } from '../../core/vector';
+import type { ScalarBinding } from '../definition';
+
+/** Splits at a separator that is plain text. The pieces stay slices of their row's bytes. */
+export function splitter(separator: string): ScalarBinding['vectorized'] {
+  const needle = Buffer.from(separator);
+  return ([column], allocator) => {
+    const text = column as TextVector;
+    const offsets = allocator.int32s(text.length + 1);
+    // The pieces are listed as far as there is room, and counted all the same. A wrong guess costs a second pass.
+    for (let room = text.length + (text.byteCount() >>> 2); ; ) {
+      const [starts, ends] = [allocator.int32s(room), allocator.int32s(room)];
+      const input = [...text.addresses(), at(text.nulls), text.length, at(needle), needle.length] as const;
+      const count = kernel.splitText(...input, room, to(starts), to(ends), to(offsets));
+      if (count <= room) {
+        const pieces = new TextVector(
+          STRING,
+          text.bytes,
+          starts.subarray(0, count),
+          ends.subarray(0, count),
+          null,
+          text.view,
+        );
+        return ArrayVector.packed(arrayOf(STRING), pieces, offsets, text.nulls);
+      }
+      room = count;
+    }
+  };
+}
