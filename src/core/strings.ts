@@ -82,7 +82,7 @@ export class StringsBuilder {
   vector(type: DataType, nulls: NullMask): TextVector {
     const { text, offsets } = this;
     this.flush();
-    return new TextVector(type, text.bytes, offsets.subarray(0, -1), offsets.subarray(1), nulls, text.view);
+    return TextVector.packed(type, text.bytes, offsets, nulls, text.view);
   }
 
   private flush(): void {

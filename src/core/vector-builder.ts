@@ -145,14 +145,7 @@ class TextBuilder extends VectorBuilder<TextVector> {
 
   vector(): TextVector {
     const { type, text, offsets, length, nulls } = this;
-    return new TextVector(
-      type,
-      text.bytes,
-      offsets.subarray(0, length),
-      offsets.subarray(1, length + 1),
-      nulls,
-      text.view,
-    );
+    return TextVector.packed(type, text.bytes, offsets.subarray(0, length + 1), nulls, text.view);
   }
 
   reserve(rows: number, textBytes = 0): void {

@@ -120,6 +120,11 @@ export class TextVector implements ByteSource {
     this.length = starts.length;
   }
 
+  /** Values that lie end to end, each from its own offset to the next. */
+  static packed(type: DataType, bytes: Buffer, offsets: Int32Array, nulls: NullMask, view?: DataView): TextVector {
+    return new TextVector(type, bytes, offsets.subarray(0, -1), offsets.subarray(1), nulls, view);
+  }
+
   get(row: number): string | Uint8Array | null {
     if (this.nulls?.[row]) return null;
     if (this.type.kind === 'binary') return new Uint8Array(this.bytes.subarray(this.starts[row], this.ends[row]));

@@ -144,7 +144,7 @@ export function readBlock(block: Buffer, rows: number, types: readonly DataType[
         return new Int32Vector(type, cursor.int32s(rows), nulls);
       case 'text': {
         const offsets = cursor.int32s(rows + 1);
-        return new TextVector(type, cursor.bytes(variableBytes), offsets.subarray(0, rows), offsets.subarray(1), nulls);
+        return TextVector.packed(type, cursor.bytes(variableBytes), offsets, nulls);
       }
       case 'object':
         return new ObjectVector(type, boxed(), nulls);

@@ -126,7 +126,7 @@ export function flatten({ type, values, nulls }: ObjectVector, allocator: Alloca
     if (value !== null) writeValue(type, value, out);
     offsets[row + 1] = out.length;
   });
-  return new TextVector(BINARY, out.bytes, offsets.subarray(0, -1), offsets.subarray(1), nulls);
+  return TextVector.packed(BINARY, out.bytes, offsets, nulls);
 }
 
 function writeValue(type: DataType, value: Value, out: ByteBuilder): void {

@@ -44,7 +44,7 @@ class Results {
     if (numbers instanceof Float64Array) {
       return new Float64Vector(type, numbers, nulls, boxed.length > 0 ? (boxed as bigint[]) : null);
     }
-    if (text) return new TextVector(type, text.bytes, numbers.subarray(0, -1), numbers.subarray(1), nulls, text.view);
+    if (text) return TextVector.packed(type, text.bytes, numbers, nulls, text.view);
     if (layoutOf(type) === 'object') return new ObjectVector(type, boxed, nulls);
     return new Int32Vector(type, numbers.subarray(0, -1), nulls);
   }

@@ -229,5 +229,5 @@ function checkHeader(file: string, text: Buffer, { cells, start, end }: Row, del
 }
 
 export function isValue(cell: string | undefined, nullText: string | undefined): cell is string {
-  return cell !== undefined && cell !== nullText && cell.trim() !== '';
+  return cell !== undefined && cell !== nullText && isFilled(cell);
 }

@@ -63,7 +63,7 @@ export class CellColumn implements ColumnSource {
       else text.text(parse(starts[i], ends[i], rows[i]) as string);
       offsets[i + 1] = text.length;
     }
-    return new TextVector(type, text.bytes, offsets.subarray(0, -1), offsets.subarray(1), nulls, text.view);
+    return TextVector.packed(type, text.bytes, offsets, nulls, text.view);
   }
 
   private isOwnValue(start: number, end: number): boolean {

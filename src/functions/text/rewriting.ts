@@ -33,7 +33,7 @@ export function replacer(target: Value | undefined, replacement: Value | undefin
     const offsets = allocator.int32s(text.length + 1).fill(0, 0, 1);
     const change = [at(needle), needle.length, at(filler), filler.length] as const;
     kernel.packReplaced(...text.addresses(), text.length, ...change, to(packed), to(offsets));
-    return new TextVector(STRING, packed, offsets.subarray(0, -1), offsets.subarray(1), text.nulls);
+    return TextVector.packed(STRING, packed, offsets, text.nulls);
   };
 }
 
