@@ -1,5 +1,5 @@
-export type { Cell, Row } from './core/cells';
-export { type ErrorKind, HiveletError, type Position } from './core/errors';
+export type { Cell, Row } from './casts/cells';
+export { type ErrorKind, HiveletError, type Position } from './errors';
 export type { PluginAggregate, PluginFunctions, PluginScalar, PluginTable } from './functions/plugin/api';
 export type { Hook, StatementRecord } from './session/hooks';
 export { type Hivelet, type OpenOptions, open, type QueryOptions } from './session/library';

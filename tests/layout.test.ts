@@ -11,7 +11,11 @@ const layers = [
   ['planner'],
   ['expr'],
   ['parser', 'functions', 'formats', 'catalog', 'spill'],
-  ['core', 'kernel'],
+  ['vectors', 'casts', 'settings'],
+  ['time'],
+  ['text', 'memory'],
+  ['types'],
+  ['errors', 'assets', 'kernel'],
 ];
 const root = resolve('src');
 const folderOf = (path) => relative(root, path).split(sep)[0];

@@ -1,7 +1,7 @@
 import { rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, posix, relative, sep } from 'node:path';
-import { didYouMean, explainSystemError, HiveletError, type Span } from '../core/errors';
+import { didYouMean, explainSystemError, HiveletError, type Span } from '../errors';
 import { nonce, ownedName } from './commit/owner';
 import type { Staging } from './commit/staging';
 import { type DataFile, dataFiles, identityOf } from './listing';

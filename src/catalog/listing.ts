@@ -1,6 +1,6 @@
 import { readdirSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { explainSystemError } from '../core/errors';
+import { explainSystemError } from '../errors';
 import { isHidden } from './names';
 import { type Paths, unlessMissing } from './paths';
 

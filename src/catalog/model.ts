@@ -1,4 +1,4 @@
-import type { Field } from '../core/types';
+import type { Field } from '../types';
 
 export const DEFAULT_DATABASE = 'default';
 

@@ -1,5 +1,5 @@
-import { HiveletError, type Span } from '../core/errors';
-import type { Field } from '../core/types';
+import { HiveletError, type Span } from '../errors';
+import type { Field } from '../types';
 
 /** The value of the partition that takes NULLs and empty strings. */
 export const DEFAULT_PARTITION = '__HIVE_DEFAULT_PARTITION__';

@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { explainSystemError, HiveletError, isSystemError } from '../core/errors';
+import { explainSystemError, HiveletError, isSystemError } from '../errors';
 
 export interface PathOptions {
   readonly cwd: string;

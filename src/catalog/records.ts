@@ -1,5 +1,5 @@
-import { HiveletError } from '../core/errors';
-import type { DataType } from '../core/types';
+import { HiveletError } from '../errors';
+import type { DataType } from '../types';
 import type { Database, Layout, Properties, Storage, TableColumn, TableName, TableOrView } from './model';
 import { escapePathName } from './names';
 

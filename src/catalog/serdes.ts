@@ -1,4 +1,4 @@
-import { HiveletError, type Span } from '../core/errors';
+import { HiveletError, type Span } from '../errors';
 import type { Storage } from './model';
 
 type SerdeKind = 'text' | 'opencsv' | 'regex' | 'json' | 'parquet' | 'orc' | 'rcfile' | 'avro' | 'binary';

@@ -1,6 +1,6 @@
 import { constants, copyFileSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { HiveletError, isSystemError } from '../core/errors';
+import { HiveletError, isSystemError } from '../errors';
 import type { Move } from './commit/journal';
 import { SCRATCH_PREFIX, type Staging } from './commit/staging';
 import type { Database, Table, TableName, TableOrView } from './model';

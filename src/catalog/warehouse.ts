@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { explainSystemError, HiveletError } from '../core/errors';
+import { explainSystemError, HiveletError } from '../errors';
 import {
   applyMoves,
   applyRecords,

@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
-import type { HiveletError, Position } from '../core/errors';
-import { printable } from '../core/wording';
+import type { HiveletError, Position } from '../errors';
+import { printable } from '../errors/wording';
 import type { Palette } from './palette';
 
 /** How much of a long line is shown on each side of the caret. */

@@ -1,4 +1,4 @@
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import { allowRestrainingOptimiser } from '../exec/threads/optimiser';
 import { interrupt, isLeaving, leave } from './leaving';
 import { reportBug, reportError } from './messages';

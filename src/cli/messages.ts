@@ -1,5 +1,5 @@
-import type { HiveletError } from '../core/errors';
-import { printable } from '../core/wording';
+import type { HiveletError } from '../errors';
+import { printable } from '../errors/wording';
 import { STDERR, tell } from './output';
 import { paletteFor } from './palette';
 

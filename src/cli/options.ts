@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { HiveletError } from '../core/errors';
-import type { DataType } from '../core/types';
+import { HiveletError } from '../errors';
 import { canonicalEncoding } from '../formats/decode';
 import { OUTPUT_FORMATS, type OutputFormat } from '../formats/output';
 import { parseType } from '../parser';
+import type { DataType } from '../types';
 
 type Pairs = readonly (readonly [string, string])[];
 

@@ -1,5 +1,5 @@
 import { fstatSync, statSync, writeSync } from 'node:fs';
-import { explainSystemError, isSystemError } from '../core/errors';
+import { explainSystemError, isSystemError } from '../errors';
 
 export const STDOUT = 1;
 export const STDERR = 2;

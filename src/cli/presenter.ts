@@ -1,11 +1,11 @@
-import { ByteBuilder } from '../core/bytes';
-import { HiveletError } from '../core/errors';
-import type { Field } from '../core/types';
-import { counted } from '../core/wording';
+import { HiveletError } from '../errors';
+import { counted } from '../errors/wording';
 import { createPrinter, headerOf, type OutputFormat, rowEncodingOf } from '../formats/output';
+import { ByteBuilder } from '../memory/bytes';
 import type { EncodedRows, Explanation, Result, Rows } from '../session/connection';
 import { planJson, planTree } from '../session/plan-text';
 import type { ScriptOptions } from '../session/run-script';
+import type { Field } from '../types';
 import { reportNotice } from './messages';
 import type { OutputFlags, SessionFlags } from './options';
 import { print, printLines, STDERR, STDOUT, tell, terminalAt } from './output';

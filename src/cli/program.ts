@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
-import { packageVersion } from '../core/assets';
-import { HiveletError } from '../core/errors';
+import { packageVersion } from '../assets';
+import { HiveletError } from '../errors';
 import { run } from './commands/run';
 import { define } from './definition';
 import {

@@ -1,4 +1,4 @@
-import { sizeText } from '../core/wording';
+import { sizeText } from '../errors/wording';
 import type { Progress } from '../session/connection';
 import { tell } from './output';
 

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import writeFileAtomic from 'write-file-atomic';
-import { HiveletError, isSystemError } from '../core/errors';
+import { HiveletError, isSystemError } from '../errors';
 import { endsStatement } from '../parser';
 import type { Connection } from '../session/connection';
 import { runScript } from '../session/run-script';

@@ -1,5 +1,5 @@
 import type { Option } from 'commander';
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import { RemoteConnection } from '../remote/connection';
 import { LoginRefused } from '../remote/transport';
 import { parseUrl } from '../remote/url';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import type { Connection } from '../session/connection';
 import { Host, type HostOptions } from '../session/host';
 import { readScript, type Script, scriptOf } from '../session/script';

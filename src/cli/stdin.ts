@@ -1,6 +1,6 @@
 import { createReadStream, fstatSync } from 'node:fs';
 import { type OnReadOpts, Socket, type SocketConstructorOpts } from 'node:net';
-import { explainSystemError, HiveletError } from '../core/errors';
+import { explainSystemError, HiveletError } from '../errors';
 import type { Chunks, Taker } from '../formats/byte-stream';
 
 const STDIN = 0;

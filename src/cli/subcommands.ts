@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import { define } from './definition';
 import { manyScriptOptions, scriptOptions, sessionOptions, warehouseOptions } from './options';
 import { PICTURE_FORMATS } from './pictures/formats';

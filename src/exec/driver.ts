@@ -1,4 +1,4 @@
-import { type Flow, inPortions } from '../core/batch';
+import { type Flow, inPortions } from '../vectors/batch';
 import type { OperatorStatistics } from './execution';
 import { type Failure, failureOf } from './failure';
 import type { Pauses, Sink, Source, Step } from './operator';

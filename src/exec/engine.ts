@@ -1,6 +1,6 @@
-import { type QueryContext, setting } from '../core/context';
 import type { ByteStream } from '../formats/byte-stream';
 import type { PhysicalPlan } from '../planner/physical';
+import { type QueryContext, setting } from '../settings';
 import { MAX_BUDGET } from '../spill/budget';
 import { removeScratchFiles, ScratchFile, type ScratchPlace, scratchPrefix, sweepScratchFiles } from '../spill/scratch';
 import type { EngineOptions, Execution, ExecutionOptions } from './execution';

@@ -1,7 +1,7 @@
-import type { Batch } from '../core/batch';
-import type { Value } from '../core/values';
 import type { ByteStream } from '../formats/byte-stream';
 import type { RowEncoding } from '../formats/output/encoding';
+import type { Value } from '../types/values';
+import type { Batch } from '../vectors/batch';
 
 export interface EngineOptions {
   /** The budget for all running statements together, in bytes. */

@@ -1,4 +1,4 @@
-import { type ErrorDetails, type ErrorKind, HiveletError } from '../core/errors';
+import { type ErrorDetails, type ErrorKind, HiveletError } from '../errors';
 import { type Misfit, TypeMisfit } from '../formats/misfit';
 
 /** An error as plain data, since a class does not survive the passage between threads. */

@@ -1,6 +1,6 @@
-import type { Batch, Flow } from '../core/batch';
-import type { DataType } from '../core/types';
 import type { Column } from '../expr/expr';
+import type { DataType } from '../types';
+import type { Batch, Flow } from '../vectors/batch';
 
 // Every operator is a source, a step or a sink. All are synchronous, and know nothing of threads. Work is divided into
 // pieces, such as a megabyte of a file or one range of sorted keys, and each thread has its own set of operators.

@@ -1,10 +1,10 @@
-import type { Batch } from '../core/batch';
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import { ByteStream } from '../formats/byte-stream';
 import type { RowEncoding } from '../formats/output/encoding';
 import { STDIN } from '../formats/spec';
 import type { FileSink, PhysicalPlan, TableScan } from '../planner/physical';
 import type { Block } from '../spill/block-store';
+import type { Batch } from '../vectors/batch';
 import type { Outcome } from './driver';
 import type { Execution, ExecutionOptions, FetchPosition, OperatorStatistics, WrittenFile } from './execution';
 import { errorOf } from './failure';

@@ -1,4 +1,3 @@
-import type { DataType } from '../core/types';
 import type { Column } from '../expr/expr';
 import type {
   ExpandOperator,
@@ -12,6 +11,7 @@ import type {
   WindowOperator,
 } from '../planner/physical';
 import type { Block } from '../spill/block-store';
+import type { DataType } from '../types';
 import { completeGroupByStep, finalGroupBySource, partialGroupBySink } from './aggregate/group-by';
 import type { FetchPosition } from './execution';
 import { CommonJoinSource, type CommonJoinSpec } from './join/common-join';

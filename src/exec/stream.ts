@@ -1,5 +1,5 @@
-import type { DataType } from '../core/types';
 import type { Block } from '../spill/block-store';
+import type { DataType } from '../types';
 import type { Pipeline } from './stage';
 
 /** Rows that are ready to flow: pipelines that lack only a sink. */

@@ -1,12 +1,12 @@
-import { BATCH_ROWS } from '../core/batch';
-import { type QueryContext, setting } from '../core/context';
-import type { Arena } from '../core/memory';
 import { Compiler } from '../expr/compile';
 import type { Column } from '../expr/expr';
 import type { ByteStream } from '../formats/byte-stream';
+import type { Arena } from '../memory';
+import { type QueryContext, setting } from '../settings';
 import { BlockStore } from '../spill/block-store';
 import { Budget, type BudgetTerms } from '../spill/budget';
 import { ScratchFile, type ScratchPlace } from '../spill/scratch';
+import { BATCH_ROWS } from '../vectors/batch';
 import type { OperatorStatistics } from './execution';
 
 /** What every thread knows of a running statement. */

@@ -1,5 +1,5 @@
-import type { QueryContext } from '../core/context';
-import { type DataType, sameType } from '../core/types';
+import type { QueryContext } from '../settings';
+import { type DataType, sameType } from '../types';
 import type { Expr } from './expr';
 import { foldConstants } from './fold';
 import { rebind } from './rebind';

@@ -1,5 +1,5 @@
-import { BOOLEAN, type DataType } from '../core/types';
-import type { Value } from '../core/values';
+import { BOOLEAN, type DataType } from '../types';
+import type { Value } from '../types/values';
 
 /** A typed expression. It is plain data: functions are named, and every cast is spelt out. */
 export type Expr = Column | Literal | Cast | Call | Comparison | Junction | Case | Coalesce | InList;

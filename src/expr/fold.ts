@@ -1,6 +1,6 @@
-import type { QueryContext } from '../core/context';
-import { HiveletError } from '../core/errors';
-import type { Value } from '../core/values';
+import { HiveletError } from '../errors';
+import type { QueryContext } from '../settings';
+import type { Value } from '../types/values';
 import { and, type Call, type Case, type Coalesce, type Expr, type Junction, type Literal, literal, or } from './expr';
 import { isVolatileCall, rebind } from './rebind';
 import { comparisonTest, converterOf, membershipTest } from './semantics';

@@ -1,5 +1,5 @@
-import { displayFormatter } from '../core/text-forms';
-import { isComplex, isText, typeName } from '../core/types';
+import { displayFormatter } from '../casts/text-forms';
+import { isComplex, isText, typeName } from '../types';
 import { type Column, type Expr, type Literal, literal } from './expr';
 
 const INFIX = new Set(['+', '-', '*', '/', '%', 'div', '&', '|', '^', 'like', 'rlike']);

@@ -1,4 +1,4 @@
-import { layoutOf } from '../core/vector';
+import { layoutOf } from '../vectors';
 import type { ComparisonOperator, Expr } from './expr';
 
 const MIRRORED: Partial<Record<ComparisonOperator, ComparisonOperator>> = {

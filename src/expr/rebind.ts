@@ -1,6 +1,6 @@
-import type { QueryContext } from '../core/context';
 import type { FunctionDefinition } from '../functions/definition';
 import { findFunction } from '../functions/registry';
+import type { QueryContext } from '../settings';
 import type { Expr } from './expr';
 import { someNode } from './walk';
 

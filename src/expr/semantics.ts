@@ -1,8 +1,8 @@
-import { castFunction } from '../core/cast';
-import { comparatorFor } from '../core/compare';
-import { type DataType, isFloating, isText } from '../core/types';
-import type { Value } from '../core/values';
-import { layoutOf } from '../core/vector';
+import { castFunction } from '../casts';
+import { type DataType, isFloating, isText } from '../types';
+import { comparatorFor } from '../types/compare';
+import type { Value } from '../types/values';
+import { layoutOf } from '../vectors';
 import type { Cast, ComparisonOperator, InList } from './expr';
 
 // What casts, comparisons and IN mean for values that are not NULL. Folding and compiled code share these.

@@ -1,4 +1,4 @@
-import { typeName } from '../core/types';
+import { typeName } from '../types';
 import type { Column, Expr } from './expr';
 
 export function argsOf(expr: Expr): readonly Expr[] {

@@ -1,4 +1,4 @@
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import type { InputFile } from './spec';
 
 type Bytes = AsyncIterable<Uint8Array>;

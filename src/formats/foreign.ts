@@ -1,5 +1,5 @@
 // Files that hivelet cannot read, known by their first bytes, so that they are refused by name.
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 
 const FORMATS: readonly (readonly [magic: string, what: string, hint: string])[] = [
   ['PK\x03\x04', 'an Excel workbook or another zip archive', 'save the sheet as CSV, or unzip it'],

@@ -1,8 +1,8 @@
-import type { Batch, Flow } from '../core/batch';
-import type { ByteBuilder } from '../core/bytes';
-import type { QueryContext } from '../core/context';
-import type { Arena } from '../core/memory';
-import type { Field } from '../core/types';
+import type { Arena } from '../memory';
+import type { ByteBuilder } from '../memory/bytes';
+import type { QueryContext } from '../settings';
+import type { Field } from '../types';
+import type { Batch, Flow } from '../vectors/batch';
 import type { ByteStream } from './byte-stream';
 import type { FormatSpec, InputFile, ReadColumn } from './spec';
 

@@ -1,4 +1,4 @@
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 
 export interface Misfit {
   /** The `path` of the file. */

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { explainSystemError } from '../core/errors';
+import { explainSystemError } from '../errors';
 import type { InputFile } from './spec';
 
 /** A stretch of a file, in a buffer of its own. It is shorter than `length` only at the file's end. */

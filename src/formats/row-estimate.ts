@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { isSystemError } from '../core/errors';
+import { isSystemError } from '../errors';
 import { type InputFile, STDIN } from './spec';
 
 const SAMPLE_BYTES = 8192;

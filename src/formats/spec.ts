@@ -1,4 +1,4 @@
-import type { DataType, Field } from '../core/types';
+import type { DataType, Field } from '../types';
 
 /** How the bytes of one file stand for rows. It is plain data, so a plan can carry it to a worker. */
 export type FormatSpec = LazyTextSpec | CsvSpec | OpenCsvSpec | RegexSpec | JsonSpec | ParquetSpec;

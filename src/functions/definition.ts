@@ -1,8 +1,8 @@
-import type { QueryContext } from '../core/context';
-import type { Allocator, Reservation } from '../core/memory';
-import type { DataType, Field } from '../core/types';
-import type { Value } from '../core/values';
-import type { Vector } from '../core/vector';
+import type { Allocator, Reservation } from '../memory';
+import type { QueryContext } from '../settings';
+import type { DataType, Field } from '../types';
+import type { Value } from '../types/values';
+import type { Vector } from '../vectors';
 
 /** What is known of an argument before any row is read. */
 export interface Argument {

@@ -1,7 +1,7 @@
-import { HiveletError } from '../core/errors';
-import { displayFormatter } from '../core/text-forms';
-import { STRING } from '../core/types';
-import type { Value } from '../core/values';
+import { displayFormatter } from '../casts/text-forms';
+import { HiveletError } from '../errors';
+import { STRING } from '../types';
+import type { Value } from '../types/values';
 import type { ScalarBinding, ScalarFunction } from './definition';
 import { type CallSite, scalar } from './signature';
 

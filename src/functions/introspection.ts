@@ -1,7 +1,7 @@
-import type { QueryContext } from '../core/context';
-import { hiveRowHasher } from '../core/hash';
-import { INT, STRING, typeName } from '../core/types';
-import type { Value } from '../core/values';
+import { hiveRowHasher } from '../casts/hive-hash';
+import type { QueryContext } from '../settings';
+import { INT, STRING, typeName } from '../types';
+import type { Value } from '../types/values';
 import type { ScalarBinding, ScalarFunction } from './definition';
 import { type CallSite, type Signature, scalar, sigWith } from './signature';
 

@@ -1,6 +1,6 @@
-import { type Allocator, unpooled } from '../core/memory';
-import type { NullMask, Vector } from '../core/vector';
-import { vectorOf } from '../core/vector-builder';
+import { type Allocator, unpooled } from '../memory';
+import type { NullMask, Vector } from '../vectors';
+import { vectorOf } from '../vectors/builder';
 import type { ScalarBinding } from './definition';
 
 /** Marks the rows in which any of the vectors is NULL. It may be one vector's own mask. */

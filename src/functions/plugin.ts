@@ -1,6 +1,6 @@
 import { accessSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { explainSystemError, HiveletError } from '../core/errors';
+import { explainSystemError, HiveletError } from '../errors';
 import { adaptFunction, causeOf, type TypeParser } from './plugin/adapt';
 import type { PluginFunctions } from './plugin/api';
 import { isRecord } from './plugin/results';

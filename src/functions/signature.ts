@@ -1,9 +1,9 @@
-import { implicitlyConvertible } from '../core/coercion';
-import type { QueryContext } from '../core/context';
-import { HiveletError } from '../core/errors';
-import { doubleToInt } from '../core/exact';
-import { type DataType, isComplex, isInteger, isText, sameType, typeName } from '../core/types';
-import type { Value } from '../core/values';
+import { HiveletError } from '../errors';
+import type { QueryContext } from '../settings';
+import { type DataType, isComplex, isInteger, isText, sameType, typeName } from '../types';
+import { implicitlyConvertible } from '../types/coercion';
+import { doubleToInt } from '../types/exact';
+import type { Value } from '../types/values';
 import type {
   AggregateBinding,
   AggregateFunction,

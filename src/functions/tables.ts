@@ -1,6 +1,6 @@
-import { unionType } from '../core/coercion';
-import { INT, typeName, VOID } from '../core/types';
-import type { Value } from '../core/values';
+import { INT, typeName, VOID } from '../types';
+import { unionType } from '../types/coercion';
+import type { Value } from '../types/values';
 import type { TableBinding } from './definition';
 import { type CallSite, table } from './signature';
 

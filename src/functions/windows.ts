@@ -1,6 +1,6 @@
-import { castFunction } from '../core/cast';
-import { type DataType, DOUBLE, INT, isInteger, typeName } from '../core/types';
-import type { Value } from '../core/values';
+import { castFunction } from '../casts';
+import { type DataType, DOUBLE, INT, isInteger, typeName } from '../types';
+import type { Value } from '../types/values';
 import type { WindowBinding, WindowFunction, WindowPartition } from './definition';
 import { type CallSite, type Manual, window } from './signature';
 

@@ -1,4 +1,4 @@
-import type { DataType } from '../core/types';
+import type { DataType } from '../types';
 import type { Expression, Query, Statement } from './ast';
 import { DECISIONS } from './grammar/decisions';
 import { isQuery, QueryGrammar } from './grammar/queries';

@@ -1,5 +1,5 @@
-import { HiveletError, type Span } from '../core/errors';
-import { LIMITS } from '../core/limits';
+import { HiveletError, type Span } from '../errors';
+import { LIMITS } from '../errors/limits';
 import type { Node } from './ast';
 import { spanOf, type Token } from './text/tokens';
 

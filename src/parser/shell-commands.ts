@@ -1,4 +1,4 @@
-import { HiveletError, type Span } from '../core/errors';
+import { HiveletError, type Span } from '../errors';
 import type { ShellCommand } from './ast';
 import { skipSpaceAndComments } from './text/scan';
 

@@ -1,4 +1,4 @@
-import { counted, sizeText } from '../core/wording';
+import { counted, sizeText } from '../errors/wording';
 import { type Column, conjuncts, type Expr } from '../expr/expr';
 import { printExpr } from '../expr/print';
 import type { CommonJoin, JoinInput, Operator, Pairing, PhysicalPlan, ReduceSink, TableScan } from './physical';

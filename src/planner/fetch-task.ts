@@ -1,6 +1,6 @@
-import { type QueryContext, setting } from '../core/context';
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import { readsOnly } from '../expr/walk';
+import { type QueryContext, setting } from '../settings';
 import { narrowedConstant } from './bind/expressions/literals';
 import type { Filter, LogicalPlan, Output, Plan, Scan } from './plan';
 import { columnOf, idsOf, outputOf, rewriteUp } from './tree';

@@ -1,4 +1,4 @@
-import { type QueryContext, setting } from '../core/context';
+import { type QueryContext, setting } from '../settings';
 import { isFetchTask } from './fetch-task';
 import { lower } from './lower/lower';
 import type { PhysicalPlan } from './physical';

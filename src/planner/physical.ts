@@ -1,8 +1,8 @@
-import type { Value } from '../core/values';
 import type { Column, Expr } from '../expr/expr';
 import type { ColumnBounds } from '../formats/format';
 import type { InputFile, LazyTextSpec } from '../formats/spec';
 import type { TopRanks } from '../spill/external-sort';
+import type { Value } from '../types/values';
 import type { AggregateCall, JoinKind, Sample, ScanColumn, SortKey, WindowCall, WriteTarget } from './plan';
 
 /** Hive's operator DAG. It is plain data, so any thread can receive a part of it and compile that. */

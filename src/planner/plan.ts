@@ -1,6 +1,6 @@
-import type { Value } from '../core/values';
 import type { Column, Expr } from '../expr/expr';
 import type { FormatSpec, InputFile, LazyTextSpec } from '../formats/spec';
+import type { Value } from '../types/values';
 
 /** What one statement computes, before it is decided how. */
 export interface LogicalPlan {

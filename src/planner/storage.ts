@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { textParser } from '../casts/text-forms';
 import {
   type Catalog,
   containerOf,
@@ -17,14 +18,13 @@ import {
   type TablePartition,
   TEXT_FILE,
 } from '../catalog';
-import { type QueryContext, setting } from '../core/context';
-import { didYouMean, explainSystemError, HiveletError } from '../core/errors';
-import { textParser } from '../core/text-forms';
-import type { DataType, Field } from '../core/types';
-import type { Value } from '../core/values';
+import { didYouMean, explainSystemError, HiveletError } from '../errors';
 import { canonicalEncoding } from '../formats/decode';
 import type { FormatSpec, InputFile, LazyTextSpec, LineSpec } from '../formats/spec';
 import type { DelimitedFormat, RowFormat, StoredAs } from '../parser/ast';
+import { type QueryContext, setting } from '../settings';
+import type { DataType, Field } from '../types';
+import type { Value } from '../types/values';
 
 /** The storage that ROW FORMAT and STORED AS declare. */
 export function declaredStorage(rowFormat: RowFormat | undefined, storedAs: StoredAs | undefined): Storage {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Batch } from '../core/batch';
-import { cancellation, HiveletError } from '../core/errors';
-import { unpooled } from '../core/memory';
-import type { Field } from '../core/types';
-import { vectorOf } from '../core/vector-builder';
+import { cancellation, HiveletError } from '../errors';
+import { unpooled } from '../memory';
 import { type Cursor, openCursor } from '../session/connection';
+import type { Field } from '../types';
+import { Batch } from '../vectors/batch';
+import { vectorOf } from '../vectors/builder';
 import { decodeColumn, fieldOf } from '../wire/columns';
 import type { Call, Configuration, Failure, InSession, OnOperation, Request, Response } from '../wire/tcli';
 import { ORIENTATION, PROTOCOL, STATE, STATUS, toInt64 } from '../wire/tcli';

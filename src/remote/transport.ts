@@ -5,7 +5,7 @@ import * as https from 'node:https';
 import { connect, isIP, type Socket } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { connect as connectTls } from 'node:tls';
-import { explainSystemError, HiveletError } from '../core/errors';
+import { explainSystemError, HiveletError } from '../errors';
 import { Channel, SASL, type SaslStep } from '../wire/channel';
 import { NO_SECURITY_LAYER, SecurityContext } from '../wire/gssapi';
 import { negotiateToken } from '../wire/spnego';

@@ -1,4 +1,4 @@
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 
 /** What a `jdbc:hive2://host:port/db;name=value?setting=value#variable=value` URL says. */
 export interface Endpoint {

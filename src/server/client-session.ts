@@ -1,4 +1,4 @@
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import type { Statement } from '../parser/ast';
 import type { Result, RunOptions } from '../session/connection';
 import { statementsOf } from '../session/script';

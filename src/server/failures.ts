@@ -1,5 +1,5 @@
-import { type ErrorKind, explainSystemError, HiveletError } from '../core/errors';
-import { printable } from '../core/wording';
+import { type ErrorKind, explainSystemError, HiveletError } from '../errors';
+import { printable } from '../errors/wording';
 import type { Failure } from '../wire/tcli';
 
 const SQL_STATES: Readonly<Record<ErrorKind, string>> = {

@@ -1,4 +1,4 @@
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import { type Channel, SASL } from '../wire/channel';
 import { NO_SECURITY_LAYER, type Principals, SecurityContext } from '../wire/gssapi';
 import { acceptToken } from '../wire/spnego';

@@ -1,4 +1,4 @@
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import { Host } from '../session/host';
 import { Session } from '../session/session';
 import { describeColumn } from '../wire/columns';

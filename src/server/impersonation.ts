@@ -1,7 +1,7 @@
 import { type ChildProcess, execFile, fork } from 'node:child_process';
 import { promisify } from 'node:util';
-import { packagePath } from '../core/assets';
-import { type ErrorKind, HiveletError } from '../core/errors';
+import { packagePath } from '../assets';
+import { type ErrorKind, HiveletError } from '../errors';
 import { defaultMemory } from '../session/host';
 import { WireError } from '../wire/thrift';
 import type { Caller, Service, ServiceOptions } from './service';

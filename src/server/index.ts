@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { BlockList } from 'node:net';
 import { resolve } from 'node:path';
 import { contains, realPath } from '../catalog';
-import { explainSystemError, HiveletError } from '../core/errors';
+import { explainSystemError, HiveletError } from '../errors';
 import { loadGssapi } from '../wire/gssapi';
 import { loadSpnego } from '../wire/spnego';
 import { log } from './failures';

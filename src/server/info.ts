@@ -1,5 +1,5 @@
-import { HiveletError } from '../core/errors';
-import { LIMITS } from '../core/limits';
+import { HiveletError } from '../errors';
+import { LIMITS } from '../errors/limits';
 import { KEYWORDS } from '../parser';
 
 const MAX_NAME_LENGTH = 128;

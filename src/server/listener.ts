@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
-import { explainSystemError, HiveletError } from '../core/errors';
+import { explainSystemError, HiveletError } from '../errors';
 import { SASL } from '../wire/channel';
 import { type Reception, serveBinary } from './binary';
 import { log } from './failures';

@@ -1,10 +1,10 @@
 import type { Catalog, Constraint, TableColumn, TableOrView } from '../catalog';
-import { Batch } from '../core/batch';
-import { type DataType, type Field, isComplex, isNumeric, MAX_PRECISION, typeName } from '../core/types';
-import type { Value } from '../core/values';
 import { functionNames } from '../functions/registry';
 import { parseType } from '../parser';
 import { openCursor, type Rows } from '../session/connection';
+import { type DataType, type Field, isComplex, isNumeric, MAX_PRECISION, typeName } from '../types';
+import type { Value } from '../types/values';
+import { Batch } from '../vectors/batch';
 import { WIRE_TYPES } from '../wire/columns';
 import type { MetadataCall, Search } from '../wire/tcli';
 

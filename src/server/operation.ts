@@ -1,8 +1,8 @@
-import type { Batch } from '../core/batch';
-import { cancellation, HiveletError } from '../core/errors';
-import type { Field } from '../core/types';
+import { cancellation, HiveletError } from '../errors';
 import type { Result, Rows, RunOptions } from '../session/connection';
 import { asRows } from '../session/tabular';
+import type { Field } from '../types';
+import type { Batch } from '../vectors/batch';
 import { ColumnEncoder } from '../wire/columns';
 import { type Response, type RowSet, STATE, toInt64 } from '../wire/tcli';
 import { Turns } from '../wire/turns';

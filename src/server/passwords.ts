@@ -1,7 +1,7 @@
 import { createHmac, randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import { explainSystemError, HiveletError } from '../core/errors';
+import { explainSystemError, HiveletError } from '../errors';
 
 /** One line of the file: `name:scrypt:cost:salt:hash`, where the cost is log2(N) and the last two are in base 64. */
 const ENTRY = /^([^:]+):scrypt:(1\d|20):([\w+/=]+):([\w+/]{43}=)$/;

@@ -1,5 +1,5 @@
 // The main module of a process that serves one operating-system user.
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import { WireError } from '../wire/thrift';
 import { failureOf } from './failures';
 import { Handler } from './handler';

@@ -1,14 +1,14 @@
 import { readdirSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import type { Paths } from '../catalog';
-import { explainSystemError, HiveletError } from '../core/errors';
-import { typeName } from '../core/types';
+import { explainSystemError, HiveletError } from '../errors';
 import { type BareTable, openBareTable, type ReadOptions, type SizeListener } from '../formats/bare';
 import { ByteStream } from '../formats/byte-stream';
 import { canonicalEncoding, decodedBytes } from '../formats/decode';
 import type { Misfit } from '../formats/misfit';
 import { STDIN } from '../formats/spec';
 import type { Source } from '../planner/bind';
+import { typeName } from '../types';
 
 export interface BareOptions {
   /** Names for files, globs or folders, as from `-t`. */

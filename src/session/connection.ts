@@ -1,9 +1,9 @@
-import type { Batch } from '../core/batch';
-import type { Field } from '../core/types';
 import type { RowEncoding } from '../formats/output';
 import type { PlanDescription } from '../planner/explain';
 import type { Statement } from '../planner/lineage/flow';
 import type { Effect } from '../planner/lineage/model';
+import type { Field } from '../types';
+import type { Batch } from '../vectors/batch';
 import type { Script, ScriptStatement } from './script';
 
 /** Somewhere to run statements, one at a time. It is all that the command line knows of a session. */

@@ -1,13 +1,13 @@
 import type { Catalog } from '../catalog';
-import type { QueryContext } from '../core/context';
-import type { Field } from '../core/types';
-import type { Value } from '../core/values';
 import type { WrittenFile } from '../exec/execution';
 import type { BareTable } from '../formats/bare';
 import type { Insert, Query } from '../parser/ast';
 import type { Destination, Environment, Macro, Source } from '../planner/bind';
 import type { Effect } from '../planner/lineage/model';
 import type { LogicalPlan } from '../planner/plan';
+import type { QueryContext } from '../settings';
+import type { Field } from '../types';
+import type { Value } from '../types/values';
 
 /** What statements change that lasts only as long as their session. Names are in lower case. */
 export interface SessionState {

@@ -1,4 +1,4 @@
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import type { LineageRecord } from '../planner/lineage/record';
 
 /** A statement that has succeeded. One that writes nothing has no inputs, outputs or predicates. */

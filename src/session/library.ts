@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Row } from '../core/cells';
-import { HiveletError } from '../core/errors';
+import type { Row } from '../casts/cells';
+import { HiveletError } from '../errors';
 import type { ReadOptions } from '../formats/bare';
 import { parseType } from '../parser';
 import type { RunOptions } from './connection';

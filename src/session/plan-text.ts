@@ -1,4 +1,4 @@
-import { counted, printable, sizeText } from '../core/wording';
+import { counted, printable, sizeText } from '../errors/wording';
 import type { PlanDescription } from '../planner/explain';
 
 type Operator = PlanDescription['operators'][number];

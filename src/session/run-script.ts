@@ -1,4 +1,4 @@
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import type { Connection, Result, RunOptions } from './connection';
 import { locate, type Script, type ScriptStatement, statementsOf } from './script';
 

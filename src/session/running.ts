@@ -1,6 +1,3 @@
-import { Batch } from '../core/batch';
-import { setting } from '../core/context';
-import type { Field } from '../core/types';
 import type { Execution, FetchPosition } from '../exec/execution';
 import type { Explain, Query, QueryStatement, Statement } from '../parser/ast';
 import { bindQuery, resultFields } from '../planner/bind';
@@ -8,6 +5,9 @@ import { describePlan } from '../planner/explain';
 import { trimConstants } from '../planner/fetch-task';
 import type { PhysicalPlan } from '../planner/physical';
 import type { Output } from '../planner/plan';
+import { setting } from '../settings';
+import type { Field } from '../types';
+import { Batch } from '../vectors/batch';
 import { openCursor, type Result } from './connection';
 import type { Listing, Write } from './context';
 import { type SqlStatement, textResult } from './shell';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { explainSystemError, HiveletError, type Position, type Span } from '../core/errors';
+import { explainSystemError, HiveletError, type Position, type Span } from '../errors';
 import { splitScript } from '../parser';
 
 /** Some statements, and what messages call them. */

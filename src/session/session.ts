@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { type Catalog, DEFAULT_DATABASE, Paths } from '../catalog';
-import { cancellation, HiveletError } from '../core/errors';
+import { cancellation, HiveletError } from '../errors';
 import { functionNames } from '../functions/registry';
 import { parseStatement } from '../parser';
 import type { Statement } from '../parser/ast';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Catalog } from '../catalog';
-import { cancellation, HiveletError } from '../core/errors';
+import { cancellation, HiveletError } from '../errors';
 import type { ShellCommand, Show, Statement } from '../parser/ast';
 import { type Directive, openCursor, type Result } from './connection';
 import { readScript, type Script } from './script';

@@ -1,6 +1,5 @@
 import type { Catalog } from '../catalog';
-import type { QueryContext } from '../core/context';
-import { cancellation, HiveletError, type Span } from '../core/errors';
+import { cancellation, HiveletError, type Span } from '../errors';
 import type { Execution, ExecutionOptions } from '../exec/execution';
 import type { BareTable } from '../formats/bare';
 import { TypeMisfit } from '../formats/misfit';
@@ -11,6 +10,7 @@ import type { Effect } from '../planner/lineage/model';
 import type { PhysicalPlan } from '../planner/physical';
 import type { LogicalPlan, Plan } from '../planner/plan';
 import { inputsOf } from '../planner/tree';
+import type { QueryContext } from '../settings';
 import { SniffedTables } from './bare-tables';
 import type { RunOptions } from './connection';
 import type { SessionState, StatementContext } from './context';

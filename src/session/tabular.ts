@@ -1,5 +1,5 @@
-import { Batch } from '../core/batch';
-import { STRING } from '../core/types';
+import { STRING } from '../types';
+import { Batch } from '../vectors/batch';
 import { openCursor, type Result, type Rows } from './connection';
 import { planJson, planTree } from './plan-text';
 

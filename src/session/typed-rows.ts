@@ -1,6 +1,6 @@
-import { type Row, rowConverter } from '../core/cells';
-import { HiveletError } from '../core/errors';
-import { type Field, typeName } from '../core/types';
+import { type Row, rowConverter } from '../casts/cells';
+import { HiveletError } from '../errors';
+import { type Field, typeName } from '../types';
 import type { Rows as Batches } from './connection';
 
 export interface Column {

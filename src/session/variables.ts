@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
-import { SETTINGS, setting } from '../core/context';
-import { didYouMean, HiveletError } from '../core/errors';
+import { didYouMean, HiveletError } from '../errors';
+import { SETTINGS, setting } from '../settings';
 import { type Substitution, substitute } from './substitution';
 
 type Namespace = 'hiveconf' | 'hivevar' | 'system' | 'env';

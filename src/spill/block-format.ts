@@ -1,11 +1,11 @@
-import { copy, to, zeroed } from '../core/addresses';
-import { ArrayVector } from '../core/array-vector';
-import { Batch } from '../core/batch';
-import { SLACK } from '../core/bytes';
-import { kernel } from '../core/kernel';
-import { alignTo8, PageAllocator } from '../core/memory';
-import type { DataType } from '../core/types';
-import { Float64Vector, Int32Vector, layoutOf, ObjectVector, TextVector, type Vector } from '../core/vector';
+import { alignTo8, PageAllocator } from '../memory';
+import { copy, outputAddress, zeroed } from '../memory/addresses';
+import { SLACK } from '../memory/bytes';
+import { kernel } from '../memory/kernel';
+import type { DataType } from '../types';
+import { Float64Vector, Int32Vector, layoutOf, ObjectVector, TextVector, type Vector } from '../vectors';
+import { ArrayVector } from '../vectors/array-vector';
+import { Batch } from '../vectors/batch';
 
 // A block is a batch as one run of bytes, the same in memory and on disk, and is read in place.
 // It starts with two numbers a column: its flags, and the length of its variable part. Then, for each column and each
@@ -81,7 +81,7 @@ class ColumnWriter {
       const [offsets, packed] = [cursor.int32s(rows + 1), cursor.bytes(this.variableBytes)];
       offsets[0] = 0;
       eachPart<TextVector>((part, row) =>
-        kernel.packText(...part.addresses(), part.length, to(packed), to(offsets) + 4 * row),
+        kernel.packText(...part.addresses(), part.length, outputAddress(packed), outputAddress(offsets) + 4 * row),
       );
     } else if (this.elements) {
       const offsets = cursor.int32s(rows + 1).fill(0, 0, 1);

@@ -1,8 +1,8 @@
-import { copy } from '../core/addresses';
-import type { Batch } from '../core/batch';
-import { heapBuffer } from '../core/kernel';
-import type { Arena } from '../core/memory';
-import type { DataType } from '../core/types';
+import type { Arena } from '../memory';
+import { copy } from '../memory/addresses';
+import { heapBuffer } from '../memory/kernel';
+import type { DataType } from '../types';
+import type { Batch } from '../vectors/batch';
 import { BlockWriter, readBlock } from './block-format';
 import type { Budget } from './budget';
 import { readScratch, type ScratchFile } from './scratch';

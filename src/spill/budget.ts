@@ -1,7 +1,7 @@
-import { HiveletError } from '../core/errors';
-import { heap, heapBuffer } from '../core/kernel';
-import { Arena, type Memory, type MemoryPool, PageAllocator, type Reservation } from '../core/memory';
-import { PAGE_BYTES, pagesFor } from '../core/page-heap';
+import { HiveletError } from '../errors';
+import { Arena, type Memory, type MemoryPool, PageAllocator, type Reservation } from '../memory';
+import { heap, heapBuffer } from '../memory/kernel';
+import { PAGE_BYTES, pagesFor } from '../memory/page-heap';
 
 // Shares of the budget. Results that wait for a later stage stop early, so that the stage still has room to work.
 // The rest is left for the gaps between runs of pages.

@@ -1,11 +1,11 @@
-import { to } from '../core/addresses';
-import { type Batch, inPortions } from '../core/batch';
-import { BatchBuilder } from '../core/batch-builder';
-import { kernel } from '../core/kernel';
-import type { Reservation } from '../core/memory';
-import { BINARY, type DataType, INT } from '../core/types';
-import type { Int32Vector, TextVector } from '../core/vector';
-import { vectorOf } from '../core/vector-builder';
+import type { Reservation } from '../memory';
+import { outputAddress } from '../memory/addresses';
+import { kernel } from '../memory/kernel';
+import { BINARY, type DataType, INT } from '../types';
+import type { Int32Vector, TextVector } from '../vectors';
+import { type Batch, inPortions } from '../vectors/batch';
+import { BatchBuilder } from '../vectors/batch-builder';
+import { vectorOf } from '../vectors/builder';
 import { BLOCK_BYTES, type BlockStore } from './block-store';
 import { GROUP_LENGTH, KEY, mergeRuns, type Run, type RunBlock } from './merge';
 import { compareKeys, SORT_BYTES_PER_ROW, sortedRows } from './radix-sort';
@@ -103,11 +103,11 @@ export class Sorter {
     if (!this.topRanks) return order.subarray(0, Math.min(order.length, this.limit));
     const { count, ranking } = this.topRanks;
     const keys = (unsorted.vector(KEY) as TextVector).addresses();
-    const groupLengths = to((unsorted.vector(GROUP_LENGTH) as Int32Vector).values);
+    const groupLengths = outputAddress((unsorted.vector(GROUP_LENGTH) as Int32Vector).values);
     const [sharesRanks, skipsRanks] = [ranking !== 'row_number', ranking !== 'dense_rank'];
     return order.subarray(
       0,
-      kernel.keepTopRanks(...keys, groupLengths, to(order), order.length, count, sharesRanks, skipsRanks),
+      kernel.keepTopRanks(...keys, groupLengths, outputAddress(order), order.length, count, sharesRanks, skipsRanks),
     );
   }
 

@@ -1,9 +1,9 @@
-import type { Batch } from '../core/batch';
-import { BatchBuilder } from '../core/batch-builder';
-import { Arena } from '../core/memory';
-import { BINARY, type DataType } from '../core/types';
-import type { TextVector } from '../core/vector';
-import { vectorOf } from '../core/vector-builder';
+import { Arena } from '../memory';
+import { BINARY, type DataType } from '../types';
+import type { TextVector } from '../vectors';
+import type { Batch } from '../vectors/batch';
+import { BatchBuilder } from '../vectors/batch-builder';
+import { vectorOf } from '../vectors/builder';
 import type { Block, BlockStore } from './block-store';
 import { compareKeys, sortedRows } from './radix-sort';
 

@@ -1,8 +1,8 @@
-import { to } from '../core/addresses';
-import { compareBytes } from '../core/bytes';
-import { kernel } from '../core/kernel';
-import type { Allocator } from '../core/memory';
-import type { TextVector } from '../core/vector';
+import type { Allocator } from '../memory';
+import { outputAddress } from '../memory/addresses';
+import { compareBytes } from '../memory/bytes';
+import { kernel } from '../memory/kernel';
+import type { TextVector } from '../vectors';
 
 const WORK_BYTES_PER_ROW = 26;
 const WORK_BYTES = 8208;
@@ -18,7 +18,7 @@ export function compareKeys(a: TextVector, aRow: number, b: TextVector, bRow: nu
 export function sortedRows(keys: TextVector, allocator: Allocator): Int32Array {
   const rows = allocator.int32s(keys.length);
   const work = allocator.bytes(WORK_BYTES_PER_ROW * keys.length + WORK_BYTES);
-  kernel.sortRows(...keys.addresses(), keys.length, to(work), to(rows));
+  kernel.sortRows(...keys.addresses(), keys.length, outputAddress(work), outputAddress(rows));
   allocator.free(work);
   return rows;
 }

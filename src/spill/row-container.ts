@@ -1,6 +1,6 @@
-import { Batch } from '../core/batch';
-import { BatchBuilder } from '../core/batch-builder';
-import type { DataType } from '../core/types';
+import type { DataType } from '../types';
+import { Batch } from '../vectors/batch';
+import { BatchBuilder } from '../vectors/batch-builder';
 import { BLOCK_BYTES, type Block, type BlockStore, isInMemory } from './block-store';
 
 /**

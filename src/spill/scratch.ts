@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, readdirSync, readSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { explainSystemError, isSystemError } from '../core/errors';
+import { explainSystemError, isSystemError } from '../errors';
 
 /** Where scratch files go, and how the names of one statement's start. */
 export interface ScratchPlace {

@@ -1,12 +1,12 @@
-import { at, copy, threadMemory, to, zeroed } from '../core/addresses';
-import { ByteBuilder, SLACK, viewOf } from '../core/bytes';
-import { comparatorFor } from '../core/compare';
-import { kernel } from '../core/kernel';
-import { type Allocator, Arena } from '../core/memory';
-import { BINARY, type DataType } from '../core/types';
-import type { Value } from '../core/values';
-import { Float64Vector, Int32Vector, layoutOf, ObjectVector, TextVector, type Vector } from '../core/vector';
-import { vectorOf } from '../core/vector-builder';
+import { type Allocator, Arena } from '../memory';
+import { copy, inputAddress, outputAddress, threadMemory, zeroed } from '../memory/addresses';
+import { ByteBuilder, SLACK, viewOf } from '../memory/bytes';
+import { kernel } from '../memory/kernel';
+import { BINARY, type DataType } from '../types';
+import { comparatorFor } from '../types/compare';
+import type { Value } from '../types/values';
+import { Float64Vector, Int32Vector, layoutOf, ObjectVector, TextVector, type Vector } from '../vectors';
+import { vectorOf } from '../vectors/builder';
 
 // A sort key is a row's ORDER BY values as one run of bytes that compares as the values do. Sorting, merging and
 // finding groups then need to know nothing of types. No key is a prefix of another of the same columns.
@@ -43,10 +43,11 @@ export class SortKeys {
     this.vectors = vectors.map((vector) => (vector instanceof ObjectVector ? flatten(vector, allocator) : vector));
     this.starts = zeroed(allocator.int32s(rows));
     for (const vector of this.vectors) {
-      if (vector instanceof TextVector) kernel.addLengths(at(vector.starts), at(vector.ends), rows, 2, to(this.starts));
+      if (vector instanceof TextVector)
+        kernel.addLengths(inputAddress(vector.starts), inputAddress(vector.ends), rows, 2, outputAddress(this.starts));
     }
     const fixed = this.vectors.reduce((sum, vector) => sum + fixedRoom(vector), 0);
-    this.bytes = allocator.bytes(kernel.sizesToOffsets(to(this.starts), rows, fixed) + SLACK);
+    this.bytes = allocator.bytes(kernel.sizesToOffsets(outputAddress(this.starts), rows, fixed) + SLACK);
     this.ends = copy(this.starts, allocator.int32s(rows));
     this.view = viewOf(this.bytes);
   }
@@ -56,11 +57,19 @@ export class SortKeys {
     for (const { descending, nullsFirst } of directions) {
       const vector = this.vectors[this.written++];
       const flip = descending ? -1 : 0;
-      const target = [vector.length, nullsFirst ? NULL_FIRST : NULL_LAST, flip, to(this.bytes), to(this.ends)] as const;
-      if (vector instanceof Int32Vector) kernel.writeIntKeys(at(vector.values), at(vector.nulls), ...target);
-      else if (vector instanceof TextVector) kernel.writeTextKeys(...vector.addresses(), at(vector.nulls), ...target);
+      const target = [
+        vector.length,
+        nullsFirst ? NULL_FIRST : NULL_LAST,
+        flip,
+        outputAddress(this.bytes),
+        outputAddress(this.ends),
+      ] as const;
+      if (vector instanceof Int32Vector)
+        kernel.writeIntKeys(inputAddress(vector.values), inputAddress(vector.nulls), ...target);
+      else if (vector instanceof TextVector)
+        kernel.writeTextKeys(...vector.addresses(), inputAddress(vector.nulls), ...target);
       else {
-        kernel.writeFloatKeys(at(nearestDoubles(vector)), at(vector.nulls), ...target);
+        kernel.writeFloatKeys(inputAddress(nearestDoubles(vector)), inputAddress(vector.nulls), ...target);
         if (vector.wide || isNanos(vector.type)) this.writeRemainders(vector, flip);
       }
     }
@@ -70,7 +79,7 @@ export class SortKeys {
   /** How long each key is so far. */
   lengths(): Int32Array {
     const lengths = zeroed(this.allocator.int32s(this.starts.length));
-    kernel.addLengths(to(this.starts), to(this.ends), lengths.length, 1, to(lengths));
+    kernel.addLengths(outputAddress(this.starts), outputAddress(this.ends), lengths.length, 1, outputAddress(lengths));
     return lengths;
   }
 

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { ByteBuilder } from '../core/bytes';
+import { ByteBuilder } from '../memory/bytes';
 import { messageLength } from './message-length';
 import { WireError } from './thrift';
 

@@ -1,7 +1,7 @@
-import { HiveletError } from '../core/errors';
-import { displayFormatter, textParser } from '../core/text-forms';
-import { type DataType, decimal, type Field, STRING, typeName } from '../core/types';
-import { type Exact, exact, type Value } from '../core/values';
+import { displayFormatter, textParser } from '../casts/text-forms';
+import { HiveletError } from '../errors';
+import { type DataType, decimal, type Field, STRING, typeName } from '../types';
+import { type Exact, exact, type Value } from '../types/values';
 import type { Cell, Column, ColumnDescription, Int64, Qualifiers, Slot } from './tcli';
 import { fromInt64, toInt64 } from './tcli';
 

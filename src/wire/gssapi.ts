@@ -1,4 +1,4 @@
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import { optionalPackage } from './optional';
 
 export interface Principals {

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
-import { packagePath } from '../core/assets';
-import { HiveletError } from '../core/errors';
+import { packagePath } from '../assets';
+import { HiveletError } from '../errors';
 
 /** Loads a native package that hivelet does not install by itself. */
 export function optionalPackage<Exports>(name: 'kerberos' | 'koffi', purpose: string): Exports {

@@ -1,4 +1,4 @@
-import { HiveletError } from '../core/errors';
+import { HiveletError } from '../errors';
 import type { Principals } from './gssapi';
 import { optionalPackage } from './optional';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { exact, fromNanoseconds } from '../../src/core/values';
+import { exact, fromNanoseconds } from '../../src/types/values';
 
 export const seeded = { seed: 20_240_325, numRuns: 60 };
 

@@ -1,10 +1,10 @@
 // The kernel reads the common spellings, and general code reads the rest. Wherever the kernel has a go, they must agree.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { threadMemory } from '../../src/core/addresses';
-import { Arena } from '../../src/core/memory';
 import { csvCellParser } from '../../src/formats/bare/cells';
 import { lineReading } from '../../src/formats/serde/lines';
+import { Arena } from '../../src/memory';
+import { threadMemory } from '../../src/memory/addresses';
 import { batchOf, failureOf, fieldsOf, readAs } from './files';
 
 const joined = (...parts) =>

@@ -1,10 +1,10 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ByteBuilder } from '../../src/core/bytes';
-import { displayFormatter } from '../../src/core/text-forms';
+import { displayFormatter } from '../../src/casts/text-forms';
 import { createPrinter } from '../../src/formats/output';
 import { plainSpelling } from '../../src/formats/write/spelling';
+import { ByteBuilder } from '../../src/memory/bytes';
 import { PRIMITIVES, rowsOf, seeded } from './arbitraries';
 import { batchOf, fieldsOf } from './files';
 

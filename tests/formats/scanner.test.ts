@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { threadMemory } from '../../src/core/addresses';
-import { Arena } from '../../src/core/memory';
-import { DATE, DOUBLE, decimal, INT, STRING, TIMESTAMP } from '../../src/core/types';
 import { ByteStream } from '../../src/formats/byte-stream';
 import { textFormat } from '../../src/formats/scan';
 import { lazyCellParser } from '../../src/formats/serde/lazy';
 import { STDIN } from '../../src/formats/spec';
+import { Arena } from '../../src/memory';
+import { threadMemory } from '../../src/memory/addresses';
+import { DATE, DOUBLE, decimal, INT, STRING, TIMESTAMP } from '../../src/types';
 import { folderOf } from './files';
 
 const arena = new Arena(threadMemory);

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { unpooled } from '../../src/core/memory';
-import { BIGINT, BINARY, BOOLEAN, DOUBLE, decimal, INT, STRING, TIMESTAMP, typeName } from '../../src/core/types';
-import { exact, fromNanoseconds } from '../../src/core/values';
-import { vectorOf } from '../../src/core/vector-builder';
+import { unpooled } from '../../src/memory';
+import { BIGINT, BINARY, BOOLEAN, DOUBLE, decimal, INT, STRING, TIMESTAMP, typeName } from '../../src/types';
+import { exact, fromNanoseconds } from '../../src/types/values';
+import { vectorOf } from '../../src/vectors/builder';
 import { bind, dirtyMemory, valuesOf } from './support';
 
 const integers = (limit) =>

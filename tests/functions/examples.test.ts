@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
-import { displayFormatter } from '../../src/core/text-forms';
+import { displayFormatter } from '../../src/casts/text-forms';
 import { families } from '../../src/functions/registry';
 import { Host } from '../../src/session/host';
 import { statementsOf } from '../../src/session/script';

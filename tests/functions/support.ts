@@ -1,5 +1,5 @@
-import { threadMemory } from '../../src/core/addresses';
 import { findFunction } from '../../src/functions/registry';
+import { threadMemory } from '../../src/memory/addresses';
 
 const context = { now: 0, database: 'default', user: 'test', settings: new Map(), plugins: [] };
 

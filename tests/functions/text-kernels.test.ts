@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { INT, STRING } from '../../src/core/types';
-import { vectorOf } from '../../src/core/vector-builder';
+import { INT, STRING } from '../../src/types';
+import { vectorOf } from '../../src/vectors/builder';
 import { bind, dirtyMemory, valuesOf } from './support';
 
 const textOf = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 9 });

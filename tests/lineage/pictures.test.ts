@@ -1,7 +1,7 @@
 import { DOMParser } from '@xmldom/xmldom';
 import { expect, test } from 'vitest';
 import { draw } from '../../src/cli/pictures/draw';
-import { printable } from '../../src/core/wording';
+import { printable } from '../../src/errors/wording';
 import { workspace } from '../cli/harness';
 
 const NAMES = [

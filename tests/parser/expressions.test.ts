@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { typeName } from '../../src/core/types';
 import { parseExpression, parseType, quoteIdentifier } from '../../src/parser';
+import { typeName } from '../../src/types';
 import { plain, shape } from './support';
 
 const { raw } = String;

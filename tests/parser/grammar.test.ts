@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { HiveletError } from '../../src/core/errors';
+import { HiveletError } from '../../src/errors';
 import { KEYWORDS, parseStatement, splitScript } from '../../src/parser';
 import { StatementGrammar } from '../../src/parser/grammar/statements';
 import { SAMPLES } from './support';

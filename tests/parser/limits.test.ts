@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LIMITS } from '../../src/core/limits';
+import { LIMITS } from '../../src/errors/limits';
 import { parseExpression, parseQuery, parseStatement } from '../../src/parser';
 import { failure } from './support';
 

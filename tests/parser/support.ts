@@ -1,6 +1,6 @@
-import { HiveletError } from '../../src/core/errors';
-import { typeName } from '../../src/core/types';
+import { HiveletError } from '../../src/errors';
 import { parseExpression, parseStatement } from '../../src/parser';
+import { typeName } from '../../src/types';
 
 /** The tree without spans, with names as plain strings, so that an expectation can be read. */
 export function plain(value) {

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { threadMemory } from '../../src/core/addresses';
-import { comparatorFor } from '../../src/core/compare';
-import { Arena } from '../../src/core/memory';
-import { exact, fromNanoseconds } from '../../src/core/values';
-import { vectorOf } from '../../src/core/vector-builder';
+import { Arena } from '../../src/memory';
+import { threadMemory } from '../../src/memory/addresses';
 import { parseType } from '../../src/parser';
 import { sortedRows } from '../../src/spill/radix-sort';
 import { SortKeys } from '../../src/spill/sort-key';
+import { comparatorFor } from '../../src/types/compare';
+import { exact, fromNanoseconds } from '../../src/types/values';
+import { vectorOf } from '../../src/vectors/builder';
 
 const arena = new Arena(threadMemory);
 

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { HiveletError, isSystemError } from '../../core/errors';
+import { HiveletError, isSystemError } from '../../errors';
 import { unlessMissing } from '../paths';
 import { isAbandoned, ownedName } from './owner';
 

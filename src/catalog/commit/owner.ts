@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { isSystemError } from '../../core/errors';
+import { isSystemError } from '../../errors';
 
 // Locks and scratch folders are named after the process that owns them: `pid-start-nonce@place`.
 const OWNED_NAME = /^(\d+)-(\d+)-\w+@(.*)$/;

@@ -1,5 +1,5 @@
-import { HiveletError } from '../../core/errors';
-import { counted } from '../../core/wording';
+import { HiveletError } from '../../errors';
+import { counted } from '../../errors/wording';
 import { runScript } from '../../session/run-script';
 import type { ScriptStatement } from '../../session/script';
 import { reportError, reportNotice } from '../messages';

@@ -1,4 +1,4 @@
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 import type { PlanDescription } from '../../planner/explain';
 import { drain, runScript, runScripts } from '../../session/run-script';
 import type { ScriptFlags, SessionFlags } from '../options';

@@ -1,4 +1,4 @@
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 import { Flow } from '../../planner/lineage/flow';
 import { lineageRecord } from '../../planner/lineage/record';
 import { runScript, runScripts } from '../../session/run-script';

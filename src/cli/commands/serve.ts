@@ -1,4 +1,4 @@
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 import { startServer } from '../../server';
 import { PasswordFile } from '../../server/passwords';
 import { tell } from '../output';

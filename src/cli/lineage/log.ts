@@ -1,5 +1,5 @@
 import { appendFileSync, openSync } from 'node:fs';
-import { explainSystemError } from '../../core/errors';
+import { explainSystemError } from '../../errors';
 import type { Hook } from '../../session/hooks';
 
 /** Appends a line for each statement that writes. The file is opened first, so that a bad path costs no run its record. */

@@ -1,4 +1,4 @@
-import { packageVersion } from '../../core/assets';
+import { packageVersion } from '../../assets';
 import type { Statement } from '../../planner/lineage/flow';
 import type { ColumnLineage, Formula, OutputLineage } from '../../planner/lineage/model';
 

@@ -1,4 +1,4 @@
-import { printable } from '../../core/wording';
+import { printable } from '../../errors/wording';
 import { type FlowColumn, feedersOf, type Linked, type Write } from '../../planner/lineage/flow';
 import type { ColumnLineage } from '../../planner/lineage/model';
 import type { Palette } from '../palette';

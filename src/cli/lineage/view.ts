@@ -1,4 +1,4 @@
-import { didYouMean, HiveletError } from '../../core/errors';
+import { didYouMean, HiveletError } from '../../errors';
 import {
   type Dataset,
   type Flow,

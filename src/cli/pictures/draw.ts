@@ -1,5 +1,5 @@
-import { HiveletError } from '../../core/errors';
-import { counted } from '../../core/wording';
+import { HiveletError } from '../../errors';
+import { counted } from '../../errors/wording';
 import { toDot, withFontStacks } from './dot';
 import type { PictureFormat } from './formats';
 import type { Graph } from './graph';

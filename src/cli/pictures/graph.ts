@@ -1,4 +1,4 @@
-import { printable } from '../../core/wording';
+import { printable } from '../../errors/wording';
 
 /** Boxes and arrows, for any renderer. Ids are ours and safe anywhere; all other text may be a user's. */
 export interface Graph {

@@ -1,4 +1,4 @@
-import { counted } from '../../core/wording';
+import { counted } from '../../errors/wording';
 import type { PlanDescription } from '../../planner/explain';
 import { costsOf } from '../../session/plan-text';
 import type { Arrow, Box, Graph, Tone } from './graph';

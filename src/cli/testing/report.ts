@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { printable } from '../../core/wording';
+import { printable } from '../../errors/wording';
 import { errorLines } from '../error-text';
 import { type Palette, PLAIN } from '../palette';
 import type { Mismatch, TestResult } from './runner';

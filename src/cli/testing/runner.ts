@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { HiveletError } from '../../core/errors';
-import { displayFormatter } from '../../core/text-forms';
-import { printable } from '../../core/wording';
+import { displayFormatter } from '../../casts/text-forms';
+import { HiveletError } from '../../errors';
+import { printable } from '../../errors/wording';
 import type { Connection } from '../../session/connection';
 import type { Host } from '../../session/host';
 import { drain, runScripts, runStatement } from '../../session/run-script';

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { globSync } from 'tinyglobby';
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 import type { Script } from '../../session/script';
 import { reportError } from '../messages';
 import { tell } from '../output';

@@ -1,12 +1,12 @@
-import { at, to, zeroed } from '../../core/addresses';
-import { ArrayVector } from '../../core/array-vector';
-import { BATCH_ROWS, Batch, rowsFlagged } from '../../core/batch';
-import { BatchBuilder } from '../../core/batch-builder';
-import { kernel } from '../../core/kernel';
-import { type Allocator, Arena, type Reservation } from '../../core/memory';
-import { type ArrayType, INT } from '../../core/types';
-import { gatherInt32s, Int32Vector, type Vector } from '../../core/vector';
 import type { Accumulator } from '../../functions/definition';
+import { type Allocator, Arena, type Reservation } from '../../memory';
+import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import { type ArrayType, INT } from '../../types';
+import { gatherInt32s, Int32Vector, type Vector } from '../../vectors';
+import { ArrayVector } from '../../vectors/array-vector';
+import { BATCH_ROWS, Batch, rowsFlagged } from '../../vectors/batch';
+import { BatchBuilder } from '../../vectors/batch-builder';
 import { GroupTable } from '../hash/group-table';
 
 /** Runs `collect_list` and `collect_set` as one list of groups and values, which is sorted by group when it is read. */
@@ -80,7 +80,15 @@ export class CollectingAccumulator implements Accumulator {
     const { memory, groupCount } = this;
     const { values } = this.pairs.columns[0].vector() as Int32Vector;
     const [order, offsets] = [memory.int32s(values.length), zeroed(memory.int32s(groupCount + 2))];
-    kernel.sortById(at(values), values.length, 0, -1, groupCount, to(offsets) + 4, to(order));
+    kernel.sortById(
+      inputAddress(values),
+      values.length,
+      0,
+      -1,
+      groupCount,
+      outputAddress(offsets) + 4,
+      outputAddress(order),
+    );
     return { order, offsets };
   }
 }

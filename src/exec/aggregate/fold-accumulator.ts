@@ -1,9 +1,9 @@
-import { type Allocator, heapSize, type Reservation } from '../../core/memory';
-import { OPAQUE } from '../../core/types';
-import type { Value } from '../../core/values';
-import { gatherItems, ObjectVector, type Vector } from '../../core/vector';
-import { vectorOf } from '../../core/vector-builder';
 import type { Accumulator, AggregateBinding } from '../../functions/definition';
+import { type Allocator, heapSize, type Reservation } from '../../memory';
+import { OPAQUE } from '../../types';
+import type { Value } from '../../types/values';
+import { gatherItems, ObjectVector, type Vector } from '../../vectors';
+import { vectorOf } from '../../vectors/builder';
 
 /** Runs an aggregate that has no vectorized form, with one state on the heap for each group. */
 export class FoldAccumulator implements Accumulator {

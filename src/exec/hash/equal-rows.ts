@@ -1,8 +1,8 @@
-import { at, to, zeroed } from '../../core/addresses';
-import { comparatorFor } from '../../core/compare';
-import { kernel } from '../../core/kernel';
-import type { Allocator } from '../../core/memory';
-import { Float64Vector, Int32Vector, TextVector, type Vector } from '../../core/vector';
+import type { Allocator } from '../../memory';
+import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import { comparatorFor } from '../../types/compare';
+import { Float64Vector, Int32Vector, TextVector, type Vector } from '../../vectors';
 
 /**
  * Compares row `aRows[i]` of some key columns with row `bRows[i]` of others, a column at a time. NULL equals NULL.
@@ -17,21 +17,49 @@ export function findUnequal(
 ): Uint8Array | null {
   const count = aRows.length;
   const unequal = zeroed(allocator.bytes(count));
-  const flags = to(unequal);
+  const flags = outputAddress(unequal);
   a.forEach((left, index) => {
     const right = b[index];
     if (left instanceof Int32Vector && right instanceof Int32Vector) {
-      kernel.flagUnequalInts(at(left.values), at(aRows), at(right.values), at(bRows), count, flags);
+      kernel.flagUnequalInts(
+        inputAddress(left.values),
+        inputAddress(aRows),
+        inputAddress(right.values),
+        inputAddress(bRows),
+        count,
+        flags,
+      );
     } else if (left instanceof Float64Vector && right instanceof Float64Vector && !(left.wide && right.wide)) {
-      kernel.flagUnequalFloats(at(left.values), at(aRows), at(right.values), at(bRows), count, flags);
+      kernel.flagUnequalFloats(
+        inputAddress(left.values),
+        inputAddress(aRows),
+        inputAddress(right.values),
+        inputAddress(bRows),
+        count,
+        flags,
+      );
     } else if (left instanceof TextVector && right instanceof TextVector) {
-      kernel.flagUnequalText(...left.addresses(), at(aRows), ...right.addresses(), at(bRows), count, flags);
+      kernel.flagUnequalText(
+        ...left.addresses(),
+        inputAddress(aRows),
+        ...right.addresses(),
+        inputAddress(bRows),
+        count,
+        flags,
+      );
     } else {
       const compare = comparatorFor(left.type);
       for (let i = 0; i < count; i++) if (compare(left.get(aRows[i]), right.get(bRows[i])) !== 0) unequal[i] = 1;
     }
     if (left.nulls || right.nulls)
-      kernel.flagUnequalNulls(at(left.nulls), at(aRows), at(right.nulls), at(bRows), count, flags);
+      kernel.flagUnequalNulls(
+        inputAddress(left.nulls),
+        inputAddress(aRows),
+        inputAddress(right.nulls),
+        inputAddress(bRows),
+        count,
+        flags,
+      );
   });
   return kernel.hasAnyFlag(flags, count) ? unequal : null;
 }

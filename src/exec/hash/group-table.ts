@@ -1,10 +1,10 @@
-import { at, copy, grown, to } from '../../core/addresses';
-import { type Batch, rowRange, rowsFlagged } from '../../core/batch';
-import { BatchBuilder } from '../../core/batch-builder';
-import { kernel } from '../../core/kernel';
-import type { Allocator } from '../../core/memory';
-import type { DataType } from '../../core/types';
-import { gatherInt32s } from '../../core/vector';
+import type { Allocator } from '../../memory';
+import { copy, ensureCapacity, inputAddress, outputAddress } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import type { DataType } from '../../types';
+import { gatherInt32s } from '../../vectors';
+import { type Batch, rowRange, rowsFlagged } from '../../vectors/batch';
+import { BatchBuilder } from '../../vectors/batch-builder';
 import { findUnequal } from './equal-rows';
 import { hashRows } from './hash-rows';
 
@@ -63,20 +63,28 @@ export class GroupTable {
   ): Int32Array {
     const { slots, groupHashes, size } = this;
     const fresh = scratch.int32s(rows.length);
-    const table = [to(slots), slots.length / 2 - 1, to(groupHashes), size] as const;
+    const table = [outputAddress(slots), slots.length / 2 - 1, outputAddress(groupHashes), size] as const;
     return fresh.subarray(
       0,
-      kernel.findGroups(...table, at(rows), rows.length, to(hashes), to(nextSlots), to(groups), to(fresh)),
+      kernel.findGroups(
+        ...table,
+        inputAddress(rows),
+        rows.length,
+        outputAddress(hashes),
+        outputAddress(nextSlots),
+        outputAddress(groups),
+        outputAddress(fresh),
+      ),
     );
   }
 
   reserve(groups: number): void {
     const { memory, size } = this;
-    this.groupHashes = grown(this.groupHashes, groups, memory);
+    this.groupHashes = ensureCapacity(this.groupHashes, groups, memory);
     if (4 * groups <= this.slots.length) return;
     memory.free(this.slots);
     const capacity = 2 ** Math.ceil(Math.log2(2 * groups));
     this.slots = memory.int32s(2 * capacity);
-    kernel.placeGroups(to(this.slots), capacity - 1, to(this.groupHashes), size);
+    kernel.placeGroups(outputAddress(this.slots), capacity - 1, outputAddress(this.groupHashes), size);
   }
 }

@@ -1,18 +1,23 @@
-import { at, to, zeroed } from '../../core/addresses';
-import { kernel } from '../../core/kernel';
-import type { Allocator } from '../../core/memory';
-import { Float64Vector, Int32Vector, ObjectVector, type Vector } from '../../core/vector';
+import type { Allocator } from '../../memory';
+import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
 import { flatten } from '../../spill/sort-key';
+import { Float64Vector, Int32Vector, ObjectVector, type Vector } from '../../vectors';
 
 /** One hash for each row of the key columns. All its bits are usable. */
 export function hashRows(keys: readonly Vector[], rows: number, allocator: Allocator): Int32Array {
   const hashes = zeroed(allocator.int32s(rows));
   for (const key of keys) {
-    if (key instanceof Int32Vector) kernel.hashInts(at(key.values), rows, to(hashes));
-    else if (key instanceof Float64Vector) kernel.hashFloats(at(hashableValues(key)), rows, to(hashes));
+    if (key instanceof Int32Vector) kernel.hashInts(inputAddress(key.values), rows, outputAddress(hashes));
+    else if (key instanceof Float64Vector)
+      kernel.hashFloats(inputAddress(hashableValues(key)), rows, outputAddress(hashes));
     else
-      kernel.hashText(...(key instanceof ObjectVector ? flatten(key, allocator) : key).addresses(), rows, to(hashes));
-    if (key.nulls) kernel.hashNulls(at(key.nulls), rows, to(hashes));
+      kernel.hashText(
+        ...(key instanceof ObjectVector ? flatten(key, allocator) : key).addresses(),
+        rows,
+        outputAddress(hashes),
+      );
+    if (key.nulls) kernel.hashNulls(inputAddress(key.nulls), rows, outputAddress(hashes));
   }
   return hashes;
 }

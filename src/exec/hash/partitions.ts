@@ -1,13 +1,13 @@
-import { at, to, zeroed } from '../../core/addresses';
-import type { Batch } from '../../core/batch';
-import { kernel } from '../../core/kernel';
-import type { Allocator, Arena } from '../../core/memory';
+import type { Allocator, Arena } from '../../memory';
+import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
 import type { Block, BlockStore } from '../../spill/block-store';
+import type { Batch } from '../../vectors/batch';
 
 /** The rows with each id from 0 up to `count`, in their order. `idOf` is `(ids[row] >>> shift) & mask`. */
 export function rowsById(ids: Int32Array, count: number, allocator: Allocator, shift = 0, mask = -1): Int32Array[] {
   const [rows, ends] = [allocator.int32s(ids.length), zeroed(allocator.int32s(count + 1))];
-  kernel.sortById(at(ids), ids.length, shift, mask, count, to(ends), to(rows));
+  kernel.sortById(inputAddress(ids), ids.length, shift, mask, count, outputAddress(ends), outputAddress(rows));
   const byId = Array.from({ length: count }, (_, id) => rows.subarray(id === 0 ? 0 : ends[id - 1], ends[id]));
   allocator.free(ends);
   return byId;

@@ -1,6 +1,6 @@
-import { at, to, zeroed } from '../../core/addresses';
-import { kernel } from '../../core/kernel';
-import type { Allocator } from '../../core/memory';
+import type { Allocator } from '../../memory';
+import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
 import type { JoinIndex } from './join-table';
 
 /** Streamed and held rows that go together, as two lists of one length. */
@@ -25,7 +25,14 @@ export class Candidates {
     const { heads } = index;
     this.cursor = zeroed(allocator.int32s(1));
     this.entries = allocator.int32s(rows.length);
-    kernel.findChains(to(heads), heads.length - 1, to(hashes), at(rows), rows.length, to(this.entries));
+    kernel.findChains(
+      outputAddress(heads),
+      heads.length - 1,
+      outputAddress(hashes),
+      inputAddress(rows),
+      rows.length,
+      outputAddress(this.entries),
+    );
   }
 
   /** The streamed row whose pairs come next, if any is left. */
@@ -40,8 +47,15 @@ export class Candidates {
   next(limit: number, firstOnly: boolean, allocator: Allocator): Pairs {
     const { index, rows, hashes, entries, cursor } = this;
     const [streamed, held] = [allocator.int32s(limit), allocator.int32s(limit)];
-    const walk = [to(index.links), to(hashes), at(rows), rows.length, to(entries), to(cursor)] as const;
-    const count = kernel.walkChains(...walk, limit, firstOnly, to(streamed), to(held));
+    const walk = [
+      outputAddress(index.links),
+      outputAddress(hashes),
+      inputAddress(rows),
+      rows.length,
+      outputAddress(entries),
+      outputAddress(cursor),
+    ] as const;
+    const count = kernel.walkChains(...walk, limit, firstOnly, outputAddress(streamed), outputAddress(held));
     return { streamed: streamed.subarray(0, count), held: held.subarray(0, count) };
   }
 }

@@ -1,7 +1,7 @@
-import { zeroed } from '../../core/addresses';
-import type { Batch } from '../../core/batch';
-import { BatchBuilder } from '../../core/batch-builder';
-import type { MemoryPool, Reservation } from '../../core/memory';
+import type { MemoryPool, Reservation } from '../../memory';
+import { zeroed } from '../../memory/addresses';
+import type { Batch } from '../../vectors/batch';
+import { BatchBuilder } from '../../vectors/batch-builder';
 import { JoinIndex, type JoinTable } from './join-table';
 import type { Prober } from './prober';
 

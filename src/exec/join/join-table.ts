@@ -1,9 +1,9 @@
-import { at, to, zeroed } from '../../core/addresses';
-import type { Batch } from '../../core/batch';
-import { kernel } from '../../core/kernel';
-import type { Allocator, Arena } from '../../core/memory';
-import type { Vector } from '../../core/vector';
 import { combinedNulls } from '../../functions/kernels';
+import type { Allocator, Arena } from '../../memory';
+import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import type { Vector } from '../../vectors';
+import type { Batch } from '../../vectors/batch';
 import { hashRows } from '../hash/hash-rows';
 
 const HASHING_ROWS = 16_384;
@@ -37,14 +37,23 @@ export class JoinIndex {
   /** A row with a NULL in one of the `nullRejecting` keys is left out: it matches nothing. */
   build(keys: readonly Vector[], nullRejecting: readonly Vector[], arena: Arena): void {
     const { heads, links, filter } = this;
-    kernel.fillMemory(to(heads), 0xff, heads.byteLength);
+    kernel.fillMemory(outputAddress(heads), 0xff, heads.byteLength);
     zeroed(filter);
     for (let end = this.rows; end > 0; end -= HASHING_ROWS) {
       const start = Math.max(0, end - HASHING_ROWS);
       const slice = (key: Vector): Vector => key.slice(start, end);
       const hashes = hashRows(keys.map(slice), end - start, arena.reset());
       const skipped = combinedNulls(nullRejecting.map(slice), arena);
-      kernel.linkRows(to(heads), to(filter), to(links), heads.length - 1, start, end - start, to(hashes), at(skipped));
+      kernel.linkRows(
+        outputAddress(heads),
+        outputAddress(filter),
+        outputAddress(links),
+        heads.length - 1,
+        start,
+        end - start,
+        outputAddress(hashes),
+        inputAddress(skipped),
+      );
     }
   }
 
@@ -53,7 +62,13 @@ export class JoinIndex {
     const rows = allocator.int32s(hashes.length);
     return rows.subarray(
       0,
-      kernel.siftRows(to(this.filter), this.heads.length - 1, to(hashes), hashes.length, to(rows)),
+      kernel.siftRows(
+        outputAddress(this.filter),
+        this.heads.length - 1,
+        outputAddress(hashes),
+        hashes.length,
+        outputAddress(rows),
+      ),
     );
   }
 }

@@ -1,9 +1,9 @@
-import { zeroed } from '../../core/addresses';
-import { BatchBuilder } from '../../core/batch-builder';
-import { heapBuffer } from '../../core/kernel';
 import type { Column } from '../../expr/expr';
+import { zeroed } from '../../memory/addresses';
+import { heapBuffer } from '../../memory/kernel';
 import type { JoinSide, MapJoin } from '../../planner/physical';
 import { type Block, bytesIn, isInMemory, rowsIn } from '../../spill/block-store';
+import { BatchBuilder } from '../../vectors/batch-builder';
 import { hashRows } from '../hash/hash-rows';
 import { Partitions } from '../hash/partitions';
 import { atOnce, type Sink, type Source, type Step, typesOf } from '../operator';

@@ -1,13 +1,13 @@
-import { to, zeroed } from '../../core/addresses';
-import { Batch, type BatchColumn, rowsFlagged } from '../../core/batch';
-import { kernel } from '../../core/kernel';
-import type { Arena } from '../../core/memory';
-import { BOOLEAN, type DataType } from '../../core/types';
-import { gatherFlags, gatherInt32s, Int32Vector } from '../../core/vector';
-import { constantVector } from '../../core/vector-builder';
 import type { Selector } from '../../expr/compile';
 import { type Column, conjuncts } from '../../expr/expr';
+import type { Arena } from '../../memory';
+import { outputAddress, zeroed } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
 import type { JoinSide, Pairing } from '../../planner/physical';
+import { BOOLEAN, type DataType } from '../../types';
+import { gatherFlags, gatherInt32s, Int32Vector } from '../../vectors';
+import { Batch, type BatchColumn, rowsFlagged } from '../../vectors/batch';
+import { constantVector } from '../../vectors/builder';
 import { findUnequal } from '../hash/equal-rows';
 import { hashRows } from '../hash/hash-rows';
 import { typesOf } from '../operator';
@@ -154,8 +154,20 @@ export class Prober {
   private withPadding(found: Pairs, flags: Uint8Array, start: number, end: number, table: JoinTable): Pairs {
     const capacity = found.held.length + end - start;
     const [streamed, held] = [this.roundArena.int32s(capacity), this.roundArena.int32s(capacity)];
-    const matched = [to(found.streamed), to(found.held), found.held.length, to(flags)] as const;
-    const count = kernel.padPairs(...matched, start, end, table.index.rows, to(streamed), to(held));
+    const matched = [
+      outputAddress(found.streamed),
+      outputAddress(found.held),
+      found.held.length,
+      outputAddress(flags),
+    ] as const;
+    const count = kernel.padPairs(
+      ...matched,
+      start,
+      end,
+      table.index.rows,
+      outputAddress(streamed),
+      outputAddress(held),
+    );
     return { streamed: streamed.subarray(0, count), held: held.subarray(0, count) };
   }
 
@@ -171,7 +183,7 @@ export class Prober {
   private sideBySide(table: JoinTable, batch: Batch, { streamed, held }: Pairs): Batch {
     const arena = this.roundArena;
     const left =
-      streamed.length === batch.length && kernel.isCounting(to(streamed), batch.length)
+      streamed.length === batch.length && kernel.isCounting(outputAddress(streamed), batch.length)
         ? batch
         : batch.take(streamed, arena);
     return left.beside(table.batch.take(held, arena).columns);
@@ -192,5 +204,5 @@ export class Prober {
 }
 
 function setFlags(flags: Uint8Array, rows: Int32Array): void {
-  kernel.setFlags(to(flags), to(rows), rows.length);
+  kernel.setFlags(outputAddress(flags), outputAddress(rows), rows.length);
 }

@@ -1,9 +1,9 @@
-import type { Batch } from '../../core/batch';
-import { ByteBuilder } from '../../core/bytes';
-import type { Field } from '../../core/types';
 import { rowEncoder } from '../../formats/output';
 import type { RowEncoding } from '../../formats/output/encoding';
+import { ByteBuilder } from '../../memory/bytes';
 import type { Block, BlockStore } from '../../spill/block-store';
+import type { Field } from '../../types';
+import type { Batch } from '../../vectors/batch';
 import type { FetchPosition } from '../execution';
 import { atOnce, type Pauses, type Sink } from '../operator';
 import type { Workspace } from '../workspace';

@@ -1,12 +1,12 @@
-import { ArrayVector } from '../../core/array-vector';
-import { Batch } from '../../core/batch';
-import { valuesOf } from '../../core/strings';
-import { INT } from '../../core/types';
-import type { Value } from '../../core/values';
-import { Int32Vector } from '../../core/vector';
 import type { Column } from '../../expr/expr';
 import { rebind } from '../../expr/rebind';
 import type { GenerateOperator } from '../../planner/physical';
+import { INT } from '../../types';
+import type { Value } from '../../types/values';
+import { Int32Vector } from '../../vectors';
+import { ArrayVector } from '../../vectors/array-vector';
+import { Batch } from '../../vectors/batch';
+import { valuesOf } from '../../vectors/strings';
 import { type Step, typesOf } from '../operator';
 import type { Workspace } from '../workspace';
 

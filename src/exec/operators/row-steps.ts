@@ -1,6 +1,6 @@
-import type { Batch } from '../../core/batch';
 import { and, type Column, conjuncts, type Expr } from '../../expr/expr';
 import { columnsIn } from '../../expr/walk';
+import type { Batch } from '../../vectors/batch';
 import type { Step } from '../operator';
 import type { Workspace } from '../workspace';
 

@@ -1,13 +1,13 @@
-import { Batch } from '../../core/batch';
-import type { Allocator } from '../../core/memory';
-import { BINARY, type DataType, INT } from '../../core/types';
-import { Int32Vector, TextVector, type Vector } from '../../core/vector';
 import type { Column, Expr } from '../../expr/expr';
+import type { Allocator } from '../../memory';
 import type { SortKey } from '../../planner/plan';
 import type { BlockStore } from '../../spill/block-store';
 import { keyedTypes, Sorter, type TopRanks } from '../../spill/external-sort';
 import { type KeyRange, mergeRuns, PAYLOAD, type Run } from '../../spill/merge';
 import { ASCENDING, SortKeys } from '../../spill/sort-key';
+import { BINARY, type DataType, INT } from '../../types';
+import { Int32Vector, TextVector, type Vector } from '../../vectors';
+import { Batch } from '../../vectors/batch';
 import type { Sink, Source } from '../operator';
 import type { Workspace } from '../workspace';
 

@@ -1,10 +1,10 @@
-import { Batch } from '../../core/batch';
-import type { DataType } from '../../core/types';
-import type { Value } from '../../core/values';
 import type { Expr } from '../../expr/expr';
 import type { ValuesScan } from '../../planner/physical';
 import type { Block, BlockStore } from '../../spill/block-store';
 import { RowContainer } from '../../spill/row-container';
+import type { DataType } from '../../types';
+import type { Value } from '../../types/values';
+import { Batch } from '../../vectors/batch';
 import { atOnce, type Sink, type Source, typesOf } from '../operator';
 import type { Workspace } from '../workspace';
 

@@ -1,8 +1,8 @@
 import { Worker } from 'node:worker_threads';
-import { ownerOfThread } from '../../core/addresses';
-import { packagePath } from '../../core/assets';
-import { HiveletError } from '../../core/errors';
-import { heap, type Thread, thread } from '../../core/kernel';
+import { packagePath } from '../../assets';
+import { HiveletError } from '../../errors';
+import { ownerOfThread } from '../../memory/addresses';
+import { heap, type Thread, thread } from '../../memory/kernel';
 import { type Outcome, runStage } from '../driver';
 import type { EngineOptions } from '../execution';
 import type { Chunk } from '../operators/deliver';

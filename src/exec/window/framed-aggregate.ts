@@ -1,6 +1,6 @@
-import type { Value } from '../../core/values';
 import { spell } from '../../expr/walk';
 import type { Fold, WindowPartition } from '../../functions/definition';
+import type { Value } from '../../types/values';
 
 /** Up to this many rows, adding a frame up afresh is the cheapest way. */
 const NARROW_FRAME = 8;

@@ -1,8 +1,8 @@
-import { secondsOf } from '../../core/datetime';
-import { type DataType, isFloating, isInteger } from '../../core/types';
-import type { Exact, Nanos, Value } from '../../core/values';
 import type { WindowPartition } from '../../functions/definition';
 import type { Frame, SortKey } from '../../planner/plan';
+import { secondsOf } from '../../time';
+import { type DataType, isFloating, isInteger } from '../../types';
+import type { Exact, Nanos, Value } from '../../types/values';
 import type { PartitionRows } from './partition';
 
 /** Where a window's own columns are in the rows of a partition. */

@@ -1,8 +1,8 @@
-import type { Batch } from '../../core/batch';
-import type { Arena } from '../../core/memory';
-import type { DataType } from '../../core/types';
-import type { Value } from '../../core/values';
+import type { Arena } from '../../memory';
 import type { Block, BlockStore } from '../../spill/block-store';
+import type { DataType } from '../../types';
+import type { Value } from '../../types/values';
+import type { Batch } from '../../vectors/batch';
 
 /** The rows of one partition, by number. */
 export interface PartitionRows {

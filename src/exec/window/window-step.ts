@@ -1,20 +1,20 @@
-import { at, to } from '../../core/addresses';
-import { Batch } from '../../core/batch';
-import { kernel } from '../../core/kernel';
-import type { Arena } from '../../core/memory';
-import { BOOLEAN, type DataType } from '../../core/types';
-import type { Value } from '../../core/values';
-import { Int32Vector, type TextVector } from '../../core/vector';
-import { builderOf, type VectorBuilder } from '../../core/vector-builder';
 import type { Projection } from '../../expr/compile';
 import type { Column, Expr } from '../../expr/expr';
 import { rebind } from '../../expr/rebind';
 import { findFunction } from '../../functions/registry';
+import type { Arena } from '../../memory';
+import { inputAddress, outputAddress } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
 import { needsDistances, type WindowOperator } from '../../planner/physical';
 import type { WindowCall } from '../../planner/plan';
 import type { BlockStore } from '../../spill/block-store';
 import { GROUP_LENGTH, KEY, PAYLOAD } from '../../spill/merge';
 import { RowContainer } from '../../spill/row-container';
+import { BOOLEAN, type DataType } from '../../types';
+import type { Value } from '../../types/values';
+import { Int32Vector, type TextVector } from '../../vectors';
+import { Batch } from '../../vectors/batch';
+import { builderOf, type VectorBuilder } from '../../vectors/builder';
 import { type Step, typesOf } from '../operator';
 import type { Workspace } from '../workspace';
 import { framedAggregate } from './framed-aggregate';
@@ -130,10 +130,10 @@ export class WindowStep implements Step {
     startsPeers[0] = goesOn && last?.key.equals(firstKey) ? 0 : 1;
     const count = kernel.findGroupStarts(
       ...keys.addresses(),
-      at(groupLengths),
+      inputAddress(groupLengths),
       keyed.length,
-      to(startsPeers),
-      to(found) + 4,
+      outputAddress(startsPeers),
+      outputAddress(found) + 4,
     );
     const end = keyed.length - 1;
     this.last = { key: Buffer.from(bytes.subarray(starts[end], ends[end])), groupLength: groupLengths[end] };

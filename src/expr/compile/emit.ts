@@ -1,10 +1,10 @@
-import { compareBytes, equalBytes } from '../../core/bytes';
-import { Strings } from '../../core/strings';
-import type { DataType } from '../../core/types';
-import type { Value } from '../../core/values';
-import { layoutOf, type TextVector } from '../../core/vector';
-import { vectorOf } from '../../core/vector-builder';
 import type { ScalarBinding } from '../../functions/definition';
+import { compareBytes, equalBytes } from '../../memory/bytes';
+import type { DataType } from '../../types';
+import type { Value } from '../../types/values';
+import { layoutOf, type TextVector } from '../../vectors';
+import { vectorOf } from '../../vectors/builder';
+import { Strings } from '../../vectors/strings';
 import type { Call, Case, Cast, Coalesce, Comparison, Expr, InList, Junction } from '../expr';
 import { rebind } from '../rebind';
 import { comparisonTest, isEquality, isRelabelling, membershipTest } from '../semantics';

@@ -1,5 +1,5 @@
-import type { QueryContext } from '../../core/context';
-import type { Value } from '../../core/values';
+import type { QueryContext } from '../../settings';
+import type { Value } from '../../types/values';
 import type { Cast } from '../expr';
 import { converterOf } from '../semantics';
 

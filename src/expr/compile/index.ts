@@ -1,8 +1,8 @@
-import { Batch, type BatchColumn } from '../../core/batch';
-import type { Allocator } from '../../core/memory';
-import type { Vector } from '../../core/vector';
-import { repeated, vectorOf } from '../../core/vector-builder';
 import type { ScalarBinding } from '../../functions/definition';
+import type { Allocator } from '../../memory';
+import type { Vector } from '../../vectors';
+import { Batch, type BatchColumn } from '../../vectors/batch';
+import { repeated, vectorOf } from '../../vectors/builder';
 import type { Column, Expr, Literal } from '../expr';
 import { rebind } from '../rebind';
 import { argsOf } from '../walk';

@@ -1,6 +1,6 @@
-import type { Batch } from '../../core/batch';
-import type { Allocator } from '../../core/memory';
-import type { Vector } from '../../core/vector';
+import type { Allocator } from '../../memory';
+import type { Vector } from '../../vectors';
+import type { Batch } from '../../vectors/batch';
 
 /** Fetches or computes one of the vectors that a loop reads. */
 export type VectorSupplier = (batch: Batch, allocator: Allocator) => Vector;

@@ -1,9 +1,9 @@
-import { at, to, zeroed } from '../../core/addresses';
-import { rowsFlagged } from '../../core/batch';
-import { kernel } from '../../core/kernel';
-import type { Allocator } from '../../core/memory';
-import { Float64Vector, Int32Vector, layoutOf, type NullMask, TextVector, type Vector } from '../../core/vector';
 import { combinedNulls } from '../../functions/kernels';
+import type { Allocator } from '../../memory';
+import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import { Float64Vector, Int32Vector, layoutOf, type NullMask, TextVector, type Vector } from '../../vectors';
+import { rowsFlagged } from '../../vectors/batch';
 import { conjuncts, disjuncts, type Expr } from '../expr';
 import { type Range, rangeOf, withConstant } from '../ranges';
 import { fingerprint } from '../walk';
@@ -40,14 +40,17 @@ function rangeTest(ranges: readonly (Range | undefined)[]): SimpleTest | undefin
     operands: [ranges[0].operand],
     select([vector], allocator) {
       const rows = allocator.int32s(vector.length);
-      const column = [at((vector as Int32Vector).values), at(vector.nulls), vector.length] as const;
+      const column = [inputAddress((vector as Int32Vector).values), inputAddress(vector.nulls), vector.length] as const;
       if (!(vector instanceof Float64Vector)) {
-        return rows.subarray(0, intLow > intHigh ? 0 : kernel.selectIntRange(...column, intLow, intHigh, to(rows)));
+        return rows.subarray(
+          0,
+          intLow > intHigh ? 0 : kernel.selectIntRange(...column, intLow, intHigh, outputAddress(rows)),
+        );
       }
       if (vector.wide) return undefined;
       return rows.subarray(
         0,
-        kernel.selectFloatRange(...column, low, Number.isFinite(high) ? high : Number.NaN, to(rows)),
+        kernel.selectFloatRange(...column, low, Number.isFinite(high) ? high : Number.NaN, outputAddress(rows)),
       );
     },
   };
@@ -84,9 +87,16 @@ function listTest(lists: readonly (Needles | undefined)[]): SimpleTest | undefin
 function flagEqual(vector: Vector, needle: Buffer | number, flags: Uint8Array): void {
   const { length } = vector;
   if (typeof needle !== 'number') {
-    kernel.flagEqualText(...(vector as TextVector).addresses(), length, at(needle), needle.length, to(flags));
-  } else if (vector instanceof Int32Vector) kernel.flagEqualInts(at(vector.values), length, needle, to(flags));
-  else kernel.flagEqualFloats(at((vector as Float64Vector).values), length, needle, to(flags));
+    kernel.flagEqualText(
+      ...(vector as TextVector).addresses(),
+      length,
+      inputAddress(needle),
+      needle.length,
+      outputAddress(flags),
+    );
+  } else if (vector instanceof Int32Vector)
+    kernel.flagEqualInts(inputAddress(vector.values), length, needle, outputAddress(flags));
+  else kernel.flagEqualFloats(inputAddress((vector as Float64Vector).values), length, needle, outputAddress(flags));
 }
 
 function withoutNulls(rows: Int32Array, nulls: NullMask, allocator: Allocator): Int32Array {
@@ -112,9 +122,13 @@ function comparisonTest(term: Expr): SimpleTest | undefined {
 }
 
 function selectCompared([a, b]: readonly Vector[], outcomes: number, rows: Int32Array): number {
-  const rest = [rows.length, outcomes, to(rows)] as const;
+  const rest = [rows.length, outcomes, outputAddress(rows)] as const;
   if (a instanceof TextVector)
     return kernel.selectComparedText(...a.addresses(), ...(b as TextVector).addresses(), ...rest);
   const select = a instanceof Int32Vector ? kernel.selectComparedInts : kernel.selectComparedFloats;
-  return select(at((a as Int32Vector | Float64Vector).values), at((b as Int32Vector | Float64Vector).values), ...rest);
+  return select(
+    inputAddress((a as Int32Vector | Float64Vector).values),
+    inputAddress((b as Int32Vector | Float64Vector).values),
+    ...rest,
+  );
 }

@@ -1,9 +1,8 @@
-import { zeroed } from '../../core/addresses';
-import { ByteBuilder } from '../../core/bytes';
-import type { Allocator } from '../../core/memory';
-import { StringsBuilder } from '../../core/strings';
-import type { DataType } from '../../core/types';
-import type { Value } from '../../core/values';
+import type { Allocator } from '../../memory';
+import { zeroed } from '../../memory/addresses';
+import { ByteBuilder } from '../../memory/bytes';
+import type { DataType } from '../../types';
+import type { Value } from '../../types/values';
 import {
   Float64Vector,
   Int32Vector,
@@ -12,7 +11,8 @@ import {
   ObjectVector,
   TextVector,
   type Vector,
-} from '../../core/vector';
+} from '../../vectors';
+import { StringsBuilder } from '../../vectors/strings';
 import type { Expr } from '../expr';
 import type { Emitter } from './emit';
 import type { Loop } from './loop';

@@ -1,12 +1,12 @@
-import { at, copy, to } from '../../core/addresses';
-import { asDecimal } from '../../core/coercion';
-import { kernel } from '../../core/kernel';
-import type { Allocator } from '../../core/memory';
-import { type DataType, isInteger, isText } from '../../core/types';
-import { Float64Vector, Int32Vector, TextVector, type Vector } from '../../core/vector';
 import { completed, converterFor } from '../../formats/scan/conversion';
 import type { ScalarBinding } from '../../functions/definition';
 import { rowByRow } from '../../functions/kernels';
+import type { Allocator } from '../../memory';
+import { copy, inputAddress, outputAddress } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import { type DataType, isInteger, isText } from '../../types';
+import { asDecimal } from '../../types/coercion';
+import { Float64Vector, Int32Vector, TextVector, type Vector } from '../../vectors';
 import type { Cast } from '../expr';
 import { converterOf, isRelabelling } from '../semantics';
 import { type CompileEnvironment, noticingConverter } from './environment';
@@ -47,7 +47,7 @@ function widening(cast: Cast): ScalarBinding['vectorized'] {
   return ([vector], allocator) => {
     const out = allocator.float64s(vector.length);
     const isWide = vector instanceof Float64Vector && vector.wide;
-    return !isWide && widen(at(floatsOf(vector, allocator)), out)
+    return !isWide && widen(inputAddress(floatsOf(vector, allocator)), out)
       ? new Float64Vector(type, out, vector.nulls)
       : rowByRow(binding, [vector], allocator);
   };
@@ -58,19 +58,20 @@ function widenerOf(from: DataType, target: DataType): ((values: number, out: Flo
   const { precision, scale } = asDecimal(from);
   if (target.kind === 'double' && scale <= MAX_EXACT_POWER) {
     return (values, out) => {
-      kernel.divideFloats(values, Number(`1e${scale}`), out.length, to(out));
+      kernel.divideFloats(values, Number(`1e${scale}`), out.length, outputAddress(out));
       return true;
     };
   }
   if (target.kind !== 'decimal' && !(target.kind === 'bigint' && isInteger(from))) return undefined;
   const wider = asDecimal(target);
   if (wider.scale < scale || wider.precision - wider.scale < precision - scale) return undefined;
-  return (values, out) => kernel.scaleIntegers(values, Number(`1e${wider.scale - scale}`), out.length, to(out));
+  return (values, out) =>
+    kernel.scaleIntegers(values, Number(`1e${wider.scale - scale}`), out.length, outputAddress(out));
 }
 
 function floatsOf(vector: Vector, allocator: Allocator): Float64Array {
   if (!(vector instanceof Int32Vector)) return (vector as Float64Vector).values;
   const floats = allocator.float64s(vector.length);
-  kernel.intsToFloats(at(vector.values), vector.length, to(floats));
+  kernel.intsToFloats(inputAddress(vector.values), vector.length, outputAddress(floats));
   return floats;
 }

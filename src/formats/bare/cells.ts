@@ -1,9 +1,9 @@
-import { daysOf } from '../../core/datetime';
-import { parseDecimal } from '../../core/decimal';
-import { exactOfDigits } from '../../core/exact';
-import { textParser } from '../../core/text-forms';
-import { type DataType, isComplex, isInteger, isNumeric, isText } from '../../core/types';
-import type { Value } from '../../core/values';
+import { textParser } from '../../casts/text-forms';
+import { daysOf } from '../../time';
+import { type DataType, isComplex, isInteger, isNumeric, isText } from '../../types';
+import { parseDecimal } from '../../types/decimal';
+import { exactOfDigits } from '../../types/exact';
+import type { Value } from '../../types/values';
 import { jsonConverter } from '../json/convert';
 import { tryParseJson } from '../json/parse';
 import type { CsvColumn } from '../spec';

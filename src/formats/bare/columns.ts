@@ -1,7 +1,7 @@
 // What the formats of bare files share: the rules for names, and for the types that the user gives.
-import { didYouMean, HiveletError } from '../../core/errors';
-import { LIMITS } from '../../core/limits';
-import type { DataType } from '../../core/types';
+import { didYouMean, HiveletError } from '../../errors';
+import { LIMITS } from '../../errors/limits';
+import type { DataType } from '../../types';
 import type { Misfit } from '../misfit';
 import type { ReadOptions } from './table';
 

@@ -1,5 +1,5 @@
 // The schema of CSV files, which are matched by header.
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 import type { Misfit } from '../misfit';
 import type { CsvSpec } from '../spec';
 import { columnNames, declaredTypes, isStubborn, misfitsOf, unionOfNames } from './columns';

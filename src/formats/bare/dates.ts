@@ -1,7 +1,8 @@
 // Dates and times as people write them. Nothing rolls over: 30 February is text.
-import { hasTimeOfDay, strictDateParser } from '../../core/date-pattern';
-import { daysFromCivil, daysInMonth, SECONDS_PER_DAY, timestampOf } from '../../core/datetime';
-import type { Nanos } from '../../core/values';
+
+import { daysFromCivil, daysInMonth, SECONDS_PER_DAY, timestampOf } from '../../time';
+import { hasTimeOfDay, strictDateParser } from '../../time/pattern';
+import type { Nanos } from '../../types/values';
 import type { CsvColumn } from '../spec';
 
 export interface Moment {

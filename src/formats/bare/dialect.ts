@@ -1,8 +1,8 @@
 // Finds how a CSV file is laid out: its delimiter, what lies above its header, and where its rows start.
 import { isUtf8 } from 'node:buffer';
 import { CsvError, parse } from 'csv-parse/sync';
-import { HiveletError } from '../../core/errors';
-import { LIMITS } from '../../core/limits';
+import { HiveletError } from '../../errors';
+import { LIMITS } from '../../errors/limits';
 import { readMoment } from './dates';
 import { readNumeral } from './numbers';
 import type { Sample } from './sample';

@@ -1,5 +1,5 @@
 // The type of a CSV column, from the cells that have been seen. The guess always fits all of them.
-import { BOOLEAN, DATE, type DataType, isNumeric, STRING, TIMESTAMP } from '../../core/types';
+import { BOOLEAN, DATE, type DataType, isNumeric, STRING, TIMESTAMP } from '../../types';
 import type { CsvColumn } from '../spec';
 import { formattedMomentReader, looksLikeDate, type Moment, readMoment } from './dates';
 import { type DecimalMark, type Numeral, numberType, readNumeral } from './numbers';

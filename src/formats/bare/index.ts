@@ -1,5 +1,5 @@
 // Bare files: a table with no CREATE TABLE. Its format and types are guessed from a sample and verified by the scan.
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 import type { ByteStream } from '../byte-stream';
 import { canonicalEncoding } from '../decode';
 import type { Misfit } from '../misfit';

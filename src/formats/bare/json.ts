@@ -1,7 +1,7 @@
 // The schema of JSON Lines files. A string stays a STRING, since JSON has already said what is a number,
 // unless `--date-format` makes it a date.
-import { HiveletError } from '../../core/errors';
-import { arrayOf, BOOLEAN, type DataType, mapOf, STRING, structOf } from '../../core/types';
+import { HiveletError } from '../../errors';
+import { arrayOf, BOOLEAN, type DataType, mapOf, STRING, structOf } from '../../types';
 import { objectOfLine } from '../json/lines';
 import { checkDepth, isJsonObject, type Json, type JsonObject, numberText, parseJson } from '../json/parse';
 import type { JsonSpec } from '../spec';

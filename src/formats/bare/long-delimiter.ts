@@ -1,6 +1,6 @@
 // CSV whose cells are parted by more than one byte, such as `||`, `§` or a comma and spaces. The scan kernel knows
 // only single bytes, so the text is rewritten on its way there, and gets the same checks and messages as any other.
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 import { ByteStream } from '../byte-stream';
 import { decodedBytes } from '../decode';
 import type { FileFormat } from '../format';

@@ -1,6 +1,7 @@
 // Numbers as people write them, and the type that holds a column of them unchanged.
-import { exactOfDigits, rangeCheck } from '../../core/exact';
-import { BIGINT, type DataType, DOUBLE, decimal, MAX_PRECISION } from '../../core/types';
+
+import { BIGINT, type DataType, DOUBLE, decimal, MAX_PRECISION } from '../../types';
+import { exactOfDigits, rangeCheck } from '../../types/exact';
 
 export type DecimalMark = '.' | ',';
 

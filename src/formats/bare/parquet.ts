@@ -1,7 +1,8 @@
 // The schema of Parquet files, which are matched by column name.
-import { commonType } from '../../core/coercion';
-import { HiveletError } from '../../core/errors';
-import { type Field, sameType, typeName } from '../../core/types';
+
+import { HiveletError } from '../../errors';
+import { type Field, sameType, typeName } from '../../types';
+import { commonType } from '../../types/coercion';
 import { readFooter } from '../parquet/footer';
 import { decoding, loadLibrary } from '../parquet/library';
 import { columnsOf, typeOf } from '../parquet/schema';

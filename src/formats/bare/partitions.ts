@@ -1,7 +1,7 @@
 // Folders named `k=v` become columns.
-import { HiveletError } from '../../core/errors';
-import { type Field, typeName } from '../../core/types';
-import type { Value } from '../../core/values';
+import { HiveletError } from '../../errors';
+import { type Field, typeName } from '../../types';
+import type { Value } from '../../types/values';
 import type { InputFile } from '../spec';
 import { csvCellParser } from './cells';
 import { declaredTypes, unionOfNames } from './columns';

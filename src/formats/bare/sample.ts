@@ -1,7 +1,7 @@
 // The first bytes of a file or a pipe, and what kind of file they show it to be.
 import { isUtf8 } from 'node:buffer';
-import { HiveletError } from '../../core/errors';
-import { LIMITS } from '../../core/limits';
+import { HiveletError } from '../../errors';
+import { LIMITS } from '../../errors/limits';
 import { ByteStream } from '../byte-stream';
 import { decodedBytes } from '../decode';
 import { foreignFileError } from '../foreign';

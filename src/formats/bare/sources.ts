@@ -1,7 +1,7 @@
 // Which files a path, a glob or a folder stands for.
 import { readdirSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { didYouMean, explainSystemError, HiveletError } from '../../core/errors';
+import { didYouMean, explainSystemError, HiveletError } from '../../errors';
 
 export interface SourceFile {
   readonly path: string;

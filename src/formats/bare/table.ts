@@ -1,5 +1,5 @@
-import type { DataType, Field } from '../../core/types';
-import type { Value } from '../../core/values';
+import type { DataType, Field } from '../../types';
+import type { Value } from '../../types/values';
 import type { Misfit } from '../misfit';
 import type { FormatSpec, InputFile } from '../spec';
 

@@ -1,7 +1,7 @@
-import { daysOf } from '../../core/datetime';
-import { textParser } from '../../core/text-forms';
-import { type DataType, type Field, isInteger, isNumeric, isText, type MapType } from '../../core/types';
-import type { Value } from '../../core/values';
+import { textParser } from '../../casts/text-forms';
+import { daysOf } from '../../time';
+import { type DataType, type Field, isInteger, isNumeric, isText, type MapType } from '../../types';
+import type { Value } from '../../types/values';
 import { isDouble, readNumeral } from '../bare/numbers';
 import { timestampFormatsParser } from '../serde/timestamp-formats';
 import { isJsonObject, type Json, type JsonObject, jsonText, numberText } from './parse';

@@ -1,7 +1,7 @@
 // JSON Lines: a bare file, or a table with a JsonSerDe.
-import { HiveletError } from '../../core/errors';
-import { typeName } from '../../core/types';
-import type { Value } from '../../core/values';
+import { HiveletError } from '../../errors';
+import { typeName } from '../../types';
+import type { Value } from '../../types/values';
 import type { ReadRequest } from '../format';
 import { TypeMisfit } from '../misfit';
 import type { FieldColumn, InputFile, JsonSpec } from '../spec';

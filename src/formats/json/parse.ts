@@ -1,6 +1,6 @@
 // JSON.parse, but a number too long for a double keeps its digits, and Python's bare NaN and Infinity are numbers.
-import { HiveletError } from '../../core/errors';
-import { LIMITS } from '../../core/limits';
+import { HiveletError } from '../../errors';
+import { LIMITS } from '../../errors/limits';
 
 export type Json = null | boolean | number | string | LongNumber | Json[] | JsonObject;
 

@@ -1,7 +1,7 @@
-import { at, to, zeroed } from '../../core/addresses';
-import { kernel } from '../../core/kernel';
-import type { Allocator } from '../../core/memory';
-import { isNumeric, isText } from '../../core/types';
+import type { Allocator } from '../../memory';
+import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import { isNumeric, isText } from '../../types';
 import type { LineSplitter, SpanSpelling } from '../scan/line-splitter';
 import type { Scanner } from '../scan/scanner';
 import type { FieldColumn, JsonSpec } from '../spec';
@@ -47,8 +47,15 @@ export class JsonSplitter implements LineSplitter {
   split(scanner: Scanner, rows: Int32Array, spans: Int32Array): number {
     const { keys, columns } = this;
     for (let done = 0; ; ) {
-      const lines = [...scanner.addresses(), at(rows), done, rows.length] as const;
-      done = kernel.splitJsonLines(...lines, to(keys), this.keyCount, scanner.mirror, columns.length, to(spans));
+      const lines = [...scanner.addresses(), inputAddress(rows), done, rows.length] as const;
+      done = kernel.splitJsonLines(
+        ...lines,
+        outputAddress(keys),
+        this.keyCount,
+        scanner.mirror,
+        columns.length,
+        outputAddress(spans),
+      );
       const [start, length] = keys;
       if (length === 0 || !this.learn(scanner.bytes.subarray(start, start + length))) return done;
     }
@@ -62,7 +69,10 @@ export class JsonSplitter implements LineSplitter {
     const place = this.places.get(key.toLowerCase()) ?? -1;
     if (place < 0) this.reading.onStranger(key, false);
     freeSpellings.set(spelling);
-    keys.set([to(freeSpellings), spelling.length, place, this.wantsText[place] ? 1 : 0], KEY_FIELDS * ++this.keyCount);
+    keys.set(
+      [outputAddress(freeSpellings), spelling.length, place, this.wantsText[place] ? 1 : 0],
+      KEY_FIELDS * ++this.keyCount,
+    );
     this.freeSpellings = freeSpellings.subarray(spelling.length);
     return true;
   }

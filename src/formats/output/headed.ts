@@ -1,4 +1,4 @@
-import type { ByteBuilder } from '../../core/bytes';
+import type { ByteBuilder } from '../../memory/bytes';
 import type { FileWriter } from '../format';
 import type { RowWriter } from '../write/rows';
 

@@ -1,6 +1,6 @@
-import { Batch } from '../../core/batch';
-import { ByteBuilder } from '../../core/bytes';
-import { type Field, STRING } from '../../core/types';
+import { ByteBuilder } from '../../memory/bytes';
+import { type Field, STRING } from '../../types';
+import { Batch } from '../../vectors/batch';
 import type { FileWriter } from '../format';
 import { type RowStyle, type RowWriter, rowWriter } from '../write/rows';
 import type { RowEncoding } from './encoding';

@@ -1,5 +1,5 @@
-import { type Field, isNumeric } from '../../core/types';
-import { printable } from '../../core/wording';
+import { printable } from '../../errors/wording';
+import { type Field, isNumeric } from '../../types';
 import type { FileWriter } from '../format';
 import { headed } from './headed';
 import { type ShownRow, shownRows } from './shown';

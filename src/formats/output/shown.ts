@@ -1,5 +1,5 @@
 // Cells for people to read, in a terminal or a document.
-import type { Batch } from '../../core/batch';
+import type { Batch } from '../../vectors/batch';
 import { plainSpelling } from '../write/spelling';
 
 export type ShownRow = readonly (string | null)[];

@@ -1,7 +1,7 @@
 // The output formats that write a row as a line.
-import { displayFormatter } from '../../core/text-forms';
-import { type DataType, type Field, isNumeric } from '../../core/types';
-import type { Value } from '../../core/values';
+import { displayFormatter } from '../../casts/text-forms';
+import { type DataType, type Field, isNumeric } from '../../types';
+import type { Value } from '../../types/values';
 import { type RowStyle, separated, spelt, type TextWriter } from '../write/rows';
 import { jsonSpelling, plainSpelling, type Spelling } from '../write/spelling';
 

@@ -1,9 +1,9 @@
 import { Chalk, type ChalkInstance } from 'chalk';
 import stringWidth from 'string-width';
-import type { Batch } from '../../core/batch';
-import type { ByteBuilder } from '../../core/bytes';
-import { type Field, isNumeric } from '../../core/types';
-import { printable } from '../../core/wording';
+import { printable } from '../../errors/wording';
+import type { ByteBuilder } from '../../memory/bytes';
+import { type Field, isNumeric } from '../../types';
+import type { Batch } from '../../vectors/batch';
 import type { FileWriter } from '../format';
 import type { PrinterOptions } from './index';
 import { type ShownRow, shownRows } from './shown';

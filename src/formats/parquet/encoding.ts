@@ -1,9 +1,9 @@
 // Hive types as Parquet, in the forms that Hive 2.3 writes, which every reader knows.
 import type { SchemaElement } from 'hyparquet-writer';
-import { daysOf, nanosOf, secondOfDay } from '../../core/datetime';
-import { HiveletError } from '../../core/errors';
-import { type DataType, type MapType, typeName } from '../../core/types';
-import type { Exact, Nanos, Value } from '../../core/values';
+import { HiveletError } from '../../errors';
+import { daysOf, nanosOf, secondOfDay } from '../../time';
+import { type DataType, type MapType, typeName } from '../../types';
+import type { Exact, Nanos, Value } from '../../types/values';
 
 export interface Encoding {
   /** The column's part of the schema, depth first. */

@@ -1,6 +1,6 @@
 import type { FileMetaData, Statistics } from 'hyparquet';
-import { HiveletError } from '../../core/errors';
-import { type DataType, isFloating } from '../../core/types';
+import { HiveletError } from '../../errors';
+import { type DataType, isFloating } from '../../types';
 import { foreignFileError } from '../foreign';
 import type { ColumnBounds } from '../format';
 import { readBytes } from '../read-bytes';

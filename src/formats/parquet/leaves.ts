@@ -1,8 +1,7 @@
 // What Parquet's physical values mean, by their annotation.
 import type { SchemaElement } from 'hyparquet';
-import { formatDecimal } from '../../core/decimal';
-import { formatTimestamp } from '../../core/time-text';
-import { toWallClock } from '../../core/time-zone';
+import { formatTimestamp } from '../../time/text';
+import { toWallClock } from '../../time/zone';
 import {
   BIGINT,
   BINARY,
@@ -18,8 +17,9 @@ import {
   STRING,
   TIMESTAMP,
   TINYINT,
-} from '../../core/types';
-import { type Exact, exact, fromNanoseconds, type Nanos, type Value } from '../../core/values';
+} from '../../types';
+import { formatDecimal } from '../../types/decimal';
+import { type Exact, exact, fromNanoseconds, type Nanos, type Value } from '../../types/values';
 import type { Library } from './library';
 
 export interface Leaf {

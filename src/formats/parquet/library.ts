@@ -1,6 +1,6 @@
 // hyparquet decodes and encodes pages. Its high-level reader turns decimals into doubles and maps into objects, so
 // hivelet asks it for physical values only, and gives them their meaning itself.
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 
 export type Library = typeof import('hyparquet') &
   typeof import('hyparquet/src/assemble.js') &

@@ -1,11 +1,11 @@
 import type { ColumnMetaData, FileMetaData, RowGroup, SchemaTree } from 'hyparquet';
 import type { AsyncPages } from 'hyparquet/src/types.js';
-import { Batch, type ColumnSource, type Flow, rowRange, Selected } from '../../core/batch';
-import { viewOf } from '../../core/bytes';
-import { HiveletError } from '../../core/errors';
-import { BIGINT, type DataType, isInteger, sameType, typeName } from '../../core/types';
-import type { Value } from '../../core/values';
-import { builderOf, constantVector } from '../../core/vector-builder';
+import { HiveletError } from '../../errors';
+import { viewOf } from '../../memory/bytes';
+import { BIGINT, type DataType, isInteger, sameType, typeName } from '../../types';
+import type { Value } from '../../types/values';
+import { Batch, type ColumnSource, type Flow, rowRange, Selected } from '../../vectors/batch';
+import { builderOf, constantVector } from '../../vectors/builder';
 import type { FileReader, ReadRequest } from '../format';
 import { readBytes } from '../read-bytes';
 import type { FieldColumn, ParquetSpec } from '../spec';

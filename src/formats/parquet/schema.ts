@@ -1,11 +1,11 @@
 // A file's schema as Hive types, and the conversion of its values to the types that a table declares.
 import type { FileMetaData, SchemaTree } from 'hyparquet';
-import { castFunction } from '../../core/cast';
-import { HiveletError } from '../../core/errors';
-import { rangeCheck } from '../../core/exact';
-import { LIMITS } from '../../core/limits';
-import { arrayOf, type DataType, isComplex, isInteger, mapOf, sameType, structOf } from '../../core/types';
-import type { Value } from '../../core/values';
+import { castFunction } from '../../casts';
+import { HiveletError } from '../../errors';
+import { LIMITS } from '../../errors/limits';
+import { arrayOf, type DataType, isComplex, isInteger, mapOf, sameType, structOf } from '../../types';
+import { rangeCheck } from '../../types/exact';
+import type { Value } from '../../types/values';
 import { type FileTraits, type Leaf, leafOf } from './leaves';
 import type { Library } from './library';
 

@@ -1,8 +1,8 @@
 import type { SchemaElement } from 'hyparquet-writer';
-import { BatchBuilder } from '../../core/batch-builder';
-import type { ByteBuilder } from '../../core/bytes';
-import { unpooled } from '../../core/memory';
-import type { Field } from '../../core/types';
+import { unpooled } from '../../memory';
+import type { ByteBuilder } from '../../memory/bytes';
+import type { Field } from '../../types';
+import { BatchBuilder } from '../../vectors/batch-builder';
 import type { FileWriter } from '../format';
 import { encodingOf, isInt96StandIn } from './encoding';
 import type { Library } from './library';

@@ -1,11 +1,11 @@
-import { zeroed } from '../../core/addresses';
-import type { ColumnSource } from '../../core/batch';
-import { ByteBuilder } from '../../core/bytes';
-import type { Allocator } from '../../core/memory';
-import { isText } from '../../core/types';
-import type { Value } from '../../core/values';
-import { type NullMask, TextVector, type Vector } from '../../core/vector';
-import { builderOf } from '../../core/vector-builder';
+import type { Allocator } from '../../memory';
+import { zeroed } from '../../memory/addresses';
+import { ByteBuilder } from '../../memory/bytes';
+import { isText } from '../../types';
+import type { Value } from '../../types/values';
+import { type NullMask, TextVector, type Vector } from '../../vectors';
+import type { ColumnSource } from '../../vectors/batch';
+import { builderOf } from '../../vectors/builder';
 import { type Converter, completed, converterFor, type PlainSpelling } from './conversion';
 import type { Cells, Scanner } from './scanner';
 

@@ -1,10 +1,11 @@
 // Text to numbers, a column at a time: the kernel takes the values that are plainly spelt, and a parser the rest.
-import { at, to, zeroed } from '../../core/addresses';
-import { kernel } from '../../core/kernel';
-import type { Allocator } from '../../core/memory';
-import type { DataType } from '../../core/types';
-import type { Value } from '../../core/values';
-import { Float64Vector, Int32Vector, layoutOf, type NullMask, type Vector, type WideValues } from '../../core/vector';
+
+import type { Allocator } from '../../memory';
+import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import type { DataType } from '../../types';
+import type { Value } from '../../types/values';
+import { Float64Vector, Int32Vector, layoutOf, type NullMask, type Vector, type WideValues } from '../../vectors';
 import type { Cells } from './scanner';
 
 export interface PlainSpelling {
@@ -46,7 +47,7 @@ function kernelFor({ type, strict = false, decimalMark = '.', dateOrder }: Plain
   const numbers =
     (scale: number, limit: number): Kernel =>
     (cells, values, leftovers) => {
-      const [floats, ints] = values instanceof Float64Array ? [to(values), 0] : [0, to(values)];
+      const [floats, ints] = values instanceof Float64Array ? [outputAddress(values), 0] : [0, outputAddress(values)];
       return kernel.convertNumbers(...cells, decimalMark.charCodeAt(0), scale, limit, strict, floats, ints, leftovers);
     };
   const dates = dateOrder ? DATE_SPELLINGS[dateOrder] : 0;
@@ -62,11 +63,11 @@ function kernelFor({ type, strict = false, decimalMark = '.', dateOrder }: Plain
     case 'double':
       return numbers(-1, Number.POSITIVE_INFINITY);
     case 'boolean':
-      return (cells, values, leftovers) => kernel.convertBooleans(...cells, to(values), leftovers);
+      return (cells, values, leftovers) => kernel.convertBooleans(...cells, outputAddress(values), leftovers);
     case 'date':
-      return (cells, values, leftovers) => kernel.convertDates(...cells, dates, to(values), leftovers);
+      return (cells, values, leftovers) => kernel.convertDates(...cells, dates, outputAddress(values), leftovers);
     case 'timestamp':
-      return (cells, values, leftovers) => kernel.convertTimestamps(...cells, dates, to(values), leftovers);
+      return (cells, values, leftovers) => kernel.convertTimestamps(...cells, dates, outputAddress(values), leftovers);
     default:
       return undefined;
   }
@@ -80,7 +81,11 @@ export function converterFor(spelling: PlainSpelling): Converter | undefined {
     const { length } = starts;
     const values = layoutOf(type) === 'int32' ? allocator.int32s(length) : allocator.float64s(length);
     const leftovers = allocator.int32s(length);
-    const count = convert([at(text), at(starts), at(ends), length], values, to(leftovers));
+    const count = convert(
+      [inputAddress(text), inputAddress(starts), inputAddress(ends), length],
+      values,
+      outputAddress(leftovers),
+    );
     return { type, values, leftovers: leftovers.subarray(0, count) };
   };
 }

@@ -1,7 +1,7 @@
-import type { Batch, ColumnSource } from '../../core/batch';
-import { HiveletError } from '../../core/errors';
-import { typeName } from '../../core/types';
-import { constantVector } from '../../core/vector-builder';
+import { HiveletError } from '../../errors';
+import { typeName } from '../../types';
+import type { Batch, ColumnSource } from '../../vectors/batch';
+import { constantVector } from '../../vectors/builder';
 import { csvCellParser } from '../bare/cells';
 import type { ReadRequest } from '../format';
 import { TypeMisfit } from '../misfit';

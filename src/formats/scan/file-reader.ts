@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import type { Flow } from '../../core/batch';
-import { explainSystemError, HiveletError, type Position } from '../../core/errors';
-import { LIMITS } from '../../core/limits';
+import { explainSystemError, HiveletError, type Position } from '../../errors';
+import { LIMITS } from '../../errors/limits';
+import type { Flow } from '../../vectors/batch';
 import type { FileReader, ReadRequest } from '../format';
 import type { RowReader } from './row-reader';
 import type { Indexed } from './scanner';

@@ -1,7 +1,7 @@
-import type { Batch, ColumnSource } from '../../core/batch';
-import { castFunction } from '../../core/cast';
-import { sameType } from '../../core/types';
-import { constantVector } from '../../core/vector-builder';
+import { castFunction } from '../../casts';
+import { sameType } from '../../types';
+import type { Batch, ColumnSource } from '../../vectors/batch';
+import { constantVector } from '../../vectors/builder';
 import type { ReadRequest } from '../format';
 import { lazyCellParser } from '../serde/lazy';
 import type { FieldColumn, LazyTextSpec } from '../spec';

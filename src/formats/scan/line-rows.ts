@@ -1,8 +1,8 @@
-import { at, threadMemory, to } from '../../core/addresses';
-import { Batch, type BatchColumn, type ColumnSource, rowRange, Selected } from '../../core/batch';
-import { HiveletError } from '../../core/errors';
-import { kernel } from '../../core/kernel';
-import { Arena } from '../../core/memory';
+import { HiveletError } from '../../errors';
+import { Arena } from '../../memory';
+import { inputAddress, outputAddress, threadMemory } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import { Batch, type BatchColumn, type ColumnSource, rowRange, Selected } from '../../vectors/batch';
 import type { ReadRequest } from '../format';
 import { TypeMisfit } from '../misfit';
 import { type LineFormatSpec, type LineReading, lineReading } from '../serde/lines';
@@ -72,7 +72,15 @@ export class LineRows extends RowReader<LineFormatSpec> {
       ...spelling,
       find: (places, allocator) => {
         const [starts, ends] = [allocator.int32s(places.length), allocator.int32s(places.length)];
-        kernel.gatherSpans(to(this.spans), fields.length, place, at(places), places.length, to(starts), to(ends));
+        kernel.gatherSpans(
+          outputAddress(this.spans),
+          fields.length,
+          place,
+          inputAddress(places),
+          places.length,
+          outputAddress(starts),
+          outputAddress(ends),
+        );
         return { starts, ends };
       },
       parse: (start, end, line) =>

@@ -1,4 +1,4 @@
-import type { Value } from '../../core/values';
+import type { Value } from '../../types/values';
 import type { CellSpelling } from './cell-column';
 import type { Scanner } from './scanner';
 

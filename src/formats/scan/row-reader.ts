@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { Batch, type ColumnSource, Selected } from '../../core/batch';
-import { HiveletError } from '../../core/errors';
-import { BIGINT } from '../../core/types';
-import { Float64Vector } from '../../core/vector';
+import { HiveletError } from '../../errors';
+import { BIGINT } from '../../types';
+import { Float64Vector } from '../../vectors';
+import { Batch, type ColumnSource, Selected } from '../../vectors/batch';
 import type { ReadRequest } from '../format';
 import type { FormatSpec, LineSpec } from '../spec';
 import { type Dialect, Scanner } from './scanner';

@@ -1,8 +1,8 @@
-import { at, threadMemory, to } from '../../core/addresses';
-import { viewOf } from '../../core/bytes';
-import { kernel } from '../../core/kernel';
-import type { Allocator } from '../../core/memory';
-import type { NullMask } from '../../core/vector';
+import type { Allocator } from '../../memory';
+import { inputAddress, outputAddress, threadMemory } from '../../memory/addresses';
+import { viewOf } from '../../memory/bytes';
+import { kernel } from '../../memory/kernel';
+import type { NullMask } from '../../vectors';
 
 export interface Dialect {
   readonly delimiter: number;
@@ -100,13 +100,13 @@ export class Scanner {
     if (escapeByte !== undefined && this.bytes.subarray(start, end).includes(escapeByte)) return undefined;
     const hasQuotes = quoted && this.bytes.subarray(start, end).includes(QUOTE);
     const rowCount = kernel.indexBlocks(
-      to(this.bytes),
+      outputAddress(this.bytes),
       start,
       end,
       delimiter,
       hasQuotes,
-      to(this.cuts),
-      to(this.rowCuts),
+      outputAddress(this.cuts),
+      outputAddress(this.rowCuts),
     );
     return rowCount < 0 ? undefined : { rowCount, strayTextAt: 0, openQuoteAt: 0 };
   }
@@ -116,15 +116,15 @@ export class Scanner {
     const { bytes, cuts, rowCuts, selection: faults } = this;
     const { delimiter, quoted, escape: escapeByte = -1 } = this.dialect;
     const rowCount = kernel.indexBytes(
-      to(bytes),
+      outputAddress(bytes),
       start,
       end,
       delimiter,
       quoted,
       escapeByte,
-      to(cuts),
-      to(rowCuts),
-      to(faults),
+      outputAddress(cuts),
+      outputAddress(rowCuts),
+      outputAddress(faults),
     );
     return { rowCount, strayTextAt: faults[0], openQuoteAt: faults[1] };
   }
@@ -132,7 +132,14 @@ export class Scanner {
   /** The real rows among the first `rowCount`. */
   select(rowCount: number): Int32Array {
     const { bytes, cuts, rowCuts, selection } = this;
-    const count = kernel.selectRows(to(bytes), to(cuts), to(rowCuts), rowCount, to(selection), to(shape));
+    const count = kernel.selectRows(
+      outputAddress(bytes),
+      outputAddress(cuts),
+      outputAddress(rowCuts),
+      rowCount,
+      outputAddress(selection),
+      outputAddress(shape),
+    );
     [this.fewestCells, this.mostCells, this.fewestBytes] = shape;
     return selection.subarray(0, count);
   }
@@ -144,7 +151,7 @@ export class Scanner {
 
   /** The first three arguments of a kernel that takes the window's rows. */
   addresses(): [text: number, cuts: number, rowCuts: number] {
-    return [to(this.bytes), to(this.cuts), to(this.rowCuts)];
+    return [outputAddress(this.bytes), outputAddress(this.cuts), outputAddress(this.rowCuts)];
   }
 
   /** How far above a cell lies the room for its unescaped copy. */
@@ -164,9 +171,16 @@ export class Scanner {
   /** One cell of each row, as the file spells it. */
   find(rows: Int32Array, position: number, takesRest: boolean, allocator: Allocator): Cells {
     const [starts, ends] = [allocator.int32s(rows.length), allocator.int32s(rows.length)];
-    const cells = [to(this.cuts), to(this.rowCuts), at(rows), rows.length, position] as const;
-    if (position < this.fewestCells && !takesRest) kernel.findSureCells(...cells, to(starts), to(ends));
-    else kernel.findCells(...cells, takesRest, to(starts), to(ends));
+    const cells = [
+      outputAddress(this.cuts),
+      outputAddress(this.rowCuts),
+      inputAddress(rows),
+      rows.length,
+      position,
+    ] as const;
+    if (position < this.fewestCells && !takesRest)
+      kernel.findSureCells(...cells, outputAddress(starts), outputAddress(ends));
+    else kernel.findCells(...cells, takesRest, outputAddress(starts), outputAddress(ends));
     return { starts, ends };
   }
 
@@ -174,9 +188,17 @@ export class Scanner {
   clean({ starts, ends }: Cells, allocator: Allocator): NullMask {
     const { quoted, nullText = NO_NULL_TEXT } = this.dialect;
     const nulls = allocator.bytes(starts.length);
-    const cells = [to(this.bytes), to(starts), to(ends), starts.length] as const;
+    const cells = [outputAddress(this.bytes), outputAddress(starts), outputAddress(ends), starts.length] as const;
     const nullLength = nullText === NO_NULL_TEXT ? -1 : nullText.length;
-    return kernel.cleanCells(...cells, quoted ? this.mirror : 0, at(nullText), nullLength, to(nulls)) ? nulls : null;
+    return kernel.cleanCells(
+      ...cells,
+      quoted ? this.mirror : 0,
+      inputAddress(nullText),
+      nullLength,
+      outputAddress(nulls),
+    )
+      ? nulls
+      : null;
   }
 
   /** Whether a cell that converts as it stands may yet be NULL. */

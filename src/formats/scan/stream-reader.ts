@@ -1,5 +1,5 @@
-import type { Flow } from '../../core/batch';
-import { LIMITS } from '../../core/limits';
+import { LIMITS } from '../../errors/limits';
+import type { Flow } from '../../vectors/batch';
 import { ByteStream } from '../byte-stream';
 import { decodedBytes } from '../decode';
 import type { FileReader, ReadRequest } from '../format';

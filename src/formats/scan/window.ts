@@ -1,5 +1,5 @@
-import { HiveletError, type Position } from '../../core/errors';
-import { LIMITS } from '../../core/limits';
+import { HiveletError, type Position } from '../../errors';
+import { LIMITS } from '../../errors/limits';
 import type { Scanner } from './scanner';
 
 export const LF = 10;

@@ -1,8 +1,8 @@
-import { nanosOf, secondsOf, timestampOf } from '../../core/datetime';
-import { textParser } from '../../core/text-forms';
-import { parseDate, parseTimestamp } from '../../core/time-text';
-import type { DataType, MapType } from '../../core/types';
-import type { Value } from '../../core/values';
+import { textParser } from '../../casts/text-forms';
+import { nanosOf, secondsOf, timestampOf } from '../../time';
+import { parseDate, parseTimestamp } from '../../time/text';
+import type { DataType, MapType } from '../../types';
+import type { Value } from '../../types/values';
 import type { LazyTextSpec } from '../spec';
 import { flag, separatorAt } from './properties';
 import { timestampFormatsParser } from './timestamp-formats';

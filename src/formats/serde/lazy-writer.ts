@@ -1,9 +1,9 @@
-import type { ByteBuilder } from '../../core/bytes';
-import { type QueryContext, setting } from '../../core/context';
-import { HiveletError } from '../../core/errors';
-import { displayFormatter } from '../../core/text-forms';
-import { type DataType, type Field, isText } from '../../core/types';
-import type { Value } from '../../core/values';
+import { displayFormatter } from '../../casts/text-forms';
+import { HiveletError } from '../../errors';
+import type { ByteBuilder } from '../../memory/bytes';
+import { type QueryContext, setting } from '../../settings';
+import { type DataType, type Field, isText } from '../../types';
+import type { Value } from '../../types/values';
 import type { FileWriter } from '../format';
 import type { LazyTextSpec } from '../spec';
 import { type RowWriter, rowWriter, separated, spelt, type TextWriter, type ValueWriter } from '../write/rows';

@@ -1,10 +1,11 @@
 // The formats whose lines are decoded one by one, as strings.
-import { HiveletError } from '../../core/errors';
-import { javaRegex, nextMatch } from '../../core/java-regex';
-import type { Allocator } from '../../core/memory';
-import { textParser } from '../../core/text-forms';
-import { type DataType, type Field, isInteger } from '../../core/types';
-import type { Value } from '../../core/values';
+
+import { textParser } from '../../casts/text-forms';
+import { HiveletError } from '../../errors';
+import type { Allocator } from '../../memory';
+import { javaRegex, nextMatch } from '../../text/java-regex';
+import { type DataType, type Field, isInteger } from '../../types';
+import type { Value } from '../../types/values';
 import type { FileWriter, ReadRequest } from '../format';
 import { jsonColumns, jsonLineDecoder } from '../json/lines';
 import { JsonSplitter } from '../json/splitter';

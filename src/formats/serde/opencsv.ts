@@ -1,10 +1,11 @@
 // Hive's OpenCSVSerde. It is given one line at a time, so a quoted cell cannot hold a line end.
-import { at, to } from '../../core/addresses';
-import { HiveletError } from '../../core/errors';
-import { kernel } from '../../core/kernel';
-import { textFormatter } from '../../core/text-forms';
-import type { Field } from '../../core/types';
-import type { Value } from '../../core/values';
+
+import { textFormatter } from '../../casts/text-forms';
+import { HiveletError } from '../../errors';
+import { inputAddress, outputAddress } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import type { Field } from '../../types';
+import type { Value } from '../../types/values';
 import type { LineSplitter } from '../scan/line-splitter';
 import type { FieldColumn, OpenCsvSpec } from '../spec';
 import { type RowStyle, separated, spelt, type TextWriter } from '../write/rows';
@@ -63,15 +64,15 @@ export function plainLineSplitter(
       parse: parsers[place],
     })),
     split(scanner, rows, spans) {
-      const cells = [marks[0], marks[1], at(columnAt), columnAt.length] as const;
+      const cells = [marks[0], marks[1], inputAddress(columnAt), columnAt.length] as const;
       return kernel.splitQuotedLines(
         ...scanner.addresses(),
-        at(rows),
+        inputAddress(rows),
         rows.length,
         ...cells,
         scanner.mirror,
         fields.length,
-        to(spans),
+        outputAddress(spans),
       );
     },
   };

@@ -1,5 +1,5 @@
 // What the serdes read from a table's properties.
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 import type { LazyTextSpec } from '../spec';
 
 export function flag({ properties }: LazyTextSpec, name: string): boolean {

@@ -1,7 +1,7 @@
-import { strictDateParser } from '../../core/date-pattern';
-import { nanosOf, secondsOf, timestampOf, timestampOfMillis } from '../../core/datetime';
-import { toWallClock } from '../../core/time-zone';
-import type { Nanos } from '../../core/values';
+import { nanosOf, secondsOf, timestampOf, timestampOfMillis } from '../../time';
+import { strictDateParser } from '../../time/pattern';
+import { toWallClock } from '../../time/zone';
+import type { Nanos } from '../../types/values';
 
 type TimestampParser = (text: string) => Nanos | null;
 

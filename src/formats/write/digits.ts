@@ -1,5 +1,5 @@
 // Numbers and times, written straight to bytes. Each function is given room enough, and returns where it stopped.
-import { civilFromDays } from '../../core/datetime';
+import { civilFromDays } from '../../time';
 
 /** The most bytes that a function here writes: a sign, a zero, a point and 38 decimals. */
 export const LONGEST_NUMBER = 48;

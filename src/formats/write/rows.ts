@@ -1,10 +1,11 @@
 // The loop behind every format that writes a row as a line. A common value goes from its vector straight to bytes;
 // the format's style is asked only about the others.
-import type { Batch } from '../../core/batch';
-import { ByteBuilder, type ByteSource, byteSource } from '../../core/bytes';
-import type { DataType } from '../../core/types';
-import type { Value } from '../../core/values';
-import { Float64Vector, Int32Vector, TextVector, type Vector } from '../../core/vector';
+
+import { ByteBuilder, type ByteSource, byteSource } from '../../memory/bytes';
+import type { DataType } from '../../types';
+import type { Value } from '../../types/values';
+import { Float64Vector, Int32Vector, TextVector, type Vector } from '../../vectors';
+import type { Batch } from '../../vectors/batch';
 import {
   isPlainDate,
   LONGEST_NUMBER,

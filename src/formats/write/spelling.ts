@@ -1,8 +1,9 @@
-// How values are spelt for everyone but Hive, whose own forms are in core/text-forms.
-import { shortestFloat } from '../../core/number-text';
-import { displayFormatter } from '../../core/text-forms';
-import { type DataType, isComplex, isFloating, isNumeric } from '../../core/types';
-import type { Value } from '../../core/values';
+// How values are spelt for everyone but Hive, whose own forms are in casts/text-forms.
+
+import { displayFormatter } from '../../casts/text-forms';
+import { shortestFloat } from '../../text/numbers';
+import { type DataType, isComplex, isFloating, isNumeric } from '../../types';
+import type { Value } from '../../types/values';
 
 export type Spelling = (value: Value) => string;
 

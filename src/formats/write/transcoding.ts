@@ -1,5 +1,5 @@
-import { ByteBuilder } from '../../core/bytes';
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
+import { ByteBuilder } from '../../memory/bytes';
 import { canonicalEncoding } from '../decode';
 import type { RowWriter } from './rows';
 

@@ -1,7 +1,4 @@
-import { comparatorFor } from '../../core/compare';
-import { rescale, withinPrecision } from '../../core/decimal';
-import { HiveletError } from '../../core/errors';
-import { addExact, divideExact, wrapLong } from '../../core/exact';
+import { HiveletError } from '../../errors';
 import {
   BIGINT,
   type DataType,
@@ -12,9 +9,12 @@ import {
   isNumeric,
   isText,
   MAX_PRECISION,
-} from '../../core/types';
-import type { Exact, Value } from '../../core/values';
-import { layoutOf } from '../../core/vector';
+} from '../../types';
+import { comparatorFor } from '../../types/compare';
+import { rescale, withinPrecision } from '../../types/decimal';
+import { addExact, divideExact, wrapLong } from '../../types/exact';
+import type { Exact, Value } from '../../types/values';
+import { layoutOf } from '../../vectors';
 import type { AggregateBinding, Fold } from '../definition';
 import { aggregate, type CallSite } from '../signature';
 import { Counter } from './counter';

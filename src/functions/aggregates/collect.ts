@@ -1,6 +1,6 @@
-import { displayFormatter } from '../../core/text-forms';
-import { arrayOf, type DataType, isComplex } from '../../core/types';
-import type { Value } from '../../core/values';
+import { displayFormatter } from '../../casts/text-forms';
+import { arrayOf, type DataType, isComplex } from '../../types';
+import type { Value } from '../../types/values';
 import { hashOrder } from '../collections/hash-order';
 import type { AggregateBinding, Fold } from '../definition';
 import { aggregate, type CallSite } from '../signature';

@@ -1,8 +1,8 @@
-import { at, grown, to } from '../../core/addresses';
-import { kernel } from '../../core/kernel';
-import type { Allocator } from '../../core/memory';
-import { BIGINT } from '../../core/types';
-import { Float64Vector, type Vector } from '../../core/vector';
+import type { Allocator } from '../../memory';
+import { ensureCapacity, inputAddress, outputAddress } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import { BIGINT } from '../../types';
+import { Float64Vector, type Vector } from '../../vectors';
 import type { Accumulator } from '../definition';
 import { combinedNulls } from '../kernels';
 
@@ -18,13 +18,17 @@ export abstract class NumberPerGroup {
 
   grow(groupCount: number): void {
     if (groupCount <= this.groupCount) return;
-    this.numbers = grown(this.numbers, groupCount, this.allocator).fill(this.initial, this.groupCount, groupCount);
+    this.numbers = ensureCapacity(this.numbers, groupCount, this.allocator).fill(
+      this.initial,
+      this.groupCount,
+      groupCount,
+    );
     this.groupCount = groupCount;
   }
 
   /** The kernel is faster when it is told that there is only one group. */
   protected addressOf(groups: Int32Array): number {
-    return this.groupCount === 1 ? 0 : at(groups);
+    return this.groupCount === 1 ? 0 : inputAddress(groups);
   }
 
   protected gather(groups: Int32Array, allocator: Allocator): Float64Array {
@@ -39,11 +43,22 @@ export class Counter extends NumberPerGroup implements Accumulator {
   }
 
   update(groups: Int32Array, args: readonly Vector[]): void {
-    kernel.countRows(this.addressOf(groups), at(combinedNulls(args)), groups.length, to(this.numbers));
+    kernel.countRows(
+      this.addressOf(groups),
+      inputAddress(combinedNulls(args)),
+      groups.length,
+      outputAddress(this.numbers),
+    );
   }
 
   merge(groups: Int32Array, state: readonly Vector[]): void {
-    kernel.sumFloats(at(groups), at((state[0] as Float64Vector).values), 0, groups.length, to(this.numbers));
+    kernel.sumFloats(
+      inputAddress(groups),
+      inputAddress((state[0] as Float64Vector).values),
+      0,
+      groups.length,
+      outputAddress(this.numbers),
+    );
   }
 
   state(groups: Int32Array, allocator: Allocator): Vector[] {

@@ -1,8 +1,8 @@
-import { castFunction } from '../../core/cast';
-import { implicitlyConvertible } from '../../core/coercion';
-import { comparatorFor } from '../../core/compare';
-import { arrayOf, BIGINT, type DataType, DOUBLE, isInteger, isNumeric, structOf } from '../../core/types';
-import type { Exact, Value } from '../../core/values';
+import { castFunction } from '../../casts';
+import { arrayOf, BIGINT, type DataType, DOUBLE, isInteger, isNumeric, structOf } from '../../types';
+import { implicitlyConvertible } from '../../types/coercion';
+import { comparatorFor } from '../../types/compare';
+import type { Exact, Value } from '../../types/values';
 import type { AggregateBinding, Fold } from '../definition';
 import { aggregate, type CallSite } from '../signature';
 import { addHistogram, addValue, binsOf, emptyHistogram, type Histogram, quantile } from './histogram';

@@ -1,10 +1,10 @@
-import { grown } from '../../core/addresses';
-import { ByteBuilder, compareBytes } from '../../core/bytes';
-import { type Allocator, alignTo8, type Reservation } from '../../core/memory';
-import type { DataType } from '../../core/types';
-import type { Value } from '../../core/values';
-import { type Float64Vector, gatherInt32s, type Int32Vector, TextVector, type Vector } from '../../core/vector';
-import { builderOf } from '../../core/vector-builder';
+import { type Allocator, alignTo8, type Reservation } from '../../memory';
+import { ensureCapacity } from '../../memory/addresses';
+import { ByteBuilder, compareBytes } from '../../memory/bytes';
+import type { DataType } from '../../types';
+import type { Value } from '../../types/values';
+import { type Float64Vector, gatherInt32s, type Int32Vector, TextVector, type Vector } from '../../vectors';
+import { builderOf } from '../../vectors/builder';
 import type { Accumulator } from '../definition';
 import { NumberPerGroup } from './counter';
 
@@ -90,7 +90,7 @@ export class TextExtreme implements Accumulator {
   grow(groupCount: number): void {
     if (groupCount <= this.groupCount) return;
     const extend = (array: Int32Array): Int32Array =>
-      grown(array, groupCount, this.memory).fill(0, this.groupCount, groupCount);
+      ensureCapacity(array, groupCount, this.memory).fill(0, this.groupCount, groupCount);
     this.starts = extend(this.starts);
     this.ends = extend(this.ends);
     this.capacities = extend(this.capacities);

@@ -1,6 +1,6 @@
-import { comparatorFor } from '../../core/compare';
-import { arrayOf, type DataType, DOUBLE, isText, STRING, structOf } from '../../core/types';
-import type { Value } from '../../core/values';
+import { arrayOf, type DataType, DOUBLE, isText, STRING, structOf } from '../../types';
+import { comparatorFor } from '../../types/compare';
+import type { Value } from '../../types/values';
 import type { AggregateBinding, Fold } from '../definition';
 import { aggregate, type CallSite } from '../signature';
 

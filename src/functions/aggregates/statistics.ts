@@ -1,4 +1,4 @@
-import { DOUBLE } from '../../core/types';
+import { DOUBLE } from '../../types';
 import type { AggregateBinding, AggregateFunction, Fold } from '../definition';
 import { aggregate, type CallSite, type Manual } from '../signature';
 import { averageOf, countBinding, numberArgument } from './basic';

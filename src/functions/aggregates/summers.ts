@@ -1,10 +1,10 @@
-import { at, to } from '../../core/addresses';
-import { kernel } from '../../core/kernel';
-import type { Allocator, Reservation } from '../../core/memory';
-import { type DataType, DOUBLE } from '../../core/types';
-import { type Exact, exact } from '../../core/values';
-import { Float64Vector, type NullMask, type Vector, type WideValues } from '../../core/vector';
-import { builderOf } from '../../core/vector-builder';
+import type { Allocator, Reservation } from '../../memory';
+import { inputAddress, outputAddress } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import { type DataType, DOUBLE } from '../../types';
+import { type Exact, exact } from '../../types/values';
+import { Float64Vector, type NullMask, type Vector, type WideValues } from '../../vectors';
+import { builderOf } from '../../vectors/builder';
 import type { Accumulator } from '../definition';
 import { Counter, NumberPerGroup } from './counter';
 
@@ -52,7 +52,13 @@ function takeNulls(sums: Float64Array, allocator: Allocator): NullMask {
 export class DoubleSummer extends Summer {
   update(groups: Int32Array, args: readonly Vector[]): void {
     const { values, nulls } = args[0] as Float64Vector;
-    kernel.sumFloats(this.addressOf(groups), at(values), at(nulls), groups.length, to(this.numbers));
+    kernel.sumFloats(
+      this.addressOf(groups),
+      inputAddress(values),
+      inputAddress(nulls),
+      groups.length,
+      outputAddress(this.numbers),
+    );
   }
 
   sums(groups: Int32Array, allocator: Allocator): Float64Vector {
@@ -74,8 +80,9 @@ export class ExactSummer extends Summer {
 
   update(groups: Int32Array, args: readonly Vector[]): void {
     const { values, nulls, wide } = args[0] as Float64Vector;
-    const rows = [this.addressOf(groups), at(values), at(nulls)] as const;
-    const addFrom = (row: number): number => kernel.sumSafeIntegers(...rows, row, groups.length, to(this.numbers));
+    const rows = [this.addressOf(groups), inputAddress(values), inputAddress(nulls)] as const;
+    const addFrom = (row: number): number =>
+      kernel.sumSafeIntegers(...rows, row, groups.length, outputAddress(this.numbers));
     for (let i = addFrom(0); i < groups.length; i = addFrom(i + 1))
       this.carry(groups[i], wide?.[i] ?? BigInt(values[i]));
   }

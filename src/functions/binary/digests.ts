@@ -1,4 +1,4 @@
-import { BIGINT, BINARY, type DataType, STRING } from '../../core/types';
+import { BIGINT, BINARY, type DataType, STRING } from '../../types';
 import type { ScalarBinding } from '../definition';
 import { type Parameter, type Signature, scalar, sig } from '../signature';
 import { COUNT, TEXT } from '../text/parameters';

@@ -1,6 +1,6 @@
-import { HiveletError } from '../../core/errors';
-import { BIGINT, BINARY, STRING } from '../../core/types';
-import type { Exact } from '../../core/values';
+import { HiveletError } from '../../errors';
+import { BIGINT, BINARY, STRING } from '../../types';
+import type { Exact } from '../../types/values';
 import { rememberLast } from '../remember';
 import { scalar, sig, sigWith } from '../signature';
 import { TEXT } from '../text/parameters';

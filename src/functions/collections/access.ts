@@ -1,10 +1,10 @@
-import { ArrayVector } from '../../core/array-vector';
-import { implicitlyConvertible } from '../../core/coercion';
-import { didYouMean, HiveletError } from '../../core/errors';
-import { arrayOf, BIGINT, type DataType, INT, isInteger, isText, STRING, typeName } from '../../core/types';
-import type { Exact, Value } from '../../core/values';
-import { type ObjectVector, TextVector } from '../../core/vector';
-import { vectorOf } from '../../core/vector-builder';
+import { didYouMean, HiveletError } from '../../errors';
+import { arrayOf, BIGINT, type DataType, INT, isInteger, isText, STRING, typeName } from '../../types';
+import { implicitlyConvertible } from '../../types/coercion';
+import type { Exact, Value } from '../../types/values';
+import { type ObjectVector, TextVector } from '../../vectors';
+import { ArrayVector } from '../../vectors/array-vector';
+import { vectorOf } from '../../vectors/builder';
 import type { ScalarBinding } from '../definition';
 import { type CallSite, scalar } from '../signature';
 

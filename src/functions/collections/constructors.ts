@@ -1,6 +1,6 @@
-import { commonType } from '../../core/coercion';
-import { arrayOf, type DataType, isText, mapOf, STRING, structOf, typeName, VOID } from '../../core/types';
-import type { Value } from '../../core/values';
+import { arrayOf, type DataType, isText, mapOf, STRING, structOf, typeName, VOID } from '../../types';
+import { commonType } from '../../types/coercion';
+import type { Value } from '../../types/values';
 import type { ScalarBinding } from '../definition';
 import { type CallSite, scalar } from '../signature';
 import { hashOrderedIfConstant } from './hash-order';

@@ -1,6 +1,6 @@
-import { hiveHasher } from '../../core/hash';
-import { type DataType, isText } from '../../core/types';
-import type { Value } from '../../core/values';
+import { hiveHasher } from '../../casts/hive-hash';
+import { type DataType, isText } from '../../types';
+import type { Value } from '../../types/values';
 import type { ScalarBinding } from '../definition';
 import type { CallSite } from '../signature';
 

@@ -1,10 +1,10 @@
-import { ArrayVector } from '../../core/array-vector';
-import { unionType } from '../../core/coercion';
-import { comparatorFor } from '../../core/compare';
-import type { Allocator } from '../../core/memory';
-import { type ArrayType, arrayOf, BOOLEAN, INT, isText, typeName } from '../../core/types';
-import type { Value } from '../../core/values';
-import { Int32Vector, type ObjectVector } from '../../core/vector';
+import type { Allocator } from '../../memory';
+import { type ArrayType, arrayOf, BOOLEAN, INT, isText, typeName } from '../../types';
+import { unionType } from '../../types/coercion';
+import { comparatorFor } from '../../types/compare';
+import type { Value } from '../../types/values';
+import { Int32Vector, type ObjectVector } from '../../vectors';
+import { ArrayVector } from '../../vectors/array-vector';
 import type { ScalarBinding } from '../definition';
 import { type CallSite, scalar } from '../signature';
 import { fieldOf } from './access';

@@ -1,8 +1,8 @@
-import { isDateOrTimestamp } from '../../core/coercion';
-import { daysOf, timestampOfDays } from '../../core/datetime';
-import { parseLeadingDate, parseTimestamp } from '../../core/time-text';
-import { type DataType, isText, STRING, TIMESTAMP } from '../../core/types';
-import type { Nanos } from '../../core/values';
+import { daysOf, timestampOfDays } from '../../time';
+import { parseLeadingDate, parseTimestamp } from '../../time/text';
+import { type DataType, isText, STRING, TIMESTAMP } from '../../types';
+import { isDateOrTimestamp } from '../../types/coercion';
+import type { Nanos } from '../../types/values';
 import type { CallSite } from '../signature';
 
 /** An argument that may be a DATE, a TIMESTAMP or text: the type to take it in, and how to read it then. */

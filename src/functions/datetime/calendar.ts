@@ -1,4 +1,3 @@
-import { DAY_NAMES } from '../../core/date-pattern';
 import {
   addMonths,
   civilFromDays,
@@ -8,10 +7,11 @@ import {
   SECONDS_PER_DAY,
   secondOfDay,
   weekdayOf,
-} from '../../core/datetime';
-import { formatDate } from '../../core/time-text';
-import { DATE, type DataType, DOUBLE, INT, isText, STRING } from '../../core/types';
-import type { Nanos, Value } from '../../core/values';
+} from '../../time';
+import { DAY_NAMES } from '../../time/pattern';
+import { formatDate } from '../../time/text';
+import { DATE, type DataType, DOUBLE, INT, isText, STRING } from '../../types';
+import type { Nanos, Value } from '../../types/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { accepting, type CallSite, matchParameters, type Parameter, scalar } from '../signature';
 import { dayArgument, type Reading, timeArgument } from './arguments';

@@ -7,11 +7,11 @@ import {
   secondsOf,
   weekdayOf,
   yearOfEra,
-} from '../../core/datetime';
-import { absExact } from '../../core/exact';
-import { parseLeadingDate } from '../../core/time-text';
-import { DATE, INT, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, STRING, TIMESTAMP } from '../../core/types';
-import type { Nanos } from '../../core/values';
+} from '../../time';
+import { parseLeadingDate } from '../../time/text';
+import { DATE, INT, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, STRING, TIMESTAMP } from '../../types';
+import { absExact } from '../../types/exact';
+import type { Nanos } from '../../types/values';
 import type { ScalarFunction } from '../definition';
 import { type Signature, scalar, sig } from '../signature';
 

@@ -1,17 +1,9 @@
-import { isDateOrTimestamp } from '../../core/coercion';
-import { datePrinter, isDatePattern, lenientDateParser } from '../../core/date-pattern';
-import {
-  daysOf,
-  isCalendarDay,
-  nanosOf,
-  SECONDS_PER_DAY,
-  secondsOf,
-  timestampOf,
-  timestampOfMillis,
-} from '../../core/datetime';
-import { namedZone, type TimeZone, toInstant, toWallClock } from '../../core/time-zone';
-import { BIGINT, DATE, isText, STRING, TIMESTAMP } from '../../core/types';
-import type { Exact, Nanos } from '../../core/values';
+import { daysOf, isCalendarDay, nanosOf, SECONDS_PER_DAY, secondsOf, timestampOf, timestampOfMillis } from '../../time';
+import { datePrinter, isDatePattern, lenientDateParser } from '../../time/pattern';
+import { namedZone, type TimeZone, toInstant, toWallClock } from '../../time/zone';
+import { BIGINT, DATE, isText, STRING, TIMESTAMP } from '../../types';
+import { isDateOrTimestamp } from '../../types/coercion';
+import type { Exact, Nanos } from '../../types/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { rememberLast } from '../remember';
 import {

@@ -1,15 +1,7 @@
-import { isDateOrTimestamp } from '../../core/coercion';
-import {
-  civilFromDays,
-  daysFromCivil,
-  daysOf,
-  secondsOf,
-  timestampOf,
-  timestampOfDays,
-  weekdayOf,
-} from '../../core/datetime';
-import { isNumeric, isText, STRING, TIMESTAMP } from '../../core/types';
-import type { Nanos } from '../../core/values';
+import { civilFromDays, daysFromCivil, daysOf, secondsOf, timestampOf, timestampOfDays, weekdayOf } from '../../time';
+import { isNumeric, isText, STRING, TIMESTAMP } from '../../types';
+import { isDateOrTimestamp } from '../../types/coercion';
+import type { Nanos } from '../../types/values';
 import type { ScalarFunction } from '../definition';
 import { bindNumberTrunc } from '../math/rounding';
 import { accepting, scalar, sig } from '../signature';

@@ -1,6 +1,6 @@
-import { HiveletError } from '../../core/errors';
-import { LIMITS } from '../../core/limits';
-import { formatDouble } from '../../core/number-text';
+import { HiveletError } from '../../errors';
+import { LIMITS } from '../../errors/limits';
+import { formatDouble } from '../../text/numbers';
 
 /** A number stays text until it is printed: 1.0 is not 1, and an integer may have any number of digits. */
 class JsonNumber {

@@ -1,5 +1,5 @@
-import { STRING } from '../../core/types';
-import type { Value } from '../../core/values';
+import { STRING } from '../../types';
+import type { Value } from '../../types/values';
 import { rememberLast } from '../remember';
 import { scalar, sigWith, table } from '../signature';
 import { type Json, jsonToText, parseJson } from './json-tree';

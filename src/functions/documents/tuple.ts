@@ -1,5 +1,5 @@
-import { STRING } from '../../core/types';
-import type { Value } from '../../core/values';
+import { STRING } from '../../types';
+import type { Value } from '../../types/values';
 import type { TableBinding } from '../definition';
 import { type CallSite, matchParameters, repeated } from '../signature';
 import { TEXT } from '../text/parameters';

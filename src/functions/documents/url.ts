@@ -1,6 +1,6 @@
-import { javaRegex, nextMatch } from '../../core/java-regex';
-import { STRING } from '../../core/types';
-import type { Value } from '../../core/values';
+import { javaRegex, nextMatch } from '../../text/java-regex';
+import { STRING } from '../../types';
+import type { Value } from '../../types/values';
 import { rememberLast } from '../remember';
 import { optional, scalar, sigWith, table } from '../signature';
 import { bindTuple } from './tuple';

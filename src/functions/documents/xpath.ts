@@ -1,7 +1,7 @@
-import { HiveletError } from '../../core/errors';
-import { doubleToInt, doubleToLong } from '../../core/exact';
-import { arrayOf, BIGINT, BOOLEAN, type DataType, DOUBLE, FLOAT, INT, SMALLINT, STRING } from '../../core/types';
-import type { Value } from '../../core/values';
+import { HiveletError } from '../../errors';
+import { arrayOf, BIGINT, BOOLEAN, type DataType, DOUBLE, FLOAT, INT, SMALLINT, STRING } from '../../types';
+import { doubleToInt, doubleToLong } from '../../types/exact';
+import type { Value } from '../../types/values';
 import type { ScalarFunction } from '../definition';
 import { rememberLast } from '../remember';
 import { type Manual, scalar, sigWith } from '../signature';

@@ -1,6 +1,6 @@
-import { rescale } from '../../core/decimal';
-import { exactOfDigits } from '../../core/exact';
-import { type Exact, exact } from '../../core/values';
+import { rescale } from '../../types/decimal';
+import { exactOfDigits } from '../../types/exact';
+import { type Exact, exact } from '../../types/values';
 
 /** A number of any size, as `unscaled / 10^scale`. The scale is never negative. */
 export interface Digits {

@@ -1,6 +1,6 @@
-import { absExact, multiplyExact, wrapLong } from '../../core/exact';
-import { BIGINT, DOUBLE, INT, isFloating } from '../../core/types';
-import type { Exact } from '../../core/values';
+import { BIGINT, DOUBLE, INT, isFloating } from '../../types';
+import { absExact, multiplyExact, wrapLong } from '../../types/exact';
+import type { Exact } from '../../types/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { numericOperand } from '../operators/numeric-types';
 import { type CallSite, scalar, sig } from '../signature';

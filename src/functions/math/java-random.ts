@@ -1,4 +1,4 @@
-import type { Exact } from '../../core/values';
+import type { Exact } from '../../types/values';
 
 const HALF = 2 ** 24;
 const MULTIPLIER = 0x5_deec_e66d;

@@ -1,7 +1,7 @@
-import { rescale } from '../../core/decimal';
-import { HiveletError } from '../../core/errors';
-import { absExact, multiplyExact } from '../../core/exact';
-import { padded } from '../../core/time-text';
+import { HiveletError } from '../../errors';
+import { padded } from '../../time/text';
+import { rescale } from '../../types/decimal';
+import { absExact, multiplyExact } from '../../types/exact';
 import type { Digits } from './digits';
 
 // Java's DecimalFormat patterns, such as `#,##0.00;(#)`, in its US English locale.

@@ -1,5 +1,5 @@
-import { BIGINT, DOUBLE } from '../../core/types';
-import type { Exact } from '../../core/values';
+import { BIGINT, DOUBLE } from '../../types';
+import type { Exact } from '../../types/values';
 import type { ScalarFunction } from '../definition';
 import { scalar, sig, sigWith } from '../signature';
 import { JavaRandom } from './java-random';

@@ -1,16 +1,7 @@
-import { decimalToDouble, rescale, withinPrecision } from '../../core/decimal';
-import { doubleToLong, type Rounding, wrapperFor } from '../../core/exact';
-import {
-  BIGINT,
-  type DataType,
-  type DecimalType,
-  DOUBLE,
-  decimal,
-  INT,
-  isInteger,
-  MAX_PRECISION,
-} from '../../core/types';
-import type { Exact, Value } from '../../core/values';
+import { BIGINT, type DataType, type DecimalType, DOUBLE, decimal, INT, isInteger, MAX_PRECISION } from '../../types';
+import { decimalToDouble, rescale, withinPrecision } from '../../types/decimal';
+import { doubleToLong, type Rounding, wrapperFor } from '../../types/exact';
+import type { Exact, Value } from '../../types/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { numericOperand, wholeDigits } from '../operators/numeric-types';
 import { type CallSite, scalar } from '../signature';

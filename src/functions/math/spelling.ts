@@ -1,7 +1,7 @@
-import { asDecimal } from '../../core/coercion';
-import { HiveletError } from '../../core/errors';
-import { BIGINT, DOUBLE, INT, isFloating, isInteger, isNumeric, isText, STRING } from '../../core/types';
-import type { Exact } from '../../core/values';
+import { HiveletError } from '../../errors';
+import { BIGINT, DOUBLE, INT, isFloating, isInteger, isNumeric, isText, STRING } from '../../types';
+import { asDecimal } from '../../types/coercion';
+import type { Exact } from '../../types/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { rememberLast } from '../remember';
 import { type CallSite, scalar, sig } from '../signature';

@@ -1,4 +1,5 @@
-import { fitDecimal, powerOfTen, withinPrecision } from '../../core/decimal';
+import { BIGINT, type DataType, type DecimalType, DOUBLE, isFloating, isInteger, MAX_PRECISION } from '../../types';
+import { fitDecimal, powerOfTen, withinPrecision } from '../../types/decimal';
 import {
   addExact,
   bitsOf,
@@ -9,17 +10,8 @@ import {
   subtractExact,
   wrapLong,
   wrapperFor,
-} from '../../core/exact';
-import {
-  BIGINT,
-  type DataType,
-  type DecimalType,
-  DOUBLE,
-  isFloating,
-  isInteger,
-  MAX_PRECISION,
-} from '../../core/types';
-import type { Exact } from '../../core/values';
+} from '../../types/exact';
+import type { Exact } from '../../types/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { type CallSite, scalar, sig } from '../signature';
 import {

@@ -1,6 +1,6 @@
-import { wrapInt, wrapLong } from '../../core/exact';
-import { BIGINT, INT, SMALLINT, TINYINT } from '../../core/types';
-import { type Exact, exact } from '../../core/values';
+import { BIGINT, INT, SMALLINT, TINYINT } from '../../types';
+import { wrapInt, wrapLong } from '../../types/exact';
+import { type Exact, exact } from '../../types/values';
 import type { ScalarFunction } from '../definition';
 import { type Signature, scalar, sig } from '../signature';
 

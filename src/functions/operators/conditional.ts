@@ -1,9 +1,9 @@
-import { castFunction } from '../../core/cast';
-import { commonType, comparisonType } from '../../core/coercion';
-import { comparatorFor } from '../../core/compare';
-import { HiveletError } from '../../core/errors';
-import { BOOLEAN, type DataType, VOID } from '../../core/types';
-import type { Value } from '../../core/values';
+import { castFunction } from '../../casts';
+import { HiveletError } from '../../errors';
+import { BOOLEAN, type DataType, VOID } from '../../types';
+import { commonType, comparisonType } from '../../types/coercion';
+import { comparatorFor } from '../../types/compare';
+import type { Value } from '../../types/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { type CallSite, scalar, sig } from '../signature';
 import { sharedType } from './operands';

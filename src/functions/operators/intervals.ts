@@ -1,9 +1,9 @@
-import { SECONDS_PER_DAY, timestampOf } from '../../core/datetime';
-import { parseDecimal } from '../../core/decimal';
-import { HiveletError } from '../../core/errors';
-import { parseDayTime, parseYearMonth } from '../../core/time-text';
-import { type DataType, decimal, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, STRING } from '../../core/types';
-import { fromNanoseconds, type Nanos, type Value } from '../../core/values';
+import { HiveletError } from '../../errors';
+import { SECONDS_PER_DAY, timestampOf } from '../../time';
+import { parseDayTime, parseYearMonth } from '../../time/text';
+import { type DataType, decimal, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, STRING } from '../../types';
+import { parseDecimal } from '../../types/decimal';
+import { fromNanoseconds, type Nanos, type Value } from '../../types/values';
 import type { ScalarFunction } from '../definition';
 import { scalar, sigWith } from '../signature';
 

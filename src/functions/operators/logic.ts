@@ -1,7 +1,7 @@
-import { comparisonType } from '../../core/coercion';
-import { type Comparator, comparatorFor } from '../../core/compare';
-import { BOOLEAN } from '../../core/types';
-import type { Value } from '../../core/values';
+import { BOOLEAN } from '../../types';
+import { comparisonType } from '../../types/coercion';
+import { type Comparator, comparatorFor } from '../../types/compare';
+import type { Value } from '../../types/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { type CallSite, type Manual, repeated, scalar, sig } from '../signature';
 import { sharedType } from './operands';

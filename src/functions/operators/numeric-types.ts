@@ -1,4 +1,3 @@
-import { asDecimal, commonType } from '../../core/coercion';
 import {
   type DataType,
   type DecimalType,
@@ -8,7 +7,8 @@ import {
   isNumeric,
   isText,
   MAX_PRECISION,
-} from '../../core/types';
+} from '../../types';
+import { asDecimal, commonType } from '../../types/coercion';
 import type { Argument } from '../definition';
 import type { CallSite } from '../signature';
 

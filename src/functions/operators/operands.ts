@@ -1,4 +1,4 @@
-import { type DataType, typeName, VOID } from '../../core/types';
+import { type DataType, typeName, VOID } from '../../types';
 import type { CallSite } from '../signature';
 
 /** The one type that a coercion rule finds for all these arguments. */

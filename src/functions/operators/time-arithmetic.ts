@@ -1,10 +1,10 @@
-import { isDateOrTimestamp } from '../../core/coercion';
-import { addMonths, addNanos, daysOf, isCalendarDay, timestampOfDays } from '../../core/datetime';
-import { HiveletError } from '../../core/errors';
-import { negateExact } from '../../core/exact';
-import { toInstant, toWallClock } from '../../core/time-zone';
-import { DATE, type DataType, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, isNumeric, TIMESTAMP } from '../../core/types';
-import type { Nanos } from '../../core/values';
+import { HiveletError } from '../../errors';
+import { addMonths, addNanos, daysOf, isCalendarDay, timestampOfDays } from '../../time';
+import { toInstant, toWallClock } from '../../time/zone';
+import { DATE, type DataType, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, isNumeric, TIMESTAMP } from '../../types';
+import { isDateOrTimestamp } from '../../types/coercion';
+import { negateExact } from '../../types/exact';
+import type { Nanos } from '../../types/values';
 import type { ScalarBinding } from '../definition';
 import { accepting, bindSignatures, type CallSite, type Signature, sig } from '../signature';
 

@@ -1,9 +1,10 @@
 // `+`, `-` and `*` on whole columns, in the kernel: there is no code to generate and warm up.
-import { at, to } from '../../core/addresses';
-import { kernel } from '../../core/kernel';
-import type { Allocator } from '../../core/memory';
-import { DOUBLE } from '../../core/types';
-import { Float64Vector, type Vector } from '../../core/vector';
+
+import type { Allocator } from '../../memory';
+import { inputAddress, outputAddress } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import { DOUBLE } from '../../types';
+import { Float64Vector, type Vector } from '../../vectors';
 import type { ScalarBinding } from '../definition';
 import { combinedNulls, rowByRow, zeroUnderNulls } from '../kernels';
 
@@ -17,14 +18,14 @@ type Vectorized = NonNullable<ScalarBinding['vectorized']>;
 
 function combine(operator: VectorOperator, a: Float64Array, b: Float64Array, allocator: Allocator): Float64Array {
   const out = allocator.float64s(a.length);
-  kernel.combineFloats(operator, at(a), at(b), a.length, to(out));
+  kernel.combineFloats(operator, inputAddress(a), inputAddress(b), a.length, outputAddress(out));
   return out;
 }
 
 /** Gives nothing if a result is too large for a double to hold exactly. */
 function scaled(values: Float64Array, factor: number, allocator: Allocator): Float64Array | undefined {
   const out = allocator.float64s(values.length);
-  return kernel.scaleIntegers(at(values), factor, values.length, to(out)) ? out : undefined;
+  return kernel.scaleIntegers(inputAddress(values), factor, values.length, outputAddress(out)) ? out : undefined;
 }
 
 const valuesOf = (args: readonly Vector[]): Float64Array[] => args.map((arg) => (arg as Float64Vector).values);

@@ -1,7 +1,7 @@
-import { type Cell, cellConverter } from '../../core/cells';
-import { HiveletError } from '../../core/errors';
-import { type DataType, typeName } from '../../core/types';
-import type { Value } from '../../core/values';
+import { type Cell, cellConverter } from '../../casts/cells';
+import { HiveletError } from '../../errors';
+import { type DataType, typeName } from '../../types';
+import type { Value } from '../../types/values';
 import type { Fold, FunctionDefinition } from '../definition';
 import { aggregate, type CallSite, matchParameters, repeated, scalar, table } from '../signature';
 import type { PluginAggregate, PluginFunction, PluginScalar, PluginTable } from './api';

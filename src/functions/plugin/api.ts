@@ -1,4 +1,4 @@
-import type { Cell } from '../../core/cells';
+import type { Cell } from '../../casts/cells';
 
 /** What a plugin may give back. A BIGINT or a DECIMAL may also be a `number`, and `undefined` is NULL. */
 export type PluginResult = Cell | undefined;

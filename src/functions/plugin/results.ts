@@ -1,9 +1,9 @@
 import { inspect } from 'node:util';
-import { HiveletError } from '../../core/errors';
-import { rangeCheck } from '../../core/exact';
-import { textParser } from '../../core/text-forms';
-import { type DataType, typeName } from '../../core/types';
-import { exact, type Value } from '../../core/values';
+import { textParser } from '../../casts/text-forms';
+import { HiveletError } from '../../errors';
+import { type DataType, typeName } from '../../types';
+import { rangeCheck } from '../../types/exact';
+import { exact, type Value } from '../../types/values';
 
 /** Gives `undefined` for what is not of the type. */
 type Reader = (given: unknown) => Value | undefined;

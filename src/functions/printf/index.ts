@@ -1,10 +1,10 @@
-import { castFunction } from '../../core/cast';
-import { HiveletError } from '../../core/errors';
-import { bitsOf } from '../../core/exact';
-import { hiveHasher } from '../../core/hash';
-import { displayFormatter } from '../../core/text-forms';
-import { type DataType, DOUBLE, isFloating, isInteger, isText, STRING, TIMESTAMP, typeName } from '../../core/types';
-import type { Exact, Nanos, Value } from '../../core/values';
+import { castFunction } from '../../casts';
+import { hiveHasher } from '../../casts/hive-hash';
+import { displayFormatter } from '../../casts/text-forms';
+import { HiveletError } from '../../errors';
+import { type DataType, DOUBLE, isFloating, isInteger, isText, STRING, TIMESTAMP, typeName } from '../../types';
+import { bitsOf } from '../../types/exact';
+import type { Exact, Nanos, Value } from '../../types/values';
 import type { ScalarBinding } from '../definition';
 import { rememberLast } from '../remember';
 import { type CallSite, scalar } from '../signature';

@@ -1,5 +1,5 @@
-import { formatDecimal, rescale } from '../../core/decimal';
-import { exactOfDigits } from '../../core/exact';
+import { formatDecimal, rescale } from '../../types/decimal';
+import { exactOfDigits } from '../../types/exact';
 
 // Java rounds the shortest digits of a double half up, so 1.005 gives 1.01 where `toFixed` gives 1.00.
 

@@ -1,7 +1,7 @@
-import { civilFromDays, daysFromCivil, daysOf, nanosOf, secondOfDay, secondsOf } from '../../core/datetime';
-import { padded } from '../../core/time-text';
-import { toInstant } from '../../core/time-zone';
-import type { Nanos } from '../../core/values';
+import { civilFromDays, daysFromCivil, daysOf, nanosOf, secondOfDay, secondsOf } from '../../time';
+import { padded } from '../../time/text';
+import { toInstant } from '../../time/zone';
+import type { Nanos } from '../../types/values';
 
 const COMPOUNDS = new Map([
   ['R', 'H:M'],

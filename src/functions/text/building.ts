@@ -1,11 +1,11 @@
-import { at, copy, to, zeroed } from '../../core/addresses';
-import { ByteBuilder, SLACK } from '../../core/bytes';
-import { kernel } from '../../core/kernel';
-import type { Allocator } from '../../core/memory';
-import { textParser } from '../../core/text-forms';
-import { arrayOf, BINARY, type DataType, INT, isText, STRING } from '../../core/types';
-import type { Value } from '../../core/values';
-import { TextVector, type Vector } from '../../core/vector';
+import { textParser } from '../../casts/text-forms';
+import type { Allocator } from '../../memory';
+import { copy, inputAddress, outputAddress, zeroed } from '../../memory/addresses';
+import { ByteBuilder, SLACK } from '../../memory/bytes';
+import { kernel } from '../../memory/kernel';
+import { arrayOf, BINARY, type DataType, INT, isText, STRING } from '../../types';
+import type { Value } from '../../types/values';
+import { TextVector, type Vector } from '../../vectors';
 import type { ScalarBinding } from '../definition';
 import { combinedNulls } from '../kernels';
 import { type CallSite, lenient, matchParameters, repeated, scalar, sig } from '../signature';
@@ -19,10 +19,11 @@ function concatKernel(type: DataType, args: readonly Vector[], allocator: Alloca
   const { length } = parts[0];
   const nulls = combinedNulls(args, allocator);
   const starts = zeroed(allocator.int32s(length));
-  for (const part of parts) kernel.addLengths(at(part.starts), at(part.ends), length, 1, to(starts));
-  const bytes = allocator.bytes(kernel.sizesToOffsets(to(starts), length, SLACK) + SLACK);
+  for (const part of parts)
+    kernel.addLengths(inputAddress(part.starts), inputAddress(part.ends), length, 1, outputAddress(starts));
+  const bytes = allocator.bytes(kernel.sizesToOffsets(outputAddress(starts), length, SLACK) + SLACK);
   const ends = copy(starts, allocator.int32s(length));
-  for (const part of parts) kernel.appendText(...part.addresses(), length, to(bytes), to(ends));
+  for (const part of parts) kernel.appendText(...part.addresses(), length, outputAddress(bytes), outputAddress(ends));
   if (nulls) for (let row = 0; row < length; row++) if (nulls[row]) ends[row] = starts[row];
   return new TextVector(type, bytes, starts, ends, nulls);
 }
@@ -95,13 +96,13 @@ function caseKernel(
   const size = text.byteCount();
   const output = new ByteBuilder(allocator, size);
   const offsets = allocator.int32s(length + 1).fill(0, 0, 1);
-  kernel.packText(...text.addresses(), length, to(output.bytes), to(offsets));
-  kernel.flipCase(to(output.bytes), size, firstLetter);
+  kernel.packText(...text.addresses(), length, outputAddress(output.bytes), outputAddress(offsets));
+  kernel.flipCase(outputAddress(output.bytes), size, firstLetter);
   output.length = size;
 
   const [starts, ends] = [offsets.subarray(0, length), copy(offsets.subarray(1), allocator.int32s(length))];
   const rows = allocator.int32s(length);
-  for (const row of rows.subarray(0, kernel.findNonAscii(...text.addresses(), length, to(rows)))) {
+  for (const row of rows.subarray(0, kernel.findNonAscii(...text.addresses(), length, outputAddress(rows)))) {
     starts[row] = output.length;
     output.text(convert(text.get(row) as string));
     ends[row] = output.length;

@@ -1,5 +1,5 @@
-import { HiveletError } from '../../core/errors';
-import { LIMITS } from '../../core/limits';
+import { HiveletError } from '../../errors';
+import { LIMITS } from '../../errors/limits';
 
 const SURROGATE = /[\ud800-\udfff]/;
 

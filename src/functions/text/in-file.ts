@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { explainSystemError } from '../../core/errors';
-import { BOOLEAN } from '../../core/types';
+import { explainSystemError } from '../../errors';
+import { BOOLEAN } from '../../types';
 import { rememberLast } from '../remember';
 import { scalar, sigWith } from '../signature';
 import { TEXT } from './parameters';

@@ -1,7 +1,7 @@
-import { at, copy, to, zeroed } from '../../core/addresses';
-import { kernel } from '../../core/kernel';
-import { BOOLEAN, STRING } from '../../core/types';
-import { Int32Vector, type TextVector } from '../../core/vector';
+import { copy, inputAddress, outputAddress, zeroed } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import { BOOLEAN, STRING } from '../../types';
+import { Int32Vector, type TextVector } from '../../vectors';
 import type { ScalarBinding } from '../definition';
 import { rememberLast } from '../remember';
 import { type CallSite, scalar, sigWith } from '../signature';
@@ -87,9 +87,24 @@ function vectorized(text: string): ScalarBinding['vectorized'] {
   return ([column], allocator) => {
     const { bytes, starts, ends, nulls, length } = column as TextVector;
     const cursors = copy(starts, allocator.int32s(length));
-    for (const needle of needles) kernel.skipPast(at(bytes), to(cursors), at(ends), length, at(needle), needle.length);
+    for (const needle of needles)
+      kernel.skipPast(
+        inputAddress(bytes),
+        outputAddress(cursors),
+        inputAddress(ends),
+        length,
+        inputAddress(needle),
+        needle.length,
+      );
     const rows = allocator.int32s(length);
-    const count = kernel.selectIntRange(to(cursors), at(nulls), length, 0, 2 ** 31 - 1, to(rows));
+    const count = kernel.selectIntRange(
+      outputAddress(cursors),
+      inputAddress(nulls),
+      length,
+      0,
+      2 ** 31 - 1,
+      outputAddress(rows),
+    );
     const matches = zeroed(cursors);
     for (let i = 0; i < count; i++) {
       matches[rows[i]] = needsOnlyRuns || pattern.matches(bytes, starts[rows[i]], ends[rows[i]]) ? 1 : 0;

@@ -1,9 +1,9 @@
-import { castFunction } from '../../core/cast';
-import { civilFromDays, daysFromCivil } from '../../core/datetime';
-import { exactOfDigits, wrapperFor } from '../../core/exact';
-import { displayFormatter, textParser } from '../../core/text-forms';
-import { type DataType, INT, isInteger, isText, STRING } from '../../core/types';
-import type { Exact, Value } from '../../core/values';
+import { castFunction } from '../../casts';
+import { displayFormatter, textParser } from '../../casts/text-forms';
+import { civilFromDays, daysFromCivil } from '../../time';
+import { type DataType, INT, isInteger, isText, STRING } from '../../types';
+import { exactOfDigits, wrapperFor } from '../../types/exact';
+import type { Exact, Value } from '../../types/values';
 import { digest } from '../binary/digests';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { type CallSite, type Manual, scalar } from '../signature';

@@ -1,9 +1,9 @@
 import { distance } from 'fastest-levenshtein';
-import { to } from '../../core/addresses';
-import { kernel } from '../../core/kernel';
-import type { Allocator } from '../../core/memory';
-import { BINARY, INT, STRING } from '../../core/types';
-import { Int32Vector, type TextVector, type Vector } from '../../core/vector';
+import type { Allocator } from '../../memory';
+import { outputAddress } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import { BINARY, INT, STRING } from '../../types';
+import { Int32Vector, type TextVector, type Vector } from '../../vectors';
 import type { ScalarBinding } from '../definition';
 import { zeroUnderNulls } from '../kernels';
 import { type CallSite, lenient, optional, scalar, sig, sigWith } from '../signature';
@@ -13,7 +13,7 @@ import { countCharacters, Needle } from './utf8';
 
 function characterCounts([text]: readonly Vector[], allocator: Allocator): Vector {
   const counts = allocator.int32s(text.length);
-  kernel.countCharacters(...(text as TextVector).addresses(), text.length, to(counts));
+  kernel.countCharacters(...(text as TextVector).addresses(), text.length, outputAddress(counts));
   return new Int32Vector(INT, counts, text.nulls);
 }
 

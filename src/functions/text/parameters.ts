@@ -1,4 +1,4 @@
-import { INT, isInteger, isText, STRING } from '../../core/types';
+import { INT, isInteger, isText, STRING } from '../../types';
 import { accepting, lenient } from '../signature';
 
 /** A length or a position. Hive mostly refuses a BIGINT there, but every integer column of a bare file is one. */

@@ -1,7 +1,7 @@
-import { HiveletError } from '../../core/errors';
-import { javaRegex, javaSplit, literalOf, matchesOf, nextMatch } from '../../core/java-regex';
-import { arrayOf, BOOLEAN, mapOf, STRING } from '../../core/types';
-import type { Value } from '../../core/values';
+import { HiveletError } from '../../errors';
+import { javaRegex, javaSplit, literalOf, matchesOf, nextMatch } from '../../text/java-regex';
+import { arrayOf, BOOLEAN, mapOf, STRING } from '../../types';
+import type { Value } from '../../types/values';
 import { hashOrderedIfConstant } from '../collections/hash-order';
 import type { ScalarBinding } from '../definition';
 import { rememberLast } from '../remember';

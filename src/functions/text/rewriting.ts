@@ -1,12 +1,12 @@
-import { at, to } from '../../core/addresses';
-import { SLACK } from '../../core/bytes';
-import { commonType } from '../../core/coercion';
-import { comparatorFor } from '../../core/compare';
-import { doubleToLong, remainderExact } from '../../core/exact';
-import { kernel } from '../../core/kernel';
-import { BIGINT, type DataType, DOUBLE, INT, STRING } from '../../core/types';
-import type { Exact, Value } from '../../core/values';
-import { TextVector } from '../../core/vector';
+import { inputAddress, outputAddress } from '../../memory/addresses';
+import { SLACK } from '../../memory/bytes';
+import { kernel } from '../../memory/kernel';
+import { BIGINT, type DataType, DOUBLE, INT, STRING } from '../../types';
+import { commonType } from '../../types/coercion';
+import { comparatorFor } from '../../types/compare';
+import { doubleToLong, remainderExact } from '../../types/exact';
+import type { Exact, Value } from '../../types/values';
+import { TextVector } from '../../vectors';
 import type { ScalarBinding } from '../definition';
 import { rememberLast } from '../remember';
 import { type CallSite, scalar, sig, sigWith } from '../signature';
@@ -31,8 +31,8 @@ export function replacer(target: Value | undefined, replacement: Value | undefin
     const text = column as TextVector;
     const packed = allocator.bytes(growth * text.byteCount() + SLACK);
     const offsets = allocator.int32s(text.length + 1).fill(0, 0, 1);
-    const change = [at(needle), needle.length, at(filler), filler.length] as const;
-    kernel.packReplaced(...text.addresses(), text.length, ...change, to(packed), to(offsets));
+    const change = [inputAddress(needle), needle.length, inputAddress(filler), filler.length] as const;
+    kernel.packReplaced(...text.addresses(), text.length, ...change, outputAddress(packed), outputAddress(offsets));
     return TextVector.packed(STRING, packed, offsets, text.nulls);
   };
 }

@@ -1,6 +1,6 @@
-import { javaSplit } from '../../core/java-regex';
-import { arrayOf, STRING } from '../../core/types';
-import type { Value } from '../../core/values';
+import { javaSplit } from '../../text/java-regex';
+import { arrayOf, STRING } from '../../types';
+import type { Value } from '../../types/values';
 import { optional, scalar, sigWith } from '../signature';
 import { PRINTED } from './parameters';
 

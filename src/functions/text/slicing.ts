@@ -1,6 +1,6 @@
-import type { Allocator } from '../../core/memory';
-import { BINARY, STRING } from '../../core/types';
-import { type Int32Vector, TextVector, type Vector } from '../../core/vector';
+import type { Allocator } from '../../memory';
+import { BINARY, STRING } from '../../types';
+import { type Int32Vector, TextVector, type Vector } from '../../vectors';
 import type { ScalarFunction } from '../definition';
 import { combinedNulls, zeroUnderNulls } from '../kernels';
 import { type Manual, optional, scalar, sig } from '../signature';

@@ -1,8 +1,8 @@
-import { at, to } from '../../core/addresses';
-import { ArrayVector } from '../../core/array-vector';
-import { kernel } from '../../core/kernel';
-import { arrayOf, STRING } from '../../core/types';
-import { TextVector } from '../../core/vector';
+import { inputAddress, outputAddress } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import { arrayOf, STRING } from '../../types';
+import { TextVector } from '../../vectors';
+import { ArrayVector } from '../../vectors/array-vector';
 import type { ScalarBinding } from '../definition';
 
 /** Splits at a separator that is plain text. The pieces stay slices of their row's bytes. */
@@ -14,8 +14,20 @@ export function splitter(separator: string): ScalarBinding['vectorized'] {
     // The pieces are listed as far as there is room, and counted all the same. A wrong guess costs a second pass.
     for (let room = text.length + (text.byteCount() >>> 2); ; ) {
       const [starts, ends] = [allocator.int32s(room), allocator.int32s(room)];
-      const input = [...text.addresses(), at(text.nulls), text.length, at(needle), needle.length] as const;
-      const count = kernel.splitText(...input, room, to(starts), to(ends), to(offsets));
+      const input = [
+        ...text.addresses(),
+        inputAddress(text.nulls),
+        text.length,
+        inputAddress(needle),
+        needle.length,
+      ] as const;
+      const count = kernel.splitText(
+        ...input,
+        room,
+        outputAddress(starts),
+        outputAddress(ends),
+        outputAddress(offsets),
+      );
       if (count <= room) {
         const pieces = new TextVector(
           STRING,

@@ -1,4 +1,4 @@
-import type { DataType } from '../../core/types';
+import type { DataType } from '../../types';
 import type { ComparisonOperator, Expression } from './expressions';
 import type { Identifier, Node, PartitionSpec, Properties, QualifiedName, RowFormat, StoredAs } from './names';
 import type { Query } from './queries';

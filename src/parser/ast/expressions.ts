@@ -1,4 +1,4 @@
-import type { DataType } from '../../core/types';
+import type { DataType } from '../../types';
 import type { Identifier, Node, QualifiedName } from './names';
 import type { Query } from './queries';
 

@@ -1,4 +1,4 @@
-import type { Span } from '../../core/errors';
+import type { Span } from '../../errors';
 
 export interface Node {
   readonly span: Span;

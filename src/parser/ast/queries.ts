@@ -1,4 +1,4 @@
-import type { DataType } from '../../core/types';
+import type { DataType } from '../../types';
 import type { Call, Expression, SortKey, WindowSpec } from './expressions';
 import type { Identifier, Node, Properties, QualifiedName, RowFormat } from './names';
 

@@ -5,7 +5,7 @@ import {
   type TokenType,
   tokenMatcher,
 } from 'chevrotain';
-import { type ErrorKind, HiveletError, type Span } from '../../core/errors';
+import { type ErrorKind, HiveletError, type Span } from '../../errors';
 import type { Node } from '../ast';
 import { phraseTypes, spanOf, type Token, vocabulary } from '../text/tokens';
 import { type Decider, type Decisions, deciderOf, recordingStarts, type Starts } from './lookahead';

@@ -1,4 +1,4 @@
-import type { Span } from '../../core/errors';
+import type { Span } from '../../errors';
 import type { Call, Expression, FrameBound, Query, SortKey, Star, WindowFrame, WindowSpec } from '../ast';
 import type { Token } from '../text/tokens';
 import type { Bare, Phrases, Rule } from './base';

@@ -1,5 +1,5 @@
-import { didYouMean, HiveletError } from '../../core/errors';
-import { LIMITS } from '../../core/limits';
+import { didYouMean, HiveletError } from '../../errors';
+import { LIMITS } from '../../errors/limits';
 import {
   arrayOf,
   type DataType,
@@ -11,7 +11,7 @@ import {
   mapOf,
   type SimpleKind,
   structOf,
-} from '../../core/types';
+} from '../../types';
 import type { Identifier, Properties, QualifiedName, RowFormat } from '../ast';
 import { tooDeep } from '../limits';
 import { identifierOf, stringValue } from '../text/literals';

@@ -1,4 +1,4 @@
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 import type { Identifier, JoinType, LateralView, Relation, Sample } from '../ast';
 import { Name, NumberToken, spanOf } from '../text/tokens';
 import type { Bare, Phrases, Rule } from './base';

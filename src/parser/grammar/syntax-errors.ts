@@ -1,4 +1,4 @@
-import { didYouMean, HiveletError } from '../../core/errors';
+import { didYouMean, HiveletError } from '../../errors';
 import { RESERVED } from '../text/keywords';
 import { Name, spanOf, type Token } from '../text/tokens';
 

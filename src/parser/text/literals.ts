@@ -1,4 +1,4 @@
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 import type { Hint, Identifier, NumberLiteral, NumberSuffix } from '../ast';
 import { spanOf, type Token } from './tokens';
 

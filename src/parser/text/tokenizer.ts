@@ -1,5 +1,5 @@
 import type { TokenType } from 'chevrotain';
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 import { endOfComment, endOfQuoted, isQuote, skipSpace, UNCLOSED } from './scan';
 import { HintToken, Name, NumberToken, StringToken, type Token, tokenType } from './tokens';
 

@@ -1,5 +1,5 @@
 import type { IToken, TokenType } from 'chevrotain';
-import type { Span } from '../../core/errors';
+import type { Span } from '../../errors';
 import { KEYWORDS, RESERVED } from './keywords';
 
 export interface Token extends IToken {

@@ -1,9 +1,9 @@
-import { isDateOrTimestamp } from '../../core/coercion';
-import { parseTimestamp } from '../../core/time-text';
-import { isNumeric, isText } from '../../core/types';
 import type { Column, Expr } from '../../expr/expr';
 import { argsOf, mapArgs } from '../../expr/walk';
 import type { BareTable } from '../../formats/bare';
+import { parseTimestamp } from '../../time/text';
+import { isNumeric, isText } from '../../types';
+import { isDateOrTimestamp } from '../../types/coercion';
 import type { Plan } from '../plan';
 import { mapExprs, rewriteUp } from '../tree';
 import { type Binder, refuse } from './binder';

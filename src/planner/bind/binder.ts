@@ -1,7 +1,7 @@
-import type { QueryContext } from '../../core/context';
-import { HiveletError, type Span } from '../../core/errors';
+import { HiveletError, type Span } from '../../errors';
 import type { Column } from '../../expr/expr';
 import type { Identifier, Insert, Query } from '../../parser/ast';
+import type { QueryContext } from '../../settings';
 import { ColumnIds, type Output, type Plan, type Scan } from '../plan';
 import type { BareText } from './bare-text';
 import type { Environment } from './environment';

@@ -1,8 +1,8 @@
 import type { Catalog } from '../../catalog';
-import type { QueryContext } from '../../core/context';
-import type { Field } from '../../core/types';
 import type { BareTable } from '../../formats/bare';
 import type { Expression } from '../../parser/ast';
+import type { QueryContext } from '../../settings';
+import type { Field } from '../../types';
 
 /** Everything that a name in a statement can stand for. The keys of its maps are in lower case. */
 export interface Environment {

@@ -1,8 +1,8 @@
 import type { Table } from '../../catalog';
-import type { Span } from '../../core/errors';
-import type { Field } from '../../core/types';
+import type { Span } from '../../errors';
 import { castTo } from '../../expr/bind-call';
 import type { Insert, Query } from '../../parser/ast';
+import type { Field } from '../../types';
 import type { LogicalPlan, Output } from '../plan';
 import { guardBareText } from './bare-text';
 import { type Binder, createBinder } from './binder';

@@ -1,6 +1,6 @@
-import { INT } from '../../core/types';
 import { and, type Column, type Expr } from '../../expr/expr';
 import { argsOf, fingerprint, mapArgs } from '../../expr/walk';
+import { INT } from '../../types';
 import type { Assignment, ColumnIds, Join, JoinKind, Plan, SortKey } from '../plan';
 import { outputOf, passThrough } from '../tree';
 

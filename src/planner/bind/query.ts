@@ -1,9 +1,9 @@
-import { HiveletError, type Span } from '../../core/errors';
-import { LIMITS } from '../../core/limits';
-import { VOID } from '../../core/types';
-import { counted } from '../../core/wording';
+import { HiveletError, type Span } from '../../errors';
+import { LIMITS } from '../../errors/limits';
+import { counted } from '../../errors/wording';
 import { castTo } from '../../expr/bind-call';
 import type { Expression, Identifier, Query, Values } from '../../parser/ast';
+import { VOID } from '../../types';
 import { type Binder, type BoundQuery, lower, refuse, refuseRepeats } from './binder';
 import type { Clause } from './clause';
 import { widen } from './expressions/conditionals';

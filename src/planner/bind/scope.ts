@@ -1,4 +1,4 @@
-import type { Span } from '../../core/errors';
+import type { Span } from '../../errors';
 import type { Column, Expr } from '../../expr/expr';
 import { columnsIn } from '../../expr/walk';
 import type { Identifier, QualifiedName } from '../../parser/ast';

@@ -1,9 +1,9 @@
-import { unionType } from '../../core/coercion';
-import { type DataType, sameType, typeName } from '../../core/types';
-import { counted } from '../../core/wording';
+import { counted } from '../../errors/wording';
 import { castTo } from '../../expr/bind-call';
 import { compare } from '../../expr/expr';
 import type { SetOperation } from '../../parser/ast';
+import { type DataType, sameType, typeName } from '../../types';
+import { unionType } from '../../types/coercion';
 import type { ColumnIds } from '../plan';
 import { passThrough } from '../tree';
 import { type Binder, type BoundQuery, refuse } from './binder';

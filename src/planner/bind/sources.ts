@@ -1,5 +1,5 @@
 import { fullName } from '../../catalog';
-import type { Span } from '../../core/errors';
+import type { Span } from '../../errors';
 import { parseQuery } from '../../parser';
 import type { Insert, Query } from '../../parser/ast';
 import { tableNamed } from '../table-name';

@@ -1,9 +1,9 @@
-import { type QueryContext, setting } from '../../core/context';
-import type { Span } from '../../core/errors';
-import { type DataType, typeName } from '../../core/types';
+import type { Span } from '../../errors';
 import type { Expr } from '../../expr/expr';
 import { columnsIn } from '../../expr/walk';
 import type { Ordering } from '../../parser/ast';
+import { type QueryContext, setting } from '../../settings';
+import { type DataType, typeName } from '../../types';
 import type { Plan } from '../plan';
 import { idsOf, inputsOf, outputOf } from '../tree';
 import { refuse } from './binder';

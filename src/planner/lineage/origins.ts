@@ -1,8 +1,8 @@
-import { typeName } from '../../core/types';
 import type { Column, Expr } from '../../expr/expr';
 import { printExpr } from '../../expr/print';
 import { argsOf, columnsIn, substitute } from '../../expr/walk';
 import { quoteIdentifier } from '../../parser';
+import { typeName } from '../../types';
 import type { BaseColumn, Dependency, Formula } from './model';
 
 /** Where a value comes from. */

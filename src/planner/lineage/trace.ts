@@ -1,6 +1,6 @@
-import { STRING } from '../../core/types';
 import { type Column, conjuncts, type Expr, literal } from '../../expr/expr';
 import { printExpr } from '../../expr/print';
+import { STRING } from '../../types';
 import type { AggregateCall, Frame, LogicalPlan, Plan, Window, WindowCall } from '../plan';
 import { inputsOf } from '../tree';
 import type { Dependency, OutputLineage, Predicate, Target } from './model';

@@ -1,8 +1,8 @@
-import { type QueryContext, setting } from '../../core/context';
-import { BINARY } from '../../core/types';
-import { layoutOf } from '../../core/vector';
 import { and, type Column, type Expr, TRUE } from '../../expr/expr';
 import { columnsIn, fingerprint } from '../../expr/walk';
+import { type QueryContext, setting } from '../../settings';
+import { BINARY } from '../../types';
+import { layoutOf } from '../../vectors';
 import type { Estimator } from '../estimate';
 import { type KeyPair, splitCondition } from '../join-keys';
 import type { JoinInput, LoneRows, Operator, Pairing } from '../physical';

@@ -1,6 +1,6 @@
-import { type QueryContext, setting } from '../../core/context';
 import { type Column, TRUE } from '../../expr/expr';
 import { columnsIn } from '../../expr/walk';
+import { type QueryContext, setting } from '../../settings';
 import type { TopRanks } from '../../spill/external-sort';
 import { Estimator } from '../estimate';
 import { needsDistances, type Operator } from '../physical';

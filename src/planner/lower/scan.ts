@@ -1,6 +1,6 @@
-import { isNumeric } from '../../core/types';
 import { conjuncts, type Expr } from '../../expr/expr';
 import type { ColumnBounds } from '../../formats/format';
+import { isNumeric } from '../../types';
 import type { Operator } from '../physical';
 import type { Scan } from '../plan';
 import { columnOf } from '../tree';

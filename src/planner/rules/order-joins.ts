@@ -1,7 +1,7 @@
-import { setting } from '../../core/context';
 import { and, compare, conjuncts, type Expr } from '../../expr/expr';
 import { isVolatile } from '../../expr/rebind';
 import { columnsIn, fingerprint, readsOnly } from '../../expr/walk';
+import { setting } from '../../settings';
 import { Estimator } from '../estimate';
 import type { Join, Plan } from '../plan';
 import { idsOf, mapInputs, outputOf } from '../tree';

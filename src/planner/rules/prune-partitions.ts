@@ -1,11 +1,11 @@
-import { threadMemory } from '../../core/addresses';
-import { BATCH_ROWS, Batch } from '../../core/batch';
-import type { QueryContext } from '../../core/context';
-import { Arena } from '../../core/memory';
 import { Compiler } from '../../expr/compile';
 import { and, conjuncts, type Expr, or, TRUE } from '../../expr/expr';
 import { isVolatile } from '../../expr/rebind';
 import { readsOnly } from '../../expr/walk';
+import { Arena } from '../../memory';
+import { threadMemory } from '../../memory/addresses';
+import type { QueryContext } from '../../settings';
+import { BATCH_ROWS, Batch } from '../../vectors/batch';
 import type { Filter, Partition, Plan, Scan } from '../plan';
 import { columnOf, idsOf, mapInputs } from '../tree';
 import { mapTrees, type Rule } from './rule';

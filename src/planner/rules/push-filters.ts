@@ -1,8 +1,8 @@
-import type { QueryContext } from '../../core/context';
 import { and, type Column, conjuncts, type Expr, literal, or } from '../../expr/expr';
 import { foldConstants } from '../../expr/fold';
 import { isVolatile, rebind } from '../../expr/rebind';
 import { argsOf, columnsIn, fingerprint, readsOnly, substitute } from '../../expr/walk';
+import type { QueryContext } from '../../settings';
 import { splitCondition } from '../join-keys';
 import type { Assignment, Join, JoinKind, Plan } from '../plan';
 import { idsOf, mapInputs, outputOf } from '../tree';

@@ -1,4 +1,4 @@
-import type { QueryContext } from '../../core/context';
+import type { QueryContext } from '../../settings';
 import type { LogicalPlan, Plan } from '../plan';
 
 /** A rewrite that keeps the result the same. */

@@ -1,8 +1,8 @@
-import type { QueryContext } from '../../core/context';
-import { INT } from '../../core/types';
 import { and, type Column, compare, type Expr, literal } from '../../expr/expr';
 import { rebind } from '../../expr/rebind';
 import { columnsIn, fingerprint } from '../../expr/walk';
+import type { QueryContext } from '../../settings';
+import { INT } from '../../types';
 import type { Aggregate, AggregateCall, Assignment, ColumnIds, Plan } from '../plan';
 import { columnOf, passThrough, rewriteUp } from '../tree';
 import { mapTrees, type Rule } from './rule';

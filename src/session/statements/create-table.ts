@@ -7,11 +7,11 @@ import {
   type Transaction,
   visibleEntries,
 } from '../../catalog';
-import { type QueryContext, setting } from '../../core/context';
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 import type { CreateTable, Query, StoredAs } from '../../parser/ast';
 import { aimAtTable, bindQuery, resultFields } from '../../planner/bind';
 import { declaredStorage } from '../../planner/storage';
+import { type QueryContext, setting } from '../../settings';
 import type { StatementContext, Write } from '../context';
 import { newTableName, refuse, secondsOf, tableOrView } from './lookup';
 import { checkDefaults, checkedTable, declaredBucketing, declaredColumn, declaredSkew, withConstraint } from './schema';

@@ -1,8 +1,8 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { contains, dataFiles, exists, unlessMissing } from '../../catalog';
-import { didYouMean, explainSystemError, HiveletError } from '../../core/errors';
-import { LIMITS } from '../../core/limits';
+import { didYouMean, explainSystemError, HiveletError } from '../../errors';
+import { LIMITS } from '../../errors/limits';
 import type { ShellCommand } from '../../parser/ast';
 import type { Listing, StatementContext } from '../context';
 import { expandPath } from './glob';

@@ -1,6 +1,6 @@
 import { type Catalog, contains, fullName, type TableOrView, type Transaction } from '../../catalog';
-import { setting } from '../../core/context';
 import type { DropTable, TruncateTable } from '../../parser/ast';
+import { setting } from '../../settings';
 import type { StatementContext } from '../context';
 import { baseTable, refuse, tableName, tableOrView } from './lookup';
 import { existingPartitions } from './partition-spec';

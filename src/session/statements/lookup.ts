@@ -1,8 +1,8 @@
 import { checkName, fullName, type Table, type TableName, type TableOrView } from '../../catalog';
-import { didYouMean, HiveletError, type Span } from '../../core/errors';
-import { type Field, STRING } from '../../core/types';
+import { didYouMean, HiveletError, type Span } from '../../errors';
 import type { Identifier, QualifiedName } from '../../parser/ast';
 import { tableNamed } from '../../planner/table-name';
+import { type Field, STRING } from '../../types';
 import type { Listing, StatementContext } from '../context';
 
 /** The members of a union that can have this `kind`. */

@@ -1,11 +1,11 @@
+import { textFormatter } from '../../casts/text-forms';
 import { DEFAULT_PARTITION, fullName, partitionName, type TableOrView, type TablePartition } from '../../catalog';
-import { setting } from '../../core/context';
-import type { Span } from '../../core/errors';
-import { textFormatter } from '../../core/text-forms';
-import { type Field, typeName } from '../../core/types';
-import type { Value } from '../../core/values';
+import type { Span } from '../../errors';
 import type { PartitionSpec } from '../../parser/ast';
 import { parsePartitionValue } from '../../planner/storage';
+import { setting } from '../../settings';
+import { type Field, typeName } from '../../types';
+import type { Value } from '../../types/values';
 import type { StatementContext } from '../context';
 import { columnIndex, refuse } from './lookup';
 

@@ -9,9 +9,9 @@ import {
   unlessMissing,
   visibleEntries,
 } from '../../catalog';
-import { setting } from '../../core/context';
-import { HiveletError } from '../../core/errors';
+import { HiveletError } from '../../errors';
 import type { RepairTable } from '../../parser/ast';
+import { setting } from '../../settings';
 import type { Listing, StatementContext } from '../context';
 import { baseTable, singleColumn } from './lookup';
 

@@ -8,12 +8,12 @@ import {
   type Table,
   type TableColumn,
 } from '../../catalog';
-import { HiveletError, type Span } from '../../core/errors';
-import { LIMITS } from '../../core/limits';
-import { type DataType, type Field, INT, isComplex, STRING, typeName } from '../../core/types';
+import { HiveletError, type Span } from '../../errors';
+import { LIMITS } from '../../errors/limits';
 import type * as ast from '../../parser/ast';
 import { checkDefault } from '../../planner/bind';
 import { encodingOf, formatOf } from '../../planner/storage';
+import { type DataType, type Field, INT, isComplex, STRING, typeName } from '../../types';
 import type { StatementContext } from '../context';
 import { baseTable, columnIndex, lower, refuse, tableName } from './lookup';
 

@@ -1,12 +1,12 @@
-import type { QueryContext } from '../../../core/context';
-import { didYouMean, HiveletError, type Span } from '../../../core/errors';
-import { type DataType, DOUBLE, isText, STRING } from '../../../core/types';
+import { didYouMean, HiveletError, type Span } from '../../../errors';
 import { castTo } from '../../../expr/bind-call';
 import { type Expr, isNull, literal } from '../../../expr/expr';
 import { foldConstants } from '../../../expr/fold';
 import type { Argument, FunctionDefinition } from '../../../functions/definition';
 import { findFunction, functionNames } from '../../../functions/registry';
 import type { Call, QualifiedName } from '../../../parser/ast';
+import type { QueryContext } from '../../../settings';
+import { type DataType, DOUBLE, isText, STRING } from '../../../types';
 import { type Binder, located, lower, refuse } from '../binder';
 import type { Clause } from '../clause';
 import { bindAggregate } from '../select/aggregation';

@@ -1,9 +1,7 @@
-import { castFunction } from '../../../core/cast';
-import { asDecimal, commonType, comparisonType } from '../../../core/coercion';
-import type { Span } from '../../../core/errors';
-import { textParser } from '../../../core/text-forms';
-import { BOOLEAN, type DataType, isComplex, isInteger, isText, sameType, typeName } from '../../../core/types';
-import { counted } from '../../../core/wording';
+import { castFunction } from '../../../casts';
+import { textParser } from '../../../casts/text-forms';
+import type { Span } from '../../../errors';
+import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
 import {
   and,
@@ -17,6 +15,8 @@ import {
 } from '../../../expr/expr';
 import { foldConstants } from '../../../expr/fold';
 import type { BetweenTest, Call, Expression, InList } from '../../../parser/ast';
+import { BOOLEAN, type DataType, isComplex, isInteger, isText, sameType, typeName } from '../../../types';
+import { asDecimal, commonType, comparisonType } from '../../../types/coercion';
 import { type Binder, lower, refuse } from '../binder';
 import { type Clause, once } from '../clause';
 import { checkComparison } from '../strict';

@@ -1,10 +1,10 @@
-import { commonType } from '../../../core/coercion';
-import type { Span } from '../../../core/errors';
-import { type DataType, typeName, VOID } from '../../../core/types';
-import { counted } from '../../../core/wording';
+import type { Span } from '../../../errors';
+import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
 import { type Expr, literal } from '../../../expr/expr';
 import type { Call, CaseExpression, Expression } from '../../../parser/ast';
+import { type DataType, typeName, VOID } from '../../../types';
+import { commonType } from '../../../types/coercion';
 import { lower, refuse } from '../binder';
 import type { Clause } from '../clause';
 import { bindEqualities } from './comparisons';

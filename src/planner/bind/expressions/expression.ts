@@ -1,11 +1,11 @@
-import { castFunction } from '../../../core/cast';
-import { asDecimal } from '../../../core/coercion';
-import { setting } from '../../../core/context';
-import type { Span } from '../../../core/errors';
-import { BIGINT, BOOLEAN, isInteger, sameType, typeName } from '../../../core/types';
+import { castFunction } from '../../../casts';
+import type { Span } from '../../../errors';
 import { callOf, castTo } from '../../../expr/bind-call';
 import { compare, type Expr, FALSE, isNull, not, TRUE } from '../../../expr/expr';
 import type { BinaryExpression, Cast, Expression, IsTest, UnaryExpression } from '../../../parser/ast';
+import { setting } from '../../../settings';
+import { BIGINT, BOOLEAN, isInteger, sameType, typeName } from '../../../types';
+import { asDecimal } from '../../../types/coercion';
 import { located, refuse } from '../binder';
 import type { Clause } from '../clause';
 import { bindSubquery } from '../subqueries/subquery';

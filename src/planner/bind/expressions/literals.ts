@@ -1,7 +1,9 @@
-import type { QueryContext } from '../../../core/context';
-import { parseDecimal } from '../../../core/decimal';
-import { textFormatter, textParser } from '../../../core/text-forms';
-import { parseDate, parseTimestamp } from '../../../core/time-text';
+import { textFormatter, textParser } from '../../../casts/text-forms';
+import { type Expr, type Literal, literal } from '../../../expr/expr';
+import { foldConstants } from '../../../expr/fold';
+import type { Literal as LiteralNode, NumberLiteral } from '../../../parser/ast';
+import type { QueryContext } from '../../../settings';
+import { parseDate, parseTimestamp } from '../../../time/text';
 import {
   BIGINT,
   BOOLEAN,
@@ -15,10 +17,8 @@ import {
   TIMESTAMP,
   TINYINT,
   VOID,
-} from '../../../core/types';
-import { type Expr, type Literal, literal } from '../../../expr/expr';
-import { foldConstants } from '../../../expr/fold';
-import type { Literal as LiteralNode, NumberLiteral } from '../../../parser/ast';
+} from '../../../types';
+import { parseDecimal } from '../../../types/decimal';
 import { refuse } from '../binder';
 
 export function bindLiteral(node: LiteralNode): Literal {

@@ -1,9 +1,9 @@
-import { castFunction } from '../../../core/cast';
-import { typeName } from '../../../core/types';
-import { counted } from '../../../core/wording';
+import { castFunction } from '../../../casts';
+import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
 import type { Expr } from '../../../expr/expr';
 import type { Call, QualifiedName } from '../../../parser/ast';
+import { typeName } from '../../../types';
 import { type Binder, createBinder, lower, refuse, within } from '../binder';
 import { type Clause, once } from '../clause';
 import type { Environment, Macro } from '../environment';

@@ -1,9 +1,9 @@
-import { setting } from '../../../core/context';
-import { didYouMean } from '../../../core/errors';
-import { javaRegex } from '../../../core/java-regex';
-import { STRING } from '../../../core/types';
+import { didYouMean } from '../../../errors';
 import { type Expr, literal } from '../../../expr/expr';
 import type { Expression, Identifier, MemberAccess, QualifiedName } from '../../../parser/ast';
+import { setting } from '../../../settings';
+import { javaRegex } from '../../../text/java-regex';
+import { STRING } from '../../../types';
 import { located, lower, refuse } from '../binder';
 import type { Clause } from '../clause';
 import { type Entry, type Scope, use } from '../scope';

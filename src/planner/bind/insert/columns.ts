@@ -1,12 +1,12 @@
+import { castFunction } from '../../../casts';
 import { fullName, type Table, type TableColumn } from '../../../catalog';
-import { castFunction } from '../../../core/cast';
-import type { Span } from '../../../core/errors';
-import { type DataType, type Field, isInteger, isNumeric, isText, STRING, typeName } from '../../../core/types';
-import { counted } from '../../../core/wording';
+import type { Span } from '../../../errors';
+import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
 import { type Column, type Expr, literal } from '../../../expr/expr';
 import { parseExpression } from '../../../parser';
 import type { Expression, TableTarget, Values } from '../../../parser/ast';
+import { type DataType, type Field, isInteger, isNumeric, isText, STRING, typeName } from '../../../types';
 import { type Binder, type BoundQuery, createBinder, lower, refuse, refuseRepeats, within } from '../binder';
 import type { Environment } from '../environment';
 import { bindExpression } from '../expressions/expression';

@@ -1,7 +1,7 @@
 import { fullName, type Table } from '../../../catalog';
-import { STRING } from '../../../core/types';
 import { callOf } from '../../../expr/bind-call';
 import { type Expr, literal } from '../../../expr/expr';
+import { STRING } from '../../../types';
 import type { Output, Plan } from '../../plan';
 import { encodingOf, formatOf } from '../../storage';
 import { idsOf, outputOf } from '../../tree';

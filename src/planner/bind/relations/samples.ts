@@ -1,7 +1,7 @@
 import type { Bucketing } from '../../../catalog';
-import { INT } from '../../../core/types';
 import { compare, literal } from '../../../expr/expr';
 import type { Expression, Sample } from '../../../parser/ast';
+import { INT } from '../../../types';
 import type { Scan } from '../../plan';
 import { type Binder, type BoundRelation, refuse } from '../binder';
 import { bindAll, call } from '../expressions/expression';

@@ -1,4 +1,4 @@
-import { counted } from '../../../core/wording';
+import { counted } from '../../../errors/wording';
 import type { Call, Identifier, LateralView } from '../../../parser/ast';
 import type { Generate } from '../../plan';
 import { type Binder, type BoundRelation, lower, refuse, refuseRepeats } from '../binder';

@@ -1,12 +1,12 @@
 import { parse } from 'node:path';
 import { fullName, type Table, type TablePartition, type View } from '../../../catalog';
-import { didYouMean, HiveletError, type Span } from '../../../core/errors';
-import { LIMITS } from '../../../core/limits';
-import { BIGINT, type Field, STRING } from '../../../core/types';
-import { counted } from '../../../core/wording';
+import { didYouMean, HiveletError, type Span } from '../../../errors';
+import { LIMITS } from '../../../errors/limits';
+import { counted } from '../../../errors/wording';
 import type { BareTable } from '../../../formats/bare';
 import { parseQuery } from '../../../parser';
 import type { FileRelation, TableRelation } from '../../../parser/ast';
+import { BIGINT, type Field, STRING } from '../../../types';
 import type { Partition, Scan, ScanColumn } from '../../plan';
 import { filesOf, partitionValues } from '../../storage';
 import { tableNamed } from '../../table-name';

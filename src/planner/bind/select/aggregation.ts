@@ -1,11 +1,11 @@
-import { setting } from '../../../core/context';
-import { HiveletError } from '../../../core/errors';
-import { BIGINT, type DataType, INT } from '../../../core/types';
+import { HiveletError } from '../../../errors';
 import { castTo } from '../../../expr/bind-call';
 import { type Column, type Expr, literal } from '../../../expr/expr';
 import { columnsIn, fingerprint, readsOnly, substitute } from '../../../expr/walk';
 import type { AggregateFunction } from '../../../functions/definition';
 import type { Call, Expression, GroupBy, Select } from '../../../parser/ast';
+import { setting } from '../../../settings';
+import { BIGINT, type DataType, INT } from '../../../types';
 import type { AggregateCall, Assignment, Plan } from '../../plan';
 import { columnOf, passThrough } from '../../tree';
 import { refuse } from '../binder';

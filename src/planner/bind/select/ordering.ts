@@ -1,7 +1,7 @@
-import { setting } from '../../../core/context';
 import type { Expr } from '../../../expr/expr';
 import { fingerprint } from '../../../expr/walk';
 import type { Expression, Node, Ordering, SortKey as SortKeyNode } from '../../../parser/ast';
+import { setting } from '../../../settings';
 import type { Plan, SortKey } from '../../plan';
 import { type Binder, type BoundQuery, refuse } from '../binder';
 import type { Clause } from '../clause';

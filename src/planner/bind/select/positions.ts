@@ -1,4 +1,4 @@
-import { counted } from '../../../core/wording';
+import { counted } from '../../../errors/wording';
 import type { Expression } from '../../../parser/ast';
 import { refuse } from '../binder';
 

@@ -1,7 +1,7 @@
-import { setting } from '../../../core/context';
 import type { Column } from '../../../expr/expr';
 import { readsOnly } from '../../../expr/walk';
 import type { Select, SelectItem } from '../../../parser/ast';
+import { setting } from '../../../settings';
 import type { Assignment, Plan, SortKey } from '../../plan';
 import { columnOf, idsOf, outputOf, passThrough } from '../../tree';
 import { type Binder, type BoundQuery, type BoundRelation, lower, refuse } from '../binder';

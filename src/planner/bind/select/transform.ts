@@ -1,8 +1,8 @@
-import { HiveletError } from '../../../core/errors';
-import { isComplex, STRING } from '../../../core/types';
+import { HiveletError } from '../../../errors';
 import { callOf } from '../../../expr/bind-call';
 import type { Expr } from '../../../expr/expr';
 import type { Transform } from '../../../parser/ast';
+import { isComplex, STRING } from '../../../types';
 import type { Plan } from '../../plan';
 import { scriptFormat } from '../../storage';
 import { type Binder, type BoundQuery, located, lower, refuseRepeats } from '../binder';

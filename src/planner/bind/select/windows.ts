@@ -1,9 +1,9 @@
-import { didYouMean } from '../../../core/errors';
-import { isComplex } from '../../../core/types';
+import { didYouMean } from '../../../errors';
 import type { Expr } from '../../../expr/expr';
 import { columnsIn, fingerprint } from '../../../expr/walk';
 import type { AggregateFunction, WindowFunction } from '../../../functions/definition';
 import type { Call, FrameBound, NamedWindow, WindowFrame, WindowSpec } from '../../../parser/ast';
+import { isComplex } from '../../../types';
 import type { Frame, Plan, SortKey, WindowCall } from '../../plan';
 import { mapExprs } from '../../tree';
 import { lower, refuse, refuseRepeats } from '../binder';

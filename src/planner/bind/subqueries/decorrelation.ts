@@ -1,9 +1,9 @@
-import { HiveletError, type Span } from '../../../core/errors';
-import { BIGINT } from '../../../core/types';
+import { HiveletError, type Span } from '../../../errors';
 import { castTo } from '../../../expr/bind-call';
 import { and, type Column, compare, conjuncts, type Expr, literal } from '../../../expr/expr';
 import { rebind } from '../../../expr/rebind';
 import { columnsIn, someNode, substitute } from '../../../expr/walk';
+import { BIGINT } from '../../../types';
 import type { Aggregate, Assignment, Expand, Join, Limit, Plan, Union } from '../../plan';
 import { columnOf, exprsOf, idsOf, mapExprs, nodesOf, outputOf, passThrough } from '../../tree';
 import type { Binder } from '../binder';

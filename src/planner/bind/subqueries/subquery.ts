@@ -1,8 +1,8 @@
-import { BOOLEAN } from '../../../core/types';
 import { castTo } from '../../../expr/bind-call';
 import { type Column, compare, type Expr, FALSE, isNull, literal, or, TRUE } from '../../../expr/expr';
 import { columnsIn } from '../../../expr/walk';
 import type { Exists, InSubquery, ScalarSubquery } from '../../../parser/ast';
+import { BOOLEAN } from '../../../types';
 import type { ColumnIds, Join, JoinKind, Plan } from '../../plan';
 import { idsOf, mapExprs, outputOf, passThrough, rewriteUp } from '../../tree';
 import { refuse } from '../binder';

@@ -7,11 +7,11 @@ import {
   type Table,
   type TableColumn,
 } from '../../../catalog';
-import { implicitlyConvertible } from '../../../core/coercion';
-import { setting } from '../../../core/context';
-import { sameType, typeName } from '../../../core/types';
 import type { AlterAction } from '../../../parser/ast';
 import { fileClasses } from '../../../planner/storage';
+import { setting } from '../../../settings';
+import { sameType, typeName } from '../../../types';
+import { implicitlyConvertible } from '../../../types/coercion';
 import { columnIndex, lower, type Of, refuse } from '../lookup';
 import { existingPartitions } from '../partition-spec';
 import { asSerdeSees, bucketCount, checkColumnNames, declaredBucketing, declaredColumn } from '../schema';

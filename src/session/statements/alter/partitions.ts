@@ -11,11 +11,11 @@ import {
   type TableOrView,
   type TablePartition,
 } from '../../../catalog';
-import { comparatorFor } from '../../../core/compare';
-import { setting } from '../../../core/context';
-import { type Field, sameType } from '../../../core/types';
 import type { AlterAction, PartitionCondition, PartitionSpec } from '../../../parser/ast';
 import { declaredStorage, parsePartitionValue } from '../../../planner/storage';
+import { setting } from '../../../settings';
+import { type Field, sameType } from '../../../types';
+import { comparatorFor } from '../../../types/compare';
 import type { StatementContext } from '../../context';
 import { ignoresMissing } from '../drop';
 import { baseTable, columnIndex, type Of, refuse } from '../lookup';

@@ -1,8 +1,8 @@
 import { serdeKind, type TableColumn, type TableOrView } from '../../../catalog';
-import { setting } from '../../../core/context';
-import { type Field, typeName } from '../../../core/types';
 import type { BareTable } from '../../../formats/bare';
 import type { Describe, Identifier } from '../../../parser/ast';
+import { setting } from '../../../settings';
+import { type Field, typeName } from '../../../types';
 import type { Listing, StatementContext } from '../../context';
 import { columnIndex, listing, lower, type Of, refuse, tableOrView } from '../lookup';
 import { onePartition } from '../partition-spec';

@@ -10,7 +10,7 @@ import {
   type TablePartition,
   TEXT_FILE,
 } from '../../../catalog';
-import { typeName } from '../../../core/types';
+import { typeName } from '../../../types';
 import { shownProperties, sorted } from './show';
 import { escaped, keyText } from './show-create';
 

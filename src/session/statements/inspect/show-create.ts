@@ -1,7 +1,7 @@
 import type { Catalog, Constraint, Properties, Table, TableColumn, View } from '../../../catalog';
-import { type DataType, typeName } from '../../../core/types';
 import { quoteIdentifier } from '../../../parser';
 import type { Show } from '../../../parser/ast';
+import { type DataType, typeName } from '../../../types';
 import type { Listing, StatementContext } from '../../context';
 import { type Of, singleColumn, tableOrView } from '../lookup';
 import { shownProperties, sorted } from './show';

@@ -1,6 +1,6 @@
 import { dataFiles, locationOf, type Table, type TableOrView, type TablePartition } from '../../../catalog';
-import { type DataType, type Field, typeName } from '../../../core/types';
 import type { Show } from '../../../parser/ast';
+import { type DataType, type Field, typeName } from '../../../types';
 import type { Listing, StatementContext } from '../../context';
 import { type Of, singleColumn } from '../lookup';
 import { onePartition } from '../partition-spec';

@@ -1,10 +1,10 @@
 import { constants, copyFileSync, linkSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { isHidden, realPath, type Table, visibleEntries } from '../../../catalog';
-import { setting } from '../../../core/context';
-import { explainSystemError, HiveletError } from '../../../core/errors';
+import { explainSystemError, HiveletError } from '../../../errors';
 import type { LoadData } from '../../../parser/ast';
 import { checkFileFormat } from '../../../planner/storage';
+import { setting } from '../../../settings';
 import type { StatementContext } from '../../context';
 import { expandPath } from '../glob';
 import { baseTable, refuse } from '../lookup';

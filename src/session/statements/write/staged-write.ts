@@ -1,5 +1,5 @@
 import { contains, foreignFormat, fullName, type Staging, type Table, type Transaction } from '../../../catalog';
-import { explainSystemError } from '../../../core/errors';
+import { explainSystemError } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
 import type { Destination } from '../../../planner/bind';
 import type { LogicalPlan } from '../../../planner/plan';

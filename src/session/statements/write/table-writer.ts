@@ -14,12 +14,12 @@ import {
   type Transaction,
   visibleEntries,
 } from '../../../catalog';
-import { setting } from '../../../core/context';
-import { HiveletError, type Span } from '../../../core/errors';
+import { HiveletError, type Span } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
 import type { Destination } from '../../../planner/bind';
 import type { Target } from '../../../planner/lineage/model';
 import { checkFileFormat, formatOf } from '../../../planner/storage';
+import { setting } from '../../../settings';
 import type { StatementContext } from '../../context';
 import { type Of, refuse } from '../lookup';
 import { partitionsByName, partitionText } from '../partition-spec';

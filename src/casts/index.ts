@@ -1,0 +1,137 @@
+import { formatFloat } from '../text/numbers';
+import { daysOf, isCalendarDay, nanosOf, secondsOf, timestampOfDays } from '../time';
+import { toInstant, toWallClock } from '../time/zone';
+import {
+  type DataType,
+  type DecimalType,
+  decimal,
+  isComplex,
+  isFloating,
+  isInteger,
+  isNumeric,
+  isText,
+  MAX_PRECISION,
+  sameType,
+} from '../types';
+import { asDecimal } from '../types/coercion';
+import { decimalToDouble, doubleToDecimal, fitDecimal, parseDecimal, rescale } from '../types/decimal';
+import { bitsOf, doubleToInt, doubleToLong, rangeCheck, wrapperFor } from '../types/exact';
+import { type Exact, fromNanoseconds, type Nanos, type Value } from '../types/values';
+import { textFormatter, textParser } from './text-forms';
+
+/** Converts a value that is not NULL. One that does not convert becomes NULL. */
+export type Cast = (value: never) => Value;
+
+const unchanged = (value: Value): Value => value;
+const alwaysNull = (): null => null;
+const PRECISE_SECONDS = decimal(MAX_PRECISION, 25);
+
+/** The code of `CAST(from AS to)`, or `undefined` where Hive refuses it. */
+export function castFunction(from: DataType, to: DataType): Cast | undefined {
+  if (from.kind === 'void') return alwaysNull;
+  if (sameType(from, to)) return unchanged;
+  if (isComplex(from) || isComplex(to)) return complexCast(from, to);
+  if (to.kind === 'void') return undefined;
+  if (isText(from)) return textParser(to);
+  if (isText(to)) return toText(from, to);
+  if (to.kind === 'date') return from.kind === 'timestamp' ? daysOf : undefined;
+  if (to.kind === 'timestamp') return toTimestamp(from);
+  if (!isNumeric(to) && to.kind !== 'boolean') return undefined;
+  if (from.kind === 'date') return alwaysNull;
+  if (!isNumeric(from) && from.kind !== 'boolean' && from.kind !== 'timestamp') return undefined;
+  if (to.kind === 'boolean') return from.kind === 'timestamp' ? (time: Nanos) => toInstant(time) !== 0 : isNotZero;
+  if (to.kind === 'decimal') return toDecimal(from, to);
+  return isInteger(to) ? toInteger(from, to) : toFloating(from, to);
+}
+
+function isNotZero(value: Exact): boolean {
+  return value !== 0;
+}
+
+function toText(from: DataType, to: DataType): Cast {
+  const format = textFormatter(from);
+  if (to.kind === 'string') return format;
+  const shorten = textParser(to);
+  return (value: Value) => shorten(format(value));
+}
+
+/** Integers wrap around and doubles stop at the end of the range, as in Java. A DECIMAL that does not fit is NULL. */
+function toInteger(from: DataType, to: DataType): Cast {
+  const wrap = wrapperFor(to);
+  if (from.kind === 'boolean') return Number;
+  if (from.kind === 'timestamp') return (time: Nanos) => wrap(secondsOf(toInstant(time)));
+  if (from.kind === 'decimal') {
+    const inRange = rangeCheck(to);
+    return (value: Exact) => inRange(rescale(value, from.scale, 0, 'down'));
+  }
+  if (isFloating(from)) return to.kind === 'bigint' ? doubleToLong : (value: number) => wrap(doubleToInt(value));
+  return bitsOf(from) < bitsOf(to) ? unchanged : wrap;
+}
+
+function toFloating(from: DataType, to: DataType): Cast {
+  const convert = toDouble(from);
+  return to.kind === 'double' ? convert : (value: never) => Math.fround(convert(value));
+}
+
+function toDouble(from: DataType): (value: never) => number {
+  if (from.kind === 'decimal') {
+    const { scale } = from;
+    return (value: Exact) => decimalToDouble(value, scale);
+  }
+  if (from.kind === 'timestamp') return epochSeconds;
+  return (value: Exact | boolean) => (typeof value === 'number' ? value : Number(value));
+}
+
+function toDecimal(from: DataType, to: DecimalType): Cast {
+  if (from.kind === 'boolean') return (value: boolean) => fitDecimal(Number(value), 0, to);
+  if (from.kind === 'float') return (value: number) => parseDecimal(formatFloat(value), to);
+  if (from.kind === 'double') return (value: number) => doubleToDecimal(value, to);
+  if (from.kind === 'timestamp') return (time: Nanos) => doubleToDecimal(epochSeconds(time), to);
+  const { precision, scale } = asDecimal(from);
+  return scale === to.scale && precision <= to.precision ? unchanged : (value: Exact) => fitDecimal(value, scale, to);
+}
+
+function epochSeconds(time: Nanos): number {
+  return secondsOf(toInstant(time)) + nanosOf(time) / 1e9;
+}
+
+/** Hive reads an integer as milliseconds since the epoch, but any other number as seconds. */
+function toTimestamp(from: DataType): Cast | undefined {
+  if (from.kind === 'date') return timestampOfDays;
+  if (from.kind === 'decimal') return (value: Exact) => fromEpochSeconds(value, from.scale);
+  if (from.kind === 'boolean') return (value: boolean) => fromEpochSeconds(Number(value), 3);
+  if (isInteger(from)) return (value: Exact) => fromEpochSeconds(value, 3);
+  if (!isFloating(from)) return undefined;
+  return (value: number) => {
+    const seconds = doubleToDecimal(value, PRECISE_SECONDS);
+    return seconds === null ? null : fromEpochSeconds(seconds, PRECISE_SECONDS.scale);
+  };
+}
+
+function fromEpochSeconds(value: Exact, scale: number): Nanos | null {
+  const micros = scale <= 6 ? rescale(value, scale, 6) : undefined;
+  const instant = typeof micros === 'number' ? micros : fromNanoseconds(BigInt(rescale(value, scale, 9, 'down')));
+  return isCalendarDay(daysOf(instant)) ? toWallClock(instant) : null;
+}
+
+function complexCast(from: DataType, to: DataType): Cast | undefined {
+  if (from.kind === 'array' && to.kind === 'array') {
+    const element = nullableCast(from.element, to.element);
+    return element && ((elements: Value[]) => elements.map(element));
+  }
+  if (from.kind === 'map' && to.kind === 'map') {
+    const key = nullableCast(from.key, to.key);
+    const value = nullableCast(from.value, to.value);
+    return key && value && ((map: Map<Value, Value>) => new Map(Array.from(map, ([k, v]) => [key(k), value(v)])));
+  }
+  if (from.kind === 'struct' && to.kind === 'struct' && from.fields.length === to.fields.length) {
+    const fields = from.fields.flatMap((field, i) => nullableCast(field.type, to.fields[i].type) ?? []);
+    if (fields.length === to.fields.length) return (values: Value[]) => fields.map((cast, i) => cast(values[i]));
+  }
+  return undefined;
+}
+
+function nullableCast(from: DataType, to: DataType): ((value: Value) => Value) | undefined {
+  const cast = castFunction(from, to);
+  return cast && ((value) => (value === null ? null : cast(value as never)));
+}

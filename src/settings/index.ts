@@ -1,0 +1,84 @@
+import { HiveletError } from '../errors';
+
+/** What a statement knows of its session. It is plain data, so every thread has a copy. */
+export interface QueryContext {
+  /** When the statement started, in milliseconds since the epoch. */
+  readonly now: number;
+  readonly database: string;
+  readonly user: string;
+  /** What has been SET. The defaults are not in it. */
+  readonly settings: ReadonlyMap<string, string>;
+  /** Absolute paths of the modules that register users' functions. */
+  readonly plugins: readonly string[];
+}
+
+/** The settings that change what hivelet does, with their defaults. Any other is accepted and has no effect. */
+export const SETTINGS = {
+  'hive.auto.convert.join': true,
+  'hive.autogen.columnalias.prefix.label': '_c',
+  'hive.cli.print.header': false,
+  'hive.default.fileformat': 'textfile',
+  'hive.default.fileformat.managed': 'none',
+  'hive.default.nulls.last': false,
+  'hive.display.partition.cols.separately': true,
+  'hive.exec.default.partition.name': '__HIVE_DEFAULT_PARTITION__',
+  'hive.exec.drop.ignorenonexistent': true,
+  'hive.exec.dynamic.partition': true,
+  'hive.exec.dynamic.partition.mode': 'nonstrict',
+  'hive.exec.max.dynamic.partitions': 100_000,
+  'hive.exec.schema.evolution': true,
+  'hive.fetch.task.conversion': 'more',
+  'hive.fileformat.check': true,
+  'hive.groupby.orderby.position.alias': false,
+  'hive.groupby.position.alias': false,
+  'hive.int.timestamp.conversion.in.seconds': false,
+  'hive.join.cache.size': 25_000,
+  'hive.join.emit.interval': 1000,
+  'hive.lazysimple.extended_boolean_literal': false,
+  'hive.mapred.mode': '',
+  'hive.metastore.disallow.incompatible.col.type.changes': true,
+  'hive.msck.path.validation': 'throw',
+  'hive.optimize.correlation': true,
+  'hive.optimize.skewjoin': false,
+  'hive.orderby.position.alias': true,
+  'hive.resultset.use.unique.column.names': true,
+  'hive.skewjoin.key': 100_000,
+  'hive.strict.checks.bucketing': false,
+  'hive.strict.checks.cartesian.product': false,
+  'hive.strict.checks.large.query': false,
+  'hive.strict.checks.type.safety': false,
+  'hive.support.quoted.identifiers': 'column',
+  'hive.table.parameters.default': '',
+  'hive.test.currenttimestamp': '',
+  'hive.typecheck.on.insert': true,
+  'hive.variable.substitute': true,
+  'hivelet.batch.rows': 16_384,
+  'hivelet.optimize': true,
+  'hivelet.piece.bytes': 2 ** 20,
+  'hivelet.spill.force': false,
+  'hivelet.text.check.delimiters': true,
+};
+
+type Settings = typeof SETTINGS;
+
+export function setting<Name extends keyof Settings>(
+  context: Pick<QueryContext, 'settings'>,
+  name: Name,
+): Settings[Name] {
+  const text = context.settings.get(name)?.trim();
+  return (text === undefined ? SETTINGS[name] : parseSetting(name, text)) as Settings[Name];
+}
+
+function parseSetting(name: keyof Settings, text: string): boolean | number | string {
+  const refuse = (expected: string): never => {
+    throw new HiveletError('semantic', `${name} must be ${expected}, not '${text}'`);
+  };
+  switch (typeof SETTINGS[name]) {
+    case 'boolean':
+      return /^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : refuse('true or false');
+    case 'number':
+      return /^-?\d+$/.test(text) ? Number(text) : refuse('a whole number');
+    default:
+      return text;
+  }
+}
