@@ -13,7 +13,7 @@ const layers = [
   ['parser', 'functions', 'formats', 'catalog', 'spill'],
   ['vectors', 'casts', 'settings'],
   ['time'],
-  ['text', 'memory'],
+  ['text', 'memory', 'storage'],
   ['types'],
   ['errors', 'assets', 'kernel'],
 ];

@@ -52,6 +52,8 @@ const loners = new Set([
 
 function partOf(module) {
   if (loners.has(module)) return module;
+  // Every run reads the descriptions of all formats, and must not load their code along with them.
+  if (/^src\/formats\/.+\/format\.ts$/.test(module)) return 'src/formats';
   const namesake = module.replace(/\.ts$/, '');
   return existsSync(namesake) ? namesake : posix.dirname(module);
 }

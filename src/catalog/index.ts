@@ -4,6 +4,5 @@ export { type DataFile, dataFiles, glimpsedBytes, visibleEntries } from './listi
 export * from './model';
 export * from './names';
 export { contains, exists, type PathOptions, Paths, realPath, unlessMissing } from './paths';
-export * from './serdes';
 export type { Transaction } from './transaction';
 export { Warehouse, type WarehouseOptions } from './warehouse';

@@ -1,7 +1,7 @@
 import { createReadStream, fstatSync } from 'node:fs';
 import { type OnReadOpts, Socket, type SocketConstructorOpts } from 'node:net';
 import { explainSystemError, HiveletError } from '../errors';
-import type { Chunks, Taker } from '../formats/byte-stream';
+import type { Chunks, Taker } from '../storage/byte-stream';
 
 const STDIN = 0;
 const CHUNK_BYTES = 2 ** 20;

@@ -1,8 +1,8 @@
-import type { ByteStream } from '../formats/byte-stream';
 import type { PhysicalPlan } from '../planner/physical';
 import { type QueryContext, setting } from '../settings';
 import { MAX_BUDGET } from '../spill/budget';
 import { removeScratchFiles, ScratchFile, type ScratchPlace, scratchPrefix, sweepScratchFiles } from '../spill/scratch';
+import type { ByteStream } from '../storage/byte-stream';
 import type { EngineOptions, Execution, ExecutionOptions } from './execution';
 import { PlanExecution } from './plan-execution';
 import { Spool } from './spool';

@@ -1,5 +1,5 @@
-import type { ByteStream } from '../formats/byte-stream';
 import type { RowEncoding } from '../formats/output/encoding';
+import type { ByteStream } from '../storage/byte-stream';
 import type { Value } from '../types/values';
 import type { Batch } from '../vectors/batch';
 
@@ -25,8 +25,8 @@ export interface ExecutionOptions {
 /** How far a fetch task has delivered. */
 export interface FetchPosition {
   readonly piece: number;
-  /** How far the previous piece's last row reached into it. */
-  readonly overhang: number;
+  /** What the readers of each file had come to share, such as where their splits' rows start. */
+  readonly shared?: readonly unknown[];
   /** Rows read from that piece. */
   readonly rowsRead: number;
   /** Rows that had reached the LIMIT, in all. */

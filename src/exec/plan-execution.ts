@@ -1,16 +1,17 @@
 import { HiveletError } from '../errors';
-import { ByteStream } from '../formats/byte-stream';
+import { OPEN_ENDED } from '../formats/format';
 import type { RowEncoding } from '../formats/output/encoding';
 import { STDIN } from '../formats/spec';
 import type { FileSink, PhysicalPlan, TableScan } from '../planner/physical';
 import type { Block } from '../spill/block-store';
+import { ByteStream } from '../storage/byte-stream';
 import type { Batch } from '../vectors/batch';
 import type { Outcome } from './driver';
 import type { Execution, ExecutionOptions, FetchPosition, OperatorStatistics, WrittenFile } from './execution';
 import { errorOf } from './failure';
 import { Inbox } from './inbox';
 import { typesOf } from './operator';
-import { OPEN_ENDED, pieceBytesOf, planScan, type ScanSpec } from './operators/scan';
+import { pieceBytesOf, planScan, type ScanSpec } from './operators/scan';
 import { Scheduler, type StageRunner } from './scheduler';
 import type { Spool } from './spool';
 import type { Pipeline, ResultOf, SinkSpec, Stage } from './stage';
@@ -31,7 +32,15 @@ export interface Host {
 
 const isOpenEnded = ({ pieces }: Pipeline): boolean => pieces === OPEN_ENDED;
 
-const START: FetchPosition = { piece: 0, overhang: 0, rowsRead: 0, rowsLimited: 0 };
+const START: FetchPosition = { piece: 0, rowsRead: 0, rowsLimited: 0 };
+
+/** A fetch task that starts in the middle of a file needs what the readers of the earlier splits found out. */
+function resumed(rows: Stream, shared: readonly unknown[]): Stream {
+  const [first, ...others] = rows.pipelines;
+  if (first?.source.kind !== 'scan') return rows;
+  const files = first.source.files.map((file, index) => ({ ...file, shared: shared[index] }));
+  return { ...rows, pipelines: [{ ...first, source: { ...first.source, files } }, ...others] };
+}
 
 export class PlanExecution implements Execution, StageRunner {
   position: FetchPosition;
@@ -133,7 +142,7 @@ export class PlanExecution implements Execution, StageRunner {
     if (!spool || (isStaged && mayStopEarly)) return planScan(op, workspace);
     this.spool = spool;
     const plan = (isGrowing = false): Promise<ScanSpec> =>
-      planScan(op, workspace, { ...spool.handle, size: spool.file.size }, isGrowing);
+      planScan(op, workspace, { ...spool.handle, size: isGrowing ? Number.POSITIVE_INFINITY : spool.file.size });
     await this.fillSpool(PIECES_WORTH_A_WORKER * pieceBytesOf(workspace));
     const divides = (await plan()).firstPieces[1] > 1;
     if (!isStaged || !divides || op.sample) await this.fillSpool();
@@ -168,9 +177,9 @@ export class PlanExecution implements Execution, StageRunner {
     try {
       let rows = await scheduler.open(op);
       if (this.plan.mode === 'staged') rows = scheduler.replay(await scheduler.collect(rows, op.id, op.columns), op);
+      if (position.shared) rows = resumed(rows, position.shared);
       const source = rows.pipelines[0]?.source;
-      const seams = source?.kind === 'scan' ? source.seams : undefined;
-      if (seams) seams[position.piece] = position.overhang + 1;
+      const shared = source?.kind === 'scan' ? source.files.map((file) => file.shared) : undefined;
       stage = this.run(rows, { kind: 'deliver', id: op.id, fields: op.columns, encoding }, inbox.receive);
       stage.then(
         () => inbox.complete(),
@@ -182,7 +191,7 @@ export class PlanExecution implements Execution, StageRunner {
         const next = endsPiece ? piece + 1 : piece;
         this.position = {
           piece: next,
-          overhang: Math.max(0, (seams?.[next] ?? 0) - 1),
+          shared,
           rowsRead: endsPiece ? 0 : rowsRead,
           rowsLimited,
         };

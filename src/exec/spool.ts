@@ -1,5 +1,6 @@
-import type { ByteStream } from '../formats/byte-stream';
 import { readScratch, type ScratchFile } from '../spill/scratch';
+import { type ListedFile, localFileSystem, type OpenFile } from '../storage';
+import type { ByteStream } from '../storage/byte-stream';
 import type { StageControl } from './stage-control';
 
 const REPLAY_BYTES = 256 * 1024;
@@ -14,10 +15,19 @@ export interface SpoolHandle {
   readonly extent: BigInt64Array;
 }
 
-/** Blocks a worker until the spool is that long, or has ended, and gives its size. */
-export function sizeReaching({ extent }: SpoolHandle, bytes: number, control: StageControl): number {
-  control.waitUntil(() => Atomics.load(extent, HAS_ENDED) !== 0n || Atomics.load(extent, SIZE) >= bytes);
-  return Number(Atomics.load(extent, SIZE));
+/** A spool as a file. A read blocks its thread until the spool holds that range, or has ended. */
+export function openGrowing(file: ListedFile, { extent }: SpoolHandle, control: StageControl): OpenFile {
+  const source = localFileSystem.open(file);
+  return {
+    name: source.name,
+    size: source.size,
+    read(offset, target): number {
+      const end = offset + target.length;
+      control.waitUntil(() => Atomics.load(extent, HAS_ENDED) !== 0n || Atomics.load(extent, SIZE) >= end);
+      return source.read(offset, target);
+    },
+    close: () => source.close(),
+  };
 }
 
 /** A copy of standard input, so that a staged plan can read it twice, on several threads, or again with wider types. */

@@ -1,11 +1,11 @@
 import { Compiler } from '../expr/compile';
 import type { Column } from '../expr/expr';
-import type { ByteStream } from '../formats/byte-stream';
 import type { Arena } from '../memory';
 import { type QueryContext, setting } from '../settings';
 import { BlockStore } from '../spill/block-store';
 import { Budget, type BudgetTerms } from '../spill/budget';
 import { ScratchFile, type ScratchPlace } from '../spill/scratch';
+import type { ByteStream } from '../storage/byte-stream';
 import { BATCH_ROWS } from '../vectors/batch';
 import type { OperatorStatistics } from './execution';
 

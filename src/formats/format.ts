@@ -1,35 +1,123 @@
-import type { Arena } from '../memory';
+// What a file format must provide. It comes in two halves: a `FileFormat` is a light description that every run may
+// look at, and its `FormatCode` is the reader and writer, which are loaded only when a file of that format is met.
+import type { Arena, Reservation } from '../memory';
 import type { ByteBuilder } from '../memory/bytes';
 import type { QueryContext } from '../settings';
+import type { Awaitable, OpenFile } from '../storage';
 import type { Field } from '../types';
 import type { Batch, Flow } from '../vectors/batch';
-import type { ByteStream } from './byte-stream';
 import type { FormatSpec, InputFile, ReadColumn } from './spec';
 
-/** Bytes to batches, and back. */
 export interface FileFormat<Spec extends FormatSpec = FormatSpec> {
-  /** Into how many pieces of about that size the file divides, for threads to take. 1 if it does not divide. */
-  pieces(file: InputFile<Spec>, pieceBytes: number): number | Promise<number>;
-  open(request: ReadRequest<Spec>): FileReader;
-  /** Absent if hivelet only reads the format. */
-  writer?(spec: Spec, fields: readonly Field[], context: QueryContext): FileWriter;
+  /** As messages spell it. */
+  readonly name: string;
+  /** The kinds of spec that its code reads. */
+  readonly kinds: readonly Spec['kind'][];
+  /** With their dots. A table's new files get the first. */
+  readonly extensions: readonly string[];
+  readonly hive: HiveClasses;
+  /** Whether a file is of this format, from up to `SIGNATURE_BYTES` of each of its ends. It may be damaged. */
+  recognises(head: Buffer, tail: Buffer): boolean;
+  /** How the files of a declared table are read and written. It refuses properties that make no sense. */
+  specOf(table: TableDeclaration): Spec;
+  /** For files that hold their own schema: how to read one that belongs to no declared table. */
+  readonly bareSpec?: Spec;
+  /** The table property that matches columns by their place, which helps where a file's names clash. */
+  readonly positionalProperty?: string;
+  /**
+   * The spec of the files of another format that such a table may hold too, because hivelet has stored them there.
+   * Unless the format `isWritable`, the table's new files are written that way.
+   */
+  standIn?(table: TableDeclaration): FormatSpec;
+  /** Its code has a `writer`. */
+  readonly isWritable: boolean;
+  /** Absent if tables can be declared in this format, but its files cannot be read. */
+  load?(): Awaitable<FormatCode<Spec>>;
 }
 
-export interface ReadRequest<Spec extends FormatSpec = FormatSpec> {
+export const SIGNATURE_BYTES = 16;
+
+/** How Hive's DDL names a format. */
+export interface HiveClasses {
+  /** What each word after STORED AS stands for. */
+  readonly storedAs: Readonly<Record<string, FileClasses>>;
+  /** The names of its InputFormat classes, without their packages. */
+  readonly inputFormats: readonly string[];
+  /** The full names of its SerDe classes. Those that behave alike share a short name. */
+  readonly serdes: Readonly<Record<string, string>>;
+}
+
+export interface FileClasses {
+  readonly inputFormat: string;
+  readonly outputFormat: string;
+  /** Absent if the format leaves the choice to ROW FORMAT. */
+  readonly serde?: string;
+}
+
+/** What a table, or one of its partitions, says of its files. */
+export interface TableDeclaration {
+  readonly serde: string;
+  readonly inputFormat: string;
+  /** The SerDe's properties and the table's in one bag, as Hive hands them to a SerDe. */
+  readonly properties: ReadonlyMap<string, string>;
+  /** The columns that the files were written with. They differ from the table's after an ALTER TABLE. */
+  readonly fields: readonly Field[];
+  /** What SET has changed. Hive takes a few properties from there too. */
+  readonly settings: QueryContext['settings'];
+}
+
+/** Bytes to batches, and back. `Shared` is whatever the readers of one file need to have in common. */
+export interface FormatCode<Spec extends FormatSpec = FormatSpec, Shared = unknown> {
+  /** What a file says of itself. A format has this if it has a `bareSpec`. */
+  inspect?(source: OpenFile): Awaitable<FileSummary>;
+  /** Divides a file for threads to take. It is called once for each scan, on the main thread. */
+  splits(request: SplitRequest<Spec>): Awaitable<Splits<Shared>>;
+  /** Each thread opens its own reader, when it first takes a split of the file. */
+  open(request: ReadRequest<Spec, Shared>): Awaitable<FileReader>;
+  /** All the writers of one thread share `memory`. Each frees what it took when it finishes, and none releases it. */
+  writer?(spec: Spec, fields: readonly Field[], context: QueryContext, memory: Reservation): FileWriter;
+}
+
+export interface FileSummary {
+  readonly fields: readonly Field[];
+  /** Absent if the rows could be counted only by reading them. */
+  readonly rows?: number;
+  /** Further counts that DESCRIBE adds up over a table's files, such as `row groups`. */
+  readonly counts?: Readonly<Record<string, number>>;
+}
+
+export interface SplitRequest<Spec extends FormatSpec = FormatSpec> {
+  /** It is never empty. */
   readonly file: InputFile<Spec>;
+  /** The file's bytes. Whoever made the request closes it. */
+  readonly source: OpenFile;
+  /** The size of a split, for a format that has no divisions of its own. */
+  readonly splitBytes: number;
+  /** Ranges that the query's filter puts on columns. A format may use them to skip rows, and need not. */
+  readonly bounds: readonly ColumnBounds[];
+}
+
+export interface Splits<Shared = unknown> {
+  readonly count: number;
+  /** Plain data that is copied to each thread. A typed array over a `SharedArrayBuffer` in it stays shared. */
+  readonly shared?: Shared;
+}
+
+/** The count of splits in a file that is still being written. */
+export const OPEN_ENDED = 2 ** 24;
+
+export interface ReadRequest<Spec extends FormatSpec = FormatSpec, Shared = unknown> extends SplitRequest<Spec> {
   /** The columns of each batch, in order. There may be none. */
   readonly columns: readonly ReadColumn[];
-  readonly pieceBytes: number;
   readonly batchRows: number;
   /** For the reader's batches. It lies in the heap, where the kernel can reach it. */
   readonly arena: Arena;
-  /** Ranges that the query's filter puts on columns. A reader may use them to skip rows, and need not. */
-  readonly bounds: readonly ColumnBounds[];
-  /** Standard input, as UTF-8 text, if that is the file. */
-  readonly stream?: ByteStream;
-  /** For a file that may be growing: waits until it has that many bytes, or all that it will have, and gives its size. */
-  readonly sizeReaching?: (bytes: number) => number;
-  readonly seams: Seams;
+  /** For what outlives a batch, such as pages and dictionaries. It is in the heap too, and is released after `close`. */
+  readonly memory: Reservation;
+  /** What `splits` gave for this file. */
+  readonly shared?: Shared;
+  /** Blocks until the reader of an earlier split has stored a value other than 0 in a shared slot, and gives it. */
+  awaitSlot(slots: Int32Array, index: number): number;
   /** Tells the user something once, however many threads say it: of one topic, the lowest rank is shown. */
   notice(topic: string, rank: number, message: () => string): void;
 }
@@ -41,16 +129,9 @@ export interface ColumnBounds {
   readonly max: number;
 }
 
-/** Where each piece of a file ended, shared by the threads that read it. */
-export interface Seams {
-  /** Waits for the previous piece, and gives how far its last row reached into this one. */
-  overhangInto(piece: number): number;
-  setOverhangInto(piece: number, bytes: number): void;
-}
-
 export interface FileReader {
-  /** A thread asks for pieces in rising order. */
-  read(piece: number): Flow;
+  /** A thread asks for splits in rising order. */
+  read(split: number): Flow;
   close(): void;
 }
 

@@ -1,5 +1,7 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { isSystemError } from '../errors';
+import { HiveletError } from '../errors';
+import { readLocalRange } from '../storage';
+import { formatOfSpec } from './registry';
+import { text } from './scan/format';
 import { type InputFile, STDIN } from './spec';
 
 const SAMPLE_BYTES = 8192;
@@ -13,20 +15,17 @@ export function estimateRows(files: readonly InputFile[]): number {
   if (files.length === 0) return 0;
   if (files.some(({ path }) => path === STDIN)) return STDIN_ROWS;
   const largest = files.reduce((a, b) => (b.size > a.size ? b : a));
-  const isCompressed = largest.compression !== undefined || largest.format.kind === 'parquet';
+  const isCompressed = largest.compression !== undefined || formatOfSpec(largest.format) !== text;
   return files.reduce((sum, { size }) => sum + size, 0) / (isCompressed ? COMPRESSED_ROW_BYTES : lineBytes(largest));
 }
 
-function lineBytes({ path }: InputFile): number {
-  const sample = Buffer.alloc(SAMPLE_BYTES);
+function lineBytes(file: InputFile): number {
   try {
-    const descriptor = openSync(path, 'r');
-    const length = readSync(descriptor, sample, 0, SAMPLE_BYTES, 0);
-    closeSync(descriptor);
-    return Math.max(1, length) / Math.max(1, sample.toString('latin1', 0, length).split('\n').length - 1);
+    const sample = readLocalRange(file, 0, SAMPLE_BYTES).toString('latin1');
+    return Math.max(1, sample.length) / Math.max(1, sample.split('\n').length - 1);
   } catch (error) {
     // The scan will report what is wrong with the file.
-    if (isSystemError(error)) return PLAIN_ROW_BYTES;
+    if (error instanceof HiveletError) return PLAIN_ROW_BYTES;
     throw error;
   }
 }

@@ -1,7 +1,10 @@
+import type { ListedFile } from '../storage';
 import type { DataType, Field } from '../types';
 
 /** How the bytes of one file stand for rows. It is plain data, so a plan can carry it to a worker. */
-export type FormatSpec = LazyTextSpec | CsvSpec | OpenCsvSpec | RegexSpec | JsonSpec | ParquetSpec;
+export type FormatSpec = TextSpec | ParquetSpec | OrcSpec | AvroSpec | SequenceFileSpec | RcFileSpec;
+
+export type TextSpec = LazyTextSpec | CsvSpec | OpenCsvSpec | RegexSpec | JsonSpec;
 
 /** The formats of declared tables that hold one row a line. */
 export interface LineSpec {
@@ -91,16 +94,29 @@ export interface ParquetSpec {
   readonly byPosition?: boolean;
 }
 
+export interface OrcSpec {
+  readonly kind: 'orc';
+}
+
+export interface AvroSpec {
+  readonly kind: 'avro';
+}
+
+export interface SequenceFileSpec {
+  readonly kind: 'sequencefile';
+}
+
+export interface RcFileSpec {
+  readonly kind: 'rcfile';
+}
+
 /** The path that stands for standard input. Every other path in a plan is absolute. */
 export const STDIN = 'stdin';
 
-export interface InputFile<Spec extends FormatSpec = FormatSpec> {
-  readonly path: string;
-  /** What messages call it. */
-  readonly name: string;
-  /** In bytes, when it was listed. 0 for standard input. */
-  readonly size: number;
+export interface InputFile<Spec extends FormatSpec = FormatSpec> extends ListedFile {
   readonly format: Spec;
+  /** For a declared table's file, the specs that it may turn out to have. Its bytes decide, when the scan is planned. */
+  readonly candidates?: readonly FormatSpec[];
   readonly compression?: 'gzip';
   /** A label that `TextDecoder` knows, if the text is not UTF-8. */
   readonly encoding?: string;

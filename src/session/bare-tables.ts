@@ -3,11 +3,11 @@ import { join, parse, resolve } from 'node:path';
 import type { Paths } from '../catalog';
 import { explainSystemError, HiveletError } from '../errors';
 import { type BareTable, openBareTable, type ReadOptions, type SizeListener } from '../formats/bare';
-import { ByteStream } from '../formats/byte-stream';
 import { canonicalEncoding, decodedBytes } from '../formats/decode';
 import type { Misfit } from '../formats/misfit';
 import { STDIN } from '../formats/spec';
 import type { Source } from '../planner/bind';
+import { ByteStream } from '../storage/byte-stream';
 import { typeName } from '../types';
 
 export interface BareOptions {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { openBareTable } from '../../src/formats/bare';
-import { ByteStream } from '../../src/formats/byte-stream';
+import { ByteStream } from '../../src/storage/byte-stream';
 import { failureOf, folderOf, readBare, readCsv, readFile } from './files';
 
 describe('one table, saved in many ways', () => {

@@ -1,4 +1,5 @@
 // Reads and writes files through the formats alone, as the executor would on one thread.
+
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -6,11 +7,13 @@ import { afterAll } from 'vitest';
 import { displayFormatter } from '../../src/casts/text-forms';
 import { openBareTable } from '../../src/formats/bare';
 import { TypeMisfit } from '../../src/formats/misfit';
-import { formatFor } from '../../src/formats/registry';
+import { codeFor } from '../../src/formats/registry';
 import { Arena } from '../../src/memory';
 import { threadMemory } from '../../src/memory/addresses';
 import { ByteBuilder } from '../../src/memory/bytes';
 import { parseType } from '../../src/parser';
+import { Budget } from '../../src/spill/budget';
+import { fileOfStream, openFile } from '../../src/storage';
 import { typeName } from '../../src/types';
 import { Batch } from '../../src/vectors/batch';
 
@@ -36,31 +39,40 @@ export function batchOf(fields, rows) {
   );
 }
 
+export function newReservation() {
+  const terms = { limit: 2 ** 28, usedPages: new Int32Array(1), owner: 1, threads: 1, refuseAll: false };
+  return new Budget(terms).reserve('a test');
+}
+
 export async function readFile(file, fields, { notices = [], bounds = [], stream } = {}) {
-  const format = await formatFor(file.format);
-  const pieceBytes = 2 ** 20;
-  const reader = format.open({
-    file,
+  const format = await codeFor(file.format);
+  const source = stream ? fileOfStream(file.name, stream) : openFile(file);
+  const request = { file, source, bounds, splitBytes: 2 ** 20 };
+  const { count, shared } = source.size === 0 ? { count: 0 } : await format.splits(request);
+  if (count === 0) return [];
+  const memory = newReservation();
+  const reader = await format.open({
+    ...request,
+    shared,
     columns: fields.map((field, index) => ({ kind: 'field', index, ...field })),
-    pieceBytes,
     batchRows: 100,
-    bounds,
     arena: new Arena(threadMemory),
-    stream,
-    seams: { overhangInto: () => 0, setOverhangInto: () => undefined },
+    memory,
+    awaitSlot: (slots, index) => slots[index],
     notice: (_topic, _rank, message) => notices.push(message()),
   });
   const rows = [];
   try {
-    const pieces = await format.pieces(file, pieceBytes);
-    for (let piece = 0; piece < pieces; piece++) {
-      for (const batch of reader.read(piece)) {
+    for (let split = 0; split < count; split++) {
+      for (const batch of reader.read(split)) {
         if (batch instanceof Promise) await batch;
         else for (let row = 0; row < batch.length; row++) rows.push(batch.row(row));
       }
     }
   } finally {
     reader.close();
+    source.close();
+    memory.release();
   }
   return rows;
 }
@@ -71,7 +83,12 @@ export function readAs(format, fields, contents, { encoding, ...options } = {}) 
 }
 
 export async function writeAs(spec, fields, rows, settings = {}) {
-  const writer = (await formatFor(spec)).writer(spec, fields, { settings: new Map(Object.entries(settings)) });
+  const writer = (await codeFor(spec)).writer(
+    spec,
+    fields,
+    { settings: new Map(Object.entries(settings)) },
+    newReservation(),
+  );
   const out = new ByteBuilder();
   for (let at = 0; at < rows.length; at += 2048) writer.write(batchOf(fields, rows.slice(at, at + 2048)), out);
   writer.finish(out);

@@ -2,12 +2,13 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ByteStream } from '../../src/formats/byte-stream';
-import { textFormat } from '../../src/formats/scan';
+import { textCode } from '../../src/formats/scan';
 import { lazyCellParser } from '../../src/formats/serde/lazy';
 import { STDIN } from '../../src/formats/spec';
 import { Arena } from '../../src/memory';
 import { threadMemory } from '../../src/memory/addresses';
+import { fileOfStream, openFile } from '../../src/storage';
+import { ByteStream } from '../../src/storage/byte-stream';
 import { DATE, DOUBLE, decimal, INT, STRING, TIMESTAMP } from '../../src/types';
 import { folderOf } from './files';
 
@@ -20,26 +21,21 @@ async function scan(text, format, types, { pieceBytes = 2 ** 20, chunkBytes = 0 
   }
   const path = chunkBytes ? STDIN : join(folderOf({ data: bytes }), 'data');
   const file = { path, name: 'data', size: bytes.length, format };
-  const overhangs = [];
-  const reader = textFormat.open({
-    file,
+  const source = chunkBytes ? fileOfStream('data', new ByteStream(chunks())) : openFile(file);
+  const request = { file, source, splitBytes: pieceBytes, bounds: [] };
+  const { count, shared } = textCode.splits(request);
+  const reader = textCode.open({
+    ...request,
+    shared,
     columns: types.map((type, index) => ({ kind: 'field', index, name: `c${index}`, type })),
-    pieceBytes,
     batchRows: 5,
-    bounds: [],
     arena,
-    stream: chunkBytes ? new ByteStream(chunks()) : undefined,
-    seams: {
-      overhangInto: (piece) => overhangs[piece],
-      setOverhangInto: (piece, overhang) => {
-        overhangs[piece] = overhang;
-      },
-    },
+    awaitSlot: (slots, index) => slots[index],
     notice: () => undefined,
   });
   const rows = [];
   try {
-    for (let piece = 0; piece < textFormat.pieces(file, pieceBytes); piece++) {
+    for (let piece = 0; piece < count; piece++) {
       for (const batch of reader.read(piece)) {
         if (batch instanceof Promise) await batch;
         else for (let row = 0; row < batch.length; row++) rows.push(batch.row(row));
@@ -47,6 +43,7 @@ async function scan(text, format, types, { pieceBytes = 2 ** 20, chunkBytes = 0 
     }
   } finally {
     reader.close();
+    source.close();
   }
   return rows;
 }

@@ -1,32 +1,36 @@
-import type { FileFormat, FileReader, Seams } from '../../formats/format';
-import { formatFor, textFormatFor } from '../../formats/registry';
-import { type ReadColumn, STDIN } from '../../formats/spec';
+import { matchingSpec } from '../../formats/declared';
+import { type FileReader, OPEN_ENDED, type Splits } from '../../formats/format';
+import { codeFor, formatOfFile } from '../../formats/registry';
+import { type InputFile, type ReadColumn, STDIN } from '../../formats/spec';
 import { zeroed } from '../../memory/addresses';
 import type { ScanFile, TableScan } from '../../planner/physical';
 import { setting } from '../../settings';
+import { fileOfStream, type OpenFile, openFile, whenReady, withOpenFile } from '../../storage';
 import { STRING } from '../../types';
 import type { Float64Vector, Vector } from '../../vectors';
-import { type Batch, type BatchColumn, type Flow, Selected, settled } from '../../vectors/batch';
+import { type Batch, type BatchColumn, type Flow, Selected } from '../../vectors/batch';
 import { vectorOf } from '../../vectors/builder';
 import type { Source } from '../operator';
-import { type SpoolHandle, sizeReaching } from '../spool';
+import { openGrowing, type SpoolHandle } from '../spool';
 import type { StageControl } from '../stage-control';
 import { KILOBYTES_READ, type Workspace } from '../workspace';
 
-/** The pieces of all the files are numbered in one sequence. */
+/** A file as it will be read, and how it divides. */
+export interface DividedFile extends Splits {
+  readonly file: InputFile;
+}
+
+/** The splits of all the files are numbered in one sequence, and each is a piece of the stage. */
 export interface ScanSpec {
   readonly kind: 'scan';
   readonly op: TableScan;
+  /** One for each of the operator's files. */
+  readonly files: readonly DividedFile[];
   /** For each file, the number of its first piece; and last, the count of all. */
   readonly firstPieces: readonly number[];
-  /** Shared. For each piece, 1 more than the overhang into it, or 0 while that is unknown. */
-  readonly seams: Int32Array;
-  /** Standard input, if it is being copied to a scratch file, and the size at which the plan found that. */
+  /** Standard input, if it is being copied to a scratch file, and its size, which is infinite until it has ended. */
   readonly spool?: SpoolHandle & { readonly size: number };
 }
-
-/** The count of pieces in a spool that has not ended. */
-export const OPEN_ENDED = 2 ** 24;
 
 export const pieceBytesOf = (workspace: Workspace): number =>
   Math.max(1, setting(workspace.context, 'hivelet.piece.bytes'));
@@ -37,20 +41,29 @@ function readable({ file }: ScanFile, spool: ScanSpec['spool']): ScanFile['file'
   return { ...file, path: spool.path, size: spool.size, encoding: undefined, compression: undefined };
 }
 
-export async function planScan(
-  op: TableScan,
-  workspace: Workspace,
-  spool?: ScanSpec['spool'],
-  isGrowing = false,
-): Promise<ScanSpec> {
+export async function planScan(op: TableScan, workspace: Workspace, spool?: ScanSpec['spool']): Promise<ScanSpec> {
+  const files: DividedFile[] = [];
   const firstPieces = [0];
   for (const scanFile of op.files) {
-    const file = readable(scanFile, spool);
-    const pieces = isGrowing ? OPEN_ENDED : await (await formatFor(file.format)).pieces(file, pieceBytesOf(workspace));
-    firstPieces.push(firstPieces[firstPieces.length - 1] + pieces);
+    const divided = await divide(readable(scanFile, spool), op, pieceBytesOf(workspace));
+    firstPieces.push(firstPieces[files.length] + divided.count);
+    files.push(divided);
   }
-  const seams = new Int32Array(new SharedArrayBuffer(4 * (firstPieces[op.files.length] + 1)));
-  return { kind: 'scan', op, firstPieces, seams, spool };
+  return { kind: 'scan', op, files, firstPieces, spool };
+}
+
+async function divide(listed: InputFile, { bounds }: TableScan, splitBytes: number): Promise<DividedFile> {
+  if (listed.path === STDIN) return { file: listed, count: 1 };
+  // An empty bucket is an empty file, whatever the format.
+  if (listed.size === 0) return { file: listed, count: 0 };
+  return withOpenFile(listed, async (source) => {
+    const { candidates, name } = listed;
+    const file = candidates
+      ? { ...listed, format: matchingSpec(name, await formatOfFile(source), candidates) }
+      : listed;
+    const code = await codeFor(file.format);
+    return { file, ...(await code.splits({ file, source, splitBytes, bounds })) };
+  });
 }
 
 /** Where a source is in its piece, so that a fetch task can go on from there with wider types. */
@@ -61,7 +74,9 @@ export interface ScanProgress {
 
 export class ScanSource implements Source {
   private fileIndex = -1;
+  private source: OpenFile | undefined;
   private reader: FileReader | undefined;
+  private readonly memory = this.workspace.budget.reserve(this.spec.op.id);
   /** For each column that has one value throughout the file, a vector of that value. */
   private constants: (Vector | undefined)[] = [];
   private readonly readColumns: ReadColumn[];
@@ -78,30 +93,26 @@ export class ScanSource implements Source {
     private readonly control: StageControl,
     private readonly progress: ScanProgress,
   ) {
-    const { sources, columns, sample, files } = spec.op;
+    const { sources, columns, sample } = spec.op;
     this.readColumns = sources.flatMap((source, index): ReadColumn[] => {
       if (source.kind === 'field') return [{ ...source, kind: 'field', type: columns[index].type }];
       return source.kind === 'offset' ? [{ kind: 'offset' }] : [];
     });
     if (sample && sample.kind !== 'rows') this.readColumns.push({ kind: 'offset' });
-    const totalBytes = (): number => files.reduce((sum, file) => sum + readable(file, spec.spool).size, 0);
+    const totalBytes = (): number => spec.files.reduce((sum, { file }) => sum + file.size, 0);
     this.sampleBytesLeft = sample?.kind === 'percent' ? (totalBytes() * sample.amount) / 100 : (sample?.amount ?? 0);
     this.zeros = zeroed(workspace.arena().int32s(workspace.batchRows));
   }
 
   *read(piece: number): Flow {
-    const { firstPieces, op, spool } = this.spec;
+    const { firstPieces, files } = this.spec;
     const { progress } = this;
     let index = Math.max(0, this.fileIndex);
     while (firstPieces[index + 1] <= piece) index++;
-    if (index !== this.fileIndex) {
-      const { format } = op.files[index].file;
-      // Another thread may be blocked on this piece's seam, so text is opened without a pause.
-      this.open(index, format.kind === 'parquet' ? yield* settled(formatFor(format)) : textFormatFor(format));
-    }
+    if (index !== this.fileIndex) yield* this.open(index);
     if (this.allowance <= 0) return;
 
-    const { path, size } = readable(op.files[index], spool);
+    const { path, size } = files[index].file;
     for (const item of (this.reader as FileReader).read(piece - firstPieces[index])) {
       if (item instanceof Promise) {
         // Standard input forgets the rows that it has given up before each wait.
@@ -123,14 +134,16 @@ export class ScanSource implements Source {
 
   close(): void {
     this.reader?.close();
-    this.reader = undefined;
+    this.source?.close();
+    this.memory.release();
+    this.reader = this.source = undefined;
   }
 
-  private open(index: number, format: FileFormat): void {
+  private *open(index: number): Flow {
     const { workspace } = this;
-    const { op, spool, firstPieces } = this.spec;
+    const { op, files } = this.spec;
     const { partition } = op.files[index];
-    const file = readable(op.files[index], spool);
+    const { file, shared } = files[index];
     this.close();
     this.fileIndex = index;
     if (op.sample?.kind === 'rows') this.allowance = op.sample.amount;
@@ -143,29 +156,29 @@ export class ScanSource implements Source {
       if (source.kind === 'partition') return vectorOf(op.columns[column].type, [partition[source.index]]);
       return source.kind === 'fileName' ? vectorOf(STRING, [path === STDIN ? path : `file:${path}`]) : undefined;
     });
-    this.reader = format.open({
+    const code = yield* whenReady(codeFor(file.format));
+    this.source = this.sourceOf(file);
+    const reader = code.open({
       file,
+      source: this.source,
+      shared,
       columns: this.readColumns,
-      pieceBytes: pieceBytesOf(workspace),
+      splitBytes: pieceBytesOf(workspace),
       batchRows: workspace.batchRows,
       bounds: op.bounds,
       arena: this.readerArena,
-      stream: file.path === STDIN ? workspace.openStdin?.() : undefined,
-      sizeReaching: spool && ((bytes) => sizeReaching(spool, bytes, this.control)),
-      seams: this.seamsFrom(firstPieces[index]),
+      memory: this.memory,
+      awaitSlot: (slots, slot) => this.control.waitForNonZero(slots, slot),
       notice: (topic, rank, message) => workspace.notice(topic, rank, message),
     });
+    this.reader = yield* whenReady(reader);
   }
 
-  private seamsFrom(firstPiece: number): Seams {
-    const { seams } = this.spec;
-    return {
-      overhangInto: (piece) => this.control.waitForNonZero(seams, firstPiece + piece) - 1,
-      setOverhangInto: (piece, bytes) => {
-        Atomics.store(seams, firstPiece + piece, bytes + 1);
-        Atomics.notify(seams, firstPiece + piece);
-      },
-    };
+  private sourceOf(file: InputFile): OpenFile {
+    const { spool } = this.spec;
+    const stream = file.path === STDIN ? this.workspace.openStdin?.() : undefined;
+    if (stream) return fileOfStream(file.name, stream);
+    return spool && !Number.isFinite(file.size) ? openGrowing(file, spool, this.control) : openFile(file);
   }
 
   private sampledRows(batch: Batch): number {

@@ -4,13 +4,14 @@ import { basename, delimiter, join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { HiveletError } from '../../errors';
 import type { Column } from '../../expr/expr';
-import { ByteStream } from '../../formats/byte-stream';
-import { textFormat } from '../../formats/scan';
+import { openText } from '../../formats/scan';
 import { lazyTextWriter } from '../../formats/serde/lazy';
 import { STDIN } from '../../formats/spec';
 import { ByteBuilder } from '../../memory/bytes';
 import type { ScriptOperator } from '../../planner/physical';
 import type { Block } from '../../spill/block-store';
+import { fileOfStream } from '../../storage';
+import { ByteStream } from '../../storage/byte-stream';
 import { type Flow, settled } from '../../vectors/batch';
 import { type Source, typesOf } from '../operator';
 import { CANCELLED, type Workspace } from '../workspace';
@@ -75,15 +76,17 @@ function* converse(child: Child, spec: ScriptSpec, workspace: Workspace): Flow {
   });
   const feeding = feed(child.stdin, spec, workspace);
   feeding.catch(() => child.stdin.destroy());
-  const reader = textFormat.open({
-    file: { path: STDIN, name: `the output of '${command}'`, size: 0, format: outputFormat },
+  const file = { path: STDIN, name: `the output of '${command}'`, size: 0, format: outputFormat };
+  const reader = openText({
+    file,
     columns: columns.map(({ name, type }, index) => ({ kind: 'field', index, name, type })),
-    pieceBytes: 256 * 1024,
+    splitBytes: 256 * 1024,
     batchRows: workspace.batchRows,
     bounds: [],
     arena: workspace.arena(),
-    stream: new ByteStream(child.stdout),
-    seams: { overhangInto: () => 0, setOverhangInto: () => undefined },
+    memory: workspace.budget.reserve(spec.op.id),
+    source: fileOfStream(file.name, new ByteStream(child.stdout)),
+    awaitSlot: (slots, index) => slots[index],
     notice: (topic, rank, message) => workspace.notice(topic, rank, message),
   });
   try {

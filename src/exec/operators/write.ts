@@ -1,12 +1,12 @@
-import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hiveRowHasher } from '../../casts/hive-hash';
-import { explainSystemError, HiveletError } from '../../errors';
-import type { FileFormat, FileWriter } from '../../formats/format';
-import { formatFor } from '../../formats/registry';
+import { HiveletError } from '../../errors';
+import type { FileWriter, FormatCode } from '../../formats/format';
+import { codeFor } from '../../formats/registry';
 import { ByteBuilder } from '../../memory/bytes';
 import { thread } from '../../memory/kernel';
 import type { WriteTarget } from '../../planner/plan';
+import { localFileSystem } from '../../storage';
 import { type Field, INT } from '../../types';
 import { Int32Vector } from '../../vectors';
 import { Batch } from '../../vectors/batch';
@@ -27,7 +27,7 @@ export interface WriteSpec {
 /** What all of a thread's files together may hold back. No file stays open, so there can be any number of them. */
 const PENDING_BYTES = 2 * 2 ** 20;
 
-/** The same for the rows that Parquet gathers into groups. */
+/** The same for the rows that a columnar format gathers before it writes them. */
 const HELD_BYTES = 16 * 2 ** 20;
 
 interface OutputFile {
@@ -38,7 +38,7 @@ interface OutputFile {
 }
 
 export async function writeSink(spec: WriteSpec, workspace: Workspace): Promise<Sink<WrittenFile[]>> {
-  return new WriteSink(spec, await formatFor(spec.target.format), workspace);
+  return new WriteSink(spec, await codeFor(spec.target.format), workspace);
 }
 
 /** Writes one file for each dynamic partition and bucket that this thread meets. */
@@ -49,12 +49,13 @@ class WriteSink implements Sink<WrittenFile[]> {
   private readonly destinations: GroupTable;
   private readonly files: OutputFile[] = [];
   private readonly arena = this.workspace.arena();
+  private readonly memory = this.workspace.budget.reserve(this.spec.id);
   private pendingBytes = 0;
   private heldBytes = 0;
 
   constructor(
     private readonly spec: WriteSpec,
-    private readonly format: FileFormat,
+    private readonly code: FormatCode,
     private readonly workspace: Workspace,
   ) {
     const positions = spec.fields.map((_, position) => position);
@@ -131,7 +132,12 @@ class WriteSink implements Sink<WrittenFile[]> {
 
   private newFile(): OutputFile {
     const { id, target, fields, folder } = this.spec;
-    const writer = this.format.writer?.(target.format, fields.slice(0, this.stored.length), this.workspace.context);
+    const writer = this.code.writer?.(
+      target.format,
+      fields.slice(0, this.stored.length),
+      this.workspace.context,
+      this.memory,
+    );
     if (!writer) throw new HiveletError('unsupported', `the format of ${target.name} can be read but not written`);
     const path = join(folder, `${id}-${this.workspace.job.id}-${thread.id}-${this.files.length}`);
     return { path, writer, pending: undefined, rows: 0 };
@@ -139,11 +145,7 @@ class WriteSink implements Sink<WrittenFile[]> {
 
   private drain(file: OutputFile): void {
     if (!file.pending) return;
-    try {
-      appendFileSync(file.path, file.pending.contents());
-    } catch (error) {
-      throw explainSystemError(error, `write ${this.spec.target.name} in ${this.spec.folder}`);
-    }
+    localFileSystem.append(file.path, file.pending.contents(), `${this.spec.target.name} in ${this.spec.folder}`);
     this.pendingBytes = 0;
     if (this.files.length === 1) file.pending.clear();
     else file.pending = undefined;

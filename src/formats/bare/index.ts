@@ -1,22 +1,19 @@
 // Bare files: a table with no CREATE TABLE. Its format and types are guessed from a sample and verified by the scan.
+
 import { HiveletError } from '../../errors';
-import type { ByteStream } from '../byte-stream';
+import { type OpenFile, readRange, withOpenFile } from '../../storage';
+import type { ByteStream } from '../../storage/byte-stream';
 import { canonicalEncoding } from '../decode';
+import type { FileFormat } from '../format';
 import type { Misfit } from '../misfit';
+import { formatOfFile } from '../registry';
+import { text } from '../scan/format';
 import { STDIN } from '../spec';
 import { misspeltTypeNotices } from './columns';
 import { surveyCsv } from './csv';
 import { surveyJson } from './json';
 import { partitionsOf } from './partitions';
-import {
-  containerOf,
-  fileSampler,
-  mixedFormats,
-  readSample,
-  type SampledFile,
-  streamSampler,
-  textKindOf,
-} from './sample';
+import { fileSampler, mixedFormats, readSample, type SampledFile, streamSampler, textKindOf } from './sample';
 import { listSource, type PathCheck, type SourceFile } from './sources';
 import type { BareTable, ReadOptions, Survey } from './table';
 
@@ -53,25 +50,28 @@ export async function openBareTable(
   const filled = listed.filter(({ size }) => size > 0);
   const name = listed.length === 1 ? listed[0].name : source;
   if (filled.length === 0) throw new HiveletError('data', `${name} is empty, so it has no columns`);
-  const containers = filled.map((file) => containerOf(file.path, file.name));
-  const isParquet = containers[0] === 'parquet';
-  const stranger = containers.findIndex((container) => (container === 'parquet') !== isParquet);
-  if (stranger >= 0) throw mixedFormats(filled[stranger].name, isParquet ? 'Parquet' : 'text');
-  const encoding = isParquet ? undefined : canonicalEncoding(options.encoding);
+  const found: Awaited<ReturnType<typeof sniff>>[] = [];
+  for (const file of filled) found.push(await withOpenFile(file, sniff));
+  const [{ format }] = found;
+  const stranger = found.findIndex((other) => other.format !== format);
+  if (stranger >= 0) throw mixedFormats(filled[stranger].name, format.name);
+  const encoding = format.bareSpec ? undefined : canonicalEncoding(options.encoding);
   const files = filled.map(({ path, name, size }, index): SampledFile => {
-    const file = {
-      path,
-      name,
-      size,
-      encoding,
-      compression: containers[index] === 'gzip' ? 'gzip' : undefined,
-    } as const;
+    const file = { path, name, size, encoding, compression: found[index].compression };
     return { file, sampler: fileSampler(file) };
   });
-  const survey = isParquet
-    ? await (await import('./parquet')).surveyParquet(name, files, options)
+  const survey = format.bareSpec
+    ? await (await import('./self-described')).surveySelfDescribed(name, format, format.bareSpec, files, options)
     : await surveyText(name, files, options);
   return tableOf(name, filled, files, survey, options);
+}
+
+/** A file that does not hold its own schema is sampled as text, which refuses it by name if it is not. */
+async function sniff(source: OpenFile): Promise<{ format: FileFormat; compression?: 'gzip' }> {
+  const format = await formatOfFile(source);
+  if (format.bareSpec) return { format };
+  const isGzip = (await readRange(source, 0, 2)).toString('latin1') === '\x1f\x8b';
+  return { format: text, compression: isGzip ? 'gzip' : undefined };
 }
 
 async function surveyText(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {

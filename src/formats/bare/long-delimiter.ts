@@ -1,10 +1,10 @@
 // CSV whose cells are parted by more than one byte, such as `||`, `§` or a comma and spaces. The scan kernel knows
 // only single bytes, so the text is rewritten on its way there, and gets the same checks and messages as any other.
 import { HiveletError } from '../../errors';
-import { ByteStream } from '../byte-stream';
+import { chunksOf, fileOfStream } from '../../storage';
+import { ByteStream } from '../../storage/byte-stream';
 import { decodedBytes } from '../decode';
-import type { FileFormat } from '../format';
-import { chunksOf } from '../read-bytes';
+import type { FileReader, ReadRequest } from '../format';
 import { CsvRows } from '../scan/csv-rows';
 import { StreamReader } from '../scan/stream-reader';
 import type { CsvSpec, InputFile } from '../spec';
@@ -20,18 +20,16 @@ export function hasLongDelimiter({ delimiter, spaced }: CsvSpec): boolean {
   return spaced === true || Buffer.byteLength(delimiter) > 1;
 }
 
-export const longDelimiterFormat: FileFormat<CsvSpec> = {
-  pieces: () => 1,
-
-  open(original) {
-    const { file, stream: pipe } = original;
-    const source = pipe?.rest() ?? decodedBytes(chunksOf(file, CHUNK_BYTES), file);
-    const stream = (pipe && rewrittenPipes.get(pipe)) ?? new ByteStream(rewritten(source, file));
-    if (pipe) rewrittenPipes.set(pipe, stream);
-    const request = { ...original, stream, file: { ...file, format: { ...file.format, delimiter: UNIT_SEPARATOR } } };
-    return new StreamReader(request, new CsvRows(request));
-  },
-};
+export function longDelimiterReader(original: ReadRequest<CsvSpec>): FileReader {
+  const { file, source } = original;
+  const pipe = source.stream;
+  const bytes = pipe?.rest() ?? decodedBytes(chunksOf(source, CHUNK_BYTES), file);
+  const stream = (pipe && rewrittenPipes.get(pipe)) ?? new ByteStream(rewritten(bytes, file));
+  if (pipe) rewrittenPipes.set(pipe, stream);
+  const format = { ...file.format, delimiter: UNIT_SEPARATOR };
+  const request = { ...original, source: fileOfStream(file.name, stream), file: { ...file, format } };
+  return new StreamReader(request, new CsvRows(request));
+}
 
 enum Place {
   CellStart,

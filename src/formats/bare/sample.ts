@@ -2,10 +2,10 @@
 import { isUtf8 } from 'node:buffer';
 import { HiveletError } from '../../errors';
 import { LIMITS } from '../../errors/limits';
-import { ByteStream } from '../byte-stream';
+import { chunksOf, openFile } from '../../storage';
+import { ByteStream } from '../../storage/byte-stream';
 import { decodedBytes } from '../decode';
 import { foreignFileError } from '../foreign';
-import { chunksOf, readBytes } from '../read-bytes';
 import type { InputFile } from '../spec';
 
 export type BareFile = Omit<InputFile, 'format'>;
@@ -34,16 +34,9 @@ const HEAD_BYTES = 512;
 /** A pipe that has sent this much without a row is not slow, and is not searched again for each chunk. */
 const LONG_ROW_BYTES = 2 ** 20;
 
-export function containerOf(path: string, name: string): 'gzip' | 'parquet' | undefined {
-  const magic = readBytes({ path, name }, 0, 5).toString('latin1');
-  if (magic.startsWith('\x1f\x8b')) return 'gzip';
-  // A CSV header could start with the same four letters, but not go on with a control character.
-  return magic.startsWith('PAR1') && magic[4] < ' ' && !/[\t\r\n]/.test(magic[4]) ? 'parquet' : undefined;
-}
-
 export function fileSampler(file: BareFile): Sampler {
   return async (bytes) => {
-    const stream = new ByteStream(decodedBytes(chunksOf(file, CHUNK_BYTES), file));
+    const stream = new ByteStream(decodedBytes(chunksOf(openFile(file), CHUNK_BYTES), file));
     await stream.fill(bytes + 1);
     stream.close();
     return sampleOf(stream, bytes);

@@ -1,10 +1,9 @@
 import type { FileMetaData, Statistics } from 'hyparquet';
 import { HiveletError } from '../../errors';
+import { type OpenFile, readAtOnce } from '../../storage';
 import { type DataType, isFloating } from '../../types';
 import { foreignFileError } from '../foreign';
 import type { ColumnBounds } from '../format';
-import { readBytes } from '../read-bytes';
-import type { InputFile } from '../spec';
 import { decoding, type Library } from './library';
 
 const MAGIC = 'PAR1';
@@ -22,7 +21,12 @@ const STATISTICS_PARSERS = {
 /** More than any time zone is ahead of UTC, or behind it. */
 const DAY_MICROS = 86_400e6;
 
-export function readFooter(library: Library, file: Omit<InputFile, 'format'>): FileMetaData {
+export function readBytes(file: OpenFile, offset: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafeSlow(length);
+  return bytes.subarray(0, readAtOnce(file, offset, bytes));
+}
+
+export function readFooter(library: Library, file: OpenFile): FileMetaData {
   const trailer = readBytes(file, Math.max(0, file.size - TRAILER_BYTES), TRAILER_BYTES);
   const length = trailer.toString('latin1', 4) === MAGIC ? trailer.readUInt32LE(0) + TRAILER_BYTES : file.size;
   if (length >= file.size) throw notParquet(file);
@@ -36,7 +40,7 @@ export function readFooter(library: Library, file: Omit<InputFile, 'format'>): F
   });
 }
 
-function notParquet(file: Omit<InputFile, 'format'>): HiveletError {
+function notParquet(file: OpenFile): HiveletError {
   const head = readBytes(file, 0, 16);
   if (head.toString('latin1').startsWith(MAGIC)) {
     return new HiveletError('data', `${file.name} is not a whole Parquet file: its footer is missing or damaged`);

@@ -7,9 +7,8 @@ import type { Value } from '../../types/values';
 import { Batch, type ColumnSource, type Flow, rowRange, Selected } from '../../vectors/batch';
 import { builderOf, constantVector } from '../../vectors/builder';
 import type { FileReader, ReadRequest } from '../format';
-import { readBytes } from '../read-bytes';
 import type { FieldColumn, ParquetSpec } from '../spec';
-import { liesOutside, readFooter } from './footer';
+import { liesOutside, readBytes, readFooter } from './footer';
 import { decoding, type Library } from './library';
 import { checkPages } from './pages';
 import { type Converter, columnsOf, converterOf, type FileColumn, findMember, typeOf } from './schema';
@@ -35,7 +34,7 @@ export class ParquetReader implements FileReader {
     private readonly library: Library,
     private readonly request: ReadRequest<ParquetSpec>,
   ) {
-    this.metadata = readFooter(library, request.file);
+    this.metadata = readFooter(library, request.source);
     const columns = decoding(request.file.name, () => columnsOf(library, this.metadata));
     this.matches = request.columns.map((wanted) => (wanted.kind === 'field' ? this.match(wanted, columns) : undefined));
   }
@@ -113,7 +112,7 @@ export class ParquetReader implements FileReader {
     const { library, request } = this;
     const [start, length] = [startOf(chunk), Number(chunk.total_compressed_size)];
     if (start < 0 || start + length > request.file.size) throw new Error('a column lies outside the file');
-    const view = viewOf(readBytes(request.file, start, length));
+    const view = viewOf(readBytes(request.source, start, length));
     checkPages(library, view, chunk);
     const { element, path } = schemaPath[schemaPath.length - 1];
     return library.readColumn(

@@ -1,45 +1,58 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { explainSystemError, HiveletError, type Position } from '../../errors';
+import { HiveletError, type Position } from '../../errors';
 import { LIMITS } from '../../errors/limits';
+import { readAtOnce } from '../../storage';
 import type { Flow } from '../../vectors/batch';
 import type { FileReader, ReadRequest } from '../format';
+import type { TextSpec } from '../spec';
 import type { RowReader } from './row-reader';
 import type { Indexed } from './scanner';
 import { CR, checkRowLength, checkUnfinishedRow, countLineEnds, isLineEnd, LF, terminate, type Window } from './window';
 
-/** How far past its end a piece is read at first, in the hope of finishing its last row. */
+/** How far past its end a split is read at first, in the hope of finishing its last row. */
 const LOOKAHEAD = 4096;
 const COUNTING_BYTES = 256 * 1024;
 
-/** Reads a file in pieces that any thread may take. A piece holds the rows that start in it. */
-export class PieceReader implements FileReader {
-  private readonly descriptor: number;
+/**
+ * For each split, how far the last row of the one before reached into it, plus 1; or 0 while that is unknown.
+ * A line end may lie inside a quoted cell, so only the reader of the previous split can tell where a split's rows start.
+ */
+export type Overhangs = Int32Array;
+
+export const newOverhangs = (splits: number): Overhangs => new Int32Array(new SharedArrayBuffer(4 * (splits + 1)));
+
+/** Reads a file in splits that any thread may take. A split holds the rows that start in it. */
+export class SplitReader implements FileReader {
+  private readonly source = this.request.source;
   private readonly dataOffset: number;
 
   constructor(
-    private readonly request: ReadRequest,
+    private readonly request: ReadRequest<TextSpec, Overhangs>,
     private readonly rows: RowReader,
   ) {
-    this.descriptor = this.attempt(() => openSync(request.file.path, 'r'));
     this.dataOffset = rows.dataOffset + this.offsetAfterLines(rows.headerLines);
   }
 
-  *read(piece: number): Flow {
-    const { pieceBytes, seams, file } = this.request;
+  *read(split: number): Flow {
+    const { splitBytes, file } = this.request;
     const { scanner, quoted } = this.rows;
-    const offset = this.dataOffset + piece * pieceBytes;
-    const length = this.bytesAt(offset, pieceBytes);
-    const limit = scanner.text + length;
+    const overhangs = quoted ? this.request.shared : undefined;
+    const offset = this.dataOffset + split * splitBytes;
+    let length = this.bytesAt(offset, splitBytes);
     let reach = length + LOOKAHEAD;
     let { window, end } = this.load(offset, reach);
+    // The end of a file that was still being written is found only by reading up to it.
+    if (window.fileEnd !== undefined && !Number.isFinite(this.source.size)) {
+      length = Math.max(0, Math.min(length, window.fileEnd - scanner.text));
+    }
+    const limit = scanner.text + length;
 
     let start = scanner.text;
-    while (piece > 0 && start < limit && !isLineEnd(scanner.bytes[start - 1])) start++;
+    while (split > 0 && start < limit && !isLineEnd(scanner.bytes[start - 1])) start++;
     let found: Indexed | undefined;
-    if (quoted && piece > 0) {
-      // That line end may lie inside a quoted cell. Index on the guess, then ask where the previous piece really ended.
+    if (overhangs && split > 0) {
+      // That line end may lie inside a quoted cell. Index on the guess, then ask where the previous split really ended.
       found = scanner.indexRegular(start, end);
-      const trueStart = scanner.text + seams.overhangInto(piece);
+      const trueStart = scanner.text + this.request.awaitSlot(overhangs, split) - 1;
       if (trueStart !== start) [start, found] = [trueStart, undefined];
     }
 
@@ -59,21 +72,22 @@ export class PieceReader implements FileReader {
       ({ window, end } = this.load(offset, reach));
       [next, found] = [start, undefined];
     }
-    if (quoted) seams.setOverhangInto(piece + 1, Math.max(0, next - limit));
+    if (overhangs) {
+      Atomics.store(overhangs, split + 1, Math.max(0, next - limit) + 1);
+      Atomics.notify(overhangs, split + 1);
+    }
     if (rowCount === 0) return;
     checkRowLength(window, scanner.rowStart(rowCount - 1), next - 1);
     yield* this.rows.batches(this.rows.select(rowCount, window), window);
   }
 
   close(): void {
-    closeSync(this.descriptor);
     this.rows.release();
   }
 
   /** How many of the wanted bytes the file has. */
   private bytesAt(offset: number, wanted: number): number {
-    const { file, sizeReaching } = this.request;
-    return Math.max(0, Math.min(wanted, (sizeReaching?.(offset + wanted) ?? file.size) - offset));
+    return Math.max(0, Math.min(wanted, this.source.size - offset));
   }
 
   private load(offset: number, reach: number): { window: Window; end: number } {
@@ -91,11 +105,7 @@ export class PieceReader implements FileReader {
   }
 
   private readAt(buffer: Buffer, at: number, length: number, offset: number): number {
-    let total = 0;
-    for (let count = 1; count > 0 && total < length; total += count) {
-      count = this.attempt(() => readSync(this.descriptor, buffer, at + total, length - total, offset + total));
-    }
-    return total;
+    return readAtOnce(this.source, offset, buffer.subarray(at, at + length));
   }
 
   /** No thread knows which line it is on, so for the rare message the lines are counted from the start. */
@@ -114,21 +124,14 @@ export class PieceReader implements FileReader {
     if (lines === 0) return 0;
     const buffer = Buffer.allocUnsafe(LOOKAHEAD + 1);
     let left = lines;
-    for (let offset = 0; offset < this.request.file.size; offset += LOOKAHEAD) {
+    for (let offset = 0; offset < this.source.size; offset += LOOKAHEAD) {
       const count = this.readAt(buffer.fill(0), 0, LOOKAHEAD + 1, offset);
+      if (count === 0) return offset;
       for (let at = 0; at < Math.min(count, LOOKAHEAD); at++) {
         const endsLine = buffer[at] === LF || (buffer[at] === CR && buffer[at + 1] !== LF);
         if (endsLine && --left === 0) return offset + at + 1;
       }
     }
-    return this.request.file.size;
-  }
-
-  private attempt<T>(action: () => T): T {
-    try {
-      return action();
-    } catch (error) {
-      throw explainSystemError(error, `read ${this.request.file.name}`);
-    }
+    return this.source.size;
   }
 }

@@ -1,18 +1,20 @@
-import type { FileFormat, ReadRequest } from '../format';
+// Text is read a window at a time: the kernel finds the rows and cells of a window, and a `RowReader` for the dialect
+// turns them into batches. A plain file is cut into splits by size, and anything else is read from its start.
+import { hasLongDelimiter, longDelimiterReader } from '../bare/long-delimiter';
+import { type FileReader, type FormatCode, OPEN_ENDED, type ReadRequest, type SplitRequest } from '../format';
 import { lazyTextWriter } from '../serde/lazy';
 import { lineWriter } from '../serde/lines';
-import { type FormatSpec, type InputFile, type ParquetSpec, STDIN } from '../spec';
+import type { CsvSpec, TextSpec } from '../spec';
 import { CsvRows } from './csv-rows';
-import { PieceReader } from './file-reader';
+import { newOverhangs, type Overhangs, SplitReader } from './file-reader';
 import { LazyRows } from './lazy-rows';
 import { LineRows } from './line-rows';
 import type { RowReader } from './row-reader';
 import { StreamReader } from './stream-reader';
 
-type TextSpec = Exclude<FormatSpec, ParquetSpec>;
-
-function divides({ path, compression, encoding, format }: InputFile<TextSpec>): boolean {
-  return path !== STDIN && !compression && !encoding && (format.kind === 'csv' || format.footerLines === 0);
+function divides({ file: { compression, encoding, format }, source }: SplitRequest<TextSpec>): boolean {
+  if (source.stream || compression || encoding) return false;
+  return format.kind === 'csv' ? !hasLongDelimiter(format) : format.footerLines === 0;
 }
 
 function rowReaderFor(request: ReadRequest<TextSpec>): RowReader {
@@ -20,11 +22,19 @@ function rowReaderFor(request: ReadRequest<TextSpec>): RowReader {
   return new (kind === 'csv' ? CsvRows : kind === 'text' ? LazyRows : LineRows)(request as never);
 }
 
-/** Every format that is made of lines. The kernel finds the rows of them all. */
-export const textFormat: FileFormat<TextSpec> = {
-  pieces: (file, pieceBytes) => (divides(file) ? Math.ceil(file.size / pieceBytes) : 1),
+export function openText(request: ReadRequest<TextSpec, Overhangs>): FileReader {
+  const { format } = request.file;
+  if (format.kind === 'csv' && hasLongDelimiter(format)) return longDelimiterReader(request as ReadRequest<CsvSpec>);
+  return new (divides(request) ? SplitReader : StreamReader)(request, rowReaderFor(request));
+}
 
-  open: (request) => new (divides(request.file) ? PieceReader : StreamReader)(request, rowReaderFor(request)),
+export const textCode: FormatCode<TextSpec, Overhangs> = {
+  splits(request) {
+    const count = divides(request) ? Math.min(OPEN_ENDED, Math.ceil(request.source.size / request.splitBytes)) : 1;
+    return { count, shared: count > 1 ? newOverhangs(count) : undefined };
+  },
+
+  open: openText,
 
   writer(spec, fields, context) {
     if (spec.kind === 'csv') throw new Error('a bare file is never written');

@@ -1,9 +1,9 @@
 import { LIMITS } from '../../errors/limits';
+import { chunksOf } from '../../storage';
+import { ByteStream } from '../../storage/byte-stream';
 import type { Flow } from '../../vectors/batch';
-import { ByteStream } from '../byte-stream';
 import { decodedBytes } from '../decode';
 import type { FileReader, ReadRequest } from '../format';
-import { chunksOf } from '../read-bytes';
 import type { RowReader } from './row-reader';
 import { CR, checkRowLength, checkUnfinishedRow, countLineEnds, LF, terminate, type Window } from './window';
 
@@ -18,7 +18,8 @@ export class StreamReader implements FileReader {
     private readonly request: ReadRequest,
     private readonly rows: RowReader,
   ) {
-    this.stream = request.stream ?? new ByteStream(decodedBytes(chunksOf(request.file, EAGER_BYTES), request.file));
+    this.stream =
+      request.source.stream ?? new ByteStream(decodedBytes(chunksOf(request.source, EAGER_BYTES), request.file));
   }
 
   *read(): Flow {
@@ -30,7 +31,7 @@ export class StreamReader implements FileReader {
     }
 
     let headerLines = rows.headerLines;
-    let reach = this.request.pieceBytes;
+    let reach = this.request.splitBytes;
     while (stream.bufferedBytes > 0 || !stream.ended) {
       const buffered = stream.bufferedBytes;
       const { window, end } = this.load(reach);
@@ -57,7 +58,7 @@ export class StreamReader implements FileReader {
   }
 
   close(): void {
-    if (!this.request.stream) this.stream.close();
+    if (!this.request.source.stream) this.stream.close();
     this.rows.release();
   }
 

@@ -4,15 +4,15 @@ import {
   fullName,
   type Layout,
   type Skew,
-  serdeKind,
   type Table,
   type TableColumn,
 } from '../../catalog';
 import { HiveletError, type Span } from '../../errors';
 import { LIMITS } from '../../errors/limits';
+import { declaredEncoding, serdeKind, writtenSpec } from '../../formats/declared';
 import type * as ast from '../../parser/ast';
 import { checkDefault } from '../../planner/bind';
-import { encodingOf, formatOf } from '../../planner/storage';
+import { declarationOf } from '../../planner/storage';
 import { type DataType, type Field, INT, isComplex, STRING, typeName } from '../../types';
 import type { StatementContext } from '../context';
 import { baseTable, columnIndex, lower, refuse, tableName } from './lookup';
@@ -77,8 +77,9 @@ export function checkedTable(table: Table, span: Span): Table {
     refuse('RegexSerDe reads only columns of primitive types', span);
   }
   // Both refuse properties that they cannot make sense of.
-  formatOf(table);
-  encodingOf(table);
+  const declaration = declarationOf(table, { settings: new Map() });
+  writtenSpec(declaration);
+  declaredEncoding(declaration);
   return asSerdeSees(table);
 }
 

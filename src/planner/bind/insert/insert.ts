@@ -1,8 +1,9 @@
 import { fullName, type Table } from '../../../catalog';
 import { substitute } from '../../../expr/walk';
+import { writtenSpec } from '../../../formats/declared';
 import type { DirectoryTarget, Insert, Query, TableTarget } from '../../../parser/ast';
 import type { Output } from '../../plan';
-import { directoryFormat } from '../../storage';
+import { directoryDeclaration } from '../../storage';
 import { tableNamed } from '../../table-name';
 import { outputOf } from '../../tree';
 import { type Binder, type BoundQuery, type BoundRelation, located, refuse } from '../binder';
@@ -37,7 +38,7 @@ export function bindBranches(insert: Insert, outside: Binder): BoundBranch[] {
   const bind = (query: Query): BoundQuery =>
     readFrom && query.kind === 'select' ? bindSelect(query, binder, undefined, readFrom()) : bindRows(query, binder);
   return insert.branches.map(({ target, query }) =>
-    target.kind === 'table' ? intoTable(target, query, bind, binder) : intoDirectory(target, bind(query)),
+    target.kind === 'table' ? intoTable(target, query, bind, binder) : intoDirectory(target, bind(query), binder),
   );
 }
 
@@ -71,10 +72,10 @@ function intoTable(target: TableTarget, query: Query, bind: (query: Query) => Bo
   };
 }
 
-function intoDirectory(target: DirectoryTarget, { plan, columns }: BoundQuery): BoundBranch {
-  const { kind, path, local, rowFormat, storedAs, span } = target;
+function intoDirectory(target: DirectoryTarget, { plan, columns }: BoundQuery, binder: Binder): BoundBranch {
+  const { kind, path, local, span } = target;
   const fields = columns.map(({ type }, i) => ({ name: `_col${i}`, type }));
-  const format = located(span, () => directoryFormat(rowFormat, storedAs, fields));
+  const format = located(span, () => writtenSpec(directoryDeclaration(target, fields, binder.context)));
   return {
     output: { input: plan, columns, target: { name: path, format, dynamicPartitions: 0 } },
     destination: { kind, path, local, span },

@@ -1,9 +1,10 @@
 import { fullName, type Table } from '../../../catalog';
 import { callOf } from '../../../expr/bind-call';
 import { type Expr, literal } from '../../../expr/expr';
+import { declaredEncoding, writtenSpec } from '../../../formats/declared';
 import { STRING } from '../../../types';
 import type { Output, Plan } from '../../plan';
-import { encodingOf, formatOf } from '../../storage';
+import { declarationOf } from '../../storage';
 import { idsOf, outputOf } from '../../tree';
 import { type Binder, refuse } from '../binder';
 import { assign, project } from '../nodes';
@@ -33,9 +34,16 @@ export function tableOutput(source: Plan, row: readonly Expr[], table: Table, bi
   };
   const keys = bucketing?.sortedBy.map((key) => sortKey(columns[positionOf(key.column)], key, binder)) ?? [];
   const buckets = bucketing && { count: bucketing.count, columns: bucketing.columns.map(positionOf) };
+  const declaration = declarationOf(table, binder.context);
   return {
     input: keys.length > 0 ? { kind: 'sort', input: rows, keys } : rows,
     columns,
-    target: { name, format: formatOf(table), encoding: encodingOf(table), dynamicPartitions, buckets },
+    target: {
+      name,
+      format: writtenSpec(declaration),
+      encoding: declaredEncoding(declaration),
+      dynamicPartitions,
+      buckets,
+    },
   };
 }

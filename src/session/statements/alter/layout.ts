@@ -1,12 +1,5 @@
-import {
-  foreignFormat,
-  LAZY_SIMPLE_SERDE,
-  type Layout,
-  layoutOf,
-  serdeKind,
-  type Table,
-  type TableColumn,
-} from '../../../catalog';
+import { type Layout, layoutOf, type Table, type TableColumn } from '../../../catalog';
+import { declaredFormat, LAZY_SIMPLE_SERDE, serdeKind } from '../../../formats/declared';
 import type { AlterAction } from '../../../parser/ast';
 import { fileClasses } from '../../../planner/storage';
 import { setting } from '../../../settings';
@@ -107,7 +100,7 @@ function checkEvolution(
   action: LayoutAction,
   { statement: { span }, context: { query } }: Alteration,
 ): void {
-  if (foreignFormat(old.storage) === 'ORC' && setting(query, 'hive.exec.schema.evolution')) {
+  if (declaredFormat(old.storage).name === 'ORC' && setting(query, 'hive.exec.schema.evolution')) {
     const refuseChange = (change: string): never =>
       refuse(`an ORC table cannot ${change}`, span, 'SET hive.exec.schema.evolution=false to allow it');
     if (next.storage.serde !== old.storage.serde) refuseChange('change its format');

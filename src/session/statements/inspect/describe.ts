@@ -1,5 +1,6 @@
-import { serdeKind, type TableColumn, type TableOrView } from '../../../catalog';
+import type { TableColumn, TableOrView } from '../../../catalog';
 import type { BareTable } from '../../../formats/bare';
+import { serdeKind } from '../../../formats/declared';
 import type { Describe, Identifier } from '../../../parser/ast';
 import { setting } from '../../../settings';
 import { type Field, typeName } from '../../../types';

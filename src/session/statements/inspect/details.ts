@@ -1,6 +1,5 @@
 import {
   type Catalog,
-  foreignFormat,
   type Layout,
   locationOf,
   type Properties,
@@ -8,8 +7,9 @@ import {
   type TableColumn,
   type TableOrView,
   type TablePartition,
-  TEXT_FILE,
 } from '../../../catalog';
+import { substitution, TEXT_FILE } from '../../../formats/declared';
+import { declarationOf } from '../../../planner/storage';
 import { typeName } from '../../../types';
 import { shownProperties, sorted } from './show';
 import { escaped, keyText } from './show-create';
@@ -80,15 +80,16 @@ export function formattedDetails(table: TableOrView, partition: TablePartition |
   ];
 }
 
-function storageRows({ skew }: Table, layout: Layout): Row[] {
+function storageRows(table: Table, layout: Layout): Row[] {
   const { storage, bucketing } = layout;
-  const declared = foreignFormat(storage);
+  const { skew } = table;
+  const formats = substitution(declarationOf(table, { settings: new Map() }, layout));
   return [
     ...labelled({
       'SerDe Library': storage.serde,
       InputFormat: storage.inputFormat,
       OutputFormat: storage.outputFormat,
-      'Stored As': declared && `Parquet, in place of ${declared}`,
+      'Stored As': formats && `${formats.written}, in place of ${formats.declared}`,
       Compressed: 'No',
       'Num Buckets': String(bucketing?.count ?? -1),
       'Bucket Columns': javaList(bucketing?.columns ?? []),

@@ -1,13 +1,14 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { contains, foreignFormat, fullName, type Staging, type Table, type Transaction } from '../../../catalog';
+import { contains, fullName, type Staging, type Table, type Transaction } from '../../../catalog';
 import { HiveletError } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
+import { substitution } from '../../../formats/declared';
 import type { Insert } from '../../../parser/ast';
 import { bindInsert, type Destination } from '../../../planner/bind';
-import { declaredStorage } from '../../../planner/storage';
+import { directoryDeclaration } from '../../../planner/storage';
 import { setting } from '../../../settings';
+import { localFileSystem } from '../../../storage';
 import type { StatementContext, Write } from '../../context';
 import { type Of, refuse } from '../lookup';
 import { canonicalValue } from '../partition-spec';
@@ -23,8 +24,8 @@ export async function insert(statement: Insert, context: StatementContext): Prom
   );
   checkDistinct(destinations, context);
   for (const { target } of statement.branches) {
-    const declared = target.kind === 'directory' && foreignFormat(declaredStorage(target.rowFormat, target.storedAs));
-    if (declared) context.notice(`${target.path} is declared ${declared}, but its files are Parquet`);
+    const formats = target.kind === 'directory' && substitution(directoryDeclaration(target, [], context.query));
+    if (formats) context.notice(`${target.path} is declared ${formats.declared}, but its files are ${formats.written}`);
   }
   return stagedWrite(bound.plan, destinations, context, (transaction, files, staging) => {
     const writers = new Map<string, TableWriter>();
@@ -107,7 +108,7 @@ function replaceFolder(
   // Scripts go on to read `000000_0`, which Hive writes even for no rows.
   if (paths.length === 0) {
     paths.push(staging.pathNear(folder));
-    writeFileSync(paths[0], '');
+    localFileSystem.write(paths[0], '');
   }
   transaction.makeFolder(folder);
   transaction.empty(folder);

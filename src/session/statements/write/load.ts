@@ -2,8 +2,9 @@ import { constants, copyFileSync, linkSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { isHidden, realPath, type Table, visibleEntries } from '../../../catalog';
 import { explainSystemError, HiveletError } from '../../../errors';
+import { checkFileFormat } from '../../../formats/declared';
 import type { LoadData } from '../../../parser/ast';
-import { checkFileFormat } from '../../../planner/storage';
+import { declarationOf } from '../../../planner/storage';
 import { setting } from '../../../settings';
 import type { StatementContext } from '../../context';
 import { expandPath } from '../glob';
@@ -30,8 +31,11 @@ export async function loadData(statement: LoadData, context: StatementContext): 
   const staging = catalog.warehouse.stage();
   try {
     const sources = context.dry ? [] : await sourceFiles(statement, context);
+    const declaration = declarationOf(planned, context.query);
+    for (const path of setting(context.query, 'hive.fileformat.check') ? sources : []) {
+      await checkFileFormat({ path, name: path, size: statSync(path).size }, declaration);
+    }
     const staged = sources.map((source) => {
-      if (setting(context.query, 'hive.fileformat.check')) checkFileFormat(source, planned.storage);
       const copy = staging.pathNear(catalog.folderOf(planned));
       if (local || !tryToLink(source, copy)) copyFileSync(source, copy, constants.COPYFILE_FICLONE);
       catalog.warehouse.sync(copy);

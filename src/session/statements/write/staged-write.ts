@@ -1,10 +1,13 @@
-import { contains, foreignFormat, fullName, type Staging, type Table, type Transaction } from '../../../catalog';
+import { isDeepStrictEqual } from 'node:util';
+import { contains, dataFiles, fullName, type Staging, type Table, type Transaction } from '../../../catalog';
 import { explainSystemError } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
+import { checkFileFormat, substitution, writtenSpec } from '../../../formats/declared';
 import type { Destination } from '../../../planner/bind';
 import type { LogicalPlan } from '../../../planner/plan';
-import { formatOf } from '../../../planner/storage';
+import { declarationOf } from '../../../planner/storage';
 import type { StatementContext, Write } from '../../context';
+import { partitionText } from '../partition-spec';
 
 type Commit = (transaction: Transaction, files: readonly (readonly WrittenFile[])[], staging: Staging) => void;
 
@@ -21,6 +24,7 @@ export function stagedWrite(
     try {
       const folders = context.dry ? [] : destinations.map((destination) => stage(destination, staging, context));
       const files = context.dry ? destinations.map(() => []) : await fill(folders);
+      if (!context.dry) for (const [i, to] of destinations.entries()) await checkAppendable(to, files[i], context);
       for (const { path } of files.flat()) catalog.warehouse.sync(path);
       catalog.change((transaction) => commit(transaction, files, staging), staging);
     } catch (error) {
@@ -51,12 +55,34 @@ function stage(destination: Destination, staging: Staging, context: StatementCon
   }
 }
 
-function warnOfSurprises(table: Table, folder: string, context: StatementContext): void {
-  const declared = foreignFormat(table.storage);
-  if (declared && !contains(context.catalog.warehouse.root, folder)) {
-    context.notice(`${fullName(table)} is declared ${declared}, but its new files are Parquet`);
+/** Files of a stand-in format must not join those that another program wrote, which could no longer read the table. */
+async function checkAppendable(
+  destination: Destination,
+  written: readonly WrittenFile[],
+  context: StatementContext,
+): Promise<void> {
+  if (destination.kind !== 'table' || destination.overwrite) return;
+  const { table, staticPartition } = destination;
+  const declaration = declarationOf(table, context.query);
+  if (!substitution(declaration)) return;
+  const { catalog } = context;
+  const dynamic = table.partitionColumns.slice(staticPartition.length);
+  for (const { partition } of written) {
+    const values = [...staticPartition, ...dynamic.map((column, i) => partitionText(column, partition[i], context))];
+    const old = table.partitions.find((candidate) => isDeepStrictEqual(candidate.values, values));
+    if (old && !isDeepStrictEqual(old.layout.storage, table.storage)) continue;
+    const [first] = dataFiles(catalog.folderOf(table, old ?? { values }), catalog.paths);
+    if (first) await checkFileFormat({ ...first, name: first.path }, declaration);
   }
-  const format = formatOf(table);
+}
+
+function warnOfSurprises(table: Table, folder: string, context: StatementContext): void {
+  const declaration = declarationOf(table, context.query);
+  const formats = substitution(declaration);
+  if (formats && !contains(context.catalog.warehouse.root, folder)) {
+    context.notice(`${fullName(table)} is declared ${formats.declared}, but its new files are ${formats.written}`);
+  }
+  const format = writtenSpec(declaration);
   if ('headerLines' in format && format.headerLines + format.footerLines > 0) {
     context.notice(
       `${fullName(table)} skips a header or a footer in every file, so, as in Hive, it will skip some of these rows`,

@@ -1,9 +1,6 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import {
-  dataFiles,
-  foreignFormat,
   fullName,
   type Layout,
   layoutOf,
@@ -16,10 +13,13 @@ import {
 } from '../../../catalog';
 import { HiveletError, type Span } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
+import { writtenSpec } from '../../../formats/declared';
+import { formatOfSpec } from '../../../formats/registry';
 import type { Destination } from '../../../planner/bind';
 import type { Target } from '../../../planner/lineage/model';
-import { checkFileFormat, formatOf } from '../../../planner/storage';
+import { declarationOf } from '../../../planner/storage';
 import { setting } from '../../../settings';
+import { localFileSystem } from '../../../storage';
 import type { StatementContext } from '../../context';
 import { type Of, refuse } from '../lookup';
 import { partitionsByName, partitionText } from '../partition-spec';
@@ -32,6 +32,7 @@ export class TableWriter {
   private readonly partitions: Map<string, TablePartition>;
   private readonly layout: Layout;
   private readonly opened = new Set<string>();
+  private readonly extension: string;
   private stamp = Date.now() * 1000;
 
   constructor(
@@ -41,6 +42,7 @@ export class TableWriter {
   ) {
     this.partitions = partitionsByName(table);
     this.layout = layoutOf(table);
+    this.extension = formatOfSpec(writtenSpec(declarationOf(table, context.query))).extensions[0] ?? '';
   }
 
   /** Adds what one branch of an INSERT wrote, and says where it went. */
@@ -129,7 +131,7 @@ export class TableWriter {
       .filter((bucket) => !filled.has(bucket))
       .map((bucket) => {
         const path = staging.pathNear(folder);
-        writeFileSync(path, '');
+        localFileSystem.write(path, '');
         return { path, bucket };
       });
   }
@@ -137,7 +139,7 @@ export class TableWriter {
   /** Names are never used twice, so a reader cannot open a new file for an old one, and they sort as they were made. */
   private nextName(bucket: number | undefined): string {
     const stem = bucket === undefined ? 'part-' : `${String(bucket).padStart(6, '0')}_0_copy_`;
-    const suffix = bucket === undefined && formatOf(this.table).kind === 'parquet' ? '.parquet' : '';
+    const suffix = bucket === undefined ? this.extension : '';
     return `${stem}${++this.stamp}${suffix}`;
   }
 
@@ -149,10 +151,7 @@ export class TableWriter {
     if (partition && !isDeepStrictEqual(partition.layout.storage, table.storage)) {
       refuse(`the files in ${folder} are not in the format that ${fullName(table)} has now`, span, 'use OVERWRITE');
     }
-    if (!foreignFormat(table.storage)) return;
-    for (const { path } of dataFiles(folder, this.context.catalog.paths).slice(0, 1))
-      checkFileFormat(path, table.storage);
   }
 }
 
-const STAMPED_NAME = /^(?:part-|\d{6}_0_copy_)([1-8]\d{15})(?:\.parquet)?$/;
+const STAMPED_NAME = /^(?:part-|\d{6}_0_copy_)([1-8]\d{15})(?:\.\w+)?$/;

@@ -1,32 +1,36 @@
-// The schema of Parquet files, which are matched by column name.
+// The schema of bare files that hold their own, such as Parquet's. The columns of several are matched by name.
 
 import { HiveletError } from '../../errors';
+import { withOpenFile } from '../../storage';
 import { type Field, sameType, typeName } from '../../types';
 import { commonType } from '../../types/coercion';
-import { readFooter } from '../parquet/footer';
-import { decoding, loadLibrary } from '../parquet/library';
-import { columnsOf, typeOf } from '../parquet/schema';
+import type { FileFormat } from '../format';
+import { codeFor } from '../registry';
+import type { FormatSpec } from '../spec';
 import { declaredTypes, unionOfNames } from './columns';
 import type { SampledFile } from './sample';
 import type { ReadOptions, Schema, Survey } from './table';
 
-export async function surveyParquet(
+export async function surveySelfDescribed(
   table: string,
+  format: FileFormat,
+  spec: FormatSpec,
   files: readonly SampledFile[],
   options: ReadOptions,
 ): Promise<Survey> {
-  const library = await loadLibrary();
+  const code = await codeFor(spec);
   const declaredType = declaredTypes(options);
   const found = new Map<string, Field>();
-  let [rows, groups] = [0n, 0];
+  const totals = new Map<string, number>();
   for (const { file } of files) {
-    const metadata = readFooter(library, file);
-    rows += metadata.num_rows;
-    groups += metadata.row_groups.length;
-    const columns = decoding(file.name, () => columnsOf(library, metadata));
-    refuseNamesakes(columns, file.name);
-    for (const { name, shape } of columns) {
-      const field = { name, type: declaredType(name) ?? typeOf(shape) };
+    const summary = await withOpenFile(file, (source) => code.inspect?.(source));
+    if (!summary) throw new Error(`${format.name} files cannot be inspected`);
+    for (const [what, count] of Object.entries({ rows: summary.rows, ...summary.counts })) {
+      if (count !== undefined) totals.set(what, (totals.get(what) ?? 0) + count);
+    }
+    refuseNamesakes(summary.fields, file.name, format);
+    for (const { name, type } of summary.fields) {
+      const field = { name, type: declaredType(name) ?? type };
       const earlier = found.get(name.toLowerCase());
       found.set(name.toLowerCase(), earlier ? merged(earlier, field, file.name) : field);
     }
@@ -35,20 +39,19 @@ export async function surveyParquet(
   const names = unionOfNames(table, [[...found.keys()]]);
   const schema: Schema = {
     fields,
-    formats: files.map(() => ({ kind: 'parquet' })),
+    formats: files.map(() => spec),
     ambiguousDates: new Map(),
     fixedTypes: new Set(names),
     notices: [],
     description: [
-      ['format', 'parquet'],
-      ['rows', String(rows)],
-      ['row groups', String(groups)],
+      ['format', format.name.toLowerCase()],
+      ...[...totals].map(([what, count]) => [what, String(count)] as const),
     ],
   };
   return () => schema;
 }
 
-function refuseNamesakes(columns: readonly { readonly name: string }[], file: string): void {
+function refuseNamesakes(columns: readonly Field[], file: string, { positionalProperty }: FileFormat): void {
   const seen = new Map<string, string>();
   for (const { name } of columns) {
     const other = seen.get(name.toLowerCase());
@@ -57,7 +60,9 @@ function refuseNamesakes(columns: readonly { readonly name: string }[], file: st
         'data',
         `${file} has columns named ${other} and ${name}, which a query cannot tell apart`,
         {
-          hint: "declare an external table on it, with TBLPROPERTIES ('parquet.column.index.access'='true')",
+          hint:
+            positionalProperty &&
+            `declare an external table on it, with TBLPROPERTIES ('${positionalProperty}'='true')`,
         },
       );
     }

@@ -1,0 +1,104 @@
+// From the classes and properties that a table declares to the way in which each of its files is read or written.
+import { HiveletError, type Span } from '../errors';
+import { type ListedFile, withOpenFile } from '../storage';
+import { canonicalEncoding } from './decode';
+import type { FileClasses, FileFormat, TableDeclaration } from './format';
+import { formatOfFile, formatOfSpec, formats } from './registry';
+import { text } from './scan/format';
+import type { FormatSpec, InputFile } from './spec';
+
+export { LAZY_SIMPLE_SERDE, TEXT_FILE } from './scan/format';
+
+type Classes = Pick<TableDeclaration, 'inputFormat' | 'serde'>;
+
+/** What each word after STORED AS stands for. */
+export function storedAsClasses(): ReadonlyMap<string, FileClasses> {
+  return new Map(formats.flatMap(({ hive }) => Object.entries(hive.storedAs)));
+}
+
+function formatOfSerde(className: string, span?: Span): FileFormat {
+  const format = formats.find(({ hive }) => Object.hasOwn(hive.serdes, className));
+  if (format) return format;
+  throw new HiveletError('unsupported', `the SerDe ${className} is not supported`, {
+    span,
+    hint: "hivelet has LazySimpleSerDe, OpenCSVSerde, RegexSerDe, JsonSerDe and those of Hive's file formats",
+  });
+}
+
+/** The short name that SerDes which behave alike share. */
+export function serdeKind(className: string, span?: Span): string {
+  return formatOfSerde(className, span).hive.serdes[className];
+}
+
+export function formatOfInputClass(className: string, span?: Span): FileFormat {
+  const format = formats.find(({ hive }) =>
+    hive.inputFormats.includes(className.slice(className.lastIndexOf('.') + 1)),
+  );
+  if (format) return format;
+  throw new HiveletError('unsupported', `the input format ${className} is not supported`, { span });
+}
+
+/** A binary SerDe settles the format even if STORED AS was left at its default. */
+export function declaredFormat({ inputFormat, serde }: Classes): FileFormat {
+  const format = formatOfInputClass(inputFormat);
+  return format === text ? formatOfSerde(serde) : format;
+}
+
+/** How a table's new files are written. */
+export function writtenSpec(table: TableDeclaration): FormatSpec {
+  const format = declaredFormat(table);
+  const spec = format.specOf(table);
+  return format.isWritable ? spec : (format.standIn?.(table) ?? spec);
+}
+
+/** The names of both formats, if a table's new files are not in the one that it declares. */
+export function substitution(table: TableDeclaration): { declared: string; written: string } | undefined {
+  const declared = declaredFormat(table);
+  return declared.isWritable ? undefined : { declared: declared.name, written: formatOfSpec(writtenSpec(table)).name };
+}
+
+/** The encoding of a table's text, if it is not UTF-8. */
+export function declaredEncoding(table: TableDeclaration): string | undefined {
+  const label = table.properties.get('serialization.encoding');
+  return label === undefined || declaredFormat(table) !== text ? undefined : canonicalEncoding(label);
+}
+
+const UNREAD_COMPRESSION = /\.(bz2|deflate|lz4|lzo|lzo_deflate|snappy|zst)$/;
+
+/** How to read each of a table's files, as far as that can be told without opening it. */
+export function declaredFiles(table: TableDeclaration): (file: Omit<ListedFile, 'name'>) => InputFile {
+  const declared = declaredFormat(table);
+  const format = declared.specOf(table);
+  const standIn = declared.standIn?.(table);
+  const encoding = declaredEncoding(table);
+  return ({ path, size }) => {
+    const file = { path, name: path, size, format, candidates: standIn ? [format, standIn] : [format] };
+    if (declared !== text || size === 0) return file;
+    const codec = UNREAD_COMPRESSION.exec(path)?.[1];
+    if (codec) throw new HiveletError('unsupported', `${path} is compressed with ${codec}; only gzip is supported`);
+    return { ...file, encoding, compression: path.endsWith('.gz') ? 'gzip' : undefined };
+  };
+}
+
+/** Of the specs that a table's files may have, with the declared one first, picks that of the format that was found. */
+export function matchingSpec(name: string, found: FileFormat, candidates: readonly FormatSpec[]): FormatSpec {
+  const declared = formatOfSpec(candidates[0]);
+  const spec = candidates.find(({ kind }) => found.kinds.includes(kind));
+  if (spec && found.load) return spec;
+  if (!found.load && !declared.load) {
+    throw new HiveletError('unsupported', `${name} is a real ${found.name} file, which hivelet cannot read`, {
+      hint: 'convert it to Parquet or text',
+    });
+  }
+  throw new HiveletError('data', `${name} holds ${found.name}, but the table is stored as ${declared.name}`, {
+    hint: 'declare a table in the format of the file, and INSERT from that',
+  });
+}
+
+/** Refuses a file that could not be read as part of the table. An empty file suits any format. */
+export async function checkFileFormat(file: ListedFile, table: TableDeclaration): Promise<void> {
+  if (file.size === 0) return;
+  const declared = declaredFormat(table);
+  const candidates = [declared.specOf(table), declared.standIn?.(table) ?? []].flat();
+  matchingSpec(file.name, await withOpenFile(file, formatOfFile), candidates);
+}

@@ -1,0 +1,39 @@
+import { HIVE } from '../describing';
+import type { FileClasses, FileFormat } from '../format';
+import { textSpecOf } from '../serde/specs';
+import type { TextSpec } from '../spec';
+import { textCode } from './index';
+
+export const LAZY_SIMPLE_SERDE = `${HIVE}.serde2.lazy.LazySimpleSerDe`;
+const JSON_SERDE = `${HIVE}.serde2.JsonSerDe`;
+
+export const TEXT_FILE: FileClasses = {
+  inputFormat: 'org.apache.hadoop.mapred.TextInputFormat',
+  outputFormat: `${HIVE}.ql.io.HiveIgnoreKeyTextOutputFormat`,
+};
+
+/** Every file that is made of lines. A SerDe, or for a bare file a sample, says how a line stands for a row. */
+export const text: FileFormat<TextSpec> = {
+  name: 'text',
+  kinds: ['text', 'csv', 'opencsv', 'regex', 'json'],
+  extensions: [],
+  hive: {
+    storedAs: { textfile: TEXT_FILE, jsonfile: { ...TEXT_FILE, serde: JSON_SERDE } },
+    inputFormats: ['TextInputFormat'],
+    serdes: {
+      [LAZY_SIMPLE_SERDE]: 'text',
+      [`${HIVE}.serde2.MetadataTypedColumnsetSerDe`]: 'text',
+      [`${HIVE}.serde2.OpenCSVSerde`]: 'opencsv',
+      [`${HIVE}.serde2.RegexSerDe`]: 'regex',
+      [`${HIVE}.contrib.serde2.RegexSerDe`]: 'regex',
+      [JSON_SERDE]: 'json',
+      'org.apache.hive.hcatalog.data.JsonSerDe': 'json',
+      'org.openx.data.jsonserde.JsonSerDe': 'json',
+    },
+  },
+  recognises: () => true,
+  specOf: (table) => textSpecOf(text.hive.serdes[table.serde], table),
+  isWritable: true,
+  // This is no promise, because a thread must not pause while the reader of the next split is blocked on it.
+  load: () => textCode,
+};

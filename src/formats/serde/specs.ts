@@ -1,0 +1,86 @@
+// What the properties of Hive's text SerDes mean.
+import { HiveletError } from '../../errors';
+import { setting } from '../../settings';
+import type { Field } from '../../types';
+import { isTrue } from '../describing';
+import type { TableDeclaration } from '../format';
+import type { LazyTextSpec, LineSpec, TextSpec } from '../spec';
+
+type Properties = TableDeclaration['properties'];
+
+/** `kind` is the short name of the table's SerDe. */
+export function textSpecOf(kind: string, table: TableDeclaration): TextSpec {
+  const { properties, fields } = table;
+  const lines = lineSpec(properties);
+  switch (kind) {
+    case 'json':
+      return {
+        kind,
+        ...lines,
+        bare: false,
+        timestampFormats: properties.get('timestamp.formats'),
+        ignoreMalformed: isTrue(properties.get('ignore.malformed.json')),
+      };
+    case 'opencsv': {
+      const char = (key: string, otherwise: string): string => properties.get(key)?.[0] ?? otherwise;
+      const [separator, quote, escapeChar] = [
+        char('separatorChar', ','),
+        char('quoteChar', '"'),
+        char('escapeChar', '"'),
+      ];
+      return { kind, ...lines, separator, quote, escape: escapeChar };
+    }
+    case 'regex': {
+      const pattern = properties.get('input.regex');
+      if (pattern === undefined) throw new HiveletError('semantic', 'RegexSerDe needs the SerDe property input.regex');
+      return { kind, ...lines, pattern, ignoreCase: isTrue(properties.get('input.regex.case.insensitive')) };
+    }
+    default:
+      return lazyTextSpec(withSessionProperties(table), fields);
+  }
+}
+
+function lineSpec(properties: Properties): LineSpec {
+  const count = (key: string): number => {
+    const text = properties.get(key) ?? '0';
+    if (/^\d+$/.test(text)) return Number(text);
+    throw new HiveletError('semantic', `${key} must be a whole number, not '${text}'`);
+  };
+  return { headerLines: count('skip.header.line.count'), footerLines: count('skip.footer.line.count') };
+}
+
+// The separators of the fourth level of nesting and below: control bytes with no other use, then those above ASCII.
+const DEEP_SEPARATORS = [4, 5, 6, 7, 8, 11, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 28, 29, 30, 31];
+
+export function lazyTextSpec(properties: Properties, fields: readonly Field[]): LazyTextSpec {
+  const either = (key: string, other: string): string | undefined => properties.get(key) ?? properties.get(other);
+  const escapeText = properties.get('escape.delim');
+  return {
+    kind: 'text',
+    ...lineSpec(properties),
+    separators: [
+      delimiterByte(either('field.delim', 'serialization.format'), 1),
+      delimiterByte(either('colelction.delim', 'collection.delim'), 2),
+      delimiterByte(properties.get('mapkey.delim'), 3),
+      ...DEEP_SEPARATORS,
+      ...Array.from({ length: 128 }, (_, i) => 128 + i),
+    ],
+    nullText: properties.get('serialization.null.format') ?? '\\N',
+    escape: escapeText === undefined ? undefined : delimiterByte(escapeText, 0x5c),
+    properties,
+    fields,
+  };
+}
+
+/** Hive reads a delimiter as a signed byte's number if it can, and otherwise takes its first character's low byte. */
+function delimiterByte(text: string | undefined, otherwise: number): number {
+  if (!text) return otherwise;
+  const isByte = /^[+-]?\d+$/.test(text) && Number(text) >= -128 && Number(text) <= 127;
+  return (isByte ? Number(text) : text.charCodeAt(0)) & 0xff;
+}
+
+/** Hive takes this one property of a text table from the session too. */
+function withSessionProperties(table: TableDeclaration): Properties {
+  const name = 'hive.lazysimple.extended_boolean_literal';
+  return setting(table, name) ? new Map([...table.properties, [name, 'true']]) : table.properties;
+}

@@ -1,0 +1,52 @@
+// Ways to read an `OpenFile`, whether it answers at once or with a promise.
+import type { ByteStream } from './byte-stream';
+import type { Awaitable, OpenFile } from './file-system';
+
+/** Inside a generator that may yield promises, such as a `Flow`, `yield* whenReady(answer)` is `await answer`. */
+export function* whenReady<T>(answer: Awaitable<T>): Generator<Promise<unknown>, T> {
+  if (!(answer instanceof Promise)) return answer;
+  let result: T | undefined;
+  yield answer.then((value) => {
+    result = value;
+  });
+  return result as T;
+}
+
+/** A stretch of a file, in a buffer of its own. It is shorter than `length` only at the file's end. */
+export async function readRange(file: OpenFile, offset: number, length: number): Promise<Buffer> {
+  const bytes = Buffer.allocUnsafeSlow(length);
+  return bytes.subarray(0, await file.read(offset, bytes));
+}
+
+/** For code that cannot pause, such as a lazy column. A remote file must have been asked for the range beforehand. */
+export function readAtOnce(file: OpenFile, offset: number, target: Uint8Array): number {
+  const count = file.read(offset, target);
+  if (typeof count === 'number') return count;
+  throw new Error(`${file.name} was read without waiting, but it is not local`);
+}
+
+/** A file from its start, up to the size that it was listed with. It is closed at the end. */
+export async function* chunksOf(file: OpenFile, chunkBytes: number): AsyncGenerator<Uint8Array> {
+  try {
+    for (let offset = 0; offset < file.size; offset += chunkBytes) {
+      const chunk = await readRange(file, offset, Math.min(chunkBytes, file.size - offset));
+      if (chunk.length === 0) return;
+      yield chunk;
+    }
+  } finally {
+    file.close();
+  }
+}
+
+/** A stream, for a reader that wants a file. Closing it leaves the stream open, since another reader may go on. */
+export function fileOfStream(name: string, stream: ByteStream): OpenFile {
+  return {
+    name,
+    size: Number.POSITIVE_INFINITY,
+    stream,
+    read(): never {
+      throw new Error(`${name} is a pipe, which cannot be read by range`);
+    },
+    close: () => undefined,
+  };
+}
