@@ -1,3 +1,4 @@
+import { functionsOf } from '../functions/registry';
 import type { QueryContext } from '../settings';
 import { type DataType, sameType } from '../types';
 import type { Expr } from './expr';
@@ -18,5 +19,7 @@ export function callOf(name: string, args: readonly Expr[], context: QueryContex
     folded[index].kind === 'literal'
       ? foldConstants(castTo(folded[index], parameters[index]), context)
       : castTo(arg, parameters[index]);
-  return { kind: 'call', type: result, name, args: args.map(cast) };
+  const definition = functionsOf(context).find(name);
+  const volatile = definition?.kind === 'scalar' && definition.volatile;
+  return { kind: 'call', type: result, name, args: args.map(cast), volatile };
 }

@@ -34,6 +34,8 @@ export interface Call {
   readonly type: DataType;
   readonly name: string;
   readonly args: readonly Expr[];
+  /** It may answer differently for the same arguments. */
+  readonly volatile?: boolean;
 }
 
 export type ComparisonOperator = '=' | '<>' | '<' | '<=' | '>' | '>=' | '<=>';

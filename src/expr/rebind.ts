@@ -1,5 +1,5 @@
 import type { FunctionDefinition } from '../functions/definition';
-import { findFunction } from '../functions/registry';
+import { functionsOf } from '../functions/registry';
 import type { QueryContext } from '../settings';
 import type { Expr } from './expr';
 import { someNode } from './walk';
@@ -13,15 +13,14 @@ export function rebind<K extends Kind>(
   call: { readonly name: string; readonly args: readonly Expr[] },
   context: QueryContext,
 ): BindingOf<K> {
-  const definition = findFunction(call.name);
+  const definition = functionsOf(context).find(call.name);
   if (definition?.kind !== kind) throw new Error(`the plan calls ${call.name}, which is not a ${kind} function`);
   const args = call.args.map((arg) => ({ type: arg.type, constant: arg.kind === 'literal' ? arg.value : undefined }));
   return definition.bind(args, context) as BindingOf<K>;
 }
 
 export function isVolatileCall(expr: Expr): boolean {
-  const definition = expr.kind === 'call' ? findFunction(expr.name) : undefined;
-  return definition?.kind === 'scalar' && definition.volatile === true;
+  return expr.kind === 'call' && expr.volatile === true;
 }
 
 /** Whether computing the expression twice, or on other rows, could change a result. */

@@ -1,14 +1,15 @@
 import { accessSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { explainSystemError, HiveletError } from '../errors';
+import type { FunctionDefinition } from './definition';
 import { adaptFunction, causeOf, type TypeParser } from './plugin/adapt';
 import type { PluginFunctions } from './plugin/api';
 import { isRecord } from './plugin/results';
-import { findFunction, registerFunction } from './registry';
+import { FunctionRegistry, keepRegistry } from './registry';
 
-/** A user's module, whose functions are now in the registry. */
+/** What a user's module provides. */
 export interface Plugin {
-  readonly path: string;
+  readonly functions: readonly FunctionDefinition[];
   readonly hooks: readonly ((record: unknown) => void | Promise<void>)[];
 }
 
@@ -18,18 +19,29 @@ interface PluginModule {
   readonly default?: PluginModule;
 }
 
+/** Node evaluates a module once in a thread, so its functions are adapted once too. */
 const loaded = new Map<string, Promise<Plugin>>();
 
-/** Imports each module once in this thread, in order. The paths are absolute. */
+/** Imports the modules in order, and makes the registry that `functionsOf` gives for them. The paths are absolute. */
 export async function loadPlugins(paths: readonly string[], parseType: TypeParser): Promise<Plugin[]> {
+  if (paths.length === 0) return [];
   const plugins: Plugin[] = [];
+  const registry = new FunctionRegistry();
   for (const path of new Set(paths)) {
-    const plugin = loaded.get(path) ?? load(path, parseType);
-    loaded.set(path, plugin);
-    plugins.push(await plugin);
+    const loading = loaded.get(path) ?? load(path, parseType);
+    loaded.set(path, loading);
+    const plugin = await loading;
+    const taken = plugin.functions.find(({ name }) => registry.find(name));
+    if (taken) throw cannotLoad(path, `there is already a function named ${taken.name}`);
+    for (const definition of plugin.functions) registry.add(definition);
+    plugins.push(plugin);
   }
+  keepRegistry(paths, registry);
   return plugins;
 }
+
+const cannotLoad = (path: string, cause: string): HiveletError =>
+  new HiveletError('usage', `cannot load the plugin ${path}: ${cause}`);
 
 async function load(path: string, parseType: TypeParser): Promise<Plugin> {
   try {
@@ -44,23 +56,19 @@ async function load(path: string, parseType: TypeParser): Promise<Plugin> {
     if (hooks !== undefined && !(Array.isArray(hooks) && hooks.every((hook) => typeof hook === 'function'))) {
       throw new Error('hooks must be an array of functions');
     }
-    register(functions ?? {}, parseType);
-    return { path, hooks: hooks ?? [] };
+    return { functions: definitionsOf(functions ?? {}, parseType), hooks: hooks ?? [] };
   } catch (error) {
-    throw new HiveletError('usage', `cannot load the plugin ${path}: ${causeOf(error)}`);
+    throw cannotLoad(path, causeOf(error));
   }
 }
 
-function register(functions: PluginFunctions, parseType: TypeParser): void {
+function definitionsOf(functions: PluginFunctions, parseType: TypeParser): FunctionDefinition[] {
   if (!isRecord(functions)) throw new Error('functions must be an object with a key for each function');
-  const definitions = Object.entries(functions).flatMap(([name, user]) => {
+  return Object.entries(functions).flatMap(([name, user]) => {
     const definition = adaptFunction(name.toLowerCase(), user, parseType);
     // With no doc, the class name stays out of SHOW FUNCTIONS.
     return user.className
       ? [definition, { ...definition, name: String(user.className), doc: undefined }]
       : [definition];
   });
-  const taken = definitions.find(({ name }) => findFunction(name));
-  if (taken) throw new Error(`there is already a function named ${taken.name}`);
-  for (const definition of definitions) registerFunction(definition);
 }

@@ -1,3 +1,4 @@
+import type { QueryContext } from '../settings';
 import { aggregateFunctions } from './aggregates';
 import { binaryFunctions } from './binary';
 import { collectionFunctions } from './collections';
@@ -27,31 +28,52 @@ export const families: Readonly<Record<string, () => readonly FunctionDefinition
   'Session and values': () => introspectionFunctions,
 };
 
-const byName = new Map<string, FunctionDefinition>();
-const unloaded = Object.values(families);
-
 const namesOf = ({ name, aliases = [] }: FunctionDefinition): string[] => [name, ...aliases];
 
-function loadFamily(): void {
-  for (const definition of unloaded.shift()?.() ?? []) {
-    for (const name of namesOf(definition)) if (!byName.has(name)) byName.set(name, definition);
+/** The functions that one session can call: the built-in ones, and those of its plugins. */
+export class FunctionRegistry {
+  private readonly byName = new Map<string, FunctionDefinition>();
+  private readonly unloaded = Object.values(families);
+
+  /** The function with this name or alias, in any letter case. */
+  find(name: string): FunctionDefinition | undefined {
+    const key = name.toLowerCase();
+    while (!this.byName.has(key) && this.unloaded.length > 0) this.loadFamily();
+    return this.byName.get(key);
+  }
+
+  /** The names and aliases of the documented functions, sorted. */
+  names(): string[] {
+    while (this.unloaded.length > 0) this.loadFamily();
+    return [...this.byName].flatMap(([name, { doc }]) => (doc === undefined ? [] : [name])).sort();
+  }
+
+  add(definition: FunctionDefinition): void {
+    for (const name of namesOf(definition)) this.byName.set(name.toLowerCase(), definition);
+  }
+
+  private loadFamily(): void {
+    for (const definition of this.unloaded.shift()?.() ?? []) this.add(definition);
   }
 }
 
-/** The function with this name or alias, in any letter case. */
-export function findFunction(name: string): FunctionDefinition | undefined {
-  const key = name.toLowerCase();
-  while (!byName.has(key) && unloaded.length > 0) loadFamily();
-  return byName.get(key);
+/**
+ * Code cannot be sent to another thread, so a statement's context names its registry by the session's plugins, and each
+ * thread makes its own copy. Sessions with the same plugins have the same functions, and share one.
+ */
+const registries = new Map<string, FunctionRegistry>();
+
+const keyOf = (plugins: readonly string[]): string => plugins.join('\0');
+
+/** The registry of the session that has these plugins, which this thread must have loaded. */
+export function functionsOf({ plugins }: Pick<QueryContext, 'plugins'>): FunctionRegistry {
+  const registry = registries.get(keyOf(plugins));
+  if (registry) return registry;
+  if (plugins.length > 0) throw new Error(`this thread has not loaded ${plugins.join(', ')}`);
+  return keepRegistry(plugins, new FunctionRegistry());
 }
 
-/** The names and aliases of the documented functions, sorted. */
-export function functionNames(): string[] {
-  while (unloaded.length > 0) loadFamily();
-  return [...byName].flatMap(([name, { doc }]) => (doc === undefined ? [] : [name])).sort();
-}
-
-/** Adds a function for the rest of the process's life, in place of any other of that name. */
-export function registerFunction(definition: FunctionDefinition): void {
-  for (const name of namesOf(definition)) byName.set(name.toLowerCase(), definition);
+export function keepRegistry(plugins: readonly string[], registry: FunctionRegistry): FunctionRegistry {
+  registries.set(keyOf(plugins), registry);
+  return registry;
 }

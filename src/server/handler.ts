@@ -101,7 +101,7 @@ export class Handler implements Service {
       name,
       (request: Request<MetadataCall>, caller: Caller) =>
         this.inSession(request, caller, async (client) => {
-          const result = await listMetadata(listing, client.session.catalog, request);
+          const result = await listMetadata(listing, client.session, request);
           const operationId = client.open({ givesRows: true, start: async () => result });
           return { operationHandle: { operationId, operationType: listing.operationType, hasResultSet: true } };
         }),

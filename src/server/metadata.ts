@@ -1,7 +1,8 @@
 import type { Catalog, Constraint, TableColumn, TableOrView } from '../catalog';
-import { functionNames } from '../functions/registry';
+import { type FunctionRegistry, functionsOf } from '../functions/registry';
 import { parseType } from '../parser';
 import { openCursor, type Rows } from '../session/connection';
+import type { Session } from '../session/session';
 import { type DataType, type Field, isComplex, isNumeric, MAX_PRECISION, typeName } from '../types';
 import type { Value } from '../types/values';
 import { Batch } from '../vectors/batch';
@@ -15,7 +16,7 @@ interface Listing {
   readonly operationType: number;
   /** As java.sql.DatabaseMetaData lays them down. A column with no `:type` is a string. */
   readonly columns: string;
-  rows(catalog: Catalog, search: Search): Row[];
+  rows(catalog: Catalog, search: Search, functions: FunctionRegistry): Row[];
 }
 
 const PRECISIONS: Partial<Record<DataType['kind'], number>> = {
@@ -84,8 +85,8 @@ export const LISTINGS: Readonly<Record<MetadataCall, Listing>> = {
   GetFunctions: {
     operationType: 7,
     columns: 'FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:int SPECIFIC_NAME',
-    rows: (_, { functionName }) =>
-      matching(functionNames(), functionName).map((name) => ({
+    rows: (_, { functionName }, functions) =>
+      matching(functions.names(), functionName).map((name) => ({
         FUNCTION_NAME: name,
         REMARKS: '',
         FUNCTION_TYPE: JDBC.resultUnknown,
@@ -118,12 +119,14 @@ export const LISTINGS: Readonly<Record<MetadataCall, Listing>> = {
   },
 };
 
-export async function listMetadata(listing: Listing, catalog: Catalog, search: Search): Promise<Rows> {
+export async function listMetadata(listing: Listing, { catalog, host }: Session, search: Search): Promise<Rows> {
   const fields = listing.columns.split(/\s+/).map((column): Field => {
     const [name, type = 'string'] = column.split(':');
     return { name, type: parseType(type) };
   });
-  const rows = listing.rows(catalog, search).map((row) => fields.map(({ name }) => row[name] ?? null));
+  const rows = listing
+    .rows(catalog, search, functionsOf(host))
+    .map((row) => fields.map(({ name }) => row[name] ?? null));
   const types = fields.map(({ type }) => type);
   return { kind: 'rows', fields, ordered: true, cursor: await openCursor([Batch.fromRows(types, rows)].values()) };
 }

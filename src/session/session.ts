@@ -1,7 +1,7 @@
 import { userInfo } from 'node:os';
 import { type Catalog, DEFAULT_DATABASE, Paths } from '../catalog';
 import { cancellation, HiveletError } from '../errors';
-import { functionNames } from '../functions/registry';
+import { functionsOf } from '../functions/registry';
 import { parseStatement } from '../parser';
 import type { Statement } from '../parser/ast';
 import { lineageRecord } from '../planner/lineage/record';
@@ -129,7 +129,7 @@ export class Session implements Connection {
       ...names,
       ...bareTables.names,
       ...[...columns, ...fields].map((column) => column.name),
-      ...functionNames(),
+      ...functionsOf(this.host).names(),
       ...this.state.macros.keys(),
       ...this.state.functionClasses.keys(),
     ];

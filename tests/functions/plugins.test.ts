@@ -1,5 +1,8 @@
-import { expect, test } from 'vitest';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { open } from '../../src';
 import { lines, printed, workspace } from '../cli/harness';
+import { folderOf } from '../formats/files';
 
 const UDFS = `
 export const functions = {
@@ -102,4 +105,20 @@ test.each([
   expect(stderr).toMatch(/cannot load the plugin .*bad\.mjs/);
   expect(stderr).toContain(message);
   expect(status).toBe(2);
+});
+
+test('each library session has only the functions of its own plugins, on every thread', async () => {
+  const tagging = (tag) =>
+    `export const functions = { tag: { parameters: ['int'], returns: 'string', call: () => '${tag}' } };`;
+  const folder = folderOf({ 'a.mjs': tagging('a'), 'b.mjs': tagging('b'), 'n.csv': `n\n${lines(20_000, String)}` });
+  const options = { cwd: folder, threads: 2, settings: { 'hivelet.piece.bytes': '1000' } };
+  const [a, b, bare] = await Promise.all(
+    [['a.mjs'], ['b.mjs'], []].map((files) => open({ ...options, plugins: files.map((file) => join(folder, file)) })),
+  );
+  onTestFinished(async () => void (await Promise.all([a.close(), b.close(), bare.close()])));
+  const rows = async (session, sql) => (await (await session.query(sql)).toArray()).map(Object.values);
+  const tags = "select distinct tag(cast(n as int)) from 'n.csv'";
+  expect([await rows(a, tags), await rows(b, tags)]).toEqual([[['a']], [['b']]]);
+  await expect(rows(bare, tags)).rejects.toThrow('no function named tag');
+  expect([await rows(a, "show functions 'tag'"), await rows(bare, "show functions 'tag'")]).toEqual([[['tag']], []]);
 });

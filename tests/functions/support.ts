@@ -1,9 +1,9 @@
-import { findFunction } from '../../src/functions/registry';
+import { functionsOf } from '../../src/functions/registry';
 import { threadMemory } from '../../src/memory/addresses';
 
 const context = { now: 0, database: 'default', user: 'test', settings: new Map(), plugins: [] };
 
-export const bind = (name, args) => findFunction(name).bind(args, context);
+export const bind = (name, args) => functionsOf(context).find(name).bind(args, context);
 
 export const valuesOf = (vector) => Array.from({ length: vector.length }, (_, row) => vector.get(row));
 

@@ -1,7 +1,7 @@
 import type { Projection } from '../../expr/compile';
 import type { Column, Expr } from '../../expr/expr';
 import { rebind } from '../../expr/rebind';
-import { findFunction } from '../../functions/registry';
+import { functionsOf } from '../../functions/registry';
 import type { Arena } from '../../memory';
 import { inputAddress, outputAddress } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
@@ -108,7 +108,7 @@ export class WindowStep implements Step {
   private openerOf(call: WindowCall, layout: CallLayout, { context }: Workspace): (rows: PartitionRows) => Evaluator {
     const distance = layout.orderValue >= 0 ? distanceFor(this.op.orderBy[0]) : undefined;
     const framed = (rows: PartitionRows): FramedPartition => new FramedPartition(rows, layout, call.frame, distance);
-    if (findFunction(call.name)?.kind === 'window') {
+    if (functionsOf(context).find(call.name)?.kind === 'window') {
       const binding = rebind('window', call, context);
       return (rows) => binding.open(framed(rows));
     }

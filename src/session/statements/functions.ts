@@ -1,4 +1,4 @@
-import { findFunction } from '../../functions/registry';
+import { functionsOf } from '../../functions/registry';
 import type { CreateFunction, CreateMacro, DropFunction, DropMacro } from '../../parser/ast';
 import { checkMacro } from '../../planner/bind';
 import type { StatementContext } from '../context';
@@ -54,7 +54,7 @@ export function dropFunction({ name, temporary, ifExists }: DropFunction, contex
         return true;
       });
   if (dropped) return;
-  if (!name.database && findFunction(target.name))
+  if (!name.database && functionsOf(context.query).find(target.name))
     refuse(`the built-in function ${target.name} cannot be dropped`, name.span);
   if (!ignoresMissing(ifExists, context)) refuse(`no function named ${target.name}`, name.span);
 }

@@ -3,7 +3,7 @@ import { castTo } from '../../../expr/bind-call';
 import { type Expr, isNull, literal } from '../../../expr/expr';
 import { foldConstants } from '../../../expr/fold';
 import type { Argument, FunctionDefinition } from '../../../functions/definition';
-import { findFunction, functionNames } from '../../../functions/registry';
+import { functionsOf } from '../../../functions/registry';
 import type { Call, QualifiedName } from '../../../parser/ast';
 import type { QueryContext } from '../../../settings';
 import { type DataType, DOUBLE, isText, STRING } from '../../../types';
@@ -84,17 +84,23 @@ function classOf({ database, name }: QualifiedName, binder: Binder): string | un
   const { functionClasses, catalog } = binder.environment;
   if (database) return catalog.functionClass(database.text, name.text);
   const temporary = functionClasses.get(lower(name));
-  return temporary ?? (findFunction(name.text) ? undefined : catalog.functionClass(binder.database, name.text));
+  return (
+    temporary ??
+    (functionsOf(binder.context).find(name.text) ? undefined : catalog.functionClass(binder.database, name.text))
+  );
 }
 
 export function isTableFunction(name: QualifiedName, binder: Binder): boolean {
-  return !findMacro(name, binder) && findFunction(classOf(name, binder) ?? name.name.text)?.kind === 'table';
+  return (
+    !findMacro(name, binder) &&
+    functionsOf(binder.context).find(classOf(name, binder) ?? name.name.text)?.kind === 'table'
+  );
 }
 
 export function resolveFunction(qualified: QualifiedName, binder: Binder): Resolved {
   const { database, name, span } = qualified;
   const className = classOf(qualified, binder);
-  const definition = className || !database ? findFunction(className ?? name.text) : undefined;
+  const definition = className || !database ? functionsOf(binder.context).find(className ?? name.text) : undefined;
   if (definition) return { name: className ?? lower(name), definition };
   if (className) {
     const hint = `pass --plugin FILE, with a JavaScript module that registers a function under the name '${className}'`;
@@ -103,7 +109,11 @@ export function resolveFunction(qualified: QualifiedName, binder: Binder): Resol
   const unsupported = UNSUPPORTED.get(lower(name));
   if (unsupported) throw new HiveletError('unsupported', `${name.text} is not supported`, { span, hint: unsupported });
   const { macros, functionClasses } = binder.environment;
-  const hint = didYouMean(name.text, [...functionNames(), ...macros.keys(), ...functionClasses.keys()]);
+  const hint = didYouMean(name.text, [
+    ...functionsOf(binder.context).names(),
+    ...macros.keys(),
+    ...functionClasses.keys(),
+  ]);
   return refuse(`no function named ${database ? `${database.text}.` : ''}${name.text}`, span, hint);
 }
 

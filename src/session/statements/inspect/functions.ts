@@ -1,15 +1,23 @@
 import type { FunctionDefinition } from '../../../functions/definition';
-import { findFunction, functionNames } from '../../../functions/registry';
+import { functionsOf } from '../../../functions/registry';
 import type { Describe, Show } from '../../../parser/ast';
 import type { Listing, StatementContext } from '../../context';
 import { type Of, singleColumn } from '../lookup';
 import { matching } from './show';
 
-export function showFunctions({ pattern }: Of<Show, 'showFunctions'>, { catalog, state }: StatementContext): Listing {
+export function showFunctions(
+  { pattern }: Of<Show, 'showFunctions'>,
+  { catalog, state, query }: StatementContext,
+): Listing {
   const permanent = catalog
     .databaseNames()
     .flatMap((database) => [...catalog.database(database).functions.keys()].map((name) => `${database}.${name}`));
-  const names = new Set([...functionNames(), ...state.macros.keys(), ...state.functionClasses.keys(), ...permanent]);
+  const names = new Set([
+    ...functionsOf(query).names(),
+    ...state.macros.keys(),
+    ...state.functionClasses.keys(),
+    ...permanent,
+  ]);
   return singleColumn('tab_name', matching([...names].sort(), pattern));
 }
 
@@ -19,7 +27,7 @@ export function describeFunction(
 ): Listing {
   const lowerName = name.toLowerCase();
   const className = classOf(lowerName, context);
-  const definition = findFunction(className ?? lowerName);
+  const definition = functionsOf(context.query).find(className ?? lowerName);
   if (definition?.doc !== undefined) {
     const details = extended ? detailsOf(definition, lowerName) : [];
     return singleColumn('tab_name', [`${definition.usage} - ${definition.doc}`, ...details]);
