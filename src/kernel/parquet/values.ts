@@ -1,0 +1,68 @@
+// From Parquet's physical values, which may lie at any address, to the physical types of vectors.
+import { intAt, setFloat, setInt } from '../arrays';
+
+export const JULIAN_DAY_OF_EPOCH: i64 = 2440588;
+export const MICROS_PER_DAY: i64 = 86400000000;
+
+/** Widens integers of 4 or 8 bytes to ones of 8 or 16. */
+export function widenStoredIntegers(from: usize, fromBytes: i32, isSigned: bool, count: i32, bytes: i32, out: usize): void {
+  for (let i = 0; i < count; i++, from += fromBytes, out += bytes) {
+    const value = fromBytes === 8 ? load<i64>(from) : isSigned ? i64(load<i32>(from)) : i64(load<u32>(from));
+    store<i64>(out, value);
+    if (bytes === 16) store<i64>(out, isSigned ? value >> 63 : 0, 8);
+  }
+}
+
+export function widenStoredFloats(from: usize, count: i32, out: usize): void {
+  for (let i = 0; i < count; i++) setFloat(out, i, load<f32>(from + (i << 2)));
+}
+
+/** Writes `count` + 1 offsets of values that all have one length. */
+export function evenOffsets(length: i32, count: i32, out: usize): void {
+  for (let i = 0; i <= count; i++) setInt(out, i, i * length);
+}
+
+/** Reads two's complement with the highest byte first, into integers of 8 or 16 `bytes`. Gives whether all of them fit. */
+export function readBigEndian(text: usize, starts: usize, ends: usize, count: i32, bytes: i32, out: usize): bool {
+  for (let i = 0; i < count; i++, out += bytes) {
+    let from = text + intAt(starts, i);
+    let length = intAt(ends, i) - intAt(starts, i);
+    // Bytes that only repeat the sign are dropped.
+    for (; length > bytes; length--, from++) if (load<i8>(from) !== load<i8>(from, 1) >> 7) return false;
+    const first = bswap(load<i64>(from));
+    let low = length === 0 ? 0 : first >> (64 - 8 * length);
+    let high = low >> 63;
+    if (length > 8) {
+      low = bswap(load<i64>(from + length - 8));
+      high = first >> (128 - 8 * length);
+    }
+    store<i64>(out, low);
+    if (bytes === 16) store<i64>(out, high, 8);
+  }
+  return true;
+}
+
+function storeNanos(out: usize, micros: i64, nanos: i64): void {
+  const remainder = nanos % 1000;
+  store<i64>(out, remainder < 0 ? remainder + 1000 : remainder);
+  store<i64>(out, micros + nanos / 1000 - i64(remainder < 0), 8);
+}
+
+/** Reads counts of a unit of 1, 1,000 or 1,000,000 nanoseconds. Gives whether all are within a timestamp's range. */
+export function readTimestamps(from: usize, unit: i32, count: i32, out: usize): bool {
+  let fits = true;
+  for (let i = 0; i < count; i++, from += 8, out += 16) {
+    const value = load<i64>(from);
+    if (unit === 1) storeNanos(out, 0, value);
+    else storeNanos(out, unit === 1000 ? value : value * 1000, 0);
+    if (unit > 1000 && (value > i64.MAX_VALUE / 1000 || value < i64.MIN_VALUE / 1000)) fits = false;
+  }
+  return fits;
+}
+
+/** An INT96 is the nanosecond of the day, and then the Julian day. */
+export function readInt96s(from: usize, count: i32, out: usize): void {
+  for (let i = 0; i < count; i++, from += 12, out += 16) {
+    storeNanos(out, (i64(load<i32>(from, 8)) - JULIAN_DAY_OF_EPOCH) * MICROS_PER_DAY, load<i64>(from));
+  }
+}
