@@ -63,7 +63,12 @@ function laneBytes(bits: v128): v128 {
 /** Lanes cannot be shifted by different amounts, so these factors move each value to the top of its lane. */
 function laneFactors(bit: u32, width: u32): v128 {
   const top = u32(1) << (32 - width);
-  return i32x4(top >> (bit & 7), top >> ((bit + width) & 7), top >> ((bit + 2 * width) & 7), top >> ((bit + 3 * width) & 7));
+  return i32x4(
+    top >> (bit & 7),
+    top >> ((bit + width) & 7),
+    top >> ((bit + 2 * width) & 7),
+    top >> ((bit + 3 * width) & 7),
+  );
 }
 
 function unpackIntGroups(from: usize, width: u32, groups: u32, out: usize): void {

@@ -1,11 +1,18 @@
 // From Parquet's physical values, which may lie at any address, to the physical types of vectors.
 import { intAt, setFloat, setInt } from '../arrays';
 
-export const JULIAN_DAY_OF_EPOCH: i64 = 2440588;
-export const MICROS_PER_DAY: i64 = 86400000000;
+const JULIAN_DAY_OF_EPOCH: i64 = 2440588;
+const MICROS_PER_DAY: i64 = 86400000000;
 
 /** Widens integers of 4 or 8 bytes to ones of 8 or 16. */
-export function widenStoredIntegers(from: usize, fromBytes: i32, isSigned: bool, count: i32, bytes: i32, out: usize): void {
+export function widenStoredIntegers(
+  from: usize,
+  fromBytes: i32,
+  isSigned: bool,
+  count: i32,
+  bytes: i32,
+  out: usize,
+): void {
   for (let i = 0; i < count; i++, from += fromBytes, out += bytes) {
     const value = fromBytes === 8 ? load<i64>(from) : isSigned ? i64(load<i32>(from)) : i64(load<u32>(from));
     store<i64>(out, value);
