@@ -40,7 +40,7 @@ export function levelsOfValues(
   for (let i = 0; i < count; i++) {
     const definition = load<u8>(definitions + i);
     store<u8>(out + values, definition);
-    values += i32(load<u8>(repetitions + i) <= repetition) & i32(definition >= exists);
+    values += i32(u8(load<u8>(repetitions + i)) <= repetition) & i32(definition >= exists);
   }
   return values;
 }
