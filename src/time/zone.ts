@@ -69,7 +69,7 @@ function loadZone(id: string): TimeZone | undefined {
 }
 
 /** What a format calls its zone at an instant. */
-export function zoneLabel(format: Intl.DateTimeFormat, instant: number): string {
+function zoneLabel(format: Intl.DateTimeFormat, instant: number): string {
   return format.formatToParts(instant * 1000).find((part) => part.type === 'timeZoneName')?.value ?? 'GMT';
 }
 

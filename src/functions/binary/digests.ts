@@ -1,3 +1,4 @@
+import { buf as checksumOf } from 'crc-32';
 import { BIGINT, BINARY, type DataType, STRING } from '../../types';
 import type { ScalarBinding } from '../definition';
 import { type Parameter, type Signature, scalar, sig } from '../signature';
@@ -17,24 +18,12 @@ export function digest(algorithm: string, data: Data): string {
   return crypto().hash(algorithm, data);
 }
 
-let crcTable: Int32Array | undefined;
+/** `zlib.crc32` is newer than the oldest Node that hivelet runs on. */
+const crc32 = (data: Data): number => checksumOf(Buffer.from(data)) >>> 0;
 
-function crcOfByte(byte: number): number {
-  let crc = byte;
-  for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
-  return crc;
-}
-
-/** `zlib.crc32` is newer than the oldest Node that we run on. */
-function crc32(data: Data): number {
-  crcTable ??= Int32Array.from({ length: 256 }, (_, byte) => crcOfByte(byte));
-  let crc = -1;
-  for (const byte of Buffer.from(data)) crc = (crc >>> 8) ^ crcTable[(crc ^ byte) & 0xff];
-  return ~crc >>> 0;
-}
-
+/** Hive asks Java for `SHA-` and the number, so 1 gives SHA-1. */
 function sha2(data: Data, bits: number): string | null {
-  return [0, 224, 256, 384, 512].includes(bits) ? digest(`sha${bits || 256}`, data) : null;
+  return [0, 1, 224, 256, 384, 512].includes(bits) ? digest(`sha${bits || 256}`, data) : null;
 }
 
 function aes(create: 'createCipheriv' | 'createDecipheriv', data: Data, secret: Data): Uint8Array | null {
@@ -70,7 +59,7 @@ export const digestFunctions = [
   }),
   scalar('sha2', {
     usage: 'sha2(str | binary, bits)',
-    doc: 'The SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal. 0 means 256, and any other size gives NULL.',
+    doc: 'The SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal. 0 means 256, 1 gives SHA-1, and any other size gives NULL.',
     examples: [["sha2('a', 224)", 'abd37534c7d9a2efb9465de931cd7055ffdb8879563ae98078d6d6d5']],
     signatures: ofTextOrBinary(STRING, sha2, COUNT),
   }),

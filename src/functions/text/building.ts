@@ -9,7 +9,7 @@ import { TextVector, type Vector } from '../../vectors';
 import type { ScalarBinding } from '../definition';
 import { combinedNulls } from '../kernels';
 import { type CallSite, lenient, matchParameters, repeated, scalar, sig } from '../signature';
-import { characterCount, checkResultSize, SHORT_RESULT, sliceCharacters } from './characters';
+import { checkResultSize, SHORT_RESULT } from './characters';
 import { COUNT, PRINTED } from './parameters';
 
 const MAX_LENGTH = { char: 255, varchar: 65_535 };
@@ -129,11 +129,13 @@ function repeat(name: string, text: string, times: number): string {
   return text.repeat(Math.max(times, 0));
 }
 
+/** Hive pads by UTF-16 units, so an emoji counts as two. Java writes half of one as a question mark. */
 function pad(name: 'lpad' | 'rpad', text: string, length: number, filler: string): string | null {
   if (length < 0 || filler === '') return null;
-  const missing = length - characterCount(text);
-  if (missing <= 0) return sliceCharacters(text, 0, length);
-  const padding = sliceCharacters(repeat(name, filler, Math.ceil(missing / characterCount(filler))), 0, missing);
+  const firstUnits = (whole: string, count: number): string => whole.slice(0, count).replace(/[\ud800-\udbff]$/, '?');
+  const missing = length - text.length;
+  if (missing <= 0) return firstUnits(text, length);
+  const padding = firstUnits(repeat(name, filler, Math.ceil(missing / filler.length)), missing);
   return name === 'lpad' ? padding + text : text + padding;
 }
 
@@ -178,13 +180,13 @@ export const buildingFunctions = [
   }),
   scalar('lpad', {
     usage: 'lpad(str, len, pad)',
-    doc: 'str, made len characters long by repeating pad before it, or by cutting off its end.',
+    doc: 'str, made len characters long by repeating pad before it, or by cutting off its end. An emoji counts as two.',
     examples: [["lpad('7', 3, '0')", '007']],
     signatures: [sig([PRINTED, COUNT, PRINTED], STRING, pad.bind(null, 'lpad'))],
   }),
   scalar('rpad', {
     usage: 'rpad(str, len, pad)',
-    doc: 'str, made len characters long by repeating pad after it, or by cutting off its end.',
+    doc: 'str, made len characters long by repeating pad after it, or by cutting off its end. An emoji counts as two.',
     examples: [["rpad('b', 4, 'zy')", 'bzyz']],
     signatures: [sig([PRINTED, COUNT, PRINTED], STRING, pad.bind(null, 'rpad'))],
   }),

@@ -1,5 +1,6 @@
 import { HiveletError } from '../../errors';
 import type { Hint, Identifier, NumberLiteral, NumberSuffix } from '../ast';
+import { endOfQuoted, isQuote } from './scan';
 import { spanOf, type Token } from './tokens';
 
 // `\%` and `\_` keep their backslash, for LIKE. Any other unknown escape loses it, so `'\d'` is `d`.
@@ -20,8 +21,17 @@ function unescaped(code: string): string {
 }
 
 export function stringValue(token: Token): string {
-  if (token.image[0] === '_') return encodedValue(token);
-  const body = token.image.slice(1, -1);
+  const { image } = token;
+  if (image[0] === '_') return encodedValue(token);
+  let value = '';
+  for (let start = 0, end = 0; isQuote(image[start]); start = end) {
+    end = endOfQuoted(image, start);
+    value += withoutEscapes(image.slice(start + 1, end - 1));
+  }
+  return value;
+}
+
+function withoutEscapes(body: string): string {
   if (!body.includes('\\')) return body;
   return body.replace(/\\(u[\da-fA-F]{4}|[01][0-7]{2}|.)/gs, (_, code: string) => unescaped(code));
 }

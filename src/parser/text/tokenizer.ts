@@ -69,8 +69,13 @@ function startsNumber(text: string, start: number): boolean {
 
 function readQuoted(text: string, start: number): Token {
   const isName = text[start] === '`';
-  const end = endOfQuoted(text, start);
-  if (end === UNCLOSED) throw unclosed(isName ? 'back-quote' : 'string', start, 1);
+  let end = start;
+  // As in Hive, strings that touch are one string wherever one is taken: 'it''s' is `its`.
+  do {
+    const opening = end;
+    end = endOfQuoted(text, opening);
+    if (end === UNCLOSED) throw unclosed(isName ? 'back-quote' : 'string', opening, 1);
+  } while (!isName && (text[end] === "'" || text[end] === '"'));
   if (isName && end === start + 2) throw new HiveletError('syntax', 'a name cannot be empty', { span: { start, end } });
   return makeToken(isName ? Name : StringToken, text, start, end);
 }

@@ -1,7 +1,8 @@
 import type { Nanos } from '../../types/values';
 import { civilFromDays, daysFromCivil, isCalendarDay, SECONDS_PER_DAY, timestampOf, weekdayOf } from '..';
-import { localZone, parseGmtOffset, type TimeZone, toInstant, toWallClock } from '../zone';
+import { parseGmtOffset, type TimeZone, toInstant, toWallClock } from '../zone';
 import { DAY_NAMES, type Letter, MONTH_NAMES, type PatternField, tokenize } from './tokens';
+import { zonesByName } from './zone-names';
 
 /** What the text says. Nothing is in range yet. */
 class Parts {
@@ -21,7 +22,7 @@ class Parts {
   minute = 0;
   second = 0;
   nanos = 0;
-  offset: number | undefined = undefined;
+  zone: TimeZone | undefined = undefined;
 }
 
 /** One field of a pattern: the text that it matches, as a regular expression, and where its value goes. */
@@ -29,7 +30,7 @@ interface Reader {
   readonly source: string;
   readonly part: keyof Parts;
   /** NaN if the text is not allowed after all. */
-  readonly value: (text: string) => number;
+  readonly value: (text: string) => number | TimeZone;
 }
 
 /** For each numeric letter: its part, and the range that a strict parser allows. */
@@ -53,37 +54,7 @@ const NUMBERS: Partial<Record<Letter, readonly [part: keyof Parts, least: number
   S: ['nanos', 0, Infinity],
 };
 
-/** In hours. Java gives each abbreviation one meaning, and prefers the American one. */
-const ZONE_NAMES = new Map(
-  Object.entries({
-    UTC: 0,
-    WET: 0,
-    WEST: 1,
-    BST: 1,
-    CET: 1,
-    CEST: 2,
-    EET: 2,
-    EEST: 3,
-    MSK: 3,
-    HKT: 8,
-    SGT: 8,
-    JST: 9,
-    KST: 9,
-    AEST: 10,
-    AEDT: 11,
-    EDT: -4,
-    EST: -5,
-    CDT: -5,
-    CST: -6,
-    MDT: -6,
-    MST: -7,
-    PDT: -7,
-    PST: -8,
-    AKDT: -8,
-    AKST: -9,
-    HST: -10,
-  }),
-);
+const quoted = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
 const anyCase = (word: string): string =>
   word.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
@@ -98,12 +69,16 @@ function nameReader(part: keyof Parts, names: readonly string[], first = 0): Rea
   };
 }
 
-function offsetReader(source: string): Reader {
-  const value = (text: string): number => {
-    const hours = text === 'Z' ? 0 : ZONE_NAMES.get(text.toUpperCase());
-    return hours === undefined ? (parseGmtOffset(`GMT${text.replace(/^GMT/, '')}`) ?? Number.NaN) : hours * 3600;
+function zoneReader(offsets: string, takesNames: boolean): Reader {
+  const zones = takesNames ? zonesByName() : undefined;
+  const names = [...(zones?.keys() ?? [])].map((name) => anyCase(quoted(name)));
+  const value = (text: string): TimeZone | number => {
+    const named = zones?.get(text.toUpperCase());
+    if (named) return named();
+    const offset = text === 'Z' ? 0 : parseGmtOffset(`GMT${text.replace(/^GMT/, '')}`);
+    return offset === undefined ? Number.NaN : () => offset;
   };
-  return { source, part: 'offset', value };
+  return { source: [offsets, ...names].join('|'), part: 'zone', value };
 }
 
 /** A year of two digits is within the 80 years before this one, or the 20 after it. */
@@ -152,15 +127,15 @@ function readerFor(field: PatternField, abutted: boolean, strict: boolean): Read
   if (letter === 'G') return nameReader('beforeChrist', ['AD', 'BC']);
   if (letter === 'E') return nameReader('weekday', DAY_NAMES);
   if (letter === 'a') return nameReader('afternoon', ['AM', 'PM']);
-  if (strict) return offsetReader('(?:GMT)?[+-]\\d\\d?(?::?\\d\\d)?|[A-Z]{1,4}');
-  if (letter === 'X') return offsetReader(`Z|[+-]\\d\\d${['', '\\d\\d', ':\\d\\d'][Math.min(count, 3) - 1]}`);
-  return offsetReader('[+-]\\d{4}|GMT[+-]\\d\\d?:\\d\\d|[A-Za-z]{3,4}');
+  if (strict) return zoneReader('(?:GMT)?[+-]\\d\\d?(?::?\\d\\d)?|[A-Z]{1,5}\\b', true);
+  if (letter === 'X') return zoneReader(`Z|[+-]\\d\\d${['', '\\d\\d', ':\\d\\d'][Math.min(count, 3) - 1]}`, false);
+  return zoneReader('[+-]\\d{4}|GMT[+-]\\d\\d?:\\d\\d', true);
 }
 
 function partsParser(pattern: string, strict: boolean): (text: string) => Parts | undefined {
   const readers: Reader[] = [];
   const sources = tokenize(pattern).map((token, index, tokens) => {
-    if (typeof token === 'string') return token.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+    if (typeof token === 'string') return quoted(token);
     const reader = readerFor(token, typeof tokens[index + 1] === 'object', strict);
     // Looking ahead and then matching what was seen keeps a field from giving back what it took.
     return `[ \\t]*(?=(${reader.source}))\\${readers.push(reader)}(?:)`;
@@ -173,7 +148,7 @@ function partsParser(pattern: string, strict: boolean): (text: string) => Parts 
     for (let i = 0; i < readers.length; i++) {
       const value = readers[i].value(match[i + 1]);
       if (Number.isNaN(value)) return undefined;
-      parts[readers[i].part] = value;
+      (parts as Record<keyof Parts, unknown>)[readers[i].part] = value;
     }
     return parts;
   };
@@ -203,10 +178,6 @@ function timeOfParts(parts: Parts, days: number): Nanos {
   return timestampOf(days * SECONDS_PER_DAY + hour * 3600 + parts.minute * 60 + parts.second, parts.nanos);
 }
 
-function zoneOfParts({ offset }: Parts): TimeZone {
-  return offset === undefined ? localZone : () => offset;
-}
-
 /**
  * Reads as Hive's functions do: a field beyond its range rolls over, and whatever follows the pattern is ignored.
  * It gives an instant, since the text may name a zone.
@@ -217,7 +188,7 @@ export function lenientDateParser(pattern: string): (text: string) => Nanos | nu
     const parts = parse(text);
     if (!parts) return null;
     const days = daysOfParts(parts);
-    return isCalendarDay(days) ? toInstant(timeOfParts(parts, days), zoneOfParts(parts)) : null;
+    return isCalendarDay(days) ? toInstant(timeOfParts(parts, days), parts.zone) : null;
   };
 }
 
@@ -232,6 +203,6 @@ export function strictDateParser(pattern: string): (text: string) => Nanos | nul
     if (parts.day !== undefined && (date.day !== parts.day || date.month !== parts.month)) return null;
     if (parts.dayOfYear !== undefined && date.year !== parts.year) return null;
     const time = timeOfParts(parts, days);
-    return parts.offset === undefined ? time : toWallClock(toInstant(time, zoneOfParts(parts)));
+    return parts.zone === undefined ? time : toWallClock(toInstant(time, parts.zone));
   };
 }

@@ -11,8 +11,9 @@ import {
   yearOfEra,
 } from '..';
 import { padded } from '../text';
-import { localZone, toInstant, zoneLabel } from '../zone';
+import { localZone, toInstant } from '../zone';
 import { DAY_NAMES, type Letter, MONTH_NAMES, tokenize } from './tokens';
+import { localZoneNamer } from './zone-names';
 
 interface Moment {
   readonly wallClock: Nanos;
@@ -81,8 +82,9 @@ const STYLES: Record<Letter, Style> = {
   s: numeric(({ second }) => second % 60),
   S: numeric(({ wallClock }) => Math.floor(nanosOf(wallClock) / 1e6)),
   z: (count) => {
-    const format = new Intl.DateTimeFormat('en-US', { timeZoneName: count < 4 ? 'short' : 'long' });
-    return (moment) => zoneLabel(format, instantOf(moment));
+    const nameAt =
+      localZoneNamer(count < 4 ? 'short' : 'long') ?? ((instant) => `GMT${formatOffset(localZone(instant), ':')}`);
+    return (moment) => nameAt(instantOf(moment));
   },
   Z: () => (moment) => formatOffset(localZone(instantOf(moment)), ''),
   X: (count) => (moment) => {

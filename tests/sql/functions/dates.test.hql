@@ -44,3 +44,12 @@ select date_add('2020-01-01', 1L);
 --> error: date_add takes int as argument 2, not bigint
 select datediff(1, 2);
 --> error: datediff takes a date, timestamp or string as argument 1, not int
+
+-- A pattern knows Java's names for zones. As an id, a name that Java does not list is GMT.
+select unix_timestamp(concat('2024-07-01 12:00 ', zone), 'yyyy-MM-dd HH:mm z'), from_utc_timestamp('2024-07-01 12:00:00', zone)
+from (select explode(array('ICT', 'IST', 'Indochina Time', 'pst', 'XYZ')) as zone) t;
+--> 1719810000 | 2024-07-01 12:00:00
+--> 1719828000 | 2024-07-01 17:30:00
+--> 1719810000 | 2024-07-01 12:00:00
+--> 1719864000 | 2024-07-01 12:00:00
+--> NULL | 2024-07-01 12:00:00

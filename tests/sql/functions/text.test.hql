@@ -98,3 +98,10 @@ select repeat('ab', 10000000) rlike '^(a|b)*$';
 -- A BIGINT serves as a position or a length, and does not wrap around.
 select substr('abc', 2L), substr('abc', 4294967297L), substr('abc', 2, 9223372036854775807L);
 --> bc |  | bc
+
+-- Padding counts UTF-16 units, and half an emoji is a question mark.
+select lpad('😀a', 4, 'x'), rpad('😀a', 4, 'x'), lpad('😀a', 1, 'x'), rpad('a', 2, '😀'), lpad('a', 3, '😀');
+--> x😀a | 😀ax | ? | a? | 😀a
+
+select sha2('a', 1), sha2('a', 2), crc32('é😀'), crc32(unhex('FF00'));
+--> 86f7e437faa5a7fce15d1ddcb9eaeaea377667b8 | NULL | 2139118086 | 3539857293

@@ -97,3 +97,10 @@ drop table nope;
 set hive.exec.drop.ignorenonexistent=false;
 drop table nope;
 --> error: no table named nope
+
+-- Strings that touch are one string, wherever one is taken.
+create table touching (n int comment 'it''s') tblproperties ('a'"b" = 'c''\t''d');
+describe touching;
+--> n | int | its
+show tblproperties touching ('a''b');
+--> c\td |
