@@ -86,6 +86,16 @@ export interface JsonSpec extends LineSpec {
   readonly timestampFormats?: string;
   /** A line that is not JSON is a row of NULLs. */
   readonly ignoreMalformed?: boolean;
+  /** Present if the SerDe is OpenX's. */
+  readonly openx?: OpenxOptions;
+}
+
+export interface OpenxOptions {
+  /** The key that a column or a struct's field is read from, by its name in lower case. */
+  readonly mappings: ReadonlyMap<string, string>;
+  readonly caseSensitive: boolean;
+  /** A dot in a key stands for an underscore in a name. */
+  readonly dotsInKeys: boolean;
 }
 
 export interface ParquetSpec {

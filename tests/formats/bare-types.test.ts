@@ -166,6 +166,25 @@ describe('JSON Lines', () => {
     });
   });
 
+  test('times in ISO 8601 are TIMESTAMPs, at any depth, unless another string is among them', async () => {
+    const lines = [
+      '{"z":"2024-03-25T14:30:00Z","in":{"t":"2024-03-25T16:30:00.5+02:00"},"hive":"2024-03-25 14:30:00","mixed":"soon"}',
+      '{"z":"2024-03-25T23:30:00-01:00","mixed":"2024-03-25T14:30:00Z"}',
+    ];
+    expect(await readJson(lines)).toMatchObject({
+      columns: 'z timestamp, in struct<t:timestamp>, hive string, mixed string',
+      rows: [
+        '2024-03-25 14:30:00 | {"t":"2024-03-25 14:30:00.5"} | 2024-03-25 14:30:00 | soon',
+        '2024-03-26 00:30:00 | NULL | NULL | 2024-03-25T14:30:00Z',
+      ],
+    });
+    expect((await readJson([...filler('{"z":"2024-03-25T14:30:00Z"}'), '{"z":"never"}'])).columns).toBe('z string');
+  });
+
+  test('a number among strings keeps its spelling', async () => {
+    expect((await readJson(['{"version":1.10}', '{"version":"2.0-rc"}'])).rows).toEqual(['1.10', '2.0-rc']);
+  });
+
   test('any key is a name', async () => {
     expect((await readJson(['{"__proto__":1}', '{"constructor":2}'])).rows).toEqual(['1 | NULL', 'NULL | 2']);
   });
@@ -173,7 +192,7 @@ describe('JSON Lines', () => {
   test.each([
     [['{"a":1}', '{"a":'], /line 2: the line is not valid JSON/],
     [[...filler('{"a":1}'), '7'], /line 601: the line is not one whole JSON object/],
-    [['[{"a":1},', '{"a":2}]'], /line 1: .*jq -c/],
+    [['{"a":1}', '[{"a":2}]'], /line 2: .*each line must be one object/],
     [['{"a":1,"A":2}'], /line 1: the key A is there twice/],
     [[`{"a":${'['.repeat(50_000)}${']'.repeat(50_000)}}`], /nested more than 200 deep/],
     [[`{"a":${'['.repeat(50_000)}12345678901234567${']'.repeat(50_000)}}`], /HiveletError/],

@@ -121,18 +121,26 @@ describe('OpenCSVSerde', () => {
     expect(await failureOf(writeAs(spec, fields, [['a\nb', '']]))).toMatch(/a holds a line end/);
   });
 
-  test.each([spec, { ...spec, separator: '\t', quote: "'", escape: '\\' }])(
-    'reads back what it wrote',
-    async (dialect) => {
-      const text = awkwardText.map((cell) => cell.replace(/[\r\n]/g, ''));
-      await fc.assert(
-        fc.asyncProperty(fc.array(fc.tuple(text, text), { minLength: 1 }), async (rows) => {
-          expect(await readAs(dialect, fields, await writeAs(dialect, fields, rows))).toEqual(rows);
-        }),
-        seeded,
-      );
-    },
-  );
+  test.each([
+    [{}, '"a\\b""c~d",\n'],
+    [{ escape: '\\' }, '"a\\\\b\\"c~d",\n'],
+    [{ quote: '~' }, '~a\\b""c"~d~,\n'],
+  ])('with %j escapes what Hive escapes', async (marks, line) => {
+    expect(String(await writeAs({ ...spec, ...marks }, fields, [['a\\b"c~d', null]]))).toBe(line);
+  });
+
+  test.each([
+    { ...spec, escape: '\\' },
+    { ...spec, separator: '\t', quote: "'", escape: '\\' },
+  ])('reads back what it wrote', async (dialect) => {
+    const text = awkwardText.map((cell) => cell.replace(/[\r\n]/g, ''));
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.tuple(text, text), { minLength: 1 }), async (rows) => {
+        expect(await readAs(dialect, fields, await writeAs(dialect, fields, rows))).toEqual(rows);
+      }),
+      seeded,
+    );
+  });
 });
 
 describe('RegexSerDe', () => {

@@ -1,11 +1,11 @@
 import { textParser } from '../../casts/text-forms';
+import { parseJson } from '../../text/json';
 import { daysOf } from '../../time';
 import { type DataType, isComplex, isInteger, isNumeric, isText } from '../../types';
 import { parseDecimal } from '../../types/decimal';
 import { exactOfDigits } from '../../types/exact';
 import type { Value } from '../../types/values';
 import { jsonConverter } from '../json/convert';
-import { tryParseJson } from '../json/parse';
 import type { CsvColumn } from '../spec';
 import { formattedMomentReader, readMoment } from './dates';
 import { isBigint, isDouble, type Numeral, readNumeral } from './numbers';
@@ -32,7 +32,7 @@ function filledCellParser(column: CsvColumn, type: DataType): CellParser {
   if (isComplex(type)) {
     const convert = jsonConverter(type, { exact: false });
     return (text) => {
-      const json = tryParseJson(text);
+      const json = parseJson(text);
       return json === undefined ? undefined : convert(json);
     };
   }

@@ -1,9 +1,11 @@
 // The schema of JSON Lines files. A string stays a STRING, since JSON has already said what is a number,
-// unless `--date-format` makes it a date.
+// unless it is a time that Hive's functions could not read as text: one in ISO 8601, or in the `--date-format`.
 import { HiveletError } from '../../errors';
-import { arrayOf, BOOLEAN, type DataType, mapOf, STRING, structOf } from '../../types';
+import { type Json, JsonNumber, type JsonObject, parseJson } from '../../text/json';
+import { parseIsoTimestamp } from '../../time/iso';
+import { arrayOf, BOOLEAN, type DataType, mapOf, STRING, structOf, TIMESTAMP } from '../../types';
+import { numeralOf } from '../json/convert';
 import { objectOfLine } from '../json/lines';
-import { checkDepth, isJsonObject, type Json, type JsonObject, numberText, parseJson } from '../json/parse';
 import type { JsonSpec } from '../spec';
 import { declaredTypes, isStubborn, misfitsOf, unionOfNames, unknownTypedColumns } from './columns';
 import { looksLikeDate, readMoment } from './dates';
@@ -46,10 +48,10 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
   const sampled = (name: string): Json[] => members.get(name.toLowerCase())?.values ?? [];
   const guess = (name: string, late: readonly string[]): DataType => {
     if (isStubborn(late)) return STRING;
-    const values = [...sampled(name), ...late.map(parseJson)];
+    const values = [...sampled(name), ...late.map((text) => parseJson(text) ?? null)];
     const strings = stringsOf(values);
     const dates = strings && guessFormatted(strings, options);
-    return dates?.type ?? typeOf(values, late.length > MOST_WIDENINGS ? 0 : MOST_STRUCT_FIELDS, 0);
+    return dates?.type ?? typeOf(values, late.length > MOST_WIDENINGS ? 0 : MOST_STRUCT_FIELDS);
   };
   const unreadDates = (name: string): [string, string][] => {
     const strings = declaredType(name) ? undefined : stringsOf(sampled(name));
@@ -86,6 +88,12 @@ function stringsOf(values: readonly Json[]): string[] | undefined {
   return present.length > 0 && present.every((value) => typeof value === 'string') ? present : undefined;
 }
 
+/** Times that are all in Hive's own spelling can stay text, as its functions read that. */
+function areIsoTimes(strings: readonly string[]): boolean {
+  const isHiveSpelling = (text: string): boolean => /^\S+ \d\d:\d\d:[\d.]+$/.test(text);
+  return strings.every((text) => parseIsoTimestamp(text) !== null) && !strings.every(isHiveSpelling);
+}
+
 /** A date that Hive's functions would take for NULL. */
 function isForeignDate(text: string): boolean {
   return looksLikeDate(text) || (!/^\d{4}-/.test(text) && readMoment(text, undefined) !== undefined);
@@ -95,31 +103,31 @@ function isForeignDate(text: string): boolean {
 function membersOf(objects: readonly JsonObject[]): Map<string, { name: string; values: Json[] }> {
   const members = new Map<string, { name: string; values: Json[] }>();
   for (const object of objects) {
-    for (const name in object) {
+    for (const [name, value] of object) {
       const member = members.get(name.toLowerCase());
-      if (member) member.values.push(object[name]);
-      else members.set(name.toLowerCase(), { name, values: [object[name]] });
+      if (member) member.values.push(value);
+      else members.set(name.toLowerCase(), { name, values: [value] });
     }
   }
   return members;
 }
 
 /** Values of mixed kinds are a STRING, which holds those that are not strings as JSON. */
-function typeOf(all: readonly Json[], mostFields: number, depth: number): DataType {
-  checkDepth(depth);
+function typeOf(all: readonly Json[], mostFields: number): DataType {
   const values = all.filter((value) => value !== null);
   if (values.length === 0) return STRING;
   if (values.every((value) => typeof value === 'boolean')) return BOOLEAN;
-  if (values.every((value) => Array.isArray(value))) return arrayOf(typeOf(values.flat(), mostFields, depth + 1));
-  if (values.every(isJsonObject)) {
+  if (values.every((value) => Array.isArray(value))) return arrayOf(typeOf(values.flat(), mostFields));
+  if (values.every((value) => value instanceof Map)) {
     const members = [...membersOf(values).values()];
     if (members.length === 0 || members.length > mostFields) {
       const all = members.flatMap((member) => member.values);
-      return mapOf(STRING, typeOf(all, mostFields, depth + 1));
+      return mapOf(STRING, typeOf(all, mostFields));
     }
-    return structOf(members.map(({ name, values }) => ({ name, type: typeOf(values, mostFields, depth + 1) })));
+    return structOf(members.map(({ name, values }) => ({ name, type: typeOf(values, mostFields) })));
   }
-  if (values.some((value) => numberText(value) === undefined)) return STRING;
-  const numerals = [...new Set(values)].map((value) => readNumeral(numberText(value) ?? '', '.'));
+  if (values.every((value) => typeof value === 'string')) return areIsoTimes(values) ? TIMESTAMP : STRING;
+  if (!values.every((value) => value instanceof JsonNumber)) return STRING;
+  const numerals = Array.from(new Set(values.map(numeralOf)), (text) => readNumeral(text, '.'));
   return (numerals.every((numeral) => numeral !== undefined) && numberType(numerals, false)) || STRING;
 }

@@ -1,10 +1,13 @@
 import { textParser } from '../../casts/text-forms';
+import { type Json, JsonNumber, jsonText } from '../../text/json';
 import { daysOf } from '../../time';
+import { parseIsoTimestamp } from '../../time/iso';
 import { type DataType, type Field, isInteger, isNumeric, isText, type MapType } from '../../types';
 import type { Value } from '../../types/values';
 import { isDouble, readNumeral } from '../bare/numbers';
 import { timestampFormatsParser } from '../serde/timestamp-formats';
-import { isJsonObject, type Json, type JsonObject, jsonText, numberText } from './parse';
+import type { OpenxOptions } from '../spec';
+import { KeyMatcher } from './keys';
 
 /** Gives `undefined` for JSON that does not fit the type. */
 export type JsonConverter = (json: Json) => Value | undefined;
@@ -13,6 +16,7 @@ export interface Conversion {
   /** The type was guessed, so whatever would lose a digit or a key, or is of another kind, does not fit. */
   readonly exact: boolean;
   readonly timestampFormats?: string;
+  readonly openx?: OpenxOptions;
 }
 
 export function jsonConverter(type: DataType, conversion: Conversion): JsonConverter {
@@ -27,7 +31,11 @@ function presentConverter(type: DataType, conversion: Conversion): JsonConverter
   switch (type.kind) {
     case 'array': {
       const element = jsonConverter(type.element, conversion);
-      return (json) => (Array.isArray(json) ? ifAllFit(json.map(element)) : undefined);
+      return (json) => {
+        if (Array.isArray(json)) return ifAllFit(json.map(element));
+        // OpenX takes a lone value for an array of one.
+        return conversion.openx && ifAllFit([element(json)]);
+      };
     }
     case 'map':
       return mapConverter(type, conversion);
@@ -36,7 +44,8 @@ function presentConverter(type: DataType, conversion: Conversion): JsonConverter
     case 'boolean':
       return (json) => {
         if (typeof json === 'boolean') return json;
-        return !conversion.exact && /^(true|false)$/i.test(String(json)) ? /^t/i.test(String(json)) : undefined;
+        const isWord = !conversion.exact && typeof json === 'string' && /^(true|false)$/i.test(json);
+        return isWord ? /^t/i.test(json) : undefined;
       };
     case 'binary':
       return (json) => (typeof json === 'string' ? new Uint8Array(Buffer.from(json, 'base64')) : undefined);
@@ -46,7 +55,8 @@ function presentConverter(type: DataType, conversion: Conversion): JsonConverter
         const text = typeof json === 'string' ? json : jsonText(json);
         const time = parseFormatted(text);
         if (time !== null) return type.kind === 'date' ? daysOf(time) : time;
-        return (conversion.exact ? null : parse(text.replace(/(?<=\d)T(?=\d)/, ' '))) ?? undefined;
+        const isoTime = type.kind === 'timestamp' ? parseIsoTimestamp(text) : null;
+        return isoTime ?? (conversion.exact ? null : parse(text.replace(/(?<=\d)T(?=\d)/, ' '))) ?? undefined;
       };
     }
   }
@@ -54,6 +64,14 @@ function presentConverter(type: DataType, conversion: Conversion): JsonConverter
 
 function ifAllFit(values: (Value | undefined)[]): Value[] | undefined {
   return values.includes(undefined) ? undefined : (values as Value[]);
+}
+
+/** A number of this many characters or fewer has a double to itself. */
+const SHORT_NUMBER = 15;
+
+/** The number in its simplest spelling, in which `1.0` and `1e3` are whole. A long one keeps all its digits. */
+export function numeralOf({ text }: JsonNumber): string {
+  return text.length > SHORT_NUMBER && /^-?[\d.]{16}/.test(text) ? text : String(Number(text));
 }
 
 function numberConverter(type: DataType, exact: boolean): JsonConverter {
@@ -65,12 +83,13 @@ function numberConverter(type: DataType, exact: boolean): JsonConverter {
     return !numeral.floating && numeral.decimals <= (type.kind === 'decimal' ? type.scale : 0);
   };
   return (json) => {
-    if (typeof json === 'number') {
-      if (type.kind === 'double') return json;
-      if (type.kind === 'float') return Math.fround(json);
-      if (type.kind === 'bigint' && Number.isSafeInteger(json)) return json + 0;
+    if (json instanceof JsonNumber && json.text.length <= SHORT_NUMBER) {
+      const value = Number(json.text);
+      if (type.kind === 'double') return value;
+      if (type.kind === 'float') return Math.fround(value);
+      if (type.kind === 'bigint' && Number.isSafeInteger(value)) return value + 0;
     }
-    const text = numberText(json) ?? (typeof json === 'string' && !exact ? json : undefined);
+    const text = json instanceof JsonNumber ? numeralOf(json) : typeof json === 'string' && !exact ? json : undefined;
     if (text === undefined || (exact && !isExactly(text))) return undefined;
     return isInteger(type) && /\.\d*[1-9]/.test(text) ? undefined : (parse(text) ?? undefined);
   };
@@ -79,43 +98,30 @@ function numberConverter(type: DataType, exact: boolean): JsonConverter {
 function mapConverter(type: MapType, conversion: Conversion): JsonConverter {
   const convertKey = jsonConverter(type.key, { ...conversion, exact: false });
   const convertValue = jsonConverter(type.value, conversion);
+  const lowersKeys = conversion.openx?.caseSensitive === false;
   return (json) => {
-    if (!isJsonObject(json)) return undefined;
-    const keys = ifAllFit(Object.keys(json).map(convertKey));
-    const values = ifAllFit(Object.values(json).map(convertValue));
+    if (!(json instanceof Map)) return undefined;
+    const keys = ifAllFit(Array.from(json.keys(), (key) => convertKey(lowersKeys ? key.toLowerCase() : key)));
+    const values = ifAllFit(Array.from(json.values(), convertValue));
     return keys && values && new Map(keys.map((key, index) => [key, values[index]]));
   };
 }
 
 function structConverter(fields: readonly Field[], conversion: Conversion): JsonConverter {
   const converters = fields.map(({ type }) => jsonConverter(type, conversion));
-  const pick = memberPicker(fields.map(({ name }) => name));
-  return (json) => {
-    if (!isJsonObject(json)) return undefined;
-    let hasStranger = false;
-    const members = pick(json, () => {
-      hasStranger = true;
-    });
-    return hasStranger && conversion.exact
-      ? undefined
-      : ifAllFit(converters.map((convert, i) => convert(members[i] ?? null)));
-  };
-}
-
-/** Picks the members with these names, in any letter case. A key that is no name, or names one again, is a stranger. */
-export function memberPicker(
-  names: readonly string[],
-): (object: JsonObject, onStranger: (key: string, isRepeat: boolean) => void) => (Json | undefined)[] {
-  const indexes = new Map(
-    names.flatMap((name, index) => [[name, index] as const, [name.toLowerCase(), index] as const]),
+  const keys = new KeyMatcher(
+    fields.map(({ name }) => name),
+    conversion.openx,
   );
-  return (object, onStranger) => {
-    const members = new Array<Json | undefined>(names.length);
-    for (const key in object) {
-      const index = indexes.get(key) ?? indexes.get(key.toLowerCase());
-      if (index === undefined || members[index] !== undefined) onStranger(key, index !== undefined);
-      if (index !== undefined) members[index] = object[key];
-    }
-    return members;
+  const convertAll = (members: readonly (Json | undefined)[]): Value | undefined =>
+    ifAllFit(converters.map((convert, place) => convert(members[place] ?? null)));
+  return (json) => {
+    // OpenX takes an array for the fields in order.
+    if (!(json instanceof Map)) return conversion.openx && Array.isArray(json) ? convertAll(json) : undefined;
+    let losesKey = false;
+    const members = keys.pick(json, () => {
+      losesKey = true;
+    });
+    return losesKey && conversion.exact ? undefined : convertAll(members);
   };
 }

@@ -1,12 +1,13 @@
 // JSON Lines: a bare file, or a table with a JsonSerDe.
 import { HiveletError } from '../../errors';
+import { type Json, type JsonObject, jsonText, parseJson } from '../../text/json';
 import { typeName } from '../../types';
 import type { Value } from '../../types/values';
 import type { ReadRequest } from '../format';
 import { TypeMisfit } from '../misfit';
 import type { FieldColumn, InputFile, JsonSpec } from '../spec';
-import { jsonConverter, memberPicker } from './convert';
-import { isJsonObject, type Json, type JsonObject, jsonText, tryParseJson } from './parse';
+import { jsonConverter } from './convert';
+import { KeyMatcher, type UnusedKeyListener } from './keys';
 
 const LONGEST_QUOTED = 60;
 
@@ -14,25 +15,26 @@ const LONGEST_QUOTED = 60;
 export function objectOfLine(line: string): JsonObject | undefined {
   const text = line.trim();
   if (text === '') return undefined;
-  const json = tryParseJson(text);
-  if (isJsonObject(json)) return json;
+  const json = parseJson(text);
+  if (json instanceof Map) return json;
+  throw notAnObject(text);
+}
+
+function notAnObject(line: string): HiveletError {
+  const text = line.trim();
   const isDocument = text.startsWith('[') || text === '{';
-  throw new HiveletError(
-    'data',
-    json === undefined && !isDocument ? 'the line is not valid JSON' : 'the line is not one whole JSON object',
-    {
-      hint: isDocument
-        ? "hivelet reads one object a line: convert a document with jq -c . or, for an array, jq -c '.[]'"
-        : undefined,
-    },
-  );
+  const problem = parseJson(text) === undefined && !isDocument ? 'is not valid JSON' : 'is not one whole JSON object';
+  const hint = isDocument
+    ? "here each line must be one object; a file that is all one array, or indented, can be read by its path: FROM 'file.json'"
+    : undefined;
+  return new HiveletError('data', `the line ${problem}`, { hint });
 }
 
 /** What a line's members mean for a table's columns, whoever has found them. */
 export interface JsonColumns {
+  readonly keys: KeyMatcher;
   convert(place: number, json: Json): Value;
-  /** Hears of a key that names no column that is read, or names one again. */
-  onStranger(key: string, isRepeat: boolean): void;
+  readonly onUnusedKey: UnusedKeyListener;
 }
 
 export function jsonColumns(
@@ -43,10 +45,10 @@ export function jsonColumns(
 ): JsonColumns {
   const converters = columns.map(({ name, type }) => {
     const exact = spec.bare && !spec.declared?.has(name.toLowerCase());
-    return jsonConverter(type, { exact, timestampFormats: spec.timestampFormats });
+    return jsonConverter(type, { exact, timestampFormats: spec.timestampFormats, openx: spec.openx });
   });
 
-  const onStranger = (key: string, isRepeat: boolean): void => {
+  const onUnusedKey: UnusedKeyListener = (key, isRepeat) => {
     if (!spec.keys) return;
     if (isRepeat) throw new HiveletError('data', `the key ${key} is there twice, in different letter cases`);
     if (spec.keys.has(key) || spec.keys.has(key.toLowerCase())) return;
@@ -71,19 +73,31 @@ export function jsonColumns(
     if (value === undefined) throw misfit(columns[place], json);
     return value;
   };
-  return { convert, onStranger };
+  const keys = new KeyMatcher(
+    columns.map(({ name }) => name),
+    spec.openx,
+  );
+  // Hive's own JsonSerDe writes such keys in INSERT OVERWRITE DIRECTORY, and reads them by position.
+  if (!spec.bare && !spec.openx) keys.addInternalNames(columns.map(({ index }) => index));
+  return { keys, convert, onUnusedKey };
 }
 
 export function jsonLineDecoder(
   spec: JsonSpec,
   columns: readonly FieldColumn[],
-  { convert, onStranger }: JsonColumns,
+  { keys, convert, onUnusedKey }: JsonColumns,
 ): (line: string) => Value[] | undefined {
-  const pick = memberPicker(columns.map(({ name }) => name));
+  const membersOf = (line: string): readonly (Json | undefined)[] | undefined => {
+    const json = parseJson(line.trim());
+    if (json instanceof Map) return keys.pick(json, onUnusedKey);
+    // OpenX takes an array for the columns in order, and a blank line for a row of NULLs.
+    if (spec.openx && Array.isArray(json)) return columns.map(({ index }) => json[index]);
+    if (line.trim() === '') return spec.openx || spec.ignoreMalformed ? [] : undefined;
+    if (spec.ignoreMalformed) return [];
+    throw notAnObject(line);
+  };
   return (line) => {
-    const object = spec.ignoreMalformed && !isJsonObject(tryParseJson(line)) ? {} : objectOfLine(line);
-    if (!object) return undefined;
-    const members = pick(object, onStranger);
-    return columns.map((_, place) => convert(place, members[place] ?? null));
+    const members = membersOf(line);
+    return members && columns.map((_, place) => convert(place, members[place] ?? null));
   };
 }

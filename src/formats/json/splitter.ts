@@ -1,12 +1,12 @@
 import type { Allocator } from '../../memory';
 import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
+import { parseJson } from '../../text/json';
 import { isNumeric, isText } from '../../types';
 import type { LineSplitter, SpanSpelling } from '../scan/line-splitter';
 import type { Scanner } from '../scan/scanner';
 import type { FieldColumn, JsonSpec } from '../spec';
 import type { JsonColumns } from './lines';
-import { parseJson } from './parse';
 
 // The table of keys, as `kernel/scan/json.ts` describes it.
 const KEY_FIELDS = 5;
@@ -17,7 +17,6 @@ const SPELLING_BYTES = 64 * 1024;
 export class JsonSplitter implements LineSplitter {
   readonly columns: readonly SpanSpelling[];
   private readonly wantsText: readonly boolean[];
-  private readonly places: ReadonlyMap<string, number>;
   private readonly keys: Int32Array;
   private freeSpellings: Buffer;
   private keyCount = 0;
@@ -37,9 +36,8 @@ export class JsonSplitter implements LineSplitter {
       plain: this.wantsText[place] || isNumeric(type) || type.kind === 'boolean',
       // JSON's grammar has seen to the spelling, but a double must also hold all the digits.
       strict: spec.bare && type.kind === 'double',
-      parse: (text) => reading.convert(place, this.wantsText[place] ? text : parseJson(text)),
+      parse: (text) => reading.convert(place, this.wantsText[place] ? text : (parseJson(text) ?? null)),
     }));
-    this.places = new Map(fields.map(({ name }, place) => [name.toLowerCase(), place]));
     this.keys = zeroed(memory.int32s(KEY_FIELDS * (1 + MAX_KEYS)));
     this.freeSpellings = memory.bytes(SPELLING_BYTES);
   }
@@ -66,8 +64,8 @@ export class JsonSplitter implements LineSplitter {
     const { keys, freeSpellings } = this;
     if (this.keyCount === MAX_KEYS || spelling.length > freeSpellings.length) return false;
     const key: string = JSON.parse(spelling.toString());
-    const place = this.places.get(key.toLowerCase()) ?? -1;
-    if (place < 0) this.reading.onStranger(key, false);
+    const place = this.reading.keys.placeOf(key) ?? -1;
+    if (place < 0) this.reading.onUnusedKey(key, false);
     freeSpellings.set(spelling);
     keys.set(
       [outputAddress(freeSpellings), spelling.length, place, this.wantsText[place] ? 1 : 0],

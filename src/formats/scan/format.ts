@@ -1,6 +1,6 @@
 import { HIVE } from '../describing';
 import type { FileClasses, FileFormat } from '../format';
-import { textSpecOf } from '../serde/specs';
+import { OPENX_SERDE, textSpecOf } from '../serde/specs';
 import type { TextSpec } from '../spec';
 import { textCode } from './index';
 
@@ -28,7 +28,7 @@ export const text: FileFormat<TextSpec> = {
       [`${HIVE}.contrib.serde2.RegexSerDe`]: 'regex',
       [JSON_SERDE]: 'json',
       'org.apache.hive.hcatalog.data.JsonSerDe': 'json',
-      'org.openx.data.jsonserde.JsonSerDe': 'json',
+      [OPENX_SERDE]: 'json',
     },
   },
   recognises: () => true,

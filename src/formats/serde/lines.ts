@@ -7,6 +7,7 @@ import { javaRegex, nextMatch } from '../../text/java-regex';
 import { type DataType, type Field, isInteger } from '../../types';
 import type { Value } from '../../types/values';
 import type { FileWriter, ReadRequest } from '../format';
+import { fieldsAsKeys } from '../json/keys';
 import { jsonColumns, jsonLineDecoder } from '../json/lines';
 import { JsonSplitter } from '../json/splitter';
 import { jsonStyle } from '../output/styles';
@@ -34,7 +35,7 @@ export function lineReading(
     const reading = jsonColumns(spec, file, columns, notice);
     return {
       decode: jsonLineDecoder(spec, columns, reading),
-      splitter: new JsonSplitter(spec, columns, reading, memory),
+      splitter: reading.keys.isOneToOne ? new JsonSplitter(spec, columns, reading, memory) : undefined,
     };
   }
   const split = spec.kind === 'opencsv' ? openCsvSplitter(spec) : regexSplitter(spec, file, columns, notice);
@@ -57,7 +58,11 @@ export function lineWriter(spec: LineFormatSpec, fields: readonly Field[]): File
       hint: 'add files to it with LOAD DATA',
     });
   }
-  const write = rowWriter(spec.kind === 'json' ? jsonStyle(fields) : openCsvStyle(spec, fields));
+  const style =
+    spec.kind === 'json'
+      ? jsonStyle(spec.openx ? fieldsAsKeys(fields, spec.openx) : fields)
+      : openCsvStyle(spec, fields);
+  const write = rowWriter(style);
   return { write, finish: () => undefined };
 }
 

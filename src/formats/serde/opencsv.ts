@@ -78,11 +78,14 @@ export function plainLineSplitter(
   };
 }
 
-/** Every cell is quoted, and NULL is nothing. */
+/** Every cell is quoted, and NULL is nothing. As in Hive, a backslash is escaped only if it is the escape character. */
 export function openCsvStyle(spec: OpenCsvSpec, fields: readonly Field[]): RowStyle {
   const { quote, separator } = spec;
-  const escapeMark = readingEscapeOf(spec);
-  const escapedQuote = (spec.escape === quote ? quote : escapeMark) + quote;
+  const escaped = (text: string): string =>
+    text
+      .split(quote)
+      .map((part) => part.split(spec.escape).join(spec.escape.repeat(2)))
+      .join(spec.escape + quote);
   const textWriter =
     (column: number): TextWriter =>
     ({ bytes }, start, end, out) => {
@@ -91,8 +94,7 @@ export function openCsvStyle(spec: OpenCsvSpec, fields: readonly Field[]): RowSt
         const message = `a value of ${fields[column].name} holds a line end, so OpenCSVSerde could not read it back`;
         throw new HiveletError('data', message, { hint: 'use STORED AS PARQUET' });
       }
-      const parts = text.split(quote).map((part) => part.split(escapeMark).join(escapeMark + escapeMark));
-      out.text(quote + parts.join(escapedQuote) + quote);
+      out.text(quote + escaped(text) + quote);
     };
   return {
     prefixes: separated(fields.length, separator),

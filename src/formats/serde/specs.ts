@@ -4,9 +4,11 @@ import { setting } from '../../settings';
 import type { Field } from '../../types';
 import { isTrue } from '../describing';
 import type { TableDeclaration } from '../format';
-import type { LazyTextSpec, LineSpec, TextSpec } from '../spec';
+import type { LazyTextSpec, LineSpec, OpenxOptions, TextSpec } from '../spec';
 
 type Properties = TableDeclaration['properties'];
+
+export const OPENX_SERDE = 'org.openx.data.jsonserde.JsonSerDe';
 
 /** `kind` is the short name of the table's SerDe. */
 export function textSpecOf(kind: string, table: TableDeclaration): TextSpec {
@@ -20,6 +22,7 @@ export function textSpecOf(kind: string, table: TableDeclaration): TextSpec {
         bare: false,
         timestampFormats: properties.get('timestamp.formats'),
         ignoreMalformed: isTrue(properties.get('ignore.malformed.json')),
+        openx: table.serde === OPENX_SERDE ? openxOptions(properties) : undefined,
       };
     case 'opencsv': {
       const char = (key: string, otherwise: string): string => properties.get(key)?.[0] ?? otherwise;
@@ -38,6 +41,17 @@ export function textSpecOf(kind: string, table: TableDeclaration): TextSpec {
     default:
       return lazyTextSpec(withSessionProperties(table), fields);
   }
+}
+
+const MAPPING = 'mapping.';
+
+function openxOptions(properties: Properties): OpenxOptions {
+  const mappings = [...properties].filter(([name]) => name.startsWith(MAPPING));
+  return {
+    mappings: new Map(mappings.map(([name, key]) => [name.slice(MAPPING.length).toLowerCase(), key])),
+    caseSensitive: !isTrue(properties.get('case.insensitive') ?? 'true'),
+    dotsInKeys: isTrue(properties.get('dots.in.keys')),
+  };
 }
 
 function lineSpec(properties: Properties): LineSpec {

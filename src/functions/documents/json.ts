@@ -1,14 +1,27 @@
+import { type Json, jsonText, parseLeadingJson } from '../../text/json';
+import { formatDouble } from '../../text/numbers';
 import { STRING } from '../../types';
 import type { Value } from '../../types/values';
 import { rememberLast } from '../remember';
 import { scalar, sigWith, table } from '../signature';
-import { type Json, jsonToText, parseJson } from './json-tree';
+import { memberKernel } from './json-member';
 import { bindTuple } from './tuple';
 
 type Step = (json: Json) => Json;
 
 /** Shared by all calls, since a query often takes several values from one document. */
-const parseDocument = rememberLast(parseJson);
+const parseDocument = rememberLast(parseLeadingJson);
+
+/** Hive reads a number with a fraction or an exponent as a double, and prints that. An integer may be of any length. */
+function respelt(numeral: string): string {
+  return /[.eE]/.test(numeral) ? formatDouble(Number(numeral)) : numeral.replace(/^-0$/, '0');
+}
+
+/** A JSON value as a SQL STRING: a string without its quotes, and anything else as JSON. */
+function jsonToText(json: Json | undefined): string | null {
+  if (json === null || json === undefined) return null;
+  return typeof json === 'string' ? json : jsonText(json, respelt);
+}
 
 /** Of an array, a key takes the member of each element, and flattens those that are arrays. */
 function member(json: Json, key: string): Json {
@@ -60,10 +73,11 @@ export const jsonFunctions = [
       [`get_json_object('[{"n": 1}, {"n": 2.50}]', '$[*].n')`, '[1,2.5]'],
     ],
     signatures: [
-      sigWith([STRING, STRING], () => {
+      sigWith([STRING, STRING], ({ args }) => {
         const compile = rememberLast(compilePath);
-        const call = (text: string, path: string): Value => jsonToText(compile(path)(parseDocument(text) ?? null));
-        return { result: STRING, call };
+        const call = (text: string, path: string): string | null =>
+          jsonToText(compile(path)(parseDocument(text) ?? null));
+        return { result: STRING, call, vectorized: memberKernel(args[1].constant, call) };
       }),
     ],
   }),

@@ -1,5 +1,5 @@
 // Checks lines of JSON, and finds the values of an object's members. It gives up on whatever is wrong or unusual,
-// which `JSON.parse` then judges. A line ends in a control character, which stops every loop here.
+// which `text/json` then judges. A line ends in a control character, which stops every loop here.
 // A function that passes over something gives the address after it, or 0 to give up.
 import { intAt, mismatch, setInt } from '../arrays';
 import { lineStart, markAbsent, setSpan, spanStart } from './spans';
@@ -35,7 +35,7 @@ const WANTS_TEXT = 3;
 /** The key that followed it last. */
 const NEXT = 4;
 
-function skipSpace(at: usize): usize {
+export function skipSpace(at: usize): usize {
   while (load<u8>(at) === 32 || load<u8>(at) === 9) at++;
   return at;
 }
@@ -55,7 +55,7 @@ function skipNumber(at: usize): usize {
 }
 
 /** Up to a quote, a backslash or a control character. */
-function skipPlainText(at: usize): usize {
+export function skipPlainText(at: usize): usize {
   let stops = 0;
   for (at -= 16; !stops; ) {
     at += 16;
@@ -103,12 +103,12 @@ function skipString(at: usize): usize {
   return load<u8>(at) === QUOTE ? at + 1 : 0;
 }
 
-function skipColon(at: usize): usize {
+export function skipColon(at: usize): usize {
   at = inline.always(skipSpace(at));
   return load<u8>(at) === COLON ? inline.always(skipSpace(at + 1)) : 0;
 }
 
-function skipValue(at: usize, depth: i32): usize {
+export function skipValue(at: usize, depth: i32): usize {
   const first = load<u8>(at);
   if (first === QUOTE) return skipString(at);
   if (first < COLON) return skipNumber(at);

@@ -21,9 +21,10 @@ select n from given where m >= 1.5 and t < timestamp '1600-01-01 00:00:00';
 --> 1
 
 create table as_csv (n string, s string) row format serde 'org.apache.hadoop.hive.serde2.OpenCSVSerde';
-insert into as_csv select n, s from given;
+insert into as_csv select n, concat(s, 'c') from given;
+-- As in Hive, a backslash is written as it is, and lost when it is read.
 select n, s, length(s) from as_csv;
---> 1 | a,"b"\ | 6
+--> 1 | a,"b"c | 6
 --> 2 |  | 0
 
 -- Files keep their meaning when a table's columns change.

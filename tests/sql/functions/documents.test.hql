@@ -28,7 +28,7 @@ select xpath_string('<a/>', 'a[');
 select xpath_string('<!DOCTYPE a [<!ENTITY e SYSTEM "castes.txt">]><a>&e;</a>', 'a');
 --> error: entity not found
 select get_json_object(repeat('[', 5000), '$');
---> error: nests deeper than the limit
+--> error: nested more than 200 deep
 
 select xpath_string('<x:a><x:b>1</x:b></x:a>', 'a/b');
 --> 1
