@@ -29,9 +29,16 @@ class TableChanged extends HiveletError {
   }
 }
 
+/** The temporary tables of a session that outlives its catalogs, as one that a server moves between processes does. */
+export interface TemporaryTables {
+  /** An `ownedName` of the process that keeps the session. */
+  readonly folderName: string;
+  readonly tables: Map<string, Table>;
+}
+
 /** One session's view of a warehouse: its tables, and the session's temporary ones, which hide them. */
 export class Catalog {
-  private readonly temporaryTables = new Map<string, Table>();
+  private readonly temporaryTables: Map<string, Table>;
   private temporaryFolder?: string;
   /** The files that the current statement has listed, by folder. */
   private readonly reads = new Map<string, readonly DataFile[]>();
@@ -42,7 +49,12 @@ export class Catalog {
   constructor(
     readonly warehouse: Warehouse,
     readonly paths: Paths,
-  ) {}
+    /** The catalog changes these in place, and leaves them when it is closed. */
+    private readonly borrowed?: TemporaryTables,
+  ) {
+    this.temporaryTables = borrowed?.tables ?? new Map();
+    this.temporaryFolder = borrowed && join(warehouse.scratch, borrowed.folderName);
+  }
 
   get dry(): boolean {
     return this.warehouse.dry;
@@ -254,8 +266,11 @@ export class Catalog {
     }
   }
 
-  /** Ends the session's temporary tables. */
   close(): void {
+    if (!this.borrowed) this.dropTemporaryTables();
+  }
+
+  dropTemporaryTables(): void {
     this.temporaryTables.clear();
     if (this.temporaryFolder) rmSync(this.temporaryFolder, { recursive: true, force: true });
   }

@@ -1,4 +1,5 @@
-export { Catalog, locationOf } from './catalog';
+export { Catalog, locationOf, type TemporaryTables } from './catalog';
+export { ownedName } from './commit/owner';
 export type { Staging } from './commit/staging';
 export { type DataFile, dataFiles, glimpsedBytes, visibleEntries } from './listing';
 export * from './model';

@@ -19,6 +19,8 @@ export interface ServeFlags extends SessionFlags {
   readonly maxConnections: number;
   readonly maxStatements: number;
   readonly maxFrame: number;
+  readonly engines: number;
+  readonly maxUnread: number;
   readonly maxUsers: number;
   readonly idleSession: number;
   readonly idleStatement: number;
@@ -39,7 +41,11 @@ export const serverOptions = (): Option[] => [
     limit('--max-connections <n>', 'and as many sessions', 200),
     limit('--max-statements <n>', 'open in one session', 32),
     new Option('--max-frame <size>', 'of one call').argParser(size(2 ** 10)).default(17 * 2 ** 20, '17m'),
-    limit('--max-users <n>', 'at once under doAs, who share --memory equally', 4),
+    limit('--engines <n>', 'statements that run at once, each in a process with an equal share of --memory', 4),
+    new Option('--max-unread <size>', 'of one result that may wait on disk')
+      .argParser(size(2 ** 10))
+      .default(2 ** 30, '1g'),
+    limit('--max-users <n>', 'with sessions open at once under doAs', 4),
     limit(
       '--idle-session <seconds>',
       'close a session that is unused for this long',

@@ -2,10 +2,11 @@ import type { Socket } from 'node:net';
 import { Channel, SASL } from '../wire/channel';
 import { PROTOCOL, STATUS } from '../wire/tcli';
 import { answer, WireError } from '../wire/thrift';
+import type { Caller } from './client-session';
 import { failureOf } from './failures';
 import { type Gate, refusalText } from './gate';
 import { IdleTimer } from './handles';
-import type { Caller, Service } from './service';
+import type { Service } from './service';
 
 /** What both transports need. */
 export interface Reception {

@@ -1,53 +1,81 @@
-import { HiveletError } from '../errors';
-import type { Statement } from '../parser/ast';
-import type { Result, RunOptions } from '../session/connection';
-import { statementsOf } from '../session/script';
-import type { Session } from '../session/session';
+import { ownedName } from '../catalog';
+import { cancellation, HiveletError } from '../errors';
 import type { Configuration, Handle } from '../wire/tcli';
 import { Turns } from '../wire/turns';
+import type { Account, SessionUpdate, Snapshot, Work } from './engine/messages';
+import type { CallOptions } from './engine-process';
 import { InvalidHandle } from './failures';
 import { IdleTimer, keyOf, newHandle } from './handles';
-import { Operation } from './operation';
-import type { Caller, ServiceOptions } from './service';
+import { OpenResult, type ResultLimits } from './open-result';
+import { Operation, type Outcome, timedOut } from './operation';
+import type { EnginePool } from './pool';
 
-/** Something to run in a session. A client must be told whether it gives rows before it has run. */
-export interface Work {
-  readonly givesRows: boolean;
-  start(options: RunOptions): Promise<Result>;
+/** Who sent a call. */
+export interface Caller {
+  /** The name that the transport logged in with. A client without SASL has none. */
+  readonly user?: string;
+  /** The connection, if sessions end with it. Over HTTP they do not. */
+  readonly link?: number;
 }
 
-/** A client's session, and the operations that it has open. */
+export interface SessionOwner {
+  readonly caller: Caller;
+  /** What `current_user()` gives. */
+  readonly user: string;
+  /** Whom the statements run as, under impersonation. */
+  readonly account?: Account;
+}
+
+export interface SessionLimits extends ResultLimits {
+  readonly maxStatements: number;
+  readonly idleSessionMs: number;
+  readonly idleStatementMs: number;
+}
+
+/** A client's session: its state, which any engine can take up, and the operations that it has open. */
 export class ClientSession {
   readonly idle: IdleTimer;
+  private snapshot: Snapshot = Buffer.alloc(0);
+  private hasHadTemporaryTables = false;
   private readonly operations = new Map<string, { readonly operation: Operation; readonly idle: IdleTimer }>();
   /** Statements start in the order that they came. Their results may then be read side by side. */
   private readonly turns = new Turns();
+  private readonly closing = new AbortController();
 
   constructor(
-    readonly session: Session,
-    readonly opener: Caller,
-    private readonly limits: ServiceOptions,
+    readonly owner: SessionOwner,
+    private readonly pool: EnginePool,
+    private readonly limits: SessionLimits,
     expire: () => void,
   ) {
     this.idle = new IdleTimer(limits.idleSessionMs, expire);
   }
 
-  /** `overlay` holds settings for this statement alone. */
-  prepare(text: string, overlay: Configuration): Work {
-    const [statement, ...more] = statementsOf({ name: '<statement>', text });
-    if (!statement || more.length > 0) throw new HiveletError('syntax', 'a call must hold exactly one statement');
-    return {
-      givesRows: givesRows(this.session.parse(statement)),
-      start: async (options) => {
-        const result = await this.session.execute(statement, { ...options, settings: Object.entries(overlay) });
-        if (result.kind === 'source' || result.kind === 'quit') throw forClients(result.kind);
-        return result;
-      },
-    };
+  /** Applies the client's settings, or throws if they are wrong. Call it before anything else. */
+  async begin(configuration: Configuration): Promise<void> {
+    const { user, account } = this.owner;
+    const request = { user, configuration, temporaryFolderName: ownedName() };
+    this.snapshot = await this.pool.call('openSession', request, { account, signal: this.closing.signal });
+  }
+
+  /** A client must be told of a syntax error, and whether a statement gives rows, before it has run. */
+  async givesRows(text: string, timeoutMs: number): Promise<boolean> {
+    const timeout = timeoutMs > 0 ? AbortSignal.timeout(timeoutMs) : undefined;
+    const signal = timeout ? AbortSignal.any([timeout, this.closing.signal]) : this.closing.signal;
+    try {
+      return await this.pool.call(
+        'inspect',
+        { snapshot: this.snapshot, text },
+        { account: this.owner.account, signal },
+      );
+    } catch (error) {
+      throw timeout?.aborted ? timedOut(timeoutMs) : error;
+    }
   }
 
   open(work: Work, timeoutMs?: number): Handle {
     const { maxStatements, idleStatementMs } = this.limits;
+    if (this.closing.signal.aborted) throw new InvalidHandle('session');
     if (this.operations.size >= maxStatements) {
       throw new HiveletError('limit', `this session has ${maxStatements} statements open, which is the limit`, {
         hint: 'close one first',
@@ -55,7 +83,10 @@ export class ClientSession {
     }
     const handle = newHandle();
     const key = keyOf(handle);
-    const operation = new Operation((options) => this.turns.take(() => work.start(options)), timeoutMs);
+    const operation = new Operation(
+      (options) => (work.kind === 'metadata' ? this.start(work, options) : this.startInTurn(work, options)),
+      timeoutMs,
+    );
     const idle = new IdleTimer(idleStatementMs, () => this.closeOperation(key));
     this.operations.set(key, { operation, idle });
     // A statement is not idle while it runs. Its failure is for the client to ask about.
@@ -82,18 +113,43 @@ export class ClientSession {
 
   async close(): Promise<void> {
     this.idle.stop();
+    this.closing.abort();
     await Promise.all([...this.operations.keys()].map((key) => this.closeOperation(key)));
-    await this.session.close();
+    const { account } = this.owner;
+    if (this.hasHadTemporaryTables) await this.pool.call('dropTemporaryTables', this.snapshot, { account });
   }
-}
 
-function givesRows(statement: Statement): boolean {
-  const { kind } = statement;
-  if (kind === 'source' || kind === 'quit') throw forClients(kind);
-  if (statement.kind === 'resource') return statement.action === 'list';
-  return /^(query|explain|show|describe|dfs|shell|repairTable)/.test(kind);
-}
+  /** A statement that is cancelled while it waits for an earlier one ends at once, and does nothing when its turn comes. */
+  private startInTurn(work: Work, options: CallOptions): Promise<Outcome> {
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => reject(cancellation());
+      options.signal?.addEventListener('abort', giveUp);
+      void this.turns.take(() => {
+        options.signal?.removeEventListener('abort', giveUp);
+        return this.start(work, options).then(resolve, reject);
+      });
+    });
+  }
 
-function forClients(command: string): HiveletError {
-  return new HiveletError('unsupported', `${command.toUpperCase()} is a command of the client, not of the server`);
+  private async start(work: Work, options: CallOptions): Promise<Outcome> {
+    const isBrief = work.kind === 'metadata';
+    const lease = await this.pool.lease({ account: this.owner.account, isBrief, signal: options.signal });
+    let result: OpenResult | undefined;
+    try {
+      const request = { snapshot: this.snapshot, work };
+      const started = await lease.engine.call('start', request, { ...options, onSession: this.remember });
+      // A brief call must give its engine back, however long its listing is.
+      const limits = isBrief ? { ...this.limits, maxUnreadBytes: Number.POSITIVE_INFINITY } : this.limits;
+      if (started.columns.length > 0) result = new OpenResult(lease, options, limits);
+      if (isBrief) await result?.drain();
+      return { ...started, result };
+    } finally {
+      if (!result) lease.release();
+    }
+  }
+
+  private readonly remember = ({ snapshot, hasTemporaryTables }: SessionUpdate): void => {
+    this.snapshot = snapshot;
+    this.hasHadTemporaryTables ||= hasTemporaryTables;
+  };
 }

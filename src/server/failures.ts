@@ -1,6 +1,7 @@
 import { type ErrorKind, explainSystemError, HiveletError } from '../errors';
 import { printable } from '../errors/wording';
 import type { Failure } from '../wire/tcli';
+import { hiveEquivalent } from './hive-errors';
 
 const SQL_STATES: Readonly<Record<ErrorKind, string>> = {
   syntax: '42000',
@@ -13,6 +14,9 @@ const SQL_STATES: Readonly<Record<ErrorKind, string>> = {
   usage: 'HY000',
   cancelled: 'HY008',
 };
+
+/** Hive's code for a statement that does not compile, for a reason that has no code of its own. */
+const COMPILE_ERROR = 40_000;
 
 /** Says the same of another user's handle as of one that never was. */
 export class InvalidHandle extends HiveletError {
@@ -37,5 +41,13 @@ export function failureOf(thrown: unknown): Failure & { readonly errorMessage: s
   }
   const { position, hint } = error.details;
   const place = position?.excerpt === undefined ? '' : `${position.file}:${position.line}:${position.column ?? 1}: `;
-  return { errorMessage: `${place}${error.message}${hint ? `; ${hint}` : ''}`, sqlState: SQL_STATES[error.kind] };
+  const errorMessage = `${place}${error.message}${hint ? `; ${hint}` : ''}`;
+  const { words, ...codes } = hiveEquivalent(error) ?? {};
+  const errorCode = error.kind === 'syntax' || error.kind === 'semantic' ? COMPILE_ERROR : undefined;
+  return {
+    errorMessage: words ? `${errorMessage} (${words})` : errorMessage,
+    sqlState: SQL_STATES[error.kind],
+    errorCode,
+    ...codes,
+  };
 }

@@ -1,20 +1,27 @@
+// The server speaks HiveServer2's protocol. A call passes `listener`, a transport (`binary` or `http`) and the `gate`,
+// and `service` answers it. This process keeps the sessions and moves bytes. It parses, plans and runs nothing itself:
+// that is done in the engine processes of `pool`, whose side of the work is in the folder `engine`.
 import { lookup } from 'node:dns/promises';
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { BlockList } from 'node:net';
-import { resolve } from 'node:path';
-import { contains, realPath } from '../catalog';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { contains, ownedName, realPath } from '../catalog';
 import { explainSystemError, HiveletError } from '../errors';
+import { defaultMemory, type HostOptions } from '../session/host';
 import { loadGssapi } from '../wire/gssapi';
 import { loadSpnego } from '../wire/spnego';
+import type { EngineSettings } from './engine/messages';
 import { log } from './failures';
 import { Gate } from './gate';
-import { Handler } from './handler';
-import { Impersonation } from './impersonation';
 import { listen } from './listener';
 import { PasswordFile } from './passwords';
-import type { ServiceOptions } from './service';
+import { EnginePool } from './pool';
+import { Service, type ServiceOptions } from './service';
 
-export interface ServerOptions {
+export interface ServerOptions
+  extends Omit<ServiceOptions, 'spillDirectory'>,
+    Pick<EngineSettings, 'session' | 'restrictions'> {
   readonly bind: string;
   readonly port: number;
   /** These four are paths. */
@@ -22,15 +29,23 @@ export interface ServerOptions {
   readonly keytab?: string;
   readonly tlsCert?: string;
   readonly tlsKey?: string;
-  readonly doAs: boolean;
-  readonly maxUsers: number;
   readonly maxConnections: number;
   readonly maxMessageBytes: number;
-  readonly service: ServiceOptions;
+  /** How many statements can run at once. */
+  readonly engines: number;
+  /** Its `memory` is for all engines together. */
+  readonly host: HostOptions;
 }
 
-/** Starts a server that lasts as long as the process, and gives its JDBC URL. */
-export async function startServer(options: ServerOptions): Promise<string> {
+export interface RunningServer {
+  /** For JDBC. */
+  readonly url: string;
+  /** Call it before the process exits, to stop all statements and leave no files. */
+  close(): Promise<void>;
+}
+
+/** Starts a server that listens for as long as the process lasts. */
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { port, keytab, doAs, maxConnections, maxMessageBytes } = options;
   const { address, family, isLoopback } = await findAddress(options.bind);
   checkSafety(options, isLoopback);
@@ -40,11 +55,39 @@ export async function startServer(options: ServerOptions): Promise<string> {
   if (keytab !== undefined) useKeytab(keytab);
   if (!isLoopback && !tls) log('without --tls-cert, statements, rows and passwords cross the network in the clear');
 
-  const service = doAs ? new Impersonation(options.service, options.maxUsers) : await Handler.open(options.service);
+  const pool = newPool(options);
+  const service = new Service(pool, { ...options, spillDirectory: resolve(options.host.spillDirectory ?? tmpdir()) });
   const gate = new Gate(service, passwords, keytab !== undefined);
-  const reception = { gate, service, maxMessageBytes, idleMs: options.service.idleSessionMs };
-  const boundPort = await listen({ address, port, tls, maxConnections }, reception);
-  return `jdbc:hive2://${family === 6 ? `[${address}]` : address}:${boundPort}/${tls ? ';ssl=true' : ''}`;
+  const reception = { gate, service, maxMessageBytes, idleMs: options.idleSessionMs };
+  try {
+    // A mistake in the operator's settings should stop the server, not each client. Under doAs there is nobody to try as.
+    if (!doAs) await pool.call('openSession', { user: '', configuration: {}, temporaryFolderName: ownedName() }, {});
+    const boundPort = await listen({ address, port, tls, maxConnections }, reception);
+    const url = `jdbc:hive2://${family === 6 ? `[${address}]` : address}:${boundPort}/${tls ? ';ssl=true' : ''}`;
+    return { url, close: () => service.close() };
+  } catch (error) {
+    await service.close();
+    throw error;
+  }
+}
+
+function newPool({ engines, host: { hooks = [], ...host }, session, restrictions }: ServerOptions): EnginePool {
+  // Processes cannot lend each other memory, so each gets an equal share of the one budget.
+  const memory = Math.floor((host.memory ?? defaultMemory()) / engines);
+  const warehouse = host.warehouse ?? throwAwayWarehouse();
+  const settings = { host: { ...host, memory, warehouse }, session, restrictions, reportsStatements: hooks.length > 0 };
+  return new EnginePool(engines, settings, hooks);
+}
+
+/** Engines share their catalog through its files, so even a throw-away warehouse keeps that on disk. */
+function throwAwayWarehouse(): string {
+  try {
+    const folder = mkdtempSync(join(tmpdir(), `hivelet-${process.pid}-`));
+    process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+    return folder;
+  } catch (error) {
+    throw explainSystemError(error, `make a warehouse in ${tmpdir()}`);
+  }
 }
 
 async function findAddress(name: string): Promise<{ address: string; family: number; isLoopback: boolean }> {
@@ -56,16 +99,17 @@ async function findAddress(name: string): Promise<{ address: string; family: num
   return { address, family, isLoopback: loopback.check(address, family === 6 ? 'ipv6' : 'ipv4') };
 }
 
-function checkSafety({ bind, passwords, keytab, tlsKey, doAs, service }: ServerOptions, isLoopback: boolean): void {
+function checkSafety(options: ServerOptions, isLoopback: boolean): void {
+  const { bind, passwords, keytab, tlsKey, doAs, host, restrictions } = options;
   if (passwords === undefined && keytab === undefined) {
     const hint = 'give --passwords or --keytab';
     if (!isLoopback) throw new HiveletError('usage', `listening on ${bind} needs authentication`, { hint });
     if (doAs) throw new HiveletError('usage', 'doAs needs authentication, or anyone could be anyone', { hint });
   }
-  const { warehouse } = service.host;
+  const { warehouse } = host;
   if (doAs && warehouse === undefined)
     throw new HiveletError('usage', 'doAs needs a warehouse that users share, not --temp');
-  const reachable = [...service.restrictions.paths, warehouse ?? []].flat().map((folder) => realPath(resolve(folder)));
+  const reachable = [...restrictions.paths, warehouse ?? []].flat().map((folder) => realPath(resolve(folder)));
   for (const secret of [passwords, keytab, tlsKey]) {
     const folder = secret && reachable.find((each) => contains(each, realPath(resolve(secret))));
     if (folder) throw new HiveletError('usage', `${secret} is in ${folder}, where clients could read it`);

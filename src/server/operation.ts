@@ -1,18 +1,23 @@
 import { cancellation, HiveletError } from '../errors';
-import type { Result, Rows, RunOptions } from '../session/connection';
-import { asRows } from '../session/tabular';
-import type { Field } from '../types';
-import type { Batch } from '../vectors/batch';
-import { ColumnEncoder } from '../wire/columns';
-import { type Response, type RowSet, STATE, toInt64 } from '../wire/tcli';
+import { ColumnEncoder, type Page, pageBytes } from '../wire/pages';
+import { type Response, STATE, toInt64 } from '../wire/tcli';
+import type { Fetched } from '../wire/thrift';
 import { Turns } from '../wire/turns';
+import type { Started } from './engine/messages';
+import type { CallOptions } from './engine-process';
 import { failureOf } from './failures';
+import type { OpenResult } from './open-result';
 
-/** However many rows a client asks for, a page ends at about this size. */
-const PAGE_BYTES = 4 * 2 ** 20;
+/** However many rows a client asks for, a fetch ends at about this size. */
+const FETCH_BYTES = 4 * 2 ** 20;
 
 /** JDBC asks for the status again as soon as it has it, so the answer waits a little for a change. */
 const LONG_POLL_MS = 500;
+
+/** A statement that has got as far as its first rows. One that gives none has no `result`. */
+export interface Outcome extends Started {
+  readonly result?: OpenResult;
+}
 
 /** One statement or metadata call of a client, from its start until it is closed. */
 export class Operation {
@@ -20,25 +25,19 @@ export class Operation {
   private readonly turns = new Turns();
   private readonly notices: string[] = [];
   private readonly settled: Promise<void>;
-  private rows: Rows | undefined;
-  private written: number | undefined;
+  private outcome: Outcome | undefined;
   /** Once set, it answers every fetch: a result that broke off must never look complete. */
   private failure: { readonly error: unknown } | undefined;
-  /** What the last page left of a batch. */
-  private rest: Batch | undefined;
   private fetched = 0;
   private exhausted = false;
 
-  constructor(start: (options: RunOptions) => Promise<Result>, timeoutMs = 0) {
-    const timeOut = (): Promise<void> =>
-      this.stop(new HiveletError('limit', `the statement ran past its timeout of ${timeoutMs / 1000} s`));
-    const timer = timeoutMs > 0 ? setTimeout(timeOut, timeoutMs) : undefined;
+  constructor(start: (options: CallOptions) => Promise<Outcome>, timeoutMs = 0) {
+    const timer = timeoutMs > 0 ? setTimeout(() => this.stop(timedOut(timeoutMs)), timeoutMs) : undefined;
     this.settled = this.turns.take(async () => {
       try {
-        const result = await start({ signal: this.aborter.signal, onNotice: (text) => this.notices.push(text) });
-        this.rows = await asRows(result);
+        this.outcome = await start({ signal: this.aborter.signal, onNotice: (text) => this.notices.push(text) });
         // A write that got as far as its commit has happened, even if a cancellation was on its way.
-        if (result.kind === 'done') [this.written, this.failure] = [result.written, undefined];
+        if (!this.outcome.result) this.failure = undefined;
       } catch (error) {
         this.failure ??= { error };
       }
@@ -47,10 +46,10 @@ export class Operation {
   }
 
   /** Waits for the statement's first rows, or throws what it failed with. */
-  async ready(): Promise<Rows> {
+  async ready(): Promise<Outcome> {
     await this.settled;
-    if (this.failure || !this.rows) throw this.failure?.error;
-    return this.rows;
+    if (this.failure || !this.outcome) throw this.failure?.error;
+    return this.outcome;
   }
 
   async status(): Promise<Response<'GetOperationStatus'>> {
@@ -64,17 +63,20 @@ export class Operation {
       const cancelled = error instanceof HiveletError && error.kind === 'cancelled';
       return { operationState: cancelled ? STATE.cancelled : STATE.error, ...failureOf(error) };
     }
-    const numModifiedRows = this.written === undefined ? undefined : toInt64(this.written);
-    return { operationState: STATE.finished, hasResultSet: this.rows?.fields.length !== 0, numModifiedRows };
+    const { written, result } = this.outcome ?? {};
+    const numModifiedRows = written === undefined ? undefined : toInt64(written);
+    return { operationState: STATE.finished, hasResultSet: result !== undefined, numModifiedRows };
   }
 
-  /** The next page. Only one past the last row is empty, and it still has its columns. */
-  fetch(maxRows: number, fromStart: boolean): Promise<Response<'FetchResults'>> {
+  /** The next rows. Only a fetch past the last row is empty, and it still has its columns. */
+  fetch(maxRows: number, fromStart: boolean): Promise<Fetched> {
     return this.turns.take(async () => {
-      const rows = await this.ready();
-      if (fromStart && this.fetched > 0) throw new HiveletError('unsupported', 'a result can be read only once');
+      const { result, emptyPage } = await this.ready();
+      const startRowOffset = this.fetched;
+      if (fromStart && startRowOffset > 0) throw new HiveletError('unsupported', 'a result can be read only once');
       try {
-        return { results: await this.nextPage(rows, maxRows), hasMoreRows: !this.exhausted };
+        const pages = [emptyPage, ...(await this.nextPages(result, maxRows))];
+        return { rowSet: { startRowOffset, pages }, hasMoreRows: !this.exhausted };
       } catch (error) {
         void this.stop(error);
         throw this.failure?.error;
@@ -83,35 +85,37 @@ export class Operation {
   }
 
   /** The notices that the client has not seen yet. */
-  fetchLog(): Response<'FetchResults'> {
+  fetchLog(): Fetched {
+    const notices = this.notices.splice(0);
     const lines = new ColumnEncoder({ kind: 'string' });
-    for (const notice of this.notices.splice(0)) lines.add(`note: ${notice}`);
-    return { results: { startRowOffset: 0, rows: [], columns: [lines.finish()] }, hasMoreRows: false };
+    for (const notice of notices) lines.add(`note: ${notice}`);
+    const page = { rows: notices.length, columns: [lines.finish()] };
+    return { rowSet: { startRowOffset: 0, pages: [page] }, hasMoreRows: false };
   }
 
-  /** Ends the statement, and resolves once its memory and scratch files are freed. */
+  /** Ends the statement, and resolves once its engine is free and its scratch files are gone. */
   async stop(error: unknown = cancellation()): Promise<void> {
-    if (this.rows?.fields.length !== 0) this.failure ??= { error };
+    const isDone = this.outcome && !this.outcome.result;
+    if (!isDone) this.failure ??= { error };
     this.aborter.abort();
-    await this.turns.take(() => this.rows?.cursor.return()).catch(failureOf);
+    await this.turns.take(() => this.outcome?.result?.close()).catch(failureOf);
   }
 
-  private async nextPage({ fields, cursor }: Rows, maxRows: number): Promise<RowSet> {
-    const columns = fields.map(({ type }: Field) => new ColumnEncoder(type));
-    const startRowOffset = this.fetched;
-    const hasRoom = (): boolean =>
-      this.fetched - startRowOffset < maxRows && columns.reduce((sum, { size }) => sum + size, 0) < PAGE_BYTES;
-    while (!this.exhausted && hasRoom()) {
-      const batch: Batch | undefined = this.rest ?? (await cursor.next()).value;
-      this.exhausted = !batch;
-      if (!batch) break;
-      const vectors = batch.vectors();
-      let row = 0;
-      for (; row < batch.length && hasRoom(); row++, this.fetched++) {
-        for (let index = 0; index < columns.length; index++) columns[index].add(vectors[index].get(row));
-      }
-      this.rest = row < batch.length ? batch.slice(row, batch.length) : undefined;
+  private async nextPages(result: OpenResult | undefined, maxRows: number): Promise<Page[]> {
+    const pages: Page[] = [];
+    const end = this.fetched + maxRows;
+    for (let bytes = 0; !this.exhausted && this.fetched < end && bytes < FETCH_BYTES; ) {
+      const page = await result?.next(end - this.fetched);
+      this.exhausted = !page;
+      if (!page) break;
+      pages.push(page);
+      this.fetched += page.rows;
+      bytes += pageBytes(page);
     }
-    return { startRowOffset, rows: [], columns: columns.map((column) => column.finish()) };
+    return pages;
   }
+}
+
+export function timedOut(timeoutMs: number): HiveletError {
+  return new HiveletError('limit', `the statement ran past its timeout of ${timeoutMs / 1000} s`);
 }

@@ -1,6 +1,6 @@
 import { availableParallelism, tmpdir, totalmem } from 'node:os';
 import { resolve } from 'node:path';
-import { Catalog, type Paths, Warehouse } from '../catalog';
+import { Catalog, type Paths, type TemporaryTables, Warehouse } from '../catalog';
 import { Engine } from '../exec/engine';
 import { loadPlugins } from '../functions/plugin';
 import { parseType } from '../parser';
@@ -65,8 +65,8 @@ export class Host {
     return this.warehouse.root;
   }
 
-  openCatalog(paths: Paths): Catalog {
-    const catalog = new Catalog(this.warehouse, paths);
+  openCatalog(paths: Paths, temporaryTables?: TemporaryTables): Catalog {
+    const catalog = new Catalog(this.warehouse, paths, temporaryTables);
     this.catalogs.add(catalog);
     return catalog;
   }

@@ -1,5 +1,5 @@
 import { userInfo } from 'node:os';
-import { type Catalog, DEFAULT_DATABASE, Paths } from '../catalog';
+import { type Catalog, DEFAULT_DATABASE, Paths, type TemporaryTables } from '../catalog';
 import { cancellation, HiveletError } from '../errors';
 import { functionsOf } from '../functions/registry';
 import { parseStatement } from '../parser';
@@ -16,7 +16,7 @@ import { locate, type ScriptStatement } from './script';
 import { isShellCommand, runShellCommand, type SqlStatement } from './shell';
 import { StatementRun } from './statement-run';
 import type { Substitution } from './substitution';
-import { currentTime, Variables } from './variables';
+import { currentTime, type SavedVariables, Variables } from './variables';
 
 export interface SessionOptions extends BareOptions {
   readonly database?: string;
@@ -33,6 +33,16 @@ export interface SessionOptions extends BareOptions {
   readonly clientSettings?: Iterable<readonly [key: string, value: string]>;
   /** For a client who is not the owner of this process. */
   readonly restrictions?: Restrictions;
+  /** Go on from where an earlier session with the same options left off, perhaps in another process. */
+  readonly saved?: SavedSession;
+  /** For temporary tables that must outlive this session. */
+  readonly temporaryTables?: TemporaryTables;
+}
+
+/** What statements have changed in a session, but for its temporary tables. It is plain data. */
+export interface SavedSession {
+  readonly state: SessionState;
+  readonly variables: SavedVariables;
 }
 
 export interface Restrictions {
@@ -65,12 +75,12 @@ export class Session implements Connection {
     this.user = user;
     this.mayRunPrograms = restrictions?.programs ?? true;
     this.variables = new Variables({ ...options, user, cwd: paths.cwd, environment, tuning: restrictions?.tuning });
+    if (options.saved) this.variables.restore(options.saved.variables);
     for (const [key, value] of options.clientSettings ?? []) this.variables.set(key, value);
     this.bareTables = new BareTables(options, paths);
-    this.catalog = host.openCatalog(paths);
+    this.catalog = host.openCatalog(paths, options.temporaryTables);
     try {
-      const database = options.database === undefined ? DEFAULT_DATABASE : this.catalog.database(options.database).name;
-      this.state = { database, macros: new Map(), functionClasses: new Map() };
+      this.state = options.saved?.state ?? this.initialState(options.database);
     } catch (error) {
       host.closeCatalog(this.catalog);
       throw error;
@@ -135,9 +145,18 @@ export class Session implements Connection {
     ];
   }
 
+  save(): SavedSession {
+    return { state: this.state, variables: this.variables.save() };
+  }
+
   async close(): Promise<void> {
     this.bareTables.close();
     this.host.closeCatalog(this.catalog);
+  }
+
+  private initialState(written?: string): SessionState {
+    const database = written === undefined ? DEFAULT_DATABASE : this.catalog.database(written).name;
+    return { database, macros: new Map(), functionClasses: new Map() };
   }
 
   private newRun(options: RunOptions): StatementRun {

@@ -18,6 +18,8 @@ export interface VariablesOptions {
   readonly tuning?: boolean;
 }
 
+export type SavedVariables = Readonly<Record<'settings' | 'hivevar' | 'system', ReadonlyMap<string, string>>>;
+
 /** A client may lower these, but not raise them. */
 const LIMITING = [
   'hive.exec.max.dynamic.partitions',
@@ -42,6 +44,17 @@ export class Variables {
     if (options.environment) this.system.set('user.dir', options.cwd).set('java.io.tmpdir', tmpdir());
     for (const [key, value] of options.settings ?? []) this.assign(key, value);
     this.initialSettings = new Map(this.settings);
+  }
+
+  save(): SavedVariables {
+    return { settings: this.settings, hivevar: this.hivevar, system: this.system };
+  }
+
+  restore(saved: SavedVariables): void {
+    for (const namespace of ['settings', 'hivevar', 'system'] as const) {
+      this[namespace].clear();
+      for (const [name, value] of saved[namespace]) this[namespace].set(name, value);
+    }
   }
 
   substitute(text: string): Substitution {

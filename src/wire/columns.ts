@@ -1,9 +1,9 @@
-import { displayFormatter, textParser } from '../casts/text-forms';
+import { textParser } from '../casts/text-forms';
 import { HiveletError } from '../errors';
 import { type DataType, decimal, type Field, STRING, typeName } from '../types';
-import { type Exact, exact, type Value } from '../types/values';
+import { exact, type Value } from '../types/values';
 import type { Cell, Column, ColumnDescription, Int64, Qualifiers, Slot } from './tcli';
-import { fromInt64, toInt64 } from './tcli';
+import { fromInt64 } from './tcli';
 
 interface WireType {
   /** Its TTypeId. */
@@ -38,17 +38,7 @@ export const WIRE_TYPES: Readonly<Record<DataType['kind'], WireType>> = {
   interval_day_time: { id: 21, jdbc: 1111 },
 };
 
-/** What stands among the values for a NULL. */
-const BLANKS: Readonly<Record<Slot, Cell>> = {
-  boolVal: false,
-  byteVal: 0,
-  i16Val: 0,
-  i32Val: 0,
-  i64Val: 0,
-  doubleVal: 0,
-  stringVal: '',
-  binaryVal: '',
-};
+export const slotOf = ({ kind }: DataType): Slot => WIRE_TYPES[kind].slot ?? 'stringVal';
 
 export function describeColumn({ name, type }: Field, index: number): ColumnDescription {
   const qualifiers = qualifiersOf(type);
@@ -74,56 +64,13 @@ export function fieldOf({ columnName: name, typeDesc }: ColumnDescription): Fiel
   return { name, type: typed ? ({ kind } as DataType) : STRING };
 }
 
-/** Gathers one column of a page. It keeps nothing that belongs to a batch. */
-export class ColumnEncoder {
-  /** Roughly how many bytes the column will take. */
-  size = 0;
-  private readonly slot: Slot;
-  private readonly encode: (value: Value) => Cell;
-  private readonly values: Cell[] = [];
-  private readonly nullRows: number[] = [];
-
-  constructor(type: DataType) {
-    this.slot = WIRE_TYPES[type.kind].slot ?? 'stringVal';
-    this.encode = cellEncoder(type);
-  }
-
-  add(value: Value): void {
-    if (value === null) this.nullRows.push(this.values.length);
-    const cell = value === null ? BLANKS[this.slot] : this.encode(value);
-    this.values.push(cell);
-    this.size += 8 + (typeof cell === 'string' || cell instanceof Uint8Array ? cell.length : 0);
-  }
-
-  finish(): Column {
-    const nulls = Buffer.alloc(Math.ceil(this.values.length / 8));
-    for (const row of this.nullRows) nulls[row >> 3] |= 1 << (row & 7);
-    return { [this.slot]: { values: this.values, nulls } };
-  }
-}
-
-function cellEncoder(type: DataType): (value: Value) => Cell {
-  const format = displayFormatter(type);
-  switch (type.kind) {
-    case 'bigint':
-      return (value) => toInt64(value as Exact);
-    // As Hive does, so that a FLOAT of 0.1 does not arrive as 0.10000000149011612.
-    case 'float':
-      return (value) => Number(format(value));
-    case 'binary':
-      return (value) => Buffer.from(value as Uint8Array);
-    default:
-      return WIRE_TYPES[type.kind].slot ? (value) => value as Cell : format;
-  }
-}
-
 export function decodeColumn(column: Column, { name, type }: Field): Value[] {
   const unreadable = (what: string): never => {
     throw new HiveletError('data', `the server sent ${what} for ${name}, whose type is ${typeName(type)}`, {
       hint: 'cast the column to STRING',
     });
   };
-  const { values, nulls } = column[WIRE_TYPES[type.kind].slot ?? 'stringVal'] ?? unreadable('values of another type');
+  const { values, nulls } = column[slotOf(type)] ?? unreadable('values of another type');
   const decode = cellDecoder(type);
   return values.map((cell, row) =>
     nulls[row >> 3] & (1 << (row & 7)) ? null : (decode(cell) ?? unreadable(`'${cell}'`)),

@@ -90,11 +90,57 @@ test('errors carry a message and a SQLSTATE', async () => {
   await expect(client.start('select 1 +')).rejects.toThrow(/^42000: <statement>:1:/);
   await expect(client.start('select 1; select 2')).rejects.toThrow('exactly one statement');
   const operation = await client.start('select * from nope');
-  const failure = { sqlState: '42000', errorMessage: expect.stringContaining('nope') };
+  const failure = { sqlState: '42S02', errorMessage: expect.stringContaining('nope') };
   expect(await client.finish(operation)).toMatchObject({ operationState: State.ERROR_STATE, ...failure });
   await expect(client.page(operation)).rejects.toThrow('nope');
   await expect(connect(server, { open: { client_protocol: 2 } })).rejects.toThrow('older than V6');
   await expect(connect(server, { open: { configuration: { 'use:database': 'nope' } } })).rejects.toThrow('nope');
+});
+
+test("the common errors have Hive's codes, states and words", async () => {
+  const client = await connect(server);
+  for (const sql of [
+    'create database e',
+    'create table e.t (a int, b int) partitioned by (p int)',
+    'alter table e.t add partition (p = 1)',
+  ]) {
+    await client.query(sql);
+  }
+  // The codes, states and words are those of Hive 2.3.9's Driver.
+  for (const [statement, errorCode, sqlState, words] of [
+    ['describe nope', 10001, '42S02', 'SemanticException [Error 10001]: Table not found nope'],
+    ['describe e.nope', 10001, '42S02', 'Table not found e.nope'],
+    ['describe `default`.`Nope`', 10001, '42S02', 'Table not found default.Nope'],
+    ['select t.z from e.t', 10002, '42000', "Invalid column reference 'z'"],
+    ['select z from e.t', 10004, '42000', "Invalid table alias or column reference 'z'"],
+    ['select z.a from e.t', 10004, '42000', "Invalid table alias or column reference 'z'"],
+    ['describe e.t partition (p = 2)', 10006, '42000', 'Partition not found {p=2}'],
+    ['select nofn(1)', 10011, '42000', 'Invalid function nofn'],
+    ['select upper(1, 2)', 10015, '21000', 'Arguments length mismatch'],
+    ['select a from e.t group by b', 10025, '42000', "Expression not in GROUP BY key 'a'"],
+    ['create table dup (a int, a int)', 10036, '42000', 'Duplicate column name: a'],
+    ['insert into e.t partition (p = 1) select 1', 10044, '42000', 'Cannot insert into target table'],
+    ['use nodb', 10072, '42000', 'Database does not exist: nodb'],
+    ['select * from e.t where count(*) > 1', 10128, '42000', "Not yet supported place for UDAF 'count'"],
+    ['create table e.t (a int)', 1, '08S01', 'AlreadyExistsException(message:Table t already exists)'],
+    ['alter table e.t add partition (p = 1)', 1, '08S01', 'AlreadyExistsException(message:Partition already exists'],
+    ['create database e', 1, '08S01', 'Database e already exists'],
+    ['drop database e', 1, '08S01', 'InvalidOperationException(message:Database e is not empty'],
+    ['select a from e.t x join e.t y', 40000, '42000', ''],
+    ['select 1 +', 40000, '42000', ''],
+  ]) {
+    const { status } = await client.call('ExecuteStatement', { statement });
+    expect.soft(status, statement).toMatchObject({ errorCode, sqlState, errorMessage: expect.stringContaining(words) });
+  }
+});
+
+test("a call that does not exist gets Thrift's UNKNOWN_METHOD", async () => {
+  const name = Buffer.from('GetLog').toString('hex');
+  const body = Buffer.from(`8001000100000006${name}0000000700`, 'hex');
+  const response = await fetch(`http://127.0.0.1:${server.port}/`, { method: 'POST', body });
+  // It is an exception, with the call's name and number, whose second field is the integer 1.
+  const exception = new RegExp(`^8001000300000006${name}00000007.*0800020000000100$`);
+  expect(Buffer.from(await response.arrayBuffer()).toString('hex')).toMatch(exception);
 });
 
 test('a result that breaks off stays an error, and cannot be rewound', async () => {
@@ -127,7 +173,7 @@ test('settings, database and temporary tables belong to one session', async () =
   expect(await one.query('select x, ${v}, ${hiveconf:c}, current_database() from t')).toEqual([[1, 7, 8, 'mine']]);
   expect(await two.query('select current_database()')).toEqual([['default']]);
   expect(await two.query('set c')).toEqual([['c is undefined']]);
-  await expect(two.query('select * from mine.t')).rejects.toThrow('42000');
+  await expect(two.query('select * from mine.t')).rejects.toThrow('42S02');
   const sorted = 'select explode(array(1, null)) as x order by x';
   expect(await two.query(sorted, { confOverlay: { 'hive.default.nulls.last': 'true' } })).toEqual([[1], [null]]);
   expect(await two.query(sorted)).toEqual([[null], [1]]);
@@ -157,6 +203,14 @@ test('the metadata calls', async () => {
   expect(await list('GetSchemas', { schemaName: 'M%A' }, 0)).toEqual(['meta']);
   expect(await list('GetTables', { schemaName, tableName: 'a_b' }, 2, 3, 4)).toEqual(['a_b,TABLE,hi', 'axb,TABLE,']);
   expect(await list('GetTables', { schemaName, tableTypes: ['VIEW'] }, 2)).toEqual(['v']);
+  for (const [tableName, names] of [
+    ['.*', ['a_b', 'axb', 'v']],
+    ['a.*', ['a_b', 'axb']],
+    ['nope*|ax.|v', ['axb', 'v']],
+    ['a\\.b', []],
+  ]) {
+    expect(await list('GetTables', { schemaName: 'me.*', tableName }, 2), tableName).toEqual(names);
+  }
   expect(await list('GetTableTypes', {}, 0)).toEqual(['TABLE', 'VIEW']);
   expect(await list('GetColumns', { schemaName, tableName: 'a\\_b' }, 3, 4, 5, 6, 16, 17)).toEqual([
     'id,4,INT,10,1,NO',

@@ -112,7 +112,7 @@ test('statements, sessions and connections are capped', async () => {
 test.each([
   ['its client leaves', (client) => client.drop()],
   ['the server is killed', (_client, server) => server.child.kill('SIGKILL')],
-])("a user's process stops its statement and removes the files when %s", async (_, end) => {
+])("an impersonated user's engine stops its statement and removes the files when %s", async (_, end) => {
   const here = site();
   here.addUser(osUser, 'x');
   const server = await here.serve([...SPILLING, ...DO_AS, '--passwords', 'users']);

@@ -80,7 +80,7 @@ describe.each([false, true])('with doAs %s', (doAs) => {
   });
 });
 
-test.runIf(isRoot)('a user gives up their process to another once their sessions are closed', async () => {
+test.runIf(isRoot)('a user gives up their place to another once their sessions are closed', async () => {
   const here = site();
   for (const user of ['nobody', 'daemon']) here.addUser(user, 'pw');
   const server = await here.serve(['--passwords', 'users', '--max-users', '1', '--allow', 'programs', ...DO_AS]);

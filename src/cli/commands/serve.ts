@@ -1,6 +1,7 @@
 import { HiveletError } from '../../errors';
 import { startServer } from '../../server';
 import { PasswordFile } from '../../server/passwords';
+import { beforeLeaving } from '../leaving';
 import { tell } from '../output';
 import { askPassword, firstLine } from '../password';
 import type { ServeFlags } from '../server-options';
@@ -10,25 +11,25 @@ const DO_AS = 'hive.server2.enable.doAs';
 
 export async function serve(flags: ServeFlags): Promise<never> {
   const { allow = [], allowPath: paths = [] } = flags;
-  const url = await startServer({
+  const { url, close } = await startServer({
     ...flags,
     doAs: impersonates(flags),
     maxMessageBytes: flags.maxFrame,
-    service: {
-      host: hostOptions(flags),
-      session: sessionOptionsOf(flags),
-      restrictions: {
-        paths,
-        programs: allow.includes('programs'),
-        environment: allow.includes('env'),
-        tuning: allow.includes('tuning'),
-      },
-      maxSessions: flags.maxConnections,
-      maxStatements: flags.maxStatements,
-      idleSessionMs: flags.idleSession * 1000,
-      idleStatementMs: flags.idleStatement * 1000,
+    maxUnreadBytes: flags.maxUnread,
+    host: hostOptions(flags),
+    session: sessionOptionsOf(flags),
+    restrictions: {
+      paths,
+      programs: allow.includes('programs'),
+      environment: allow.includes('env'),
+      tuning: allow.includes('tuning'),
     },
+    maxSessions: flags.maxConnections,
+    maxStatements: flags.maxStatements,
+    idleSessionMs: flags.idleSession * 1000,
+    idleStatementMs: flags.idleStatement * 1000,
   });
+  beforeLeaving(close);
   tell(`listening on ${url}\n`);
   // Only a signal ends a server.
   return new Promise(() => undefined);

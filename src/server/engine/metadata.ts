@@ -1,13 +1,13 @@
-import type { Catalog, Constraint, TableColumn, TableOrView } from '../catalog';
-import { type FunctionRegistry, functionsOf } from '../functions/registry';
-import { parseType } from '../parser';
-import { openCursor, type Rows } from '../session/connection';
-import type { Session } from '../session/session';
-import { type DataType, type Field, isComplex, isNumeric, MAX_PRECISION, typeName } from '../types';
-import type { Value } from '../types/values';
-import { Batch } from '../vectors/batch';
-import { WIRE_TYPES } from '../wire/columns';
-import type { MetadataCall, Search } from '../wire/tcli';
+import type { Catalog, Constraint, TableColumn, TableOrView } from '../../catalog';
+import { type FunctionRegistry, functionsOf } from '../../functions/registry';
+import { parseType } from '../../parser';
+import { openCursor, type Rows } from '../../session/connection';
+import type { Session } from '../../session/session';
+import { type DataType, type Field, isComplex, isNumeric, MAX_PRECISION, typeName } from '../../types';
+import type { Value } from '../../types/values';
+import { Batch } from '../../vectors/batch';
+import { WIRE_TYPES } from '../../wire/columns';
+import type { MetadataCall, Search } from '../../wire/tcli';
 
 /** A column that is left out is NULL. */
 type Row = Readonly<Record<string, Value | undefined>>;
@@ -119,7 +119,8 @@ export const LISTINGS: Readonly<Record<MetadataCall, Listing>> = {
   },
 };
 
-export async function listMetadata(listing: Listing, { catalog, host }: Session, search: Search): Promise<Rows> {
+export async function listMetadata(call: MetadataCall, { catalog, host }: Session, search: Search): Promise<Rows> {
+  const listing = LISTINGS[call];
   const fields = listing.columns.split(/\s+/).map((column): Field => {
     const [name, type = 'string'] = column.split(':');
     return { name, type: parseType(type) };
@@ -133,25 +134,35 @@ export async function listMetadata(listing: Listing, { catalog, host }: Session,
 
 type Pattern = string | null | undefined;
 
-/** JDBC's `%` and `_`, and Hive's `*`. It follows every place in the name at once, so no pattern makes it backtrack. */
+/**
+ * JDBC's wildcards are `%` and `_`. Hive makes a regular expression of the pattern, so clients also send `*`, `.*`, `.`
+ * and `|`. A backslash makes the next character plain.
+ */
 function matches(name: string, pattern: Pattern): boolean {
   if (!pattern) return true;
   const characters = [...name.toLowerCase()];
+  // These are the places in the name that the pattern can have reached. Following all at once needs no backtracking.
   let places = [0];
-  for (const [token] of pattern.toLowerCase().matchAll(/\\?./gsu)) {
-    const [first] = places;
-    places = /^[%*]$/.test(token)
-      ? Array.from({ length: characters.length + 1 - first }, (_, index) => first + index)
-      : places.flatMap((at) => (at < characters.length && fits(characters[at], token) ? at + 1 : []));
-    if (places.length === 0) return false;
+  for (const [token] of pattern.toLowerCase().matchAll(/\.\*|\\?./gsu)) {
+    const [first = characters.length + 1] = places;
+    if (token === '|') {
+      if (places.includes(characters.length)) return true;
+      places = [0];
+    } else if (['%', '*', '.*'].includes(token)) {
+      places = Array.from({ length: characters.length + 1 - first }, (_, index) => first + index);
+    } else {
+      places = places.flatMap((place) =>
+        place < characters.length && fits(characters[place], token) ? place + 1 : [],
+      );
+    }
   }
   return places.includes(characters.length);
 }
 
-const fits = (character: string, token: string): boolean => token === '_' || token.endsWith(character);
+const fits = (character: string, token: string): boolean => token === '_' || token === '.' || token.endsWith(character);
 const matching = (names: readonly string[], pattern: Pattern): string[] =>
   names.filter((name) => matches(name, pattern));
-const literally = (name: Pattern): Pattern => name?.replace(/[\\%_*]/g, '\\$&');
+const literally = (name: Pattern): Pattern => name?.replace(/[\\%_*.|]/g, '\\$&');
 
 function findTables(catalog: Catalog, databases: Pattern, names: Pattern): TableOrView[] {
   return matching(catalog.databaseNames(), databases).flatMap((database) =>

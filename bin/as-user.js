@@ -1,1 +1,0 @@
-require('./launch.js').run('src/server/user-process.ts');
