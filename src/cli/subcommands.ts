@@ -12,6 +12,7 @@ export function addSubcommands(program: Command, report: (succeeded: boolean) =>
     argument: ['[sql]', 'the statements to explain'],
     options: [
       new Option('--analyze', "run the statements, writes too, and add each operator's rows, time, memory and spill"),
+      new Option('--rules', 'name the rules of the optimiser that changed each plan'),
       new Option('--format <format>', 'how to show a plan (default: text)').choices([
         'text',
         'json',

@@ -15,6 +15,7 @@ interface Figures {
 /** A plan as `explain --format json` prints it. */
 export interface PlanDescription {
   readonly mode: PhysicalPlan['mode'];
+  readonly rules?: PhysicalPlan['rules'];
   readonly operators: readonly ({
     readonly id: string;
     readonly parents: readonly string[];
@@ -26,7 +27,7 @@ export interface PlanDescription {
 const MAX_DETAIL_LENGTH = 400;
 
 export function describePlan(
-  { mode, operators }: PhysicalPlan,
+  { mode, rules, operators }: PhysicalPlan,
   statistics?: ReadonlyMap<string, Figures>,
 ): PlanDescription {
   const children = new Map(operators.map(({ id }): [string, string[]] => [id, []]));
@@ -35,6 +36,7 @@ export function describePlan(
     text.length > MAX_DETAIL_LENGTH ? `${text.slice(0, MAX_DETAIL_LENGTH)}…` : text;
   return {
     mode,
+    rules,
     operators: operators.map((op) => {
       const figures = statistics?.get(op.id);
       const rounded = figures && { ...figures, milliseconds: Math.round(figures.milliseconds * 100) / 100 };
@@ -42,6 +44,11 @@ export function describePlan(
       return { id: op.id, parents: op.parents, children: children.get(op.id) ?? [], details, ...rounded };
     }),
   };
+}
+
+/** All that EXPLAIN could say of the operators, as text to compare. */
+export function outlineOf(operators: readonly Operator[]): string {
+  return JSON.stringify(operators.map((op) => [op.id, op.parents, detailsOf(op)]));
 }
 
 const list = (exprs: readonly Expr[]): string => exprs.map((expr) => printExpr(expr)).join(', ');
@@ -137,7 +144,8 @@ function joinText(
     const partner = b.keys[index].name;
     return `${name} ${nullSafe[index] ? '<=>' : '='} ${partner === name ? `${b.name}.${partner}` : partner}`;
   });
-  const terms = [...equalities, ...(conjuncts(residual).length > 0 ? [printExpr(residual)] : [])];
+  const rest = residual.kind === 'or' && equalities.length > 0 ? `(${printExpr(residual)})` : printExpr(residual);
+  const terms = [...equalities, ...(conjuncts(residual).length > 0 ? [rest] : [])];
   return terms.length === 0 && join === 'inner' ? 'cross' : `${join} on ${terms.join(' and ') || 'true'}`;
 }
 

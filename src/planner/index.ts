@@ -1,14 +1,37 @@
+// Planning has three steps. `bind` turns syntax into a logical plan, with every name and type resolved. `rules` rewrites
+// that into a cheaper plan with the same result. `lower` chooses how each part runs, as a DAG of Hive's operators.
 import { type QueryContext, setting } from '../settings';
+import { outlineOf } from './explain';
 import { isFetchTask } from './fetch-task';
 import { lower } from './lower/lower';
 import type { PhysicalPlan } from './physical';
 import type { LogicalPlan } from './plan';
-import { requiredRules, rules } from './rules';
+import { rules } from './rules';
+import type { NamedRule } from './rules/rule';
 
 /** Rewrites a bound statement by each rule in turn, and builds its operator DAG. */
 export function planStatement(bound: LogicalPlan, context: QueryContext): PhysicalPlan {
   const mode = isFetchTask(bound, context) ? 'fetch' : 'staged';
-  const chosen = setting(context, 'hivelet.optimize') ? rules : requiredRules;
-  const optimised = chosen.reduce((plan, rule) => rule(plan, context), bound);
+  const chosen = rules.filter(({ isRequired }) => isRequired || setting(context, 'hivelet.optimize'));
+  if (setting(context, 'hivelet.explain.rules')) return { mode, ...traceRules(bound, chosen, context) };
+  const optimised = chosen.reduce((plan, { rewrite }) => rewrite(plan, context), bound);
   return { mode, operators: lower(optimised, context) };
+}
+
+/** A rule may rebuild a plan to no effect, so it counts as a change only if the operators would differ. */
+function traceRules(
+  bound: LogicalPlan,
+  chosen: readonly NamedRule[],
+  context: QueryContext,
+): Omit<PhysicalPlan, 'mode'> {
+  let plan = bound;
+  let operators = lower(plan, context);
+  const changedBy: string[] = [];
+  for (const { name, rewrite } of chosen) {
+    const before = outlineOf(operators);
+    plan = rewrite(plan, context);
+    operators = lower(plan, context);
+    if (outlineOf(operators) !== before) changedBy.push(name);
+  }
+  return { operators, rules: changedBy };
 }

@@ -11,6 +11,8 @@ export interface PhysicalPlan {
   readonly mode: 'fetch' | 'staged';
   /** Each comes after its parents. */
   readonly operators: readonly Operator[];
+  /** The names of the rules that changed it, if `hivelet.explain.rules` asks for them. */
+  readonly rules?: readonly string[];
 }
 
 export type Operator =

@@ -53,6 +53,7 @@ export const SETTINGS = {
   'hive.typecheck.on.insert': true,
   'hive.variable.substitute': true,
   'hivelet.batch.rows': 16_384,
+  'hivelet.explain.rules': false,
   'hivelet.optimize': true,
   'hivelet.piece.bytes': 2 ** 20,
   'hivelet.spill.force': false,

@@ -11,6 +11,7 @@ import { connect, givenScript, pipedScript, scriptFile } from '../setup';
 
 interface ExplainFlags extends ScriptFlags, SessionFlags {
   readonly analyze?: boolean;
+  readonly rules?: boolean;
   readonly format?: 'text' | 'json' | PictureFormat;
 }
 
@@ -20,7 +21,13 @@ export async function explain(sql: string | undefined, flags: ExplainFlags): Pro
     throw new HiveletError('usage', 'there is nothing to explain', { hint: 'give SQL, or a script with -f' });
   }
   const script = given ?? (await pipedScript());
-  const connection = await connect(flags, { dry: flags.analyze ? undefined : 'files', readsRows: given !== undefined });
+  const hiveconf: SessionFlags['hiveconf'] = flags.rules
+    ? [...(flags.hiveconf ?? []), ['hivelet.explain.rules', 'true']]
+    : flags.hiveconf;
+  const connection = await connect(
+    { ...flags, hiveconf },
+    { dry: flags.analyze ? undefined : 'files', readsRows: given !== undefined },
+  );
   const { format = 'text' } = flags;
   const picture = format === 'text' || format === 'json' ? undefined : format;
   const plans: PlanDescription[] = [];

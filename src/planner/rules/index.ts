@@ -1,3 +1,4 @@
+// The optimiser is a list of rewrites, each of which keeps the result the same. They run once each, in this order.
 import { factorDisjunctions } from './factor-disjunctions';
 import { foldConstants } from './fold-constants';
 import { mergeProjects } from './merge-projects';
@@ -5,19 +6,18 @@ import { orderJoins } from './order-joins';
 import { pruneColumns } from './prune-columns';
 import { prunePartitions } from './prune-partitions';
 import { pushFilters } from './push-filters';
-import type { Rule } from './rule';
+import type { NamedRule } from './rule';
 import { splitDistinct } from './split-distinct';
 
-export const rules: readonly Rule[] = [
-  foldConstants,
-  factorDisjunctions,
-  pushFilters,
-  prunePartitions,
-  orderJoins,
-  splitDistinct,
-  pruneColumns,
-  mergeProjects,
+/** A rule has the name of its file, and of its script in `tests/plans`. */
+export const rules: readonly NamedRule[] = [
+  { name: 'fold-constants', rewrite: foldConstants },
+  { name: 'factor-disjunctions', rewrite: factorDisjunctions },
+  { name: 'push-filters', rewrite: pushFilters },
+  { name: 'prune-partitions', rewrite: prunePartitions },
+  { name: 'order-joins', rewrite: orderJoins },
+  // The executor has no DISTINCT aggregates of its own.
+  { name: 'split-distinct', rewrite: splitDistinct, isRequired: true },
+  { name: 'prune-columns', rewrite: pruneColumns },
+  { name: 'merge-projects', rewrite: mergeProjects },
 ];
-
-/** What is left with the optimiser off: the executor has no DISTINCT aggregates of its own. */
-export const requiredRules: readonly Rule[] = [splitDistinct];

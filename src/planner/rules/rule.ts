@@ -4,6 +4,13 @@ import type { LogicalPlan, Plan } from '../plan';
 /** A rewrite that keeps the result the same. */
 export type Rule = (plan: LogicalPlan, context: QueryContext) => LogicalPlan;
 
+export interface NamedRule {
+  readonly name: string;
+  readonly rewrite: Rule;
+  /** It runs even with the optimiser off. */
+  readonly isRequired?: boolean;
+}
+
 /** Rewrites each tree of a statement on its own. */
 export function mapTrees(plan: LogicalPlan, rewrite: (tree: Plan) => Plan): LogicalPlan {
   const shared = plan.shared.map((tree) => rewrite(tree));
