@@ -26,7 +26,11 @@ export interface SessionFlags {
   readonly header?: boolean;
   readonly skipRows?: number;
   readonly types?: ReadonlyMap<string, DataType>;
-  readonly null?: string;
+  readonly null?: readonly string[];
+  readonly quote?: string;
+  readonly escape?: string;
+  readonly comment?: string;
+  readonly rejects?: string;
   readonly dateFormat?: string;
   readonly encoding?: string;
   readonly strict?: boolean;
@@ -86,7 +90,11 @@ export const sessionOptions = (): Option[] => [
     new Option('--no-header', 'the first row is data, and the columns are _c0, _c1, ...'),
     new Option('--skip-rows <n>', 'how many rows lie above the header').argParser(wholeNumber(0)),
     new Option('--types <list>', "such as 'zip=string,price=decimal(9,2)'; * is every other column").argParser(types),
-    new Option('--null <text>', 'a cell with this text is NULL'),
+    new Option('--null <text>', 'a cell with this text is NULL; repeats').argParser(each(String)),
+    new Option('--quote <char>', 'what encloses a cell, or none (default: ")'),
+    new Option('--escape <char>', 'what makes the next character text, such as \\'),
+    new Option('--comment <text>', 'skip the lines that start with this'),
+    new Option('--rejects <file>', 'set bad rows of CSV aside in this file, and go on'),
     new Option('--date-format <pattern>', 'how dates are spelt, such as dd/MM/yyyy'),
     new Option('--encoding <name>', 'such as windows-1252 (default: utf-8)').argParser(encoding),
     new Option('--strict', 'guess nothing, keep empty rows and refuse short ones'),

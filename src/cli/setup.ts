@@ -20,7 +20,8 @@ export function hostOptions(flags: SessionFlags): HostOptions {
 }
 
 export function sessionOptionsOf(flags: SessionFlags): SessionOptions {
-  const { delimiter, header, skipRows, types, dateFormat, encoding, strict } = flags;
+  const { delimiter, header, skipRows, types, dateFormat, encoding, strict, quote, comment, rejects } = flags;
+  const csv = { delimiter, quote, escape: flags.escape, comment, rejects, nullText: flags.null };
   return {
     database: flags.database,
     mounts: new Map(flags.mount?.map(([uri, folder]) => [uri, resolve(folder)])),
@@ -28,7 +29,7 @@ export function sessionOptionsOf(flags: SessionFlags): SessionOptions {
     variables: [...(flags.define ?? []), ...(flags.hivevar ?? [])],
     tables: flags.table,
     directories: flags.dir,
-    read: { delimiter, header, skipRows, types, dateFormat, encoding, strict, nullText: flags.null },
+    read: { ...csv, header, skipRows, types, dateFormat, encoding, strict },
   };
 }
 

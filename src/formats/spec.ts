@@ -35,8 +35,24 @@ export interface CsvSpec {
   readonly width: number;
   /** One for each column of the table, which may span files whose columns are in different orders. */
   readonly columns: readonly CsvColumn[];
-  /** A bare cell with this text is NULL, like an empty one. */
-  readonly nullText?: string;
+  /** A bare cell with one of these texts is NULL, like an empty one. */
+  readonly nullTexts?: readonly string[];
+  /** What may enclose a cell: `"` if this is absent, and nothing if it is empty. */
+  readonly quote?: string;
+  /** What becomes of a quote that encloses no cell. It is an error if this is absent. */
+  readonly strayQuotes?: 'error' | 'reject' | 'text';
+  readonly escape?: string;
+  /** A line that starts with this is no row. */
+  readonly comment?: string;
+  /** Rows may have empty cells past the last column. */
+  readonly trailingDelimiter?: boolean;
+  /** Bad rows go to this journal. They include those with a cell that does not fit one of the `checked` columns. */
+  readonly rejects?: {
+    readonly journal: string;
+    readonly checked: readonly { readonly index: number; readonly type: DataType }[];
+  };
+  /** The file's own delimiter, where `delimiter` is a byte that stands in for it. */
+  readonly originalDelimiter?: string;
   readonly strict: boolean;
   /** The spaces that follow a delimiter are no part of the cell. */
   readonly spaced?: boolean;

@@ -16,6 +16,8 @@ export * from './parquet/runs';
 export * from './parquet/values';
 export * from './scan/cells';
 export * from './scan/convert';
+export * from './scan/irregular-cells';
+export * from './scan/irregular-rows';
 export { splitJsonLines } from './scan/json';
 export * from './scan/json-member';
 export * from './scan/moments';

@@ -9,6 +9,7 @@ import { STDIN } from '../formats/spec';
 import type { Source } from '../planner/bind';
 import { ByteStream } from '../storage/byte-stream';
 import { typeName } from '../types';
+import type { Rejects } from './rejects';
 
 export interface BareOptions {
   /** Names for files, globs or folders, as from `-t`. */
@@ -22,6 +23,8 @@ export interface BareOptions {
 
 /** The tables that a session can read without DDL. */
 export class BareTables {
+  /** Where bad rows go, once a table has been opened with `--rejects`. */
+  rejects: Rejects | undefined;
   /** A stem may be shared by several files, which is only an error once it is used. */
   private readonly pathsByName = new Map<string, string[]>();
   private piped: { readonly stream: ByteStream; readonly table: BareTable; spent: boolean } | undefined;
@@ -63,6 +66,18 @@ export class BareTables {
 
   close(): void {
     this.piped?.stream.close();
+    this.rejects?.close();
+    this.rejects = undefined;
+  }
+
+  private async readOptions(): Promise<ReadOptions> {
+    const { read = {}, stdin } = this.options;
+    if (read.rejects === undefined) return read;
+    const { Rejects } = await import('./rejects');
+    this.rejects ??= new Rejects(read.rejects, this.paths.resolve(read.rejects));
+    const named = [...this.pathsByName.values()].flat().map((path) => resolve(this.paths.cwd, path));
+    this.rejects.protect(stdin ? [0, ...named] : named);
+    return { ...read, rejectJournal: this.rejects.journal };
   }
 
   private async openPath(written: string, onSize?: SizeListener): Promise<BareTable> {
@@ -71,7 +86,7 @@ export class BareTables {
     const resolved = paths.resolve(written);
     // Messages spell a plain path as the user did.
     const path = resolved === resolve(paths.cwd, written) ? written : resolved;
-    return openBareTable(path, this.options.read ?? {}, paths.cwd, (file) => paths.check(file), onSize);
+    return openBareTable(path, await this.readOptions(), paths.cwd, (file) => paths.check(file), onSize);
   }
 
   private async openStdin(): Promise<BareTable> {
@@ -84,7 +99,7 @@ export class BareTables {
     }
     if (!this.piped) {
       const stream = new ByteStream(decodedBytes(stdin(), { name: STDIN, encoding: canonicalEncoding(read.encoding) }));
-      this.piped = { stream, table: await openBareTable(stream, read), spent: false };
+      this.piped = { stream, table: await openBareTable(stream, await this.readOptions()), spent: false };
     }
     return this.piped.table;
   }
@@ -115,9 +130,14 @@ export class SniffedTables {
   async open(source: Source, onSize?: SizeListener): Promise<BareTable | undefined> {
     const table = this.get(source) ?? (await this.all.open(source, onSize));
     if (!table) return undefined;
+    this.all.rejects?.protect(table.partitions.flatMap(({ files }) => files.map(({ path }) => path)));
     this.tables.set(keyOf(source), table);
     for (const message of table.notices) this.notice(message);
     return table;
+  }
+
+  get readsCsv(): boolean {
+    return [...this.tables.values()].some(({ partitions }) => partitions[0]?.files[0]?.format.kind === 'csv');
   }
 
   get readsStdin(): boolean {

@@ -44,6 +44,7 @@ export async function runQuery({ query }: QueryStatement, run: StatementRun): Pr
     for (let delivered = false; ; planned = await planQuery(query, run)) {
       const streams = planned.physical.mode === 'fetch';
       const execution = run.start(planned.physical, { resumeAt });
+      let retries = false;
       try {
         for await (const chunk of read(execution)) {
           if (!streams) run.catalog.checkReads();
@@ -54,9 +55,12 @@ export async function runQuery({ query }: QueryStatement, run: StatementRun): Pr
       } catch (error) {
         if (delivered && !run.options.widens) throw error;
         const change = run.recover(error);
+        retries = true;
         if (delivered) run.notice(change);
         // Starting again is best, but rows cannot be taken back, nor a pipe rewound.
         if (streams && (delivered || run.readsStdin)) resumeAt = execution.position;
+      } finally {
+        if (!retries) run.flushRejects();
       }
     }
   }
@@ -125,12 +129,16 @@ function prepare(statement: Handled, run: StatementRun): Promise<PlannedWrite | 
 
 /** Makes attempts until every column of the bare files has a type that fits. */
 async function widening(run: StatementRun, attempt: () => Promise<Result>): Promise<Result> {
-  for (;;) {
-    try {
-      return await attempt();
-    } catch (error) {
-      run.recover(error);
+  try {
+    for (;;) {
+      try {
+        return await attempt();
+      } catch (error) {
+        run.recover(error);
+      }
     }
+  } finally {
+    run.flushRejects();
   }
 }
 

@@ -23,6 +23,7 @@ export class StatementRun implements StatementContext {
   readonly dry: boolean;
   effect?: Effect;
   private readonly sniffed: SniffedTables;
+  private readRows = false;
 
   constructor(
     private readonly session: Session,
@@ -67,7 +68,14 @@ export class StatementRun implements StatementContext {
       );
     }
     const { macros, functionClasses } = this.state;
-    return { catalog, context, macros, functionClasses, bareTable: (source) => sniffed.get(source) };
+    return {
+      catalog,
+      context,
+      macros,
+      functionClasses,
+      notice: this.notice,
+      bareTable: (source) => sniffed.get(source),
+    };
   }
 
   plan(logical: LogicalPlan): PhysicalPlan {
@@ -81,10 +89,20 @@ export class StatementRun implements StatementContext {
     const { host, bareTables } = this.session;
     const stdin = this.readsStdin ? bareTables.stdin : undefined;
     if (stdin && plan.mode === 'fetch') bareTables.spendStdin();
+    bareTables.rejects?.protect(
+      plan.operators.flatMap((op) => (op.kind === 'scan' ? op.files.map(({ file }) => file.path) : [])),
+    );
+    this.readRows = true;
     const { signal, onStart } = this.options;
     const execution = host.engine.execute(plan, this.query, { ...how, stdin, signal, onNotice: this.notice });
     onStart?.(() => (stdin && !stdin.ended ? { done: stdin.offset, total: 0 } : execution.progress()));
     return execution;
+  }
+
+  /** Writes out the bad rows that the statement has met, however it ended. */
+  flushRejects(): void {
+    const message = this.readRows && this.sniffed.readsCsv ? this.session.bareTables.rejects?.flush() : undefined;
+    if (message) this.notice(message);
   }
 
   /** Widens the column that the error is about, and says how. An error that this cannot mend is thrown again. */

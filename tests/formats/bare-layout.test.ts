@@ -24,12 +24,19 @@ describe('one table, saved in many ways', () => {
     ['empty rows first', '\n,\nfruit,kilos\nfig,2.5\npear,1040.0\n'],
     ['a title', 'Harvest\n\nfruit,kilos\nfig,2.5\npear,1040.0\n'],
     ['a title with a comma in it', 'Harvest, 2023\nfruit;kilos\nfig;2,5\npear;1040,0\n'],
+    ['comments first', '# scale 2, "rev b\n#\n\n# units: kg\nfruit,kilos\nfig,2.5\npear,1040.0\n'],
+    ['a comment as wide as the table', '# scale 2,rev b\nfruit,kilos\nfig,2.5\npear,1040.0\n'],
+    ['a delimiter at the end of each row', 'fruit;kilos\r\nfig;2,5;\r\npear;1040,0;\r\n'],
+    ['tabs and quotes', '"fruit"\t"kilos"\n"fig"\t2.5\n"pear"\t1040.0\n'],
     ['gzip', gzipSync('fruit,kilos\nfig,2.5\npear,1040.0\n')],
   ])('%s', async (_, text) => expect(await readCsv(text)).toMatchObject(expected));
 
   test.each([
     [{ delimiter: '||' }, 'fruit||kilos\n"fig"||2.5\npear||1040.0\n'],
     [{ delimiter: '§' }, 'fruit§kilos\nfig§2.5\npear§1040.0'],
+    [{ comment: '#' }, '# a, "b\nfruit,kilos\n# c, "d\nfig,2.5\n#,\npear,1040.0\n#'],
+    [{ comment: '//', delimiter: '||' }, '//\nfruit||kilos\n// x||"y\nfig||2.5\npear||1040.0\n'],
+    [{ quote: "'" }, "'fruit','kilos'\n'fig',2.5\npear,'1,040.0'\n"],
     [{ skipRows: 2 }, 'made,today\nby,me\nfruit,kilos\nfig,2.5\npear,1040.0\n'],
     [{ encoding: 'utf-16le' }, Buffer.from('\ufefffruit\tkilos\r\nfig\t2.5\r\npear\t1040.0\r\n', 'utf16le')],
   ])('with %j', async (options, text) => expect(await readCsv(text, options)).toMatchObject(expected));
@@ -77,6 +84,12 @@ test.each([
   ['Harvest\nfruit,kilos\nfig,2\n', /skipped a title.*--skip-rows 0/],
   ['by,me,,\nfruit,kilos,farm,year\nfig,2,x,2023\n', /row 2 looks more like a header.*--skip-rows 1/],
   ['a;b,c\nx;y,z\n', /split at ';'.*--delimiter/],
+  ['# note\nfruit,kilos\nfig,2\n', /skipped the # lines.*--comment/],
+  ['fruit,kilos\nfig,2\n# note\n', /a.csv:3: .*--comment/],
+  ['fruit,kilos\nfig,2\nplum,NA\n', /a.csv:3: 'NA' in kilos is read as NULL.*--types 'kilos=string'/],
+  ['ids,kilos\n"101,205",2.5\n', /'101,205' in ids is read as 101205/],
+  ['ids\tkilos\n1,2\t2\n', /'1,2' in ids is read as 1.2/],
+  ['version\n1.1\n1.10\n', /'1.10' in version is read as 1.1;/],
   ['1,2.5\n2,3.5\n', /--no-header/],
   ['fruit,weight\n,kg\nfig,2\nplum,3\n', /first row has 'kg' where weight has numbers/],
   [

@@ -13,6 +13,15 @@ import { isBigint, isDouble, type Numeral, readNumeral } from './numbers';
 /** Gives `undefined` for text that does not fit the type. */
 type CellParser = (text: string) => Value | undefined;
 
+/** How R, pandas, spreadsheets, databases and people write that there is no value. `NaN` is a number. */
+const MISSING = /^(?:n\/?a|n\.a\.|#n\/a|<na>|null|\(null\)|none|nil|nat|-{1,3}|[–—?.])$/i;
+
+/** In a column of numbers, dates or booleans, such a cell is NULL. In a column of text, it is text. */
+export function meansMissing(cell: string): boolean {
+  const text = cell.trim();
+  return MISSING.test(text) || text === 'nan' || text === '\\N';
+}
+
 export function csvCellParser(column: CsvColumn, type: DataType): CellParser {
   if (isText(type) || type.kind === 'binary') return textParser(type);
   const parse = filledCellParser(column, type);

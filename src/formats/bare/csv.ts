@@ -1,9 +1,12 @@
 // The schema of CSV files, which are matched by header.
 import { HiveletError } from '../../errors';
+import { isText } from '../../types';
 import type { Misfit } from '../misfit';
 import type { CsvSpec } from '../spec';
+import { meansMissing } from './cells';
+import { columnSample } from './column-sample';
 import { columnNames, declaredTypes, isStubborn, misfitsOf, unionOfNames } from './columns';
-import { type Dialect, delimiterName, findDialect, isValue } from './dialect';
+import { type Dialect, delimiterName, doubtsQuotes, findDialect, isValue, nullTextsOf } from './dialect';
 import { evidentDecimalMark, type Guess, guessColumn, guessSpelling, type Habits, TEXT } from './guess';
 import { doubtfulNumberNotices, serialDateNotices, totalsNotices, unitsNotices } from './notices';
 import { mixedFormats, readSample, type SampledFile, textKindOf } from './sample';
@@ -34,16 +37,16 @@ export async function surveyCsv(table: string, files: readonly SampledFile[], op
     table,
     distinct.map((layout) => layout.names),
   );
-  const cells = sampledCells(names, distinct, options.nullText);
+  const cells = sampledCells(names, distinct, nullTextsOf(options));
   const notices = [
     ...distinct.flatMap((layout) => layout.notices).slice(0, FILES_SAMPLED),
-    ...(options.strict ? [] : unitsNotices(table, distinct[0].names, distinct[0].rows, options.nullText)),
+    ...(options.strict ? [] : unitsNotices(table, distinct[0].names, distinct[0].rows, nullTextsOf(options))),
     ...missingColumnNotices(files, layouts, names),
     ...(options.strict ? [] : files.slice(0, FILES_SAMPLED).flatMap(({ file }) => totalsNotices(file))),
   ];
 
   return (misfits): Schema => {
-    const guesses = guessColumns(names, cells, misfits, { ...options, delimiter: distinct[0].delimiter });
+    const guesses = guessColumns(names, cells, misfits, { ...options, delimiter: distinct[0].syntax.delimiter });
     const specs = new Map([...new Set(layouts)].map((layout) => [layout, specOf(layout, names, guesses, options)]));
     const keys = names.map((name) => name.toLowerCase());
     return {
@@ -52,6 +55,7 @@ export async function surveyCsv(table: string, files: readonly SampledFile[], op
       ambiguousDates: new Map(
         guesses.flatMap(({ ambiguousDate }, i) => (ambiguousDate ? [[keys[i], ambiguousDate]] : [])),
       ),
+      samples: new Map(keys.map((key, index) => [key, columnSample(cells[index], guesses[index])])),
       fixedTypes: new Set(keys.filter((_, index) => guesses[index].spelling.declared)),
       notices: [
         ...notices,
@@ -76,15 +80,17 @@ function layoutOf(
     if (textKindOf(file.name, sample) !== 'csv') throw mixedFormats(file.name, 'CSV');
     const dialect = findDialect(file.name, sample, options);
     const mayGrow = thorough && !whole && !hurried && text.length < THOROUGH_BYTES / 2;
-    if (!dialect || (mayGrow && hasUnfilledColumn(dialect, options.nullText))) return undefined;
+    if (!dialect || (mayGrow && hasUnfilledColumn(dialect, nullTextsOf(options)))) return undefined;
     return { ...dialect, names: columnNames(dialect.header), opening: text.subarray(0, dialect.dataOffset) };
   });
 }
 
 /** A last column with no name and no values is only a trailing delimiter. */
-function hasUnfilledColumn({ header, rows }: Dialect, nullText: string | undefined): boolean {
+function hasUnfilledColumn({ header, rows }: Dialect, nullTexts: readonly string[]): boolean {
   const columns = header.at(-1)?.trim() === '' ? header.slice(0, -1) : header;
-  return columns.some((_, position) => !rows.some((row) => isValue(row[position], nullText)));
+  return columns.some(
+    (_, position) => !rows.some((row) => isValue(row[position], nullTexts) && !meansMissing(row[position])),
+  );
 }
 
 function positionsIn({ names }: Layout, columns: readonly string[]): number[] {
@@ -92,18 +98,20 @@ function positionsIn({ names }: Layout, columns: readonly string[]): number[] {
   return columns.map((column) => positions.get(column.toLowerCase()) ?? -1);
 }
 
-function sampledCells(names: readonly string[], layouts: readonly Layout[], nullText: string | undefined): string[][] {
+function sampledCells(names: readonly string[], layouts: readonly Layout[], nullTexts: readonly string[]): string[][] {
   const cells = names.map(() => new Set<string>());
   for (const layout of layouts) {
     positionsIn(layout, names).forEach((position, column) => {
       for (const row of layout.rows) {
         const cell = row[position];
-        if (isValue(cell, nullText)) cells[column].add(cell.trim());
+        if (isValue(cell, nullTexts)) cells[column].add(cell.trim());
       }
     });
   }
   return cells.map((distinct) => [...distinct]);
 }
+
+const withoutMissing = (cells: readonly string[]): string[] => cells.filter((cell) => !meansMissing(cell));
 
 function guessColumns(
   names: readonly string[],
@@ -114,25 +122,36 @@ function guessColumns(
   const late = names.map((name) => misfitsOf(name, misfits).map((text) => text.trim()));
   const cells = sampled.map((column, index) => [...column, ...late[index]]);
   // From the sample alone, so that a misfit in one column cannot change how another is read.
-  const habits = { ...options, decimalMark: options.strict ? '.' : evidentDecimalMark(sampled) } as const;
+  const habits = {
+    ...options,
+    decimalMark: options.strict ? '.' : evidentDecimalMark(sampled.map(withoutMissing)),
+  } as const;
   const declaredType = declaredTypes(options);
   return names.map((name, index) => {
     const type = declaredType(name);
-    if (type) return guessSpelling(cells[index], type, habits);
-    return isStubborn(late[index]) ? TEXT : guessColumn(cells[index], habits);
+    if (type) return guessSpelling(withoutMissing(cells[index]), type, habits);
+    if (isStubborn(late[index])) return TEXT;
+    return guessColumn(options.strict ? cells[index] : withoutMissing(cells[index]), habits);
   });
 }
 
 function specOf(layout: Layout, names: readonly string[], guesses: readonly Guess[], options: ReadOptions): CsvSpec {
   const positions = positionsIn(layout, names);
+  const { syntax, trailingDelimiter } = layout;
+  const { rejectJournal: journal } = options;
+  const checked = guesses.flatMap(({ type, spelling }, index) =>
+    spelling.declared && !isText(type) ? [{ index, type }] : [],
+  );
   return {
     kind: 'csv',
-    delimiter: layout.delimiter,
-    spaced: layout.spaced,
+    ...syntax,
+    strayQuotes: doubtsQuotes(syntax.delimiter, options) ? 'text' : journal ? 'reject' : 'error',
+    trailingDelimiter,
+    rejects: journal ? { journal, checked } : undefined,
     dataOffset: layout.dataOffset,
     width: Math.max(layout.names.length, 1),
     columns: names.map((name, i) => ({ name, position: positions[i], decimalMark: '.', ...guesses[i].spelling })),
-    nullText: options.nullText,
+    nullTexts: nullTextsOf(options),
     strict: options.strict ?? false,
   };
 }
@@ -166,7 +185,8 @@ function describe(
   });
   return [
     ['format', 'csv'],
-    ['delimiter', delimiterName(layout.delimiter) + (layout.spaced ? ' and spaces' : '')],
+    ['delimiter', delimiterName(layout.syntax.delimiter) + (layout.syntax.spaced ? ' and spaces' : '')],
+    ...(layout.syntax.quote === '"' ? [] : [['quote', layout.syntax.quote || 'none'] as const]),
     ['header', options.header === false ? 'none' : `row ${layout.skippedRows + 1}`],
     ...spellings,
   ];

@@ -1,7 +1,9 @@
 // Dates and times as people write them. Nothing rolls over: 30 February is text.
 
 import { daysFromCivil, daysInMonth, SECONDS_PER_DAY, timestampOf } from '../../time';
+import { parseIsoTimestamp, parseUtcOffset } from '../../time/iso';
 import { hasTimeOfDay, strictDateParser } from '../../time/pattern';
+import { toWallClock } from '../../time/zone';
 import type { Nanos } from '../../types/values';
 import type { CsvColumn } from '../spec';
 
@@ -10,7 +12,8 @@ export interface Moment {
   readonly hasClock: boolean;
 }
 
-const CLOCK = /(?:,? |T)(\d\d?):(\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?(?:[ \u202f]?([ap])m)?$/i;
+const CLOCK =
+  /(?:,? |T)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?(?:[ \u202f]?([ap])m)? ?(Z|UTC|GMT|(?:UTC|GMT)?[-+][\d:]+)?$/i;
 const YEAR_FIRST = /^(?<year>\d{4})([-/.])(?<month>\d\d?)\2(?<day>\d\d?)$/;
 const NAMED = [
   /^(?<day>\d\d?)\.?[ -](?<month>[a-z]{3,9})\.?[ -](?<year>\d{4})$/i,
@@ -27,13 +30,19 @@ export function looksLikeDate(text: string): boolean {
   return /^\d\d?([-/.])(\d\d?|[a-z]{3})\1(\d\d|\d{4})$/i.test(text.replace(CLOCK, ''));
 }
 
+/** A time with an offset from UTC becomes the local time of that instant. */
 export function readMoment(text: string, order: CsvColumn['dateOrder']): Moment | undefined {
+  const iso = parseIsoTimestamp(text);
+  if (iso !== null) return { time: iso, hasClock: true };
   const clock = CLOCK.exec(text);
   const days = readDays(clock ? text.slice(0, clock.index) : text, order);
   const seconds = clock ? readSeconds(clock) : 0;
-  if (days === undefined || seconds === undefined) return undefined;
+  const zone = clock?.[6];
+  const offset = zone ? parseUtcOffset(zone) : 0;
+  if (days === undefined || seconds === undefined || offset === undefined) return undefined;
   const nanos = Number((clock?.[4] ?? '').padEnd(9, '0'));
-  return { time: timestampOf(days * SECONDS_PER_DAY + seconds, nanos), hasClock: clock !== null };
+  const time = timestampOf(days * SECONDS_PER_DAY + seconds - offset, nanos);
+  return { time: zone ? toWallClock(time) : time, hasClock: clock !== null };
 }
 
 /** Reads the cells that are spelt as `--date-format` says. */

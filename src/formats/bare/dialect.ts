@@ -1,16 +1,25 @@
 // Finds how a CSV file is laid out: its delimiter, what lies above its header, and where its rows start.
 import { isUtf8 } from 'node:buffer';
-import { CsvError, parse } from 'csv-parse/sync';
 import { HiveletError } from '../../errors';
 import { LIMITS } from '../../errors/limits';
-import { readMoment } from './dates';
-import { readNumeral } from './numbers';
+import {
+  firstRowOf,
+  isDatum,
+  leadingHashLines,
+  looksLikeHeader,
+  REGULAR_ENOUGH,
+  regularityBelow,
+  startsTable,
+} from './header';
 import type { Sample } from './sample';
+import { filledCount, hasWidth, isFilled, parseRows, type Row, type Syntax, syntaxOf } from './sample-rows';
+import { readTabbedRows } from './tab-quotes';
 import type { ReadOptions } from './table';
 
 export interface Dialect {
-  readonly delimiter: string;
-  readonly spaced: boolean;
+  readonly syntax: Syntax;
+  /** Most rows end in a delimiter that the header lacks. */
+  readonly trailingDelimiter: boolean;
   /** How many rows lie above the header. */
   readonly skippedRows: number;
   /** As the file spells it, or blank if it has none. It has no cells if the file is empty. */
@@ -20,17 +29,11 @@ export interface Dialect {
   readonly notices: readonly string[];
 }
 
-interface Row {
-  readonly cells: readonly string[];
-  /** Offsets in the file. */
-  readonly start: number;
-  readonly end: number;
-}
-
 /** One way to read the sample. */
 interface Reading {
-  readonly delimiter: string;
-  readonly spaced: boolean;
+  readonly syntax: Syntax;
+  /** How many lines of comments were skipped unasked, above the rows. */
+  readonly commentLines: number;
   readonly rows: readonly Row[];
   /** The index of the header, or of the first row of data if there is none. */
   readonly first: number;
@@ -41,17 +44,14 @@ interface Reading {
 /** On a tie the first wins: text holds commas far more often than tabs or semicolons. */
 const DELIMITERS = ['\t', ';', ',', '|'];
 const BOM = Buffer.from('\ufeff');
-const REGULAR_ENOUGH = 0.7;
 /** Well past the limit, since a header's names may hold the other delimiters. */
 const VAST_HEADER_CELLS = 10 * LIMITS.columns;
-const LINE_ENDS = ['\r\n', '\n', '\r'];
-
-const isFilled = (cell: string): boolean => cell.trim() !== '';
-const filledCount = ({ cells }: Row): number => cells.filter(isFilled).length;
-const isDatum = (cell: string): boolean =>
-  !!(readNumeral(cell, '.') ?? readNumeral(cell, ',') ?? readMoment(cell, 'day'));
 
 export const delimiterName = (delimiter: string): string => (delimiter === '\t' ? 'tab' : delimiter);
+
+/** Whether quotes are in doubt. They are in a file of tabs, unless the user has spoken. */
+export const doubtsQuotes = (delimiter: string, { quote, strict }: ReadOptions): boolean =>
+  delimiter === '\t' && quote === undefined && !strict;
 
 /** Nothing if the sample ends too soon to tell. */
 export function findDialect(name: string, sample: Sample, options: ReadOptions): Dialect | undefined {
@@ -66,10 +66,12 @@ export function findDialect(name: string, sample: Sample, options: ReadOptions):
     ? [given]
     : DELIMITERS.filter((delimiter) => delimiter === usual || text.includes(delimiter));
   if (options.skipRows === undefined) refuseVastHeader(name, text, start, candidates);
-  const readings = candidates.map((delimiter) => readingOf(text, start, delimiter, options));
+  const readings = candidates.map((delimiter) =>
+    readingOf(sample, start, { ...syntaxOf(options), delimiter }, options),
+  );
   const [best, rival] = readings.filter((reading) => widthOf(reading) > 1).sort(compareReadings);
   const reading = best ?? readings[candidates.indexOf(given ?? usual)];
-  const { delimiter, spaced, rows, first } = reading;
+  const { syntax, rows, first, commentLines } = reading;
   const dataRows = rows.slice(options.header === false ? first : first + 1);
   if (
     dataRows.length === 0 &&
@@ -79,18 +81,25 @@ export function findDialect(name: string, sample: Sample, options: ReadOptions):
     return undefined;
   }
   if (rows.length <= first) {
-    refuseUnreadHeader(name, text, rows.at(-1)?.end ?? start);
-    return { delimiter, spaced, skippedRows: 0, header: [], dataOffset: text.length, rows: [], notices: [] };
+    refuseUnreadHeader(name, text, rows.at(-1)?.end ?? start, syntax);
+    const nothing = { skippedRows: 0, header: [], rows: [], notices: [] };
+    return { ...nothing, syntax, trailingDelimiter: false, dataOffset: text.length };
   }
   const { cells, start: headerStart, end } = rows[first];
-  if (options.header !== false) checkHeader(name, text, rows[first], delimiter);
+  if (options.header !== false) checkHeader(name, text, rows[first], syntax);
+  const filled = dataRows.filter((row) => filledCount(row) > 0);
+  const trailing = filled.filter((row) => row.cells.length > cells.length && hasWidth(row, cells.length));
   return {
-    delimiter,
-    spaced,
-    skippedRows: first,
+    syntax,
+    // In a row here and there, an empty cell too many more likely comes of a delimiter that lacks its quotes.
+    trailingDelimiter: !options.strict && 2 * trailing.length > filled.length,
+    skippedRows: commentLines + first,
     header: options.header === false ? cells.map(() => '') : cells,
     dataOffset: options.header === false ? headerStart : end,
-    rows: dataRows.map((row) => row.cells),
+    // The cells of a row that will be set aside say nothing about types.
+    rows: dataRows
+      .filter((row) => !options.rejects || !row.cells.slice(cells.length).some(isFilled))
+      .map((row) => row.cells),
     notices: doubtsAbout(reading, rival, options).map((doubt) => `${name}: ${doubt}`),
   };
 }
@@ -111,37 +120,37 @@ function widthOf({ rows, first }: Reading): number {
 
 function compareReadings(a: Reading, b: Reading): number {
   const byWidth = a.rows.length === 1 ? widthOf(b) - widthOf(a) : 0;
-  return b.regularity - a.regularity || a.first - b.first || byWidth;
+  return b.regularity - a.regularity || a.commentLines + a.first - (b.commentLines + b.first) || byWidth;
 }
 
-function readingOf(text: Buffer, start: number, delimiter: string, options: ReadOptions, spaced = false): Reading {
-  const rows = parseRows(text, start, delimiter, spaced);
-  const first = options.skipRows ?? (options.strict ? 0 : firstRowOf(rows, options.header !== false));
-  if (!spaced && !options.strict && options.delimiter === undefined && isSpaced(rows.slice(first), delimiter)) {
-    return readingOf(text, start, delimiter, options, true);
+function readingOf(sample: Sample, start: number, syntax: Syntax, options: ReadOptions): Reading {
+  const { text, whole } = sample;
+  const { delimiter } = syntax;
+  const hasHeader = options.header !== false;
+  const read = (offset: number): [Row[], string] =>
+    doubtsQuotes(delimiter, options)
+      ? readTabbedRows(text, offset, syntax, whole)
+      : [parseRows(text, offset, syntax), syntax.quote];
+  const looksForComments = options.skipRows === undefined && options.comment === undefined && !options.strict;
+  const hashes = looksForComments ? leadingHashLines(text, start) : undefined;
+  let offset = hashes?.end ?? start;
+  let [rows, quote] = read(offset);
+  // A sample that ends among the comments is left without rows, so that it grows.
+  if (
+    hashes &&
+    (whole || rows.length > 0) &&
+    startsTable(text.subarray(hashes.last, offset), rows, syntax, hasHeader)
+  ) {
+    // If nothing else follows, the lines are all there is to the table.
+    offset = rows.length === 0 ? start : hashes.last;
+    [rows, quote] = read(offset);
   }
-  return { delimiter, spaced, rows, first, regularity: regularityBelow(rows, first) };
-}
-
-/** The rows up to a quote that the sample does not close. It is for the scanner to find fault with quotes. */
-function parseRows(text: Buffer, offset: number, delimiter: string, spaced: boolean): Row[] {
-  const rows: Row[] = [];
-  try {
-    parse(text.subarray(offset), {
-      delimiter,
-      record_delimiter: LINE_ENDS,
-      relax_column_count: true,
-      relax_quotes: true,
-      ltrim: spaced,
-      on_record: (cells: string[], { bytes }): null => {
-        rows.push({ cells, start: rows.at(-1)?.end ?? offset, end: offset + bytes });
-        return null;
-      },
-    });
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
+  const first = options.skipRows ?? (options.strict ? 0 : firstRowOf(rows, hasHeader));
+  if (!syntax.spaced && !options.strict && options.delimiter === undefined && isSpaced(rows.slice(first), delimiter)) {
+    return readingOf(sample, start, { ...syntax, spaced: true }, options);
   }
-  return rows;
+  const commentLines = lineAt(text, offset) - lineAt(text, start);
+  return { syntax: { ...syntax, quote }, commentLines, rows, first, regularity: regularityBelow(rows, first) };
 }
 
 /** A space follows each delimiter of the header, and most of those below it. */
@@ -152,52 +161,35 @@ function isSpaced(rows: readonly Row[], delimiter: string): boolean {
   return spacedShare(rows.flatMap(laterCells)) >= REGULAR_ENOUGH;
 }
 
-function regularityBelow(rows: readonly Row[], first: number): number {
-  const below = rows.slice(first + 1).filter((row) => filledCount(row) > 0);
-  if (below.length === 0) return 1;
-  return below.filter(({ cells }) => cells.length === rows[first].cells.length).length / below.length;
-}
-
-/** Skips empty rows, and a title: rows with at most one filled cell, above what can only be a header. */
-function firstRowOf(rows: readonly Row[], hasHeader: boolean): number {
-  const belowTitle = rows.findIndex((row) => filledCount(row) > 1);
-  if (hasHeader && belowTitle > 0 && looksLikeHeader(rows, belowTitle)) return belowTitle;
-  const firstFilled = rows.findIndex((row) => filledCount(row) > 0);
-  return firstFilled < 0 ? rows.length : firstFilled;
-}
-
-/** A full row of text, above rows of its width. Empty cells at its end are those of a trailing delimiter. */
-function looksLikeHeader(rows: readonly Row[], index: number): boolean {
-  const names = rows[index].cells.slice(0, filledCount(rows[index]));
-  const hasRows = rows.slice(index + 1).some((row) => filledCount(row) > 0);
-  const isFull = rows.every((row) => filledCount(row) <= names.length);
-  return (
-    hasRows &&
-    isFull &&
-    names.every((name) => isFilled(name) && !isDatum(name.trim())) &&
-    regularityBelow(rows, index) >= REGULAR_ENOUGH
-  );
-}
-
 function doubtsAbout(reading: Reading, rival: Reading | undefined, options: ReadOptions): string[] {
-  const { delimiter, spaced, rows, first, regularity } = reading;
+  const { rows, first, regularity, commentLines } = reading;
+  const { delimiter, spaced, quote } = reading.syntax;
   const doubts: string[] = [];
-  if (rival?.regularity === regularity && rival.first === first) {
-    const [chosen, other] = [delimiter, rival.delimiter].map(delimiterName);
+  if (rival?.regularity === regularity && rival.first + rival.commentLines === first + commentLines) {
+    const [chosen, other] = [delimiter, rival.syntax.delimiter].map(delimiterName);
     doubts.push(`cells are split at '${chosen}', but '${other}' would fit as well; choose with --delimiter`);
   }
   if (spaced) doubts.push(`the spaces after each '${delimiter}' are dropped; --delimiter '${delimiter}' keeps them`);
+  if (quote === '' && options.quote === undefined) {
+    doubts.push(`quotes are read as text, since some enclose no cell; --quote '"' reads them as in CSV`);
+  }
+  if (commentLines > 0) {
+    doubts.push("skipped the # lines at the top; --comment '#' skips later ones too, and --skip-rows 0 keeps them");
+  }
   if (options.header === false || options.strict || options.skipRows !== undefined) return doubts;
   if (rows.slice(0, first).some((row) => filledCount(row) > 0)) {
-    doubts.push(`skipped a title, and took row ${first + 1} for the header; --skip-rows 0 keeps the title`);
+    doubts.push(
+      `skipped a title, and took row ${commentLines + first + 1} for the header; --skip-rows 0 keeps the title`,
+    );
   }
   const names = filledCount(rows[first]);
   const fuller = rows.findIndex((row, index) => index > first && filledCount(row) > names + 1);
   if (fuller > 0 && looksLikeHeader(rows, fuller)) {
+    const [taken, likelier] = [commentLines + first, commentLines + fuller];
     doubts.push(
-      `row ${fuller + 1} looks more like a header than row ${first + 1}; if it is, use --skip-rows ${fuller}`,
+      `row ${likelier + 1} looks more like a header than row ${taken + 1}; if it is, use --skip-rows ${likelier}`,
     );
-  } else if (rows[first].cells.every((cell) => isDatum(cell.trim()))) {
+  } else if (rows[first].cells.every(isDatum)) {
     doubts.push('the header looks like data; if it is, use --no-header');
   }
   return doubts;
@@ -207,13 +199,13 @@ function lineAt(text: Buffer, offset: number): number {
   return text.toString('latin1', 0, offset).split(/\r\n|\n|\r/).length;
 }
 
-function refuseUnreadHeader(file: string, text: Buffer, offset: number): void {
-  if (!text.includes('"', offset)) return;
+function refuseUnreadHeader(file: string, text: Buffer, offset: number, { quote }: Syntax): void {
+  if (quote === '' || !text.includes(quote, offset)) return;
   throw new HiveletError('data', 'a quote is never closed', { position: { file, line: lineAt(text, offset) } });
 }
 
 /** The scanner starts below the header, so its checks are made here. */
-function checkHeader(file: string, text: Buffer, { cells, start, end }: Row, delimiter: string): void {
+function checkHeader(file: string, text: Buffer, { cells, start, end }: Row, { delimiter, quote }: Syntax): void {
   const position = { file, line: lineAt(text, start) };
   if (!isUtf8(text.subarray(start, end))) {
     throw new HiveletError('data', 'the header is not UTF-8 text', {
@@ -222,12 +214,16 @@ function checkHeader(file: string, text: Buffer, { cells, start, end }: Row, del
     });
   }
   // Where text follows a closing quote, csv-parse gives the cell with its quotes.
-  const swallowed = cells.find((cell) => cell.startsWith('"') && (cell.includes(delimiter) || /[\r\n]/.test(cell)));
-  if (swallowed !== undefined && !text.subarray(start, end).includes('"""')) {
+  const swallowed = cells.find(
+    (cell) => quote !== '' && cell.startsWith(quote) && (cell.includes(delimiter) || /[\r\n]/.test(cell)),
+  );
+  if (swallowed !== undefined && !text.subarray(start, end).includes(quote.repeat(3))) {
     throw new HiveletError('data', 'text follows a closing quote in the header', { position });
   }
 }
 
-export function isValue(cell: string | undefined, nullText: string | undefined): cell is string {
-  return cell !== undefined && cell !== nullText && isFilled(cell);
+export const nullTextsOf = ({ nullText = [] }: ReadOptions): string[] => [nullText].flat();
+
+export function isValue(cell: string | undefined, nullTexts: readonly string[]): cell is string {
+  return cell !== undefined && isFilled(cell) && !nullTexts.includes(cell);
 }

@@ -10,7 +10,7 @@ export interface Guess {
   readonly spelling: Partial<CsvColumn>;
   /** A cell that is a date, in an order that is not known. */
   readonly ambiguousDate?: string;
-  /** A cell that another locale would read as another number, and how it is read. */
+  /** A cell that may be another number, or no number at all, and how it is read. */
   readonly doubtfulNumber?: { readonly text: string; readonly plain: string };
 }
 
@@ -23,10 +23,14 @@ export interface Habits extends Pick<ReadOptions, 'strict' | 'dateFormat'> {
 
 export const TEXT: Guess = { type: STRING, spelling: {} };
 
+/** Lists of codes, such as `101,102,103`, and some IP addresses look like numbers with marks between their thousands. */
+const couldBeList = (cell: string): boolean => /^[1-9]\d\d(?:([,.])[1-9]\d\d(?:\1[1-9]\d\d)*)?$/.test(cell);
+
 /** The cells are trimmed, and none is empty. */
 export function guessColumn(cells: readonly string[], habits: Habits): Guess {
   if (cells.length === 0) return TEXT;
   if (cells.every((cell) => /^(true|false)$/i.test(cell))) return { type: BOOLEAN, spelling: {} };
+  if (cells.every(couldBeList) && cells.some((cell) => cell.length > '101,102'.length)) return TEXT;
   return guessFormatted(cells, habits) ?? guessNumber(cells, habits) ?? guessMoment(cells, habits);
 }
 
@@ -83,9 +87,23 @@ function guessNumber(cells: readonly string[], { strict, delimiter, decimalMark 
   if (!guess || !numerals || marked < 0) return guess;
   const readsTwoWays =
     !decimalMark && withPoint && (withComma || delimiter === ';') && cells.every((cell) => readNumeral(cell, ','));
-  // Where commas also part the cells, `"1,2"` could be a list.
-  const doubtful = readsTwoWays || (mark === ',' && delimiter === ',');
-  return doubtful ? { ...guess, doubtfulNumber: { text: cells[marked], plain: numerals[marked].plain } } : guess;
+  // Where no semicolons show that decimal commas are the custom, `1,2` could be a list.
+  const isDoubtful = readsTwoWays || (mark === ',' && delimiter !== ';');
+  const doubted = isDoubtful ? marked : cells.findIndex((cell, index) => couldBeLabel(cell, numerals[index], cells));
+  return doubted < 0
+    ? guess
+    : {
+        ...guess,
+        doubtfulNumber: {
+          text: cells[doubted],
+          plain: isDoubtful ? numerals[doubted].plain : String(Number(numerals[doubted].plain)),
+        },
+      };
+}
+
+/** A number that may be a list, or a version: `1.10` beside `1.1`. */
+function couldBeLabel(cell: string, { grouped }: Numeral, cells: readonly string[]): boolean {
+  return grouped ? couldBeList(cell) : /^\d+\.[1-9]0$/.test(cell) && cells.includes(cell.slice(0, -1));
 }
 
 function numberGuess(numerals: readonly Numeral[] | undefined, decimalMark: DecimalMark): Guess | undefined {

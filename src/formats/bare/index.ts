@@ -92,7 +92,7 @@ function tableOf(
 ): BareTable {
   const { formats, ...schema } = survey(misfits);
   const files = sampled.map(({ file }, index) => ({ ...file, format: formats[index] }));
-  const { partitionFields, partitions } = partitionsOf(listed, files, schema.fields, options);
+  const { partitionFields, partitions, samples } = partitionsOf(listed, files, schema.fields, options);
   const names = [...schema.fields, ...partitionFields].map((field) => field.name);
   const [{ compression, encoding }] = files;
   return {
@@ -100,6 +100,7 @@ function tableOf(
     name,
     partitionFields,
     partitions,
+    samples: new Map([...(schema.samples ?? []), ...samples]),
     notices: [...schema.notices, ...misspeltTypeNotices(name, options, names)],
     description: [
       ...schema.description,

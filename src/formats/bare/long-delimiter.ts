@@ -10,7 +10,7 @@ import { StreamReader } from '../scan/stream-reader';
 import type { CsvSpec, InputFile } from '../spec';
 
 const UNIT_SEPARATOR = '\x1f';
-const [STAND_IN, QUOTE, SPACE, LINE_FEED, CARRIAGE_RETURN] = Buffer.from(`${UNIT_SEPARATOR}" \n\r`);
+const [STAND_IN, SPACE, LINE_FEED, CARRIAGE_RETURN] = Buffer.from(`${UNIT_SEPARATOR} \n\r`);
 const CHUNK_BYTES = 256 * 1024;
 
 /** A query that widens a column reads on from where it stopped, in the same stream. */
@@ -26,12 +26,17 @@ export function longDelimiterReader(original: ReadRequest<CsvSpec>): FileReader 
   const bytes = pipe?.rest() ?? decodedBytes(chunksOf(source, CHUNK_BYTES), file);
   const stream = (pipe && rewrittenPipes.get(pipe)) ?? new ByteStream(rewritten(bytes, file));
   if (pipe) rewrittenPipes.set(pipe, stream);
-  const format = { ...file.format, delimiter: UNIT_SEPARATOR };
+  const { delimiter, spaced } = file.format;
+  const originalDelimiter = spaced ? `${delimiter} ` : delimiter;
+  // After a stray quote the rewriting would be out of step with the rows, so there is no going on from one.
+  const format: CsvSpec = { ...file.format, delimiter: UNIT_SEPARATOR, originalDelimiter, strayQuotes: 'error' };
   const request = { ...original, source: fileOfStream(file.name, stream), file: { ...file, format } };
   return new StreamReader(request, new CsvRows(request));
 }
 
 enum Place {
+  RowStart,
+  Comment,
   CellStart,
   Bare,
   Quoted,
@@ -40,9 +45,13 @@ enum Place {
 
 async function* rewritten(source: AsyncIterable<Uint8Array>, file: InputFile<CsvSpec>): AsyncGenerator<Uint8Array> {
   const delimiter = Buffer.from(file.format.delimiter);
+  const comment = Buffer.from(file.format.comment ?? '');
+  const [quote] = Buffer.from(file.format.quote ?? '"');
+  const [escapeByte] = Buffer.from(file.format.escape ?? '');
+  let isEscaped = false;
   let headerLeft = file.format.dataOffset;
-  let place = Place.CellStart;
-  /** What may be the start of a delimiter that the next chunk ends. */
+  let place = Place.RowStart;
+  /** What may be the start of a delimiter, or of a comment's mark, that the next chunk ends. */
   let carried = Buffer.alloc(0);
   for await (const chunk of source) {
     const bytes = Buffer.concat([carried, chunk]);
@@ -51,7 +60,18 @@ async function* rewritten(source: AsyncIterable<Uint8Array>, file: InputFile<Csv
     headerLeft -= read;
     while (read < bytes.length) {
       const byte = bytes[read];
-      if (byte === delimiter[0] && place !== Place.Quoted) {
+      if (place === Place.RowStart && byte === comment[0]) {
+        const matched = matchLength(bytes, read, comment);
+        if (matched === comment.length) place = Place.Comment;
+        else if (read + matched === bytes.length) break;
+      }
+      if (isEscaped || (byte === escapeByte && place !== Place.Comment)) {
+        isEscaped = !isEscaped;
+        if (place !== Place.Quoted) place = Place.Bare;
+        bytes[written++] = bytes[read++];
+        continue;
+      }
+      if (byte === delimiter[0] && place !== Place.Quoted && place !== Place.Comment) {
         const matched = matchLength(bytes, read, delimiter);
         if (matched === delimiter.length) {
           bytes[written++] = STAND_IN;
@@ -65,9 +85,9 @@ async function* rewritten(source: AsyncIterable<Uint8Array>, file: InputFile<Csv
         throw new HiveletError('data', `${file.name} holds the control character \\037 outside quotes`);
       }
       read++;
-      if (byte === SPACE && place === Place.CellStart && file.format.spaced) continue;
+      if (byte === SPACE && (place === Place.CellStart || place === Place.RowStart) && file.format.spaced) continue;
       bytes[written++] = byte;
-      place = placeAfter(place, byte);
+      place = placeAfter(place, byte, quote);
     }
     carried = bytes.subarray(read);
     yield bytes.subarray(0, written);
@@ -81,8 +101,9 @@ function matchLength(bytes: Buffer, at: number, delimiter: Buffer): number {
   return length;
 }
 
-function placeAfter(place: Place, byte: number): Place {
-  if (place === Place.Quoted) return byte === QUOTE ? Place.AfterQuote : Place.Quoted;
-  if (byte === LINE_FEED || byte === CARRIAGE_RETURN) return Place.CellStart;
-  return byte === QUOTE && place !== Place.Bare ? Place.Quoted : Place.Bare;
+function placeAfter(place: Place, byte: number, quote: number | undefined): Place {
+  if (place === Place.Quoted) return byte === quote ? Place.AfterQuote : Place.Quoted;
+  if (byte === LINE_FEED || byte === CARRIAGE_RETURN) return Place.RowStart;
+  if (place === Place.Comment) return place;
+  return byte === quote && place !== Place.Bare ? Place.Quoted : Place.Bare;
 }

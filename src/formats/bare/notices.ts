@@ -1,6 +1,7 @@
 // What a CSV file is read as, where its author may have meant something else.
 import { readLocalRange } from '../../storage';
 import { STDIN } from '../spec';
+import { meansMissing } from './cells';
 import { type Dialect, isValue } from './dialect';
 import type { Guess } from './guess';
 import type { BareFile } from './sample';
@@ -22,12 +23,14 @@ export function unitsNotices(
   table: string,
   names: readonly string[],
   [first, ...rest]: Dialect['rows'],
-  nullText: string | undefined,
+  nullTexts: readonly string[],
 ): string[] {
   if (rest.length < 2 || first.some((cell) => /\d/.test(cell ?? ''))) return [];
   const holdsNumbers = (position: number): boolean =>
     rest.every((row) => /^\s*-?[\d.,]+\s*$/.test(row[position] ?? ''));
-  const spoilt = names.findIndex((_, position) => isValue(first[position], nullText) && holdsNumbers(position));
+  const spoilt = names.findIndex(
+    (_, position) => isValue(first[position], nullTexts) && !meansMissing(first[position]) && holdsNumbers(position),
+  );
   if (spoilt < 0) return [];
   return [
     `${table}: the first row has '${first[spoilt]}' where ${names[spoilt]} has numbers, and is read as data; WHERE can leave it out`,

@@ -4,6 +4,7 @@ import { type Field, typeName } from '../../types';
 import type { Value } from '../../types/values';
 import type { InputFile } from '../spec';
 import { csvCellParser } from './cells';
+import { type ColumnSample, columnSample } from './column-sample';
 import { declaredTypes, unionOfNames } from './columns';
 import { guessColumn, guessSpelling } from './guess';
 import type { SourceFile } from './sources';
@@ -15,7 +16,7 @@ export function partitionsOf(
   files: readonly InputFile[],
   fields: readonly Field[],
   options: ReadOptions,
-): Pick<BareTable, 'partitionFields' | 'partitions'> {
+): Pick<BareTable, 'partitionFields' | 'partitions'> & { readonly samples: ReadonlyMap<string, ColumnSample> } {
   const stored = new Set(fields.map(({ name }) => name.toLowerCase()));
   const keyLists = listed.map(({ folders }) => folders.map(([key]) => key));
   const keys = unionOfNames(files[0].name, keyLists).filter((key) => !stored.has(key.toLowerCase()));
@@ -27,14 +28,15 @@ export function partitionsOf(
     partitions.set(identity, partition);
     partition.files.push(file);
   });
-  return { partitionFields: columns.map(({ field }) => field), partitions: [...partitions.values()] };
+  const samples = new Map(columns.map(({ field, sample }) => [field.name.toLowerCase(), sample]));
+  return { samples, partitionFields: columns.map(({ field }) => field), partitions: [...partitions.values()] };
 }
 
 function partitionColumn(
   name: string,
   listed: readonly SourceFile[],
   options: ReadOptions,
-): { field: Field; texts: (string | null)[]; values: Value[] } {
+): { field: Field; texts: (string | null)[]; values: Value[]; sample: ColumnSample } {
   const key = name.toLowerCase();
   const texts = listed.map(({ folders }) => folders.findLast(([other]) => other.toLowerCase() === key)?.[1] ?? null);
   const cells = [...new Set(texts)].flatMap((text) => text?.trim() || []);
@@ -49,5 +51,5 @@ function partitionColumn(
       hint: 'give the column another type with --types',
     });
   });
-  return { field: { name, type }, texts, values };
+  return { field: { name, type }, texts, values, sample: columnSample(cells, { type, spelling }) };
 }

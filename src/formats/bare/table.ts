@@ -2,6 +2,7 @@ import type { DataType, Field } from '../../types';
 import type { Value } from '../../types/values';
 import type { Misfit } from '../misfit';
 import type { FormatSpec, InputFile } from '../spec';
+import type { ColumnSample } from './column-sample';
 
 /** What the user has said about how to read bare files. Whatever is left out is found from a sample. */
 export interface ReadOptions {
@@ -12,7 +13,18 @@ export interface ReadOptions {
   readonly skipRows?: number;
   /** By column name, in any letter case. `*` stands for every other column. */
   readonly types?: ReadonlyMap<string, DataType>;
-  readonly nullText?: string;
+  /** A cell with this text, or one of these, is NULL. */
+  readonly nullText?: string | readonly string[];
+  /** The character that encloses cells, or `none`. */
+  readonly quote?: string;
+  /** The character that makes the next one text. */
+  readonly escape?: string;
+  /** Lines that start with this are skipped. */
+  readonly comment?: string;
+  /** The file in which to set bad rows of CSV aside. Without it, a bad row is an error. */
+  readonly rejects?: string;
+  /** The scratch file through which readers hand those rows to the session. */
+  readonly rejectJournal?: string;
   /** A pattern as for Java's SimpleDateFormat. */
   readonly dateFormat?: string;
   readonly encoding?: string;
@@ -30,6 +42,8 @@ export interface BareTable {
   readonly partitions: readonly BarePartition[];
   /** The STRING columns that hold dates whose day and month could be confused: a first value, by name in lower case. */
   readonly ambiguousDates: ReadonlyMap<string, string>;
+  /** What was seen of the columns of text files and of folder names, by name in lower case. */
+  readonly samples?: ReadonlyMap<string, ColumnSample>;
   /** The columns, by name in lower case, whose type the user or the file gave. They are never widened. */
   readonly fixedTypes: ReadonlySet<string>;
   /** What the user should be told, once. */
@@ -44,7 +58,7 @@ export type Property = readonly [name: string, value: string];
 
 /** What the files of one format were found to hold. */
 export interface Schema
-  extends Pick<BareTable, 'fields' | 'ambiguousDates' | 'fixedTypes' | 'notices' | 'description'> {
+  extends Pick<BareTable, 'fields' | 'ambiguousDates' | 'samples' | 'fixedTypes' | 'notices' | 'description'> {
   /** How to read each file. */
   readonly formats: readonly FormatSpec[];
 }

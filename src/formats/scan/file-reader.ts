@@ -59,7 +59,7 @@ export class SplitReader implements FileReader {
     let rowCount = 0;
     let next = start;
     while (next < limit) {
-      found ??= scanner.index(start, end);
+      found ??= scanner.index(start, end, window.fileEnd !== undefined);
       rowCount = found.rowCount;
       while (rowCount > 0 && scanner.rowStart(rowCount - 1) >= limit) rowCount--;
       next = scanner.rowStart(rowCount);

@@ -23,8 +23,9 @@ export abstract class RowReader<Spec extends FormatSpec = FormatSpec> {
     protected readonly request: ReadRequest<Spec>,
     dialect: Dialect,
     extent: Partial<LineSpec> & { readonly dataOffset?: number },
+    scanner = new Scanner(dialect),
   ) {
-    this.scanner = new Scanner(dialect);
+    this.scanner = scanner;
     this.quoted = dialect.quoted;
     this.dataOffset = extent.dataOffset ?? 0;
     this.headerLines = extent.headerLines ?? 0;

@@ -3,20 +3,21 @@ import { inputAddress, outputAddress, threadMemory } from '../../memory/addresse
 import { viewOf } from '../../memory/bytes';
 import { kernel } from '../../memory/kernel';
 import type { NullMask } from '../../vectors';
+import type { Window } from './window';
 
 export interface Dialect {
   readonly delimiter: number;
-  /** CSV's rules for quotes and empty cells apply. */
+  /** A line end may lie inside a cell, so a piece cannot tell by itself where its first row starts. */
   readonly quoted: boolean;
   readonly escape?: number;
   readonly nullText?: Uint8Array;
 }
 
-/** What indexing a stretch of text found. The places are 0 where there is nothing to report. */
+/** What indexing a stretch of text found. */
 export interface Indexed {
   readonly rowCount: number;
+  /** Where indexing stopped because text follows a closing quote, or 0. */
   readonly strayTextAt: number;
-  readonly openQuoteAt: number;
 }
 
 /** Where one column's cells lie in the scanner's `bytes`. */
@@ -27,7 +28,6 @@ export interface Cells {
 
 /** The kernel reads and writes whole blocks, a little past what it is given. */
 const PADDING = 128;
-const QUOTE = 0x22;
 
 // A window's memory is made of areas as large as its text: the text, a mirror for unescaped cells, and three lists of
 // 32-bit numbers. That is room for the worst case, in which every byte ends a row; untouched pages cost nothing.
@@ -50,13 +50,13 @@ export class Scanner {
   private area = 0;
   private cuts: Int32Array = new Int32Array(0);
   private rowCuts = this.cuts;
-  private selection = this.cuts;
+  protected selection = this.cuts;
   // Of the selected rows.
   private fewestCells = 0;
   private mostCells = 0;
   private fewestBytes = 0;
 
-  constructor(private readonly dialect: Dialect) {}
+  constructor(readonly dialect: Dialect) {}
 
   /** Makes the window hold this many bytes. Its text may be lost. */
   reserve(bytes: number): void {
@@ -84,9 +84,9 @@ export class Scanner {
     if (unwanted) threadMemory.free(unwanted);
   }
 
-  index(start: number, end: number): Indexed {
+  index(start: number, end: number, endsFile = false): Indexed {
     const until = end - start > LONG_ROW_BYTES ? this.endOfLastLine(start, end) : end;
-    return this.indexRegular(start, until) ?? this.diagnose(start, until);
+    return this.indexRegular(start, until) ?? this.indexIrregular(start, until, endsFile);
   }
 
   private endOfLastLine(start: number, end: number): number {
@@ -94,40 +94,31 @@ export class Scanner {
     return start + Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1;
   }
 
-  /** Gives nothing if the text has escapes, or quotes that do not enclose whole cells. */
+  /** Indexes in blocks, or gives nothing if the text needs the plain loop. */
   indexRegular(start: number, end: number): Indexed | undefined {
-    const { delimiter, quoted, escape: escapeByte } = this.dialect;
+    const { escape: escapeByte } = this.dialect;
     if (escapeByte !== undefined && this.bytes.subarray(start, end).includes(escapeByte)) return undefined;
-    const hasQuotes = quoted && this.bytes.subarray(start, end).includes(QUOTE);
-    const rowCount = kernel.indexBlocks(
-      outputAddress(this.bytes),
-      start,
-      end,
-      delimiter,
-      hasQuotes,
-      outputAddress(this.cuts),
-      outputAddress(this.rowCuts),
-    );
-    return rowCount < 0 ? undefined : { rowCount, strayTextAt: 0, openQuoteAt: 0 };
+    return this.indexBlocks(start, end, -1, false);
   }
 
-  /** Indexes with the plain loop, which copes with any text and can tell what is wrong with it. */
-  diagnose(start: number, end: number): Indexed {
-    const { bytes, cuts, rowCuts, selection: faults } = this;
-    const { delimiter, quoted, escape: escapeByte = -1 } = this.dialect;
-    const rowCount = kernel.indexBytes(
-      outputAddress(bytes),
-      start,
-      end,
-      delimiter,
-      quoted,
-      escapeByte,
-      outputAddress(cuts),
-      outputAddress(rowCuts),
-      outputAddress(faults),
-    );
-    return { rowCount, strayTextAt: faults[0], openQuoteAt: faults[1] };
+  protected indexBlocks(start: number, end: number, quote: number, isWary: boolean): Indexed | undefined {
+    const [text, cuts, rowCuts] = this.addresses();
+    const rowCount = kernel.indexBlocks(text, start, end, this.dialect.delimiter, quote, isWary, cuts, rowCuts);
+    return rowCount < 0 ? undefined : { rowCount, strayTextAt: 0 };
   }
+
+  /** Indexes with the plain loop, which copes with any text. */
+  protected indexIrregular(start: number, end: number, _endsFile: boolean): Indexed {
+    const { delimiter, escape: escapeByte = -1 } = this.dialect;
+    const [text, cuts, rowCuts] = this.addresses();
+    return {
+      rowCount: kernel.indexEscapedRows(text, start, end, delimiter, escapeByte, cuts, rowCuts),
+      strayTextAt: 0,
+    };
+  }
+
+  /** In a format that has quotes, refuses an unfinished row that they have broken. This spoils the index. */
+  checkQuotes(_window: Window, _start: number, _end: number): void {}
 
   /** The real rows among the first `rowCount`. */
   select(rowCount: number): Int32Array {
@@ -168,6 +159,12 @@ export class Scanner {
     return this.rowCuts[row + 1] - this.rowCuts[row];
   }
 
+  /** Whether a row has nothing but delimiters from this cell on. */
+  isEmptyFrom(row: number, position: number): boolean {
+    const [first, last] = [this.rowCuts[row] + position, this.rowCuts[row + 1]];
+    return this.cuts[last] - this.cuts[first] === last - first;
+  }
+
   /** One cell of each row, as the file spells it. */
   find(rows: Int32Array, position: number, takesRest: boolean, allocator: Allocator): Cells {
     const [starts, ends] = [allocator.int32s(rows.length), allocator.int32s(rows.length)];
@@ -184,27 +181,21 @@ export class Scanner {
     return { starts, ends };
   }
 
-  /** Takes the quotes off cells, and empties those that are NULL. */
+  /** Empties the cells that are NULL, and flags them. */
   clean({ starts, ends }: Cells, allocator: Allocator): NullMask {
-    const { quoted, nullText = NO_NULL_TEXT } = this.dialect;
+    const { nullText = NO_NULL_TEXT } = this.dialect;
     const nulls = allocator.bytes(starts.length);
     const cells = [outputAddress(this.bytes), outputAddress(starts), outputAddress(ends), starts.length] as const;
     const nullLength = nullText === NO_NULL_TEXT ? -1 : nullText.length;
-    return kernel.cleanCells(
-      ...cells,
-      quoted ? this.mirror : 0,
-      inputAddress(nullText),
-      nullLength,
-      outputAddress(nulls),
-    )
-      ? nulls
-      : null;
+    return kernel.cleanCells(...cells, 0, inputAddress(nullText), nullLength, outputAddress(nulls)) ? nulls : null;
   }
 
   /** Whether a cell that converts as it stands may yet be NULL. */
   get hasConvertibleNull(): boolean {
-    return /^(-?\d|true|false)/i.test(Buffer.from(this.dialect.nullText ?? []).toString());
+    return isConvertible(this.dialect.nullText ?? NO_NULL_TEXT);
   }
 }
+
+export const isConvertible = (text: Uint8Array): boolean => /^(-?\d|true|false)/i.test(Buffer.from(text).toString());
 
 const NO_NULL_TEXT = Uint8Array.of(0xff);

@@ -35,7 +35,7 @@ export class StreamReader implements FileReader {
     while (stream.bufferedBytes > 0 || !stream.ended) {
       const buffered = stream.bufferedBytes;
       const { window, end } = this.load(reach);
-      const { rowCount } = scanner.index(scanner.text, end);
+      const { rowCount } = scanner.index(scanner.text, end, window.fileEnd !== undefined);
       if (rowCount > 0) checkRowLength(window, scanner.text, scanner.rowStart(1) - 1);
       else checkUnfinishedRow(scanner, window, scanner.text, end);
 

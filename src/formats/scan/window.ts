@@ -35,30 +35,8 @@ export function terminate({ bytes }: Scanner, end: number): number {
 
 /** Refuses a row that runs from `start` past `end`, unless more text could finish it. This spoils the index. */
 export function checkUnfinishedRow(scanner: Scanner, window: Window, start: number, end: number): void {
-  if (scanner.bytes.subarray(start, end).includes('"')) checkQuotes(scanner, window, start, end);
+  scanner.checkQuotes(window, start, end);
   checkRowLength(window, start, end);
-}
-
-function checkQuotes(scanner: Scanner, window: Window, start: number, end: number): void {
-  const { strayTextAt, openQuoteAt } = scanner.diagnose(start, end);
-  const quoting = 'inside a quoted cell, write each quote twice';
-  if (strayTextAt) {
-    const opened = window.positionOf(openQuoteAt);
-    const closed = window.positionOf(strayTextAt).line;
-    const where = closed === opened.line ? '' : `, on line ${closed}`;
-    throw new HiveletError('data', `text follows the closing quote of the cell that opens here${where}`, {
-      position: opened,
-      hint: `close the quote where the cell ends; ${quoting}`,
-    });
-  }
-  if (openQuoteAt && (window.fileEnd !== undefined || end - start > LIMITS.rowBytes)) {
-    const within =
-      window.fileEnd === undefined ? ` within the limit of ${LIMITS.rowBytes / 2 ** 20} MiB for a row` : '';
-    throw new HiveletError('data', `the quote that opens here is never closed${within}`, {
-      position: window.positionOf(openQuoteAt),
-      hint: quoting,
-    });
-  }
 }
 
 export function checkRowLength(window: Window, start: number, end: number): void {

@@ -48,21 +48,26 @@ function storeFour(to: usize, block: u32, bits: u64): u64 {
 
 /**
  * Indexes 64 bytes at a time, and gives the count of complete rows.
- * Gives -1 on meeting a quote that neither opens nor closes a cell, since parity then says nothing.
+ * `quote` is -1 if there is none. Gives -1 on meeting a quote that neither opens nor closes a cell, since parity then
+ * says nothing, and if `isWary`, on meeting a delimiter or a line end between quotes.
  */
 export function indexBlocks(
   text: usize,
   start: u32,
   end: u32,
   delimiter: u8,
-  quoted: bool,
+  quote: i32,
+  isWary: bool,
   cuts: usize,
   rowCuts: usize,
 ): i32 {
   // Each copy of the loop is left with only the variables that it needs.
-  if (quoted) return inline.always(indexBlocksOf(text, start, end, delimiter, true, true, cuts, rowCuts));
-  if (delimiter === LF) return inline.always(indexBlocksOf(text, start, end, LF, false, false, cuts, rowCuts));
-  return inline.always(indexBlocksOf(text, start, end, delimiter, false, true, cuts, rowCuts));
+  if (quote >= 0) {
+    const neverQuoted: u64 = isWary ? -1 : 0;
+    return inline.always(indexBlocksOf(text, start, end, delimiter, true, u8(quote), neverQuoted, true, cuts, rowCuts));
+  }
+  if (delimiter === LF) return inline.always(indexBlocksOf(text, start, end, LF, false, 0, 0, false, cuts, rowCuts));
+  return inline.always(indexBlocksOf(text, start, end, delimiter, false, 0, 0, true, cuts, rowCuts));
 }
 
 function indexBlocksOf(
@@ -71,12 +76,14 @@ function indexBlocksOf(
   end: u32,
   delimiter: u8,
   quoted: bool,
+  quoteByte: u8,
+  neverQuoted: u64,
   hasCells: bool,
   cuts: usize,
   rowCuts: usize,
 ): i32 {
   const delimiters = i8x16.splat(delimiter);
-  const quote = i8x16.splat(QUOTE);
+  const quote = i8x16.splat(quoteByte);
   const lf = i8x16.splat(LF);
   const cr = i8x16.splat(CR);
   let nextRow = rowCuts + 4;
@@ -105,10 +112,11 @@ function indexBlocksOf(
       const quotes = inline.always(matches(a, b, c, d, quote)) & valid;
       const inside = inline.always(prefixXor(quotes)) ^ insideBefore;
       const closing = quotes & ~inside;
+      const suspects = separators & inside & neverQuoted;
       separators &= ~inside;
       const mayOpen = ((separators | closing) << 1) | mayOpenFirst;
       const afterClosing = ((closing << 1) | closedLast) & valid;
-      if ((quotes & inside & ~mayOpen) | (afterClosing & ~(separators | quotes))) return -1;
+      if ((quotes & inside & ~mayOpen) | (afterClosing & ~(separators | quotes)) | suspects) return -1;
       insideBefore = u64(i64(inside) >> 63);
       mayOpenFirst = (separators | closing) >> 63;
       closedLast = closing >> 63;
@@ -136,46 +144,28 @@ function indexBlocksOf(
   return i32((nextRow - rowCuts) >> 2) - 1;
 }
 
-/**
- * The same index a byte at a time, for irregular quotes and for escapes. `escapeByte` is -1 if there is none.
- * `faults` gets two offsets, or zeros: where text follows a closing quote, and where a quote that is still open began.
- */
-export function indexBytes(
+/** The same index a byte at a time, for Hive's text with escapes. An escape cannot hide a line end. */
+export function indexEscapedRows(
   text: usize,
   start: u32,
   end: u32,
   delimiter: u8,
-  quoted: bool,
   escapeByte: i32,
   cuts: usize,
   rowCuts: usize,
-  faults: usize,
 ): i32 {
   let cutCount = 1;
   let rowCount = 0;
-  let cellStart = start;
-  let strayTextAt: u32 = 0;
-  let openQuoteAt: u32 = 0;
   setInt(cuts, 0, start - 1);
   setInt(rowCuts, 0, 0);
-
-  for (let at = start; at < end && !strayTextAt; at++) {
+  for (let at = start; at < end; at++) {
     const byte = load<u8>(text + at);
     const next = load<u8>(text + at, 1);
-    if (openQuoteAt) {
-      if (byte !== QUOTE || at + 1 === end) continue;
-      if (next === QUOTE) at++;
-      else if (next === delimiter || next === LF || next === CR) openQuoteAt = 0;
-      else strayTextAt = at + 1;
-    } else if (byte === delimiter || byte === LF || byte === CR) {
+    if (byte === delimiter || byte === LF || byte === CR) {
       if (byte === LF || byte === CR) setInt(rowCuts, ++rowCount, cutCount);
       setInt(cuts, cutCount++, at);
-      cellStart = at + 1;
-    } else if (quoted && byte === QUOTE && at === cellStart) openQuoteAt = at;
-    else if (i32(byte) === escapeByte && next !== LF && next !== CR) at++;
+    } else if (i32(byte) === escapeByte && next !== LF && next !== CR) at++;
   }
-  setInt(faults, 0, strayTextAt);
-  setInt(faults, 1, openQuoteAt);
   return rowCount;
 }
 

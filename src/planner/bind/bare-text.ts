@@ -1,46 +1,103 @@
+// The types of a bare file's columns are guesses. Where a query's result depends on one, the user is told which option
+// changes it: text that is ordered or summed as if it were numbers, and dates or numbers that are searched as text.
 import type { Column, Expr } from '../../expr/expr';
 import { argsOf, mapArgs } from '../../expr/walk';
 import type { BareTable } from '../../formats/bare';
+import type { ColumnSample } from '../../formats/bare/column-sample';
 import { parseTimestamp } from '../../time/text';
-import { isNumeric, isText } from '../../types';
+import { isNumeric, isText, typeName } from '../../types';
 import { isDateOrTimestamp } from '../../types/coercion';
 import type { Plan } from '../plan';
 import { mapExprs, rewriteUp } from '../tree';
 import { type Binder, refuse } from './binder';
 import { spanOf } from './scope';
 
-/** A column of a bare file that was left as text. Using it as anything else may not do what its user thinks. */
+/** How a column of a bare file is spelt. */
 export interface BareText {
   readonly name: string;
   /** A first value, if it holds dates whose day and month could be confused. */
   readonly ambiguousDate?: string;
+  readonly sample?: ColumnSample;
 }
 
 /** The functions that read text as a date, unless they are given a pattern for it. */
 const READS_DATE =
   /^(year|quarter|month|weekofyear|day|dayofmonth|dayofweek|hour|minute|second|to_date|date_add|date_sub|datediff|date_format|add_months|months_between|last_day|next_day|trunc|floor_\w+|(from|to)_utc_timestamp)$/;
 
+/** The functions that look into the characters of their first argument. */
+const SEARCHES_TEXT = /^(like|rlike|regexp\w*|substr|substring\w*|instr|split|length|replace)$/;
+
 export function noteBareText(table: BareTable, columns: readonly Column[], { bareText }: Binder): void {
   for (const { id, name, type } of columns) {
-    if (isText(type)) bareText.set(id, { name, ambiguousDate: table.ambiguousDates.get(name.toLowerCase()) });
+    const key = name.toLowerCase();
+    const sample = table.samples?.get(key);
+    if (isText(type) || sample) bareText.set(id, { name, ambiguousDate: table.ambiguousDates.get(key), sample });
   }
 }
 
-/** Has a cast of such a column to a number watched, and refuses to read ambiguous dates as dates. */
-export function guardBareText(plan: Plan, { bareText }: Binder): Plan {
+export function guardBareText(plan: Plan, binder: Binder): Plan {
   const guard = (expr: Expr): Expr => {
-    for (const arg of argsOf(expr)) {
-      if (arg.kind !== 'column') continue;
-      const text = bareText.get(arg.id);
-      if (text?.ambiguousDate !== undefined && readsAsDate(expr)) {
-        const message = `${text.name} holds dates such as '${text.ambiguousDate}', whose spelling is not certain`;
-        refuse(message, spanOf(arg), "give it with --date-format, such as 'dd/MM/yyyy' or 'MM/dd/yyyy'");
-      }
+    const args = argsOf(expr);
+    if (expr.kind === 'comparison' && /^[<>]=?$/.test(expr.operator)) noteOrdering(args, binder);
+    if (expr.kind === 'call' && /^(least|greatest)$/.test(expr.name)) noteOrdering(args, binder);
+    if (expr.kind === 'call' && SEARCHES_TEXT.test(expr.name)) noteRespelling(args[0], binder);
+    if (expr.kind === 'comparison' && args.every(({ kind }) => kind !== 'literal')) {
+      for (const arg of args) noteRespelling(arg, binder);
+    }
+    for (const arg of args) {
+      const text = arg.kind === 'column' && isText(arg.type) ? binder.bareText.get(arg.id) : undefined;
+      if (text && readsAsDate(expr)) refuseAmbiguousDate(arg, binder);
       if (text && expr.kind === 'cast' && isNumeric(expr.type)) return { ...expr, watched: text.name };
     }
     return mapArgs(expr, guard);
   };
-  return bareText.size === 0 ? plan : rewriteUp(plan, (node) => mapExprs(node, guard));
+  if (binder.bareText.size === 0) return plan;
+  return rewriteUp(plan, (node) => {
+    noteOrdering(orderedBy(node), binder);
+    return mapExprs(node, guard);
+  });
+}
+
+export function refuseAmbiguousDate(expr: Expr, { bareText }: Binder): void {
+  if (expr.kind !== 'column') return;
+  const text = bareText.get(expr.id);
+  if (text?.ambiguousDate === undefined) return;
+  const message = `${text.name} holds dates such as '${text.ambiguousDate}', whose spelling is not certain`;
+  refuse(message, spanOf(expr), "give it with --date-format, such as 'dd/MM/yyyy' or 'MM/dd/yyyy'");
+}
+
+/** The expressions whose order decides a node's result. */
+function orderedBy(node: Plan): Expr[] {
+  const extremes = (calls: readonly { name: string; args: readonly Expr[] }[]): Expr[] =>
+    calls.flatMap(({ name, args }) => (name === 'min' || name === 'max' ? args : []));
+  if (node.kind === 'sort') return node.keys.map(({ expr }) => expr);
+  if (node.kind === 'window') return [...node.orderBy.map(({ expr }) => expr), ...extremes(node.calls)];
+  return node.kind === 'aggregate' ? extremes(node.aggregates) : [];
+}
+
+function noteOrdering(exprs: readonly Expr[], { bareText, environment }: Binder): void {
+  for (const expr of exprs) {
+    const text = expr.kind === 'column' && isText(expr.type) ? bareText.get(expr.id) : undefined;
+    if (!text?.sample || text.sample.declared) continue;
+    const { name, ambiguousDate, sample } = text;
+    const spoiler = ambiguousDate ?? sample.spoiler();
+    if (spoiler === undefined && sample.cells.length > 0) continue;
+    const reason = spoiler === undefined ? 'its first rows have no values' : `it holds '${spoiler}'`;
+    const remedy = ambiguousDate ? '--date-format reads its dates' : '--types, --null or CAST changes that';
+    environment.notice?.(`column ${name} is ordered as text, since ${reason}; ${remedy}`);
+  }
+}
+
+/** A date or a number that is used as text is in Hive's spelling, which need not be the file's. */
+function noteRespelling(expr: Expr | undefined, { bareText, environment }: Binder): void {
+  if (expr?.kind !== 'cast' || !expr.implicit || !isText(expr.type)) return;
+  const [column] = expr.args;
+  const text = column.kind === 'column' ? bareText.get(column.id) : undefined;
+  const respelt = text?.sample?.respelt();
+  if (!text || !respelt) return;
+  environment.notice?.(
+    `column ${text.name} is read as ${typeName(column.type)}, so as text its '${respelt[0]}' is '${respelt[1]}'; --types '${text.name}=string' keeps the file's spelling`,
+  );
 }
 
 function readsAsDate(expr: Expr): boolean {

@@ -13,7 +13,7 @@ export interface Binder {
   readonly context: QueryContext;
   readonly ids: ColumnIds;
   readonly shared: Plan[];
-  /** The text columns of bare files, by id. */
+  /** The columns of bare files, by id. */
   readonly bareText: Map<number, BareText>;
   /** The statement or view whose text this is. */
   readonly root?: Query | Insert;

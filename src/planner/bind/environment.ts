@@ -13,6 +13,8 @@ export interface Environment {
   readonly functionClasses: ReadonlyMap<string, string>;
   /** A source that has been sniffed already. A name that is not a bare table's is looked up in the catalog. */
   bareTable(source: Source): BareTable | undefined;
+  /** Tells the user of a guess that the statement's result depends on. */
+  readonly notice?: (message: string) => void;
 }
 
 export interface Macro {

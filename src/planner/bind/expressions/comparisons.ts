@@ -17,6 +17,7 @@ import { foldConstants } from '../../../expr/fold';
 import type { BetweenTest, Call, Expression, InList } from '../../../parser/ast';
 import { BOOLEAN, type DataType, isComplex, isInteger, isText, sameType, typeName } from '../../../types';
 import { asDecimal, commonType, comparisonType } from '../../../types/coercion';
+import { inFileSpelling } from '../bare-comparisons';
 import { type Binder, lower, refuse } from '../binder';
 import { type Clause, once } from '../clause';
 import { checkComparison } from '../strict';
@@ -30,7 +31,8 @@ export const isComparison = (operator: string): operator is ComparisonOperator =
 
 export function comparison(operator: ComparisonOperator, left: Expr, right: Expr, span: Span, binder: Binder): Expr {
   if (isComplex(left.type) || isComplex(right.type)) refuseToCompare(left.type, right.type, span);
-  const [a, b] = [readBeside(left, right), readBeside(right, left)];
+  const [first, second] = inFileSpelling([left, right], binder);
+  const [a, b] = [readBeside(first, second), readBeside(second, first)];
   const type = typeToCompare(a.type, b.type, span, binder);
   const [constantA, constantB] = [constantOf(a, type, binder), constantOf(b, type, binder)];
   const narrowA = constantA && !constantB && narrow(constantA, b.type);
@@ -104,8 +106,7 @@ export function bindInList(node: InList, clause: Clause): Expr {
   const { operand, values } = node;
   if (isTuple(operand) && values.every(isTuple)) return bindTuples(operand, values, clause);
   const { binder } = clause;
-  const value = bindExpression(operand, clause);
-  const candidates = bindAll(values, clause);
+  const [value, ...candidates] = inFileSpelling(bindAll([operand, ...values], clause), binder, 'list');
   const type = listType(value, candidates, values);
   const constants = candidates.flatMap((candidate) => constantOf(candidate, type, binder) ?? []);
   if (constants.length < candidates.length || isComplex(type)) {
@@ -123,9 +124,8 @@ export function bindEqualities(
   nodes: readonly Expression[],
   clause: Clause,
 ): Expr[] {
-  const value = once(bindExpression(operand, clause), clause);
-  const candidates = bindAll(nodes, clause);
-  return equalities(operator, value, candidates, listType(value, candidates, nodes));
+  const [value, ...candidates] = inFileSpelling(bindAll([operand, ...nodes], clause), clause.binder, 'list');
+  return equalities(operator, once(value, clause), candidates, listType(value, candidates, nodes));
 }
 
 function equalities(operator: '=' | '<=>', value: Expr, candidates: readonly Expr[], type: DataType): Expr[] {

@@ -100,7 +100,11 @@ function scanBare(bare: BareTable, node: TableRelation | FileRelation, alias: st
   );
   const listFiles: Scan['listFiles'] = (partitions) => partitions.map((partition) => files.get(partition) ?? []);
   const relation = scan({ ...bare, table: bare.name, listFiles }, { table: alias }, binder);
-  noteBareText(bare, relation.plan.columns.slice(0, bare.fields.length).map(columnOf), binder);
+  noteBareText(
+    bare,
+    relation.plan.columns.slice(0, bare.fields.length + bare.partitionFields.length).map(columnOf),
+    binder,
+  );
   return sampled(relation, node.sample, undefined, binder);
 }
 
