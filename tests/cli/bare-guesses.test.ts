@@ -1,0 +1,75 @@
+// Queries whose result depends on how a bare file was typed: each is right, or says what was guessed.
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { open } from '../../src';
+import { folderOf } from '../formats/files';
+import { printed, workspace } from './harness';
+
+const cwd = folderOf({
+  'a.csv': [
+    'k,day,at,price,size,odd',
+    'a,3/25/2024,2024-03-25T14:30:00Z,"1,200.50",9,01/02/2024',
+    'b,4/1/2024,2024-04-01T08:00:00+02:00,3.50,see note,02/01/2024',
+    'c,12/31/2024,2024-12-31T00:00:00Z,NA,100,03/03/2024\n',
+  ].join('\n'),
+  'b.csv': 'day\n3/25/2024\nunknown\n',
+  't/m=03/a.csv': 'k\na\n',
+  't/m=11/a.csv': 'k\nb\n',
+  'u/d=2024-3-5/a.csv': 'k\na\n',
+});
+
+async function query(sql) {
+  const notices = [];
+  const tables = { a: 'a.csv', b: 'b.csv', t: 't', u: 'u' };
+  const session = await open({ cwd, tables, warehouse: join(cwd, 'w'), onNotice: (text) => notices.push(text) });
+  try {
+    const keys = [];
+    for await (const row of await session.query(sql)) keys.push(row.k);
+    return { keys: keys.join(''), notices: notices.filter((text) => !text.includes("'NA'")).join('\n') };
+  } finally {
+    await session.close();
+  }
+}
+
+test.each([
+  ["a where day = '3/25/2024'", 'a'],
+  ["a where '2024-03-25' = day", 'a'],
+  ["a where day in ('4/1/2024', '2024-12-31')", 'bc'],
+  ["a where day between '3/26/2024' and '12/31/2024'", 'bc'],
+  ["a where case day when '4/1/2024' then true end", 'b'],
+  ["(select k, day as d from a) x where d <> '4/1/2024'", 'ac'],
+  ["a where at = '2024-04-01T06:00:00Z'", 'b'],
+  ['a where hour(at) = 6', 'b'],
+  ["a where price = '1,200.50'", 'a'],
+  ["a where price in ('3.50', '0.125')", 'b'],
+  ['a where price is not null order by price', 'ba'],
+  ['t where m in (3, 11)', 'ab'],
+  ['t where m not in (3)', 'b'],
+  ['t where m between 2 and 4', 'a'],
+  ["t where m = '03' order by m", 'a'],
+  ["u where d = '2024-3-5'", 'a'],
+])('from %s', async (rest, keys) => expect(await query(`select k from ${rest}`)).toEqual({ keys, notices: '' }));
+
+test.each([
+  ["a where day like '3/%'", /'3\/25\/2024' is '2024-03-25'; --types 'day=string'/],
+  ["a where substr(at, 11, 1) = 'T'", /--types 'at=string'/],
+  ['a join b on a.day = b.day', /--types 'day=string'/],
+  ["a where day = '25.3.2024'", /'25.3.2024' is not spelt like column day/],
+  ["t where m = '3'", /'3' is not its '03'/],
+  ['a order by size', /size is ordered as text, since it holds 'see note'/],
+  ['(select max(size) as k from a) x', /size is ordered as text/],
+  ["a where odd > '01/01/2024'", /odd is ordered as text.*--date-format/],
+])('from %s gets a notice', async (rest, notice) => {
+  expect((await query(`select k from ${rest}`)).notices).toMatch(notice);
+});
+
+test('dates are not joined with text whose day and month are in doubt', async () => {
+  await expect(query('select x.k from a x join a y on x.day = y.odd')).rejects.toThrow(/spelling is not certain/);
+});
+
+test('a time with an offset lands in the local zone', () => {
+  const { shell } = workspace({ 'a.csv': 'at\n2024-07-01T14:30:00Z\n2024-01-01 14:30:00-0500\n2024-01-01T14:30:00\n' });
+  expect(shell(`TZ=Europe/Zurich hivelet --types at=timestamp "select hour(at) as h from 'a.csv'"`)).toEqual(
+    printed('h\n16\n20\n14\n'),
+  );
+});
