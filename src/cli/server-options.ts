@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { each, group, refuse, type SessionFlags, sessionOptions, size, warehouseOptions, wholeNumber } from './options';
 
 const FREEDOMS = ['programs', 'env', 'tuning'];
-const FOR_SCRIPTS = ['--init', '--silent'];
+const FOR_SCRIPTS = ['--rejects', '--init', '--silent'];
 
 /** The longest that a timer can wait. */
 const MAX_SECONDS = 2_000_000;

@@ -1,6 +1,16 @@
 // The file that `--rejects` names. Readers note bad rows in a journal. After each statement the rows that are new go
 // to the file, once each and in the order of their input.
-import { closeSync, fstatSync, mkdtempSync, openSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  copyFileSync,
+  fstatSync,
+  mkdtempSync,
+  openSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { explainSystemError, HiveletError } from '../errors';
@@ -18,6 +28,8 @@ export class Rejects {
   private readonly journalDescriptor: number;
   private journalOffset = 0;
   private descriptor: number | undefined;
+  /** Takes the place of a file that holds something, until the session ends: a later statement might read that. */
+  private draft: string | undefined;
   private isInput = false;
   /** By file, the length of each row that has been written, by its offset. */
   private readonly written = new Map<string, Map<number, number>>();
@@ -29,6 +41,7 @@ export class Rejects {
   ) {
     this.journal = join(this.folder, 'journal');
     this.journalDescriptor = openSync(this.journal, 'a+');
+    process.once('exit', this.closeAtExit);
   }
 
   /** Refuses to go on if the file is one of these inputs, under any name. A number is a file descriptor. */
@@ -45,12 +58,12 @@ export class Rejects {
     }
   }
 
-  /** Writes the new bad rows, and gives a notice if there are any. The first call replaces what the file held. */
+  /** Writes the new bad rows, and gives a notice if there are any. */
   flush(): string | undefined {
     if (this.isInput) return undefined;
     try {
       const entries = this.newEntries();
-      this.descriptor ??= openSync(this.path, 'w');
+      this.descriptor ??= this.open();
       for (let start = 0; start < entries.length; start += ROWS_PER_WRITE) {
         const lines = entries
           .slice(start, start + ROWS_PER_WRITE)
@@ -64,9 +77,35 @@ export class Rejects {
   }
 
   close(): void {
-    if (this.descriptor !== undefined) closeSync(this.descriptor);
-    closeSync(this.journalDescriptor);
-    rmSync(this.folder, { recursive: true, force: true });
+    process.off('exit', this.closeAtExit);
+    try {
+      if (this.draft && !this.isInput) copyFileSync(this.draft, this.path);
+    } catch (error) {
+      throw explainSystemError(error, `write ${this.name}`);
+    } finally {
+      if (this.descriptor !== undefined) closeSync(this.descriptor);
+      closeSync(this.journalDescriptor);
+      rmSync(this.folder, { recursive: true, force: true });
+    }
+  }
+
+  /** The command line leaves without closing its session, and by then nothing is there to catch an error. */
+  private readonly closeAtExit = (): void => {
+    try {
+      this.close();
+    } catch (error) {
+      process.stderr.write(`error: ${(error as Error).message}\n`);
+      process.exitCode = 1;
+    }
+  };
+
+  private open(): number {
+    const descriptor = openSync(this.path, 'a');
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile() || stats.size === 0) return descriptor;
+    closeSync(descriptor);
+    this.draft = join(this.folder, 'draft');
+    return openSync(this.draft, 'w', stats.mode);
   }
 
   private newEntries(): JournalEntry[] {

@@ -53,7 +53,8 @@ test.each([
 test.each([
   ["a where day like '3/%'", /'3\/25\/2024' is '2024-03-25'; --types 'day=string'/],
   ["a where substr(at, 11, 1) = 'T'", /--types 'at=string'/],
-  ['a join b on a.day = b.day', /--types 'day=string'/],
+  ['a join b on a.day = b.day', /used as date, so text such as '3\/25\/2024' counts as NULL/],
+  ['(select year(day) as k from b) x', /'3\/25\/2024' may count as NULL/],
   ["a where day = '25.3.2024'", /'25.3.2024' is not spelt like column day/],
   ["t where m = '3'", /'3' is not its '03'/],
   ['a order by size', /size is ordered as text, since it holds 'see note'/],

@@ -111,10 +111,11 @@ export class CsvScanner extends Scanner {
     const nulls = allocator.bytes(starts.length);
     const cells = [outputAddress(this.bytes), outputAddress(starts), outputAddress(ends), starts.length] as const;
     for (const marker of this.nullTexts) kernel.emptyCellsEqualTo(...cells, inputAddress(marker), marker.length);
+    const [delimiter] = Buffer.from(this.spec.originalDelimiter ?? this.spec.delimiter);
     const isRegular = !this.hasEscapes && this.brokenRows.size === 0 && (quote === DOUBLE_QUOTE || quote === NONE);
     const hasNulls = isRegular
       ? kernel.cleanCells(...cells, quote === NONE ? 0 : mirror, 0, 0, outputAddress(nulls))
-      : kernel.cleanIrregularCells(...cells, mirror, this.dialect.delimiter, quote, this.escape, outputAddress(nulls));
+      : kernel.cleanIrregularCells(...cells, mirror, delimiter, quote, this.escape, outputAddress(nulls));
     return hasNulls ? nulls : null;
   }
 

@@ -47,7 +47,10 @@ export function guardBareText(plan: Plan, binder: Binder): Plan {
     for (const arg of args) {
       const text = arg.kind === 'column' && isText(arg.type) ? binder.bareText.get(arg.id) : undefined;
       if (text && readsAsDate(expr)) refuseAmbiguousDate(arg, binder);
-      if (text && expr.kind === 'cast' && isNumeric(expr.type)) return { ...expr, watched: text.name };
+      if (text && expr.kind === 'call' && readsAsDate(expr)) noteUnreadDates(text, binder);
+      if (text && expr.kind === 'cast' && (isNumeric(expr.type) || isDateOrTimestamp(expr.type))) {
+        return { ...expr, watched: text.name };
+      }
     }
     return mapArgs(expr, guard);
   };
@@ -64,6 +67,14 @@ export function refuseAmbiguousDate(expr: Expr, { bareText }: Binder): void {
   if (text?.ambiguousDate === undefined) return;
   const message = `${text.name} holds dates such as '${text.ambiguousDate}', whose spelling is not certain`;
   refuse(message, spanOf(expr), "give it with --date-format, such as 'dd/MM/yyyy' or 'MM/dd/yyyy'");
+}
+
+function noteUnreadDates({ name, sample }: BareText, { environment }: Binder): void {
+  const cell = sample?.cells.find((text) => parseTimestamp(text) === null);
+  if (cell === undefined || !sample?.cells.some((text) => /\d{4}/.test(text))) return;
+  environment.notice?.(
+    `column ${name} is text, and '${cell}' may count as NULL where it is used as a date; see --date-format and --null`,
+  );
 }
 
 /** The expressions whose order decides a node's result. */
