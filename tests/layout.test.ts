@@ -9,7 +9,7 @@ const layers = [
   ['session', 'wire'],
   ['exec'],
   ['planner'],
-  ['expr'],
+  ['expr', 'sources'],
   ['parser', 'functions', 'formats', 'catalog', 'spill'],
   ['vectors', 'casts', 'settings'],
   ['time'],

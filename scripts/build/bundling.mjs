@@ -17,6 +17,7 @@ const options = {
     'hyparquet*',
     'kerberos',
     'koffi',
+    'picomatch',
     'thrift',
     'tinyglobby',
     'write-file-atomic',

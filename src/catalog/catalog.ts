@@ -1,10 +1,12 @@
-import { rmSync, statSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, posix, relative, sep } from 'node:path';
 import { didYouMean, explainSystemError, HiveletError, type Span } from '../errors';
+import { localFileSystem } from '../storage';
+import { contains, type Paths, realPath } from '../storage/paths';
 import { nonce, ownedName } from './commit/owner';
 import type { Staging } from './commit/staging';
-import { type DataFile, dataFiles, identityOf } from './listing';
+import { type DataFile, dataFiles } from './listing';
 import {
   type Database,
   DEFAULT_DATABASE,
@@ -16,7 +18,6 @@ import {
   type TablePartition,
 } from './model';
 import { escapePathName, isValidName, partitionName } from './names';
-import { contains, type Paths, realPath, unlessMissing } from './paths';
 import { DATABASES, databaseKey, tableKey, tablesOf } from './records';
 import { Transaction } from './transaction';
 import type { Warehouse } from './warehouse';
@@ -222,8 +223,8 @@ export class Catalog {
    */
   checkReads(): void {
     for (const { path, identity } of this.unchecked.splice(0).flat()) {
-      const stats = unlessMissing(() => statSync(path));
-      if (stats && identityOf(stats) !== identity) throw new TableChanged(path);
+      const status = localFileSystem.stat(path);
+      if (status && status.identity !== identity) throw new TableChanged(path);
     }
   }
 

@@ -4,6 +4,5 @@ export type { Staging } from './commit/staging';
 export { type DataFile, dataFiles, glimpsedBytes, visibleEntries } from './listing';
 export * from './model';
 export * from './names';
-export { contains, exists, type PathOptions, Paths, realPath, unlessMissing } from './paths';
 export type { Transaction } from './transaction';
 export { Warehouse, type WarehouseOptions } from './warehouse';

@@ -1,8 +1,8 @@
-import { readdirSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { explainSystemError } from '../errors';
+import { localFileSystem } from '../storage';
+import { refuseBrokenLink } from '../storage/listing';
+import type { Paths } from '../storage/paths';
 import { isHidden } from './names';
-import { type Paths, unlessMissing } from './paths';
 
 export interface DataFile {
   readonly path: string;
@@ -11,28 +11,18 @@ export interface DataFile {
   readonly identity: string;
 }
 
-export const identityOf = ({ ino, birthtimeMs }: Stats): string => `${ino}:${birthtimeMs}`;
-
 /** The entries of a folder that are not hidden, by name. A missing folder has none, as in Hive. */
 export function visibleEntries(folder: string): string[] {
-  try {
-    return (unlessMissing(() => readdirSync(folder)) ?? []).filter((name) => !isHidden(name)).sort();
-  } catch (error) {
-    throw explainSystemError(error, `list ${folder}`);
-  }
+  return localFileSystem.list(folder).filter((name) => !isHidden(name));
 }
 
 /** The files that hold a folder's rows. Sub-folders count, since Hive writes them for a UNION. */
 export function dataFiles(folder: string, paths: Paths): DataFile[] {
   return visibleEntries(folder).flatMap((name) => {
     const path = paths.check(join(folder, name));
-    try {
-      const stats = unlessMissing(() => statSync(path));
-      if (stats?.isDirectory()) return dataFiles(path, paths);
-      return stats?.isFile() ? [{ path, size: stats.size, identity: identityOf(stats) }] : [];
-    } catch (error) {
-      throw explainSystemError(error, `read ${path}`);
-    }
+    const status = localFileSystem.stat(path) ?? refuseBrokenLink(path);
+    if (status?.kind === 'folder') return dataFiles(path, paths);
+    return status?.kind === 'file' ? [{ path, size: status.size, identity: status.identity }] : [];
   });
 }
 
@@ -42,7 +32,7 @@ const GLIMPSED_ENTRIES = 16;
 export function glimpsedBytes(folder: string): number {
   try {
     const names = visibleEntries(folder).slice(0, GLIMPSED_ENTRIES);
-    return names.reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+    return names.reduce((sum, name) => sum + (localFileSystem.stat(join(folder, name))?.size ?? 0), 0);
   } catch {
     return 0;
   }

@@ -1,11 +1,11 @@
 import { constants, copyFileSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { HiveletError, isSystemError } from '../errors';
+import { contains, exists, unlessMissing } from '../storage/paths';
 import type { Move } from './commit/journal';
 import { SCRATCH_PREFIX, type Staging } from './commit/staging';
 import type { Database, Table, TableName, TableOrView } from './model';
 import { compareText, partitionName } from './names';
-import { contains, exists, unlessMissing } from './paths';
 import { type CatalogRecord, databaseKey, tableKey } from './records';
 import type { Warehouse } from './warehouse';
 

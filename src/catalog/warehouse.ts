@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, unlinkSync, w
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { explainSystemError, HiveletError } from '../errors';
+import { exists, unlessMissing } from '../storage/paths';
 import {
   applyMoves,
   applyRecords,
@@ -17,7 +18,6 @@ import { isHeld, waitFor, withLock } from './commit/lock';
 import { nonce } from './commit/owner';
 import { Staging, sweepStagings } from './commit/staging';
 import { unescapePathName } from './names';
-import { exists, unlessMissing } from './paths';
 import { type CatalogRecord, decodeRecord, encodeRecord, RECORD_SUFFIX } from './records';
 
 export interface WarehouseOptions {

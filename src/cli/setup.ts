@@ -4,9 +4,9 @@ import type { Connection } from '../session/connection';
 import { Host, type HostOptions } from '../session/host';
 import { readScript, type Script, scriptOf } from '../session/script';
 import { Session, type SessionOptions } from '../session/session';
+import { openStdin } from '../storage/pipes';
 import { lineageLog } from './lineage/log';
 import type { ScriptFlags, SessionFlags } from './options';
-import { openStdin } from './stdin';
 
 export function hostOptions(flags: SessionFlags): HostOptions {
   return {

@@ -2,10 +2,8 @@ import type { PhysicalPlan } from '../planner/physical';
 import { type QueryContext, setting } from '../settings';
 import { MAX_BUDGET } from '../spill/budget';
 import { removeScratchFiles, ScratchFile, type ScratchPlace, scratchPrefix, sweepScratchFiles } from '../spill/scratch';
-import type { ByteStream } from '../storage/byte-stream';
 import type { EngineOptions, Execution, ExecutionOptions } from './execution';
 import { PlanExecution } from './plan-execution';
-import { Spool } from './spool';
 import { Crew } from './threads/crew';
 import { Workspace } from './workspace';
 
@@ -18,7 +16,7 @@ export class Engine {
   private readonly usedPages = new Int32Array(new SharedArrayBuffer(4));
   private readonly crew: Crew;
   private readonly scratch: ScratchPlace;
-  private readonly spools = new Map<ByteStream, Spool>();
+  private readonly lastingFiles: ScratchFile[] = [];
   private hasSwept = false;
   private jobsRunning = 0;
 
@@ -45,7 +43,6 @@ export class Engine {
     const workspace = new Workspace(job);
     return new PlanExecution(plan, workspace, options, {
       crew: this.crew,
-      spoolOf: (stdin, create) => this.spoolOf(stdin, create),
       begin: () => this.countJobs(1),
       end: (spilled) => {
         workspace.close();
@@ -59,21 +56,23 @@ export class Engine {
 
   close(): void {
     this.crew.close();
-    for (const { file } of this.spools.values()) file.remove();
-    this.spools.clear();
+    for (const file of this.lastingFiles.splice(0)) file.remove();
     this.countJobs(0);
   }
 
-  private spoolOf(stdin: ByteStream, create: boolean): Spool | undefined {
-    if (create && !this.spools.has(stdin)) this.spools.set(stdin, new Spool(stdin, new ScratchFile(this.scratch)));
-    return this.spools.get(stdin);
+  /** A scratch file that outlives a statement. It is removed at the latest when the engine closes. */
+  newScratchFile(): ScratchFile {
+    const file = new ScratchFile(this.scratch);
+    this.lastingFiles.push(file);
+    this.countJobs(0);
+    return file;
   }
 
   /** For as long as there may be scratch files, an exit removes them. */
   private countJobs(change: number): void {
     this.jobsRunning += change;
     process.off('exit', this.removeScratch);
-    if (this.jobsRunning > 0 || this.spools.size > 0) process.on('exit', this.removeScratch);
+    if (this.jobsRunning > 0 || this.lastingFiles.length > 0) process.on('exit', this.removeScratch);
   }
 
   private readonly removeScratch = (): void => removeScratchFiles(this.scratch);

@@ -1,5 +1,5 @@
 import type { RowEncoding } from '../formats/output/encoding';
-import type { ByteStream } from '../storage/byte-stream';
+import type { Pipe } from '../sources/pipe';
 import type { Value } from '../types/values';
 import type { Batch } from '../vectors/batch';
 
@@ -12,8 +12,8 @@ export interface EngineOptions {
 }
 
 export interface ExecutionOptions {
-  /** Standard input as UTF-8 text, if the plan reads it. Pass the same object each time. */
-  readonly stdin?: ByteStream;
+  /** The pipes that the plan reads, by path. */
+  readonly pipes?: ReadonlyMap<string, Pipe>;
   readonly signal?: AbortSignal;
   /** Where an earlier run of the same fetch task met a `TypeMisfit`. */
   readonly resumeAt?: FetchPosition;

@@ -1,36 +1,29 @@
 import { HiveletError } from '../errors';
-import { OPEN_ENDED } from '../formats/format';
 import type { RowEncoding } from '../formats/output/encoding';
-import { STDIN } from '../formats/spec';
-import type { FileSink, PhysicalPlan, TableScan } from '../planner/physical';
+import type { FileSink, PhysicalPlan } from '../planner/physical';
 import type { Block } from '../spill/block-store';
-import { ByteStream } from '../storage/byte-stream';
 import type { Batch } from '../vectors/batch';
 import type { Outcome } from './driver';
 import type { Execution, ExecutionOptions, FetchPosition, OperatorStatistics, WrittenFile } from './execution';
 import { errorOf } from './failure';
 import { Inbox } from './inbox';
 import { typesOf } from './operator';
-import { pieceBytesOf, planScan, type ScanSpec } from './operators/scan';
+import { pieceBytesOf } from './operators/scan';
+import { isOpenEnded, PipeScans } from './pipe-scans';
 import { Scheduler, type StageRunner } from './scheduler';
-import type { Spool } from './spool';
-import type { Pipeline, ResultOf, SinkSpec, Stage } from './stage';
+import type { ResultOf, SinkSpec, Stage } from './stage';
 import { StageControl } from './stage-control';
 import type { Stream } from './stream';
-import { type ChunkReceiver, type Crew, PIECES_WORTH_A_WORKER } from './threads/crew';
+import type { ChunkReceiver, Crew } from './threads/crew';
 import { CANCELLED, KILOBYTES_READ, type Notice, noStatistics, type Report, type Workspace } from './workspace';
 
 /** What a run needs of its engine. */
 export interface Host {
   readonly crew: Crew;
-  /** With `create` false, gives the spool only if an earlier run made it. */
-  spoolOf(stdin: ByteStream, create: boolean): Spool | undefined;
   /** Must be matched by `end`. */
   begin(): void;
   end(spilled: boolean): void;
 }
-
-const isOpenEnded = ({ pieces }: Pipeline): boolean => pieces === OPEN_ENDED;
 
 const START: FetchPosition = { piece: 0, rowsRead: 0, rowsLimited: 0 };
 
@@ -45,11 +38,11 @@ function resumed(rows: Stream, shared: readonly unknown[]): Stream {
 export class PlanExecution implements Execution, StageRunner {
   position: FetchPosition;
   readonly statistics: ReadonlyMap<string, OperatorStatistics>;
+  readonly pipeScans: PipeScans;
   private readonly scheduler: Scheduler;
   private readonly sinks: readonly FileSink[];
   private readonly told = new Set<string>();
   private readonly inputBytes: number;
-  private spool: Spool | undefined;
   private inbox: Inbox | undefined;
 
   constructor(
@@ -60,10 +53,11 @@ export class PlanExecution implements Execution, StageRunner {
   ) {
     this.position = options.resumeAt ?? START;
     this.statistics = new Map(plan.operators.map(({ id }) => [id, noStatistics()]));
+    this.pipeScans = new PipeScans(options.pipes ?? new Map(), plan, workspace);
     this.scheduler = new Scheduler(plan, this);
     this.sinks = plan.operators.filter((op) => op.kind === 'fileSink');
     const files = plan.operators.flatMap((op) => (op.kind === 'scan' ? op.files : []));
-    this.inputBytes = files.reduce((sum, { file }) => sum + file.size, 0);
+    this.inputBytes = files.reduce((sum, { file }) => sum + (file.isPipe ? 0 : file.size), 0);
   }
 
   async *batches(): AsyncGenerator<Batch> {
@@ -100,7 +94,7 @@ export class PlanExecution implements Execution, StageRunner {
 
   progress(): { done: number; total: number } {
     const done = 1024 * Atomics.load(this.workspace.job.counters, KILOBYTES_READ);
-    const total = this.inputBytes + (this.spool?.file.size ?? 0);
+    const total = this.inputBytes + this.pipeScans.copiedBytes;
     return { done: Math.min(done, total), total };
   }
 
@@ -112,14 +106,14 @@ export class PlanExecution implements Execution, StageRunner {
     const { releases, isSerial } = stream;
     // Pieces are numbered in one sequence, so only a pipeline that is alone can start before they are counted.
     const isAlone = stream.pipelines.length === 1 && !isSerial;
-    const pipelines = isAlone ? stream.pipelines : await this.counted(stream.pipelines);
+    const pipelines = isAlone ? stream.pipelines : await this.pipeScans.counted(stream.pipelines);
     const pieces = pipelines.reduce((sum, pipeline) => sum + pipeline.pieces, 0);
     const { resumeAt } = this.options;
     const stage: Stage = { pipelines, sink, control: StageControl.create(resumeAt?.piece ?? 0, pieces), resumeAt };
     if (!isSerial) this.host.crew.prepareFor(pieces);
     const control = new StageControl(stage.control, this.workspace.job.counters);
     // The workers scan a spool while this thread fills it.
-    const chore = async (): Promise<void> => control.endWith((await this.counted(pipelines))[0].pieces - 1);
+    const chore = async (): Promise<void> => control.endWith((await this.pipeScans.counted(pipelines))[0].pieces - 1);
     const outcomes = await this.host.crew.run(stage, this.workspace, {
       isShared: !isSerial && pieces > 1,
       receive,
@@ -130,40 +124,6 @@ export class PlanExecution implements Execution, StageRunner {
     this.checkNotCancelled();
     this.throwFirstFailure(outcomes);
     return outcomes.map(({ result }) => result as ResultOf<Spec>);
-  }
-
-  async scanStdin(op: TableScan, mayStopEarly: boolean): Promise<ScanSpec> {
-    const { workspace } = this;
-    const { stdin } = this.options;
-    if (!stdin) throw new Error('the plan reads standard input, which was not given');
-    const isStaged = this.plan.mode === 'staged';
-    const spool = this.host.spoolOf(stdin, isStaged);
-    workspace.openStdin = () => (spool ? new ByteStream(spool.replay()) : stdin);
-    if (!spool || (isStaged && mayStopEarly)) return planScan(op, workspace);
-    this.spool = spool;
-    const plan = (isGrowing = false): Promise<ScanSpec> =>
-      planScan(op, workspace, { ...spool.handle, size: isGrowing ? Number.POSITIVE_INFINITY : spool.file.size });
-    await this.fillSpool(PIECES_WORTH_A_WORKER * pieceBytesOf(workspace));
-    const divides = (await plan()).firstPieces[1] > 1;
-    if (!isStaged || !divides || op.sample) await this.fillSpool();
-    return plan(!spool.hasEnded);
-  }
-
-  private async fillSpool(bytes?: number): Promise<void> {
-    this.checkNotCancelled();
-    await this.workspace.waitFor((this.spool as Spool).fill(bytes));
-    this.checkNotCancelled();
-  }
-
-  /** Reads standard input to its end, if that is what it takes to count a pipeline's pieces. */
-  private async counted(pipelines: readonly Pipeline[]): Promise<readonly Pipeline[]> {
-    if (!pipelines.some(isOpenEnded)) return pipelines;
-    await this.fillSpool();
-    const pieces = Math.ceil((this.spool as Spool).file.size / pieceBytesOf(this.workspace));
-    if (pieces >= OPEN_ENDED) {
-      throw new HiveletError('limit', 'standard input has too many pieces', { hint: 'raise hivelet.piece.bytes' });
-    }
-    return pipelines.map((pipeline) => (isOpenEnded(pipeline) ? { ...pipeline, pieces } : pipeline));
   }
 
   /** A fetch task delivers rows as it finds them. A staged plan first runs into a result buffer, and delivers that. */
@@ -233,9 +193,7 @@ export class PlanExecution implements Execution, StageRunner {
 
   private throwFirstFailure(outcomes: readonly Outcome[]): void {
     const [failure] = outcomes.flatMap((outcome) => outcome.failure ?? []).sort((a, b) => a.piece - b.piece);
-    if (!failure) return;
-    const isInSpool = failure.kind !== 'bug' && failure.misfit && failure.misfit.path === this.spool?.file.path;
-    throw errorOf(isInSpool && failure.misfit ? { ...failure, misfit: { ...failure.misfit, path: STDIN } } : failure);
+    if (failure) throw errorOf(failure);
   }
 
   private record(reports: readonly Report[]): void {

@@ -1,6 +1,5 @@
 import type { Column } from '../expr/expr';
 import { isSequence, rebind } from '../expr/rebind';
-import { STDIN } from '../formats/spec';
 import type {
   CommonJoin,
   GroupBy,
@@ -19,9 +18,10 @@ import { sortedColumnsOf } from './join/common-join';
 import { buildSharedTable, freeSharedTable, LONE_ROWS_PER_PIECE, partitionBitsFor } from './join/map-join';
 import { filterForParent, type KeyFilter, keyFilterOf } from './key-filters';
 import { typesOf } from './operator';
-import { planScan, type ScanSpec } from './operators/scan';
+import { planScan } from './operators/scan';
 import type { SortSpec } from './operators/sort';
 import { inPieceOrder } from './operators/stored-rows';
+import type { PipeScans } from './pipe-scans';
 import type { ResultOf, RowOperator, SinkSpec } from './stage';
 import { andThen, concatenate, type Stream, streamOf, streamOfBlocks } from './stream';
 import type { Workspace } from './workspace';
@@ -31,7 +31,7 @@ export interface StageRunner {
   /** Runs a stream into a sink, frees what the stream held, and gives each thread's result. */
   run<Spec extends SinkSpec>(stream: Stream, sink: Spec): Promise<ResultOf<Spec>[]>;
   /** Plans to read a copy of standard input, unless that is better read as it comes. */
-  scanStdin(op: TableScan, mayStopEarly: boolean): Promise<ScanSpec>;
+  readonly pipeScans: PipeScans;
 }
 
 /** What an operator's reader has to say. */
@@ -171,10 +171,10 @@ export class Scheduler {
   }
 
   private async openScan(op: TableScan, { mayStopEarly }: Demand): Promise<Stream> {
-    const readsStdin = op.files.some(({ file }) => file.path === STDIN);
-    const spec = await (readsStdin ? this.runner.scanStdin(op, mayStopEarly) : planScan(op, this.workspace));
+    const piped = await this.runner.pipeScans.scanOf(op, mayStopEarly);
+    const spec = piped ?? (await planScan(op, this.workspace));
     const stream = streamOf({ ...spec, countAs: op.id }, spec.firstPieces[op.files.length]);
-    return { ...stream, isSerial: op.sample !== undefined || (readsStdin && !spec.spool) };
+    return { ...stream, isSerial: op.sample !== undefined || (piped !== undefined && !piped.spool) };
   }
 
   /** Opens the final half of GBY, RS, GBY. */

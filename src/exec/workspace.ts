@@ -2,10 +2,10 @@ import { Compiler } from '../expr/compile';
 import type { Column } from '../expr/expr';
 import type { Arena } from '../memory';
 import { type QueryContext, setting } from '../settings';
+import type { Pipe } from '../sources/pipe';
 import { BlockStore } from '../spill/block-store';
 import { Budget, type BudgetTerms } from '../spill/budget';
 import { ScratchFile, type ScratchPlace } from '../spill/scratch';
-import type { ByteStream } from '../storage/byte-stream';
 import { BATCH_ROWS } from '../vectors/batch';
 import type { OperatorStatistics } from './execution';
 
@@ -41,8 +41,8 @@ export class Workspace {
   readonly context: QueryContext;
   readonly batchRows: number;
   readonly budget: Budget;
-  /** Only the main thread has it. */
-  openStdin: (() => ByteStream) | undefined;
+  /** The pipes that the plan reads, by path. Only the main thread has them. */
+  pipes: ReadonlyMap<string, Pipe> = new Map();
   /** Ends the current `waitFor`, so that a silent pipe cannot hold up a cancellation. */
   interrupt: () => void = () => undefined;
   private readonly scratch: ScratchFile;

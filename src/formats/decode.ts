@@ -9,6 +9,11 @@ export function decodedBytes(source: Bytes, file: Pick<InputFile, 'name' | 'comp
   return file.encoding === undefined ? plain : transcoded(plain, file.name, file.encoding);
 }
 
+/** How a file with these first bytes is compressed, if it is. */
+export function compressionOf(head: Buffer): InputFile['compression'] {
+  return head[0] === 0x1f && head[1] === 0x8b ? 'gzip' : undefined;
+}
+
 /** The standard name of an encoding, or nothing if it is UTF-8. */
 export function canonicalEncoding(label: string | undefined): string | undefined {
   const name = label === undefined ? 'utf-8' : decoderFor(label).encoding;

@@ -2,18 +2,18 @@ import { HiveletError } from '../errors';
 import { readLocalRange } from '../storage';
 import { formatOfSpec } from './registry';
 import { text } from './scan/format';
-import { type InputFile, STDIN } from './spec';
+import type { InputFile } from './spec';
 
 const SAMPLE_BYTES = 8192;
 /** A pipe may be of any length, so it is taken to be long: it should be the side of a join that streams. */
-const STDIN_ROWS = 1e8;
+const PIPE_ROWS = 1e8;
 const COMPRESSED_ROW_BYTES = 20;
 const PLAIN_ROW_BYTES = 80;
 
-/** About how many rows the files hold, from their sizes and the first lines of the largest. */
+/** About how many rows the files hold, by their own count, or from their sizes and the first lines of the largest. */
 export function estimateRows(files: readonly InputFile[]): number {
-  if (files.length === 0) return 0;
-  if (files.some(({ path }) => path === STDIN)) return STDIN_ROWS;
+  if (files.every(({ rows }) => rows !== undefined)) return files.reduce((sum, { rows = 0 }) => sum + rows, 0);
+  if (files[0].isPipe) return files[0].size / PLAIN_ROW_BYTES || PIPE_ROWS;
   const largest = files.reduce((a, b) => (b.size > a.size ? b : a));
   const isCompressed = largest.compression !== undefined || formatOfSpec(largest.format) !== text;
   return files.reduce((sum, { size }) => sum + size, 0) / (isCompressed ? COMPRESSED_ROW_BYTES : lineBytes(largest));

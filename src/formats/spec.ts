@@ -136,16 +136,22 @@ export interface RcFileSpec {
   readonly kind: 'rcfile';
 }
 
-/** The path that stands for standard input. Every other path in a plan is absolute. */
-export const STDIN = 'stdin';
-
 export interface InputFile<Spec extends FormatSpec = FormatSpec> extends ListedFile {
   readonly format: Spec;
   /** For a declared table's file, the specs that it may turn out to have. Its bytes decide, when the scan is planned. */
   readonly candidates?: readonly FormatSpec[];
+  /** It is read through its `Pipe`, which has decoded it already. Its size is 0 unless all of it has arrived. */
+  readonly isPipe?: boolean;
+  /** How many rows it has, if it says so itself. */
+  readonly rows?: number;
   readonly compression?: 'gzip';
   /** A label that `TextDecoder` knows, if the text is not UTF-8. */
   readonly encoding?: string;
+}
+
+/** Whether a bad row of the file goes to `--rejects`, and does not fail the statement. */
+export function setsRowsAside({ format }: InputFile): boolean {
+  return format.kind === 'csv' && format.rejects !== undefined;
 }
 
 /** A column to read: one of the table's, by its place among them, or the byte offset of each row. */

@@ -1,6 +1,5 @@
 import { conjuncts, type Expr } from '../expr/expr';
 import { columnsIn } from '../expr/walk';
-import { estimateRows } from '../formats/row-estimate';
 import { splitCondition } from './join-keys';
 import type { Join, Plan } from './plan';
 import { inputsOf, outputOf } from './tree';
@@ -92,7 +91,7 @@ export class Estimator {
     const [input] = inputs;
     switch (plan.kind) {
       case 'scan':
-        return estimateRows(plan.listFiles(plan.partitions).flat());
+        return plan.source.statistics(plan.source.files(plan.source.partitions()).flat()).rows;
       case 'values':
         return plan.rows.length;
       case 'reference':

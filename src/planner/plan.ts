@@ -1,6 +1,6 @@
 import type { Column, Expr } from '../expr/expr';
-import type { FormatSpec, InputFile, LazyTextSpec } from '../formats/spec';
-import type { Value } from '../types/values';
+import type { FormatSpec, LazyTextSpec } from '../formats/spec';
+import type { TableSource } from '../sources/table-source';
 
 /** What one statement computes, before it is decided how. */
 export interface LogicalPlan {
@@ -73,19 +73,13 @@ export interface Scan {
   /** From a hint that names this table, or a subquery that it is in. */
   readonly hint?: 'mapjoin' | 'streamtable';
   readonly columns: readonly ScanColumn[];
-  /** A table without partition columns has one partition, with no values. */
-  readonly partitions: readonly Partition[];
-  /** The files of each of the given partitions, from one snapshot. It is only asked about those that survive pruning. */
-  readonly listFiles: (partitions: readonly Partition[]) => readonly (readonly InputFile[])[];
+  /** Once partitions have been pruned, it holds only those that are left. */
+  readonly source: TableSource;
   /** TABLESAMPLE by rows, which counts in each file, or by size. Sampling by buckets is a filter, or a choice of files. */
   readonly sample?: Sample;
 }
 
 export type Sample = { readonly kind: 'rows' | 'percent' | 'bytes'; readonly amount: number };
-
-export interface Partition {
-  readonly values: readonly Value[];
-}
 
 export interface ScanColumn {
   readonly column: Column;

@@ -1,4 +1,3 @@
-import { Paths } from '../catalog';
 import { cancellation, HiveletError } from '../errors';
 import { parseStatement } from '../parser';
 import type { Statement } from '../parser/ast';
@@ -8,6 +7,7 @@ import { locate, type ScriptStatement } from '../session/script';
 import { runShellCommand, textResult } from '../session/shell';
 import { Variables } from '../session/variables';
 import { setting } from '../settings';
+import { Paths } from '../storage/paths';
 import type { Field } from '../types';
 import type { Batch } from '../vectors/batch';
 import { Client } from './client';

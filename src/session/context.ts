@@ -2,10 +2,11 @@ import type { Catalog } from '../catalog';
 import type { WrittenFile } from '../exec/execution';
 import type { BareTable } from '../formats/bare';
 import type { Insert, Query } from '../parser/ast';
-import type { Destination, Environment, Macro, Source } from '../planner/bind';
+import type { Destination, Environment, Macro } from '../planner/bind';
 import type { Effect } from '../planner/lineage/model';
 import type { LogicalPlan } from '../planner/plan';
 import type { QueryContext } from '../settings';
+import type { BareName } from '../sources/bare-tables';
 import type { Field } from '../types';
 import type { Value } from '../types/values';
 
@@ -27,7 +28,7 @@ export interface StatementContext {
   /** What names mean to the binder, once the bare files that `reader` reads have been sniffed. */
   environment(reader?: Query | Insert): Promise<Environment>;
   /** Sniffs a path, `stdin` or a name given by `-t`. Any other name gives nothing. */
-  bareTable(source: Source): Promise<BareTable | undefined>;
+  bareTable(name: BareName): Promise<BareTable | undefined>;
   /** The names given by `-t` and `--dir`. */
   readonly bareNames: readonly string[];
   /** Tells the engine of data that is likely to be read soon. */

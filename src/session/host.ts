@@ -1,9 +1,10 @@
 import { availableParallelism, tmpdir, totalmem } from 'node:os';
 import { resolve } from 'node:path';
-import { Catalog, type Paths, type TemporaryTables, Warehouse } from '../catalog';
+import { Catalog, type TemporaryTables, Warehouse } from '../catalog';
 import { Engine } from '../exec/engine';
 import { loadPlugins } from '../functions/plugin';
 import { parseType } from '../parser';
+import type { Paths } from '../storage/paths';
 import type { Hook } from './hooks';
 
 export interface HostOptions {

@@ -54,11 +54,11 @@ export async function runQuery({ query }: QueryStatement, run: StatementRun): Pr
         return run.catalog.checkReads();
       } catch (error) {
         if (delivered && !run.options.widens) throw error;
-        const change = run.recover(error);
+        const change = await run.recover(error);
         retries = true;
         if (delivered) run.notice(change);
         // Starting again is best, but rows cannot be taken back, nor a pipe rewound.
-        if (streams && (delivered || run.readsStdin)) resumeAt = execution.position;
+        if (streams && (delivered || !run.sources.canRewind)) resumeAt = execution.position;
       } finally {
         if (!retries) run.flushRejects();
       }
@@ -134,7 +134,7 @@ async function widening(run: StatementRun, attempt: () => Promise<Result>): Prom
       try {
         return await attempt();
       } catch (error) {
-        run.recover(error);
+        await run.recover(error);
       }
     }
   } finally {

@@ -1,12 +1,13 @@
 import { userInfo } from 'node:os';
-import { type Catalog, DEFAULT_DATABASE, Paths, type TemporaryTables } from '../catalog';
+import { type Catalog, DEFAULT_DATABASE, type TemporaryTables } from '../catalog';
 import { cancellation, HiveletError } from '../errors';
 import { functionsOf } from '../functions/registry';
 import { parseStatement } from '../parser';
 import type { Statement } from '../parser/ast';
 import { lineageRecord } from '../planner/lineage/record';
 import { traceLineage } from '../planner/lineage/trace';
-import { type BareOptions, BareTables } from './bare-tables';
+import { type BareOptions, BareTables } from '../sources/bare-tables';
+import { Paths } from '../storage/paths';
 import { type Connection, type Directive, type Result, type RunOptions, watchResult } from './connection';
 import type { SessionState } from './context';
 import { callHook } from './hooks';
@@ -77,7 +78,7 @@ export class Session implements Connection {
     this.variables = new Variables({ ...options, user, cwd: paths.cwd, environment, tuning: restrictions?.tuning });
     if (options.saved) this.variables.restore(options.saved.variables);
     for (const [key, value] of options.clientSettings ?? []) this.variables.set(key, value);
-    this.bareTables = new BareTables(options, paths);
+    this.bareTables = new BareTables(options, paths, () => host.engine.newScratchFile());
     this.catalog = host.openCatalog(paths, options.temporaryTables);
     try {
       this.state = options.saved?.state ?? this.initialState(options.database);
@@ -131,14 +132,12 @@ export class Session implements Connection {
     const names = catalog.tableNames(database);
     const declared = names.flatMap((name) => catalog.find({ database, name }) ?? []);
     const columns = declared.flatMap((table) => [...table.columns, ...table.partitionColumns]);
-    // A file that cannot be read is reported when a statement names it.
-    const bare = await Promise.allSettled(bareTables.names.map((name) => bareTables.open({ kind: 'name', name })));
-    const fields = bare.flatMap((table) => (table.status === 'fulfilled' && table.value?.fields) || []);
     return [
       ...catalog.databaseNames(),
       ...names,
       ...bareTables.names,
-      ...[...columns, ...fields].map((column) => column.name),
+      ...columns.map((column) => column.name),
+      ...(await bareTables.columnNames()),
       ...functionsOf(this.host).names(),
       ...this.state.macros.keys(),
       ...this.state.functionClasses.keys(),

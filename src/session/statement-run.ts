@@ -1,17 +1,17 @@
 import type { Catalog } from '../catalog';
-import { cancellation, HiveletError, type Span } from '../errors';
+import { cancellation, HiveletError } from '../errors';
 import type { Execution, ExecutionOptions } from '../exec/execution';
 import type { BareTable } from '../formats/bare';
-import { TypeMisfit } from '../formats/misfit';
 import type { Insert, Query } from '../parser/ast';
 import { planStatement } from '../planner';
-import { type Environment, type Source, sourcesOf } from '../planner/bind';
+import { type Environment, sourcesOf } from '../planner/bind';
 import type { Effect } from '../planner/lineage/model';
 import type { PhysicalPlan } from '../planner/physical';
 import type { LogicalPlan, Plan } from '../planner/plan';
 import { inputsOf } from '../planner/tree';
 import type { QueryContext } from '../settings';
-import { SniffedTables } from './bare-tables';
+import type { BareName } from '../sources/bare-tables';
+import { StatementSources } from '../sources/statement-sources';
 import type { RunOptions } from './connection';
 import type { SessionState, StatementContext } from './context';
 import type { Session } from './session';
@@ -22,8 +22,7 @@ export class StatementRun implements StatementContext {
   readonly state: SessionState;
   readonly dry: boolean;
   effect?: Effect;
-  private readonly sniffed: SniffedTables;
-  private readRows = false;
+  readonly sources: StatementSources;
 
   constructor(
     private readonly session: Session,
@@ -33,15 +32,11 @@ export class StatementRun implements StatementContext {
     this.catalog = session.catalog;
     this.state = session.state;
     this.dry = session.catalog.dry;
-    this.sniffed = new SniffedTables(session.bareTables, this.notice);
+    this.sources = new StatementSources(session.bareTables, this.notice);
   }
 
   get bareNames(): readonly string[] {
     return this.session.bareTables.names;
-  }
-
-  get readsStdin(): boolean {
-    return this.sniffed.readsStdin;
   }
 
   readonly notice = (message: string): void => this.options.onNotice?.(message);
@@ -54,28 +49,19 @@ export class StatementRun implements StatementContext {
     this.effect = effect;
   }
 
-  bareTable(source: Source): Promise<BareTable | undefined> {
-    return this.sniffed.open(source);
+  async bareTable(name: BareName): Promise<BareTable | undefined> {
+    await unlessCancelled(this.sources.open([name]), this.options.signal);
+    return this.sources.get(name)?.sampled;
   }
 
   async environment(reader?: Query | Insert): Promise<Environment> {
-    const { catalog, query: context, sniffed } = this;
+    const { catalog, query: context, sources } = this;
     const mayStopEarly = reader?.kind === 'select' && reader.limit !== undefined && reader.orderBy.length === 0;
     const onSize = mayStopEarly ? undefined : (bytes: number): void => this.expect(bytes);
-    for (const source of reader ? sourcesOf(reader, { catalog, context }) : []) {
-      await unlessCancelled(sniffed.open(source, onSize), this.options.signal).catch((error) =>
-        rethrowAt(error, source.span),
-      );
-    }
+    if (reader)
+      await unlessCancelled(sources.open(sourcesOf(reader, { catalog, context }), onSize), this.options.signal);
     const { macros, functionClasses } = this.state;
-    return {
-      catalog,
-      context,
-      macros,
-      functionClasses,
-      notice: this.notice,
-      bareTable: (source) => sniffed.get(source),
-    };
+    return { catalog, context, macros, functionClasses, notice: this.notice, bareTable: (name) => sources.get(name) };
   }
 
   plan(logical: LogicalPlan): PhysicalPlan {
@@ -86,33 +72,33 @@ export class StatementRun implements StatementContext {
   }
 
   start(plan: PhysicalPlan, how: Pick<ExecutionOptions, 'resumeAt' | 'analyze'> = {}): Execution {
-    const { host, bareTables } = this.session;
-    const stdin = this.readsStdin ? bareTables.stdin : undefined;
-    if (stdin && plan.mode === 'fetch') bareTables.spendStdin();
-    bareTables.rejects?.protect(
-      plan.operators.flatMap((op) => (op.kind === 'scan' ? op.files.map(({ file }) => file.path) : [])),
-    );
-    this.readRows = true;
+    const { pipes } = this.sources;
     const { signal, onStart } = this.options;
-    const execution = host.engine.execute(plan, this.query, { ...how, stdin, signal, onNotice: this.notice });
-    onStart?.(() => (stdin && !stdin.ended ? { done: stdin.offset, total: 0 } : execution.progress()));
+    this.sources.beginScan(
+      plan.operators.flatMap((op) => (op.kind === 'scan' ? op.files.map(({ file }) => file) : [])),
+    );
+    const execution = this.session.host.engine.execute(plan, this.query, {
+      ...how,
+      pipes,
+      signal,
+      onNotice: this.notice,
+    });
+    onStart?.(() => {
+      // Nobody knows how long a pipe is until it has ended.
+      const done = [...pipes.values()].at(0)?.bytesSoFar;
+      return done === undefined ? execution.progress() : { done, total: 0 };
+    });
     return execution;
   }
 
   /** Writes out the bad rows that the statement has met, however it ended. */
   flushRejects(): void {
-    const message = this.readRows && this.sniffed.readsCsv ? this.session.bareTables.rejects?.flush() : undefined;
-    if (message) this.notice(message);
+    this.sources.flushRejects();
   }
 
-  /** Widens the column that the error is about, and says how. An error that this cannot mend is thrown again. */
-  recover(error: unknown): string {
-    if (!(error instanceof TypeMisfit)) throw error;
-    const type = this.sniffed.widen(error.misfit);
-    if (type === undefined) throw error;
-    const { position } = error.details;
-    const place = position ? `${position.file}:${position.line}: ` : '';
-    return `${place}column ${error.misfit.column} is read as ${type} from the value '${error.misfit.text}' on`;
+  /** Has the sources mend what made the last plan fail, and says how. An error that cannot be mended is thrown again. */
+  recover(error: unknown): Promise<string> {
+    return unlessCancelled(this.sources.recover(error), this.options.signal);
   }
 }
 
@@ -124,10 +110,6 @@ function unlessCancelled<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> 
     signal?.addEventListener('abort', cancel);
     work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', cancel));
   });
-}
-
-function rethrowAt(error: unknown, span: Span): never {
-  throw error instanceof HiveletError ? error.withDefaults({ span }) : error;
 }
 
 function runsProgram({ shared, outputs }: LogicalPlan): boolean {

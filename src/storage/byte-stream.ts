@@ -4,6 +4,8 @@ export type Taker = (chunk: Uint8Array) => boolean;
 export interface Chunks extends AsyncIterable<Uint8Array> {
   /** A faster way to go on, for a source that can reuse its buffer. It gives whether the end was reached. */
   pour?(take: Taker): Promise<boolean>;
+  /** Lets go of a source that was opened for this stream alone. */
+  release?(): void;
 }
 
 /** Bytes that arrive over time, and stay in view until they are consumed: a sample can be taken without losing it. */
@@ -85,6 +87,7 @@ export class ByteStream {
   }
 
   close(): void {
+    this.source.release?.();
     // Not awaited: a source that is waiting for input would only answer after it came.
     this.iterator.return?.().catch(() => undefined);
   }

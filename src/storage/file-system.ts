@@ -14,8 +14,8 @@ export interface FileSystem {
 }
 
 export interface FileStatus {
-  /** A pipe is anything that can be read only once, from its start: a FIFO, a socket or a terminal. */
-  readonly kind: 'file' | 'folder' | 'pipe';
+  /** A pipe can be read only once, from its start. A device or a socket is `other`. */
+  readonly kind: 'file' | 'folder' | 'pipe' | 'other';
   readonly size: number;
   /** Is the same for two paths of one file, and differs between two files that have had one path. */
   readonly identity: string;

@@ -1,13 +1,14 @@
 import * as fs from 'node:fs';
-import { explainSystemError, isSystemError } from '../errors';
+import { explainSystemError, HiveletError, isSystemError } from '../errors';
 import type { FileStatus, FileSystem, ListedFile, OpenFile } from './file-system';
+import { unlessMissing } from './paths';
 
 /** This machine's disks. It answers without promises, and is the only file system that is ever written. */
 class LocalFileSystem implements FileSystem {
   stat(path: string): FileStatus | undefined {
     const stats = attempt(`read ${path}`, () => unlessMissing(() => fs.statSync(path, { throwIfNoEntry: false })));
     if (!stats) return undefined;
-    const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'pipe';
+    const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : stats.isFIFO() ? 'pipe' : 'other';
     return { kind, size: stats.size, identity: `${stats.dev}:${stats.ino}:${stats.birthtimeMs}` };
   }
 
@@ -49,8 +50,11 @@ class LocalFile implements OpenFile {
       for (let count = -1; count !== 0 && filled < target.length; filled += count) {
         count = fs.readSync(this.descriptor, target, filled, target.length - filled, offset + filled);
       }
+      const hasShrunk = filled < target.length && offset + filled < this.size && Number.isFinite(this.size);
+      if (hasShrunk) throw this.changed('cut short');
       return filled;
     } catch (error) {
+      if (isSystemError(error) && error.code === 'ENOENT') throw this.changed('removed');
       throw explainSystemError(error, `read ${this.name}`);
     }
   }
@@ -59,6 +63,12 @@ class LocalFile implements OpenFile {
     if (this.descriptor !== undefined) fs.closeSync(this.descriptor);
     this.descriptor = undefined;
   }
+
+  private changed(how: string): HiveletError {
+    return new HiveletError('io', `${this.name} was ${how} while this statement was reading its table`, {
+      hint: 'another statement or program has overwritten or dropped it; run this one again',
+    });
+  }
 }
 
 function attempt<T>(action: string, call: () => T): T {
@@ -66,15 +76,5 @@ function attempt<T>(action: string, call: () => T): T {
     return call();
   } catch (error) {
     throw explainSystemError(error, action);
-  }
-}
-
-/** The result of a system call, or `undefined` if what it asks about is not there. */
-function unlessMissing<T>(call: () => T): T | undefined {
-  try {
-    return call();
-  } catch (error) {
-    if (isSystemError(error) && (error.code === 'ENOENT' || error.code === 'ENOTDIR')) return undefined;
-    throw error;
   }
 }

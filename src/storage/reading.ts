@@ -29,9 +29,7 @@ export function readAtOnce(file: OpenFile, offset: number, target: Uint8Array): 
 export async function* chunksOf(file: OpenFile, chunkBytes: number): AsyncGenerator<Uint8Array> {
   try {
     for (let offset = 0; offset < file.size; offset += chunkBytes) {
-      const chunk = await readRange(file, offset, Math.min(chunkBytes, file.size - offset));
-      if (chunk.length === 0) return;
-      yield chunk;
+      yield await readRange(file, offset, Math.min(chunkBytes, file.size - offset));
     }
   } finally {
     file.close();

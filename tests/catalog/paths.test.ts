@@ -2,7 +2,8 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Catalog, escapePathName, Paths, unescapePathName, Warehouse } from '../../src/catalog';
+import { Catalog, escapePathName, unescapePathName, Warehouse } from '../../src/catalog';
+import { Paths } from '../../src/storage/paths';
 import { scratchFolder } from './support';
 
 const mounts = new Map([

@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { open } from '../../src';
-import { Catalog, Paths, Warehouse } from '../../src/catalog';
+import { Catalog, Warehouse } from '../../src/catalog';
+import { Paths } from '../../src/storage/paths';
 
 export function scratchFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'hivelet-test-')));

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { openBareTable } from '../../src/formats/bare';
+import { openBareTable, openPipedTable } from '../../src/formats/bare';
 import { ByteStream } from '../../src/storage/byte-stream';
 import { failureOf, folderOf, readBare, readCsv, readFile } from './files';
 
@@ -47,7 +47,7 @@ test('a long delimiter is text inside quotes, and may lie across two chunks of a
     for (const byte of Buffer.from('a<>b\n"x<>y"<>1\nz<<>2\n')) yield Uint8Array.of(byte);
   }
   const stream = new ByteStream(bytes());
-  const { fields, partitions } = await openBareTable(stream, { delimiter: '<>' });
+  const { fields, partitions } = await openPipedTable({ path: 'stdin', name: 'stdin' }, stream, { delimiter: '<>' });
   expect(await readFile(partitions[0].files[0], fields, { stream })).toEqual([
     ['x<>y', 1],
     ['z<', 2],
@@ -191,6 +191,8 @@ test('a pipe that stalls is typed from what has come, and loses nothing', async 
     await new Promise(() => undefined);
   }
   const stream = new ByteStream(stalling());
-  expect((await openBareTable(stream, {})).fields).toEqual([{ name: 'n', type: { kind: 'bigint' } }]);
+  expect((await openPipedTable({ path: 'stdin', name: 'stdin' }, stream, {})).fields).toEqual([
+    { name: 'n', type: { kind: 'bigint' } },
+  ]);
   expect(stream.buffered().toString()).toBe('n\n1\n2');
 });

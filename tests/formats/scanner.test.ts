@@ -4,7 +4,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { textCode } from '../../src/formats/scan';
 import { lazyCellParser } from '../../src/formats/serde/lazy';
-import { STDIN } from '../../src/formats/spec';
 import { Arena } from '../../src/memory';
 import { threadMemory } from '../../src/memory/addresses';
 import { fileOfStream, openFile } from '../../src/storage';
@@ -19,7 +18,7 @@ async function scan(text, format, types, { pieceBytes = 2 ** 20, chunkBytes = 0 
   async function* chunks() {
     for (let at = 0; at < bytes.length; at += chunkBytes) yield bytes.subarray(at, at + chunkBytes);
   }
-  const path = chunkBytes ? STDIN : join(folderOf({ data: bytes }), 'data');
+  const path = chunkBytes ? 'stdin' : join(folderOf({ data: bytes }), 'data');
   const file = { path, name: 'data', size: bytes.length, format };
   const source = chunkBytes ? fileOfStream('data', new ByteStream(chunks())) : openFile(file);
   const request = { file, source, splitBytes: pieceBytes, bounds: [] };

@@ -1,6 +1,6 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
-import { contains, exists, unlessMissing } from '../paths';
+import { contains, exists, unlessMissing } from '../../storage/paths';
 import { decodeVersioned, encodeVersioned, type Json } from '../records';
 
 /** A rename. Without `from`, it makes the folder `to`. */

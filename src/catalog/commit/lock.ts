@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { HiveletError, isSystemError } from '../../errors';
-import { unlessMissing } from '../paths';
+import { unlessMissing } from '../../storage/paths';
 import { isAbandoned, ownedName } from './owner';
 
 const PATIENCE_MS = 120_000;

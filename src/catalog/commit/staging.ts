@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { contains, exists, unlessMissing } from '../paths';
+import { contains, exists, unlessMissing } from '../../storage/paths';
 import { isAbandoned, ownedName } from './owner';
 
 /** Starts the name of a scratch folder outside the warehouse. The dot hides it from Hive too. */

@@ -1,17 +1,18 @@
+import { isAbsolute } from 'node:path';
 import { matchingSpec } from '../../formats/declared';
 import { type FileReader, OPEN_ENDED, type Splits } from '../../formats/format';
 import { codeFor, formatOfFile } from '../../formats/registry';
-import { type InputFile, type ReadColumn, STDIN } from '../../formats/spec';
+import type { InputFile, ReadColumn } from '../../formats/spec';
 import { zeroed } from '../../memory/addresses';
-import type { ScanFile, TableScan } from '../../planner/physical';
+import type { TableScan } from '../../planner/physical';
 import { setting } from '../../settings';
+import { openSpool, type SpoolHandle } from '../../sources/spool';
 import { fileOfStream, type OpenFile, openFile, whenReady, withOpenFile } from '../../storage';
 import { STRING } from '../../types';
 import type { Float64Vector, Vector } from '../../vectors';
 import { type Batch, type BatchColumn, type Flow, Selected } from '../../vectors/batch';
 import { vectorOf } from '../../vectors/builder';
 import type { Source } from '../operator';
-import { openGrowing, type SpoolHandle } from '../spool';
 import type { StageControl } from '../stage-control';
 import { KILOBYTES_READ, type Workspace } from '../workspace';
 
@@ -28,35 +29,34 @@ export interface ScanSpec {
   readonly files: readonly DividedFile[];
   /** For each file, the number of its first piece; and last, the count of all. */
   readonly firstPieces: readonly number[];
-  /** Standard input, if it is being copied to a scratch file, and its size, which is infinite until it has ended. */
-  readonly spool?: SpoolHandle & { readonly size: number };
+  /** The copy that is read in place of the file, if that is a pipe. */
+  readonly spool?: SpoolHandle;
 }
 
 export const pieceBytesOf = (workspace: Workspace): number =>
   Math.max(1, setting(workspace.context, 'hivelet.piece.bytes'));
 
-/** The file, or the copy that is read in its place. */
-function readable({ file }: ScanFile, spool: ScanSpec['spool']): ScanFile['file'] {
-  if (file.path !== STDIN || !spool) return file;
-  return { ...file, path: spool.path, size: spool.size, encoding: undefined, compression: undefined };
-}
-
 export async function planScan(op: TableScan, workspace: Workspace, spool?: ScanSpec['spool']): Promise<ScanSpec> {
   const files: DividedFile[] = [];
   const firstPieces = [0];
-  for (const scanFile of op.files) {
-    const divided = await divide(readable(scanFile, spool), op, pieceBytesOf(workspace));
+  for (const { file } of op.files) {
+    const divided = await divide(spool ? { ...file, size: spool.size } : file, spool, op, pieceBytesOf(workspace));
     firstPieces.push(firstPieces[files.length] + divided.count);
     files.push(divided);
   }
   return { kind: 'scan', op, files, firstPieces, spool };
 }
 
-async function divide(listed: InputFile, { bounds }: TableScan, splitBytes: number): Promise<DividedFile> {
-  if (listed.path === STDIN) return { file: listed, count: 1 };
+async function divide(
+  listed: InputFile,
+  spool: SpoolHandle | undefined,
+  { bounds }: TableScan,
+  splitBytes: number,
+): Promise<DividedFile> {
+  if (listed.isPipe && !spool) return { file: listed, count: 1 };
   // An empty bucket is an empty file, whatever the format.
   if (listed.size === 0) return { file: listed, count: 0 };
-  return withOpenFile(listed, async (source) => {
+  return withOpenFile({ ...listed, path: spool?.path ?? listed.path }, async (source) => {
     const { candidates, name } = listed;
     const file = candidates
       ? { ...listed, format: matchingSpec(name, await formatOfFile(source), candidates) }
@@ -112,11 +112,11 @@ export class ScanSource implements Source {
     if (index !== this.fileIndex) yield* this.open(index);
     if (this.allowance <= 0) return;
 
-    const { path, size } = files[index].file;
+    const { size } = files[index].file;
     for (const item of (this.reader as FileReader).read(piece - firstPieces[index])) {
       if (item instanceof Promise) {
-        // Standard input forgets the rows that it has given up before each wait.
-        if (path === STDIN && progress.rowsToSkip === 0) progress.rowsRead = 0;
+        // A pipe forgets the rows that it has given up before each wait.
+        if (this.source?.stream && progress.rowsToSkip === 0) progress.rowsRead = 0;
         yield item;
         continue;
       }
@@ -151,10 +151,10 @@ export class ScanSource implements Source {
       this.allowance = this.sampleBytesLeft;
       this.sampleBytesLeft -= file.size;
     }
-    const { path } = op.files[index].file;
+    const uri = isAbsolute(file.path) ? `file:${file.path}` : file.path;
     this.constants = op.sources.map((source, column) => {
       if (source.kind === 'partition') return vectorOf(op.columns[column].type, [partition[source.index]]);
-      return source.kind === 'fileName' ? vectorOf(STRING, [path === STDIN ? path : `file:${path}`]) : undefined;
+      return source.kind === 'fileName' ? vectorOf(STRING, [uri]) : undefined;
     });
     const code = yield* whenReady(codeFor(file.format));
     this.source = this.sourceOf(file);
@@ -176,9 +176,9 @@ export class ScanSource implements Source {
 
   private sourceOf(file: InputFile): OpenFile {
     const { spool } = this.spec;
-    const stream = file.path === STDIN ? this.workspace.openStdin?.() : undefined;
-    if (stream) return fileOfStream(file.name, stream);
-    return spool && !Number.isFinite(file.size) ? openGrowing(file, spool, this.control) : openFile(file);
+    if (spool) return openSpool(spool, file.name, (isReady) => this.control.waitUntil(isReady));
+    const pipe = file.isPipe ? this.workspace.pipes.get(file.path) : undefined;
+    return pipe ? fileOfStream(file.name, pipe.read()) : openFile(file);
   }
 
   private sampledRows(batch: Batch): number {

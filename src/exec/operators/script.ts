@@ -6,7 +6,6 @@ import { HiveletError } from '../../errors';
 import type { Column } from '../../expr/expr';
 import { openText } from '../../formats/scan';
 import { lazyTextWriter } from '../../formats/serde/lazy';
-import { STDIN } from '../../formats/spec';
 import { ByteBuilder } from '../../memory/bytes';
 import type { ScriptOperator } from '../../planner/physical';
 import type { Block } from '../../spill/block-store';
@@ -76,7 +75,7 @@ function* converse(child: Child, spec: ScriptSpec, workspace: Workspace): Flow {
   });
   const feeding = feed(child.stdin, spec, workspace);
   feeding.catch(() => child.stdin.destroy());
-  const file = { path: STDIN, name: `the output of '${command}'`, size: 0, format: outputFormat };
+  const file = { path: command, name: `the output of '${command}'`, size: 0, format: outputFormat };
   const reader = openText({
     file,
     columns: columns.map(({ name, type }, index) => ({ kind: 'field', index, name, type })),

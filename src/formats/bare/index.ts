@@ -1,20 +1,27 @@
 // Bare files: a table with no CREATE TABLE. Its format and types are guessed from a sample and verified by the scan.
 
 import { HiveletError } from '../../errors';
-import { type OpenFile, readRange, withOpenFile } from '../../storage';
-import type { ByteStream } from '../../storage/byte-stream';
-import { canonicalEncoding } from '../decode';
-import type { FileFormat } from '../format';
+import {
+  type FileSystem,
+  type ListedFile,
+  localFileSystem,
+  type OpenFile,
+  readRange,
+  withOpenFile,
+} from '../../storage';
+import { ByteStream } from '../../storage/byte-stream';
+import { canonicalEncoding, compressionOf } from '../decode';
+import { type FileFormat, SIGNATURE_BYTES } from '../format';
+import { checkBlamedFiles } from '../integrity';
 import type { Misfit } from '../misfit';
 import { formatOfFile } from '../registry';
 import { text } from '../scan/format';
-import { STDIN } from '../spec';
 import { misspeltTypeNotices } from './columns';
 import { surveyCsv } from './csv';
 import { surveyJson } from './json';
 import { partitionsOf } from './partitions';
 import { fileSampler, mixedFormats, readSample, type SampledFile, streamSampler, textKindOf } from './sample';
-import { listSource, type PathCheck, type SourceFile } from './sources';
+import { listSource, type SourceFile } from './sources';
 import type { BareTable, ReadOptions, Survey } from './table';
 
 export type { BarePartition, BareTable, ReadOptions } from './table';
@@ -24,28 +31,15 @@ export type SizeListener = (bytes: number) => void;
 
 const KIND_SAMPLE_BYTES = 4096;
 
-/** `source` is a path, a glob or a folder, or standard input as UTF-8 text, of which nothing is consumed. */
+/** `source` is a path, a glob or a folder. */
 export async function openBareTable(
-  source: string | ByteStream,
+  source: string,
   options: ReadOptions,
   cwd = process.cwd(),
-  check: PathCheck = () => undefined,
+  fileSystem: FileSystem = localFileSystem,
   onSize?: SizeListener,
 ): Promise<BareTable> {
-  if (options.delimiter !== undefined && !/^[^"\r\n]+$/.test(options.delimiter)) {
-    throw new HiveletError('usage', '--delimiter cannot be empty, or hold a quote or a line end');
-  }
-  if (typeof source !== 'string') {
-    const stdin = { file: { path: STDIN, name: STDIN, size: 0 }, sampler: streamSampler(source) };
-    return tableOf(
-      STDIN,
-      [{ ...stdin.file, folders: [] }],
-      [stdin],
-      await surveyText(STDIN, [stdin], options),
-      options,
-    );
-  }
-  const listed = await listSource(source, cwd, check);
+  const listed = await listSource(source, cwd, fileSystem);
   onSize?.(listed.reduce((sum, { size }) => sum + size, 0));
   const filled = listed.filter(({ size }) => size > 0);
   const name = listed.length === 1 ? listed[0].name : source;
@@ -60,18 +54,51 @@ export async function openBareTable(
     const file = { path, name, size, encoding, compression: found[index].compression };
     return { file, sampler: fileSampler(file) };
   });
-  const survey = format.bareSpec
-    ? await (await import('./self-described')).surveySelfDescribed(name, format, format.bareSpec, files, options)
-    : await surveyText(name, files, options);
-  return tableOf(name, filled, files, survey, options);
+  try {
+    return tableOf(name, filled, files, await surveyAs(format, name, files, options), options);
+  } catch (error) {
+    await checkBlamedFiles(
+      error,
+      files.map(({ file }) => file),
+    );
+    throw error;
+  }
+}
+
+/** `bytes` is the pipe's UTF-8 text, of which nothing is consumed, or a copy of all that came through it. */
+export async function openPipedTable(
+  pipe: Omit<ListedFile, 'size'>,
+  bytes: ByteStream | ListedFile,
+  options: ReadOptions,
+): Promise<BareTable> {
+  const file = { ...pipe, size: bytes instanceof ByteStream ? 0 : bytes.size, isPipe: true };
+  const sampled: SampledFile =
+    bytes instanceof ByteStream
+      ? { file, sampler: streamSampler(bytes) }
+      : { file, copy: bytes, sampler: fileSampler(bytes) };
+  const format = sampled.copy ? (await withOpenFile(sampled.copy, sniff)).format : text;
+  const survey = await surveyAs(format, pipe.name, [sampled], options);
+  return tableOf(pipe.name, [{ ...file, folders: [] }], [sampled], survey, options);
+}
+
+async function surveyAs(
+  format: FileFormat,
+  table: string,
+  files: readonly SampledFile[],
+  options: ReadOptions,
+): Promise<Survey> {
+  if (options.delimiter !== undefined && !/^[^"\r\n]+$/.test(options.delimiter)) {
+    throw new HiveletError('usage', '--delimiter cannot be empty, or hold a quote or a line end');
+  }
+  if (!format.bareSpec) return surveyText(table, files, options);
+  return (await import('./self-described')).surveySelfDescribed(table, format, format.bareSpec, files, options);
 }
 
 /** A file that does not hold its own schema is sampled as text, which refuses it by name if it is not. */
 async function sniff(source: OpenFile): Promise<{ format: FileFormat; compression?: 'gzip' }> {
   const format = await formatOfFile(source);
   if (format.bareSpec) return { format };
-  const isGzip = (await readRange(source, 0, 2)).toString('latin1') === '\x1f\x8b';
-  return { format: text, compression: isGzip ? 'gzip' : undefined };
+  return { format: text, compression: compressionOf(await readRange(source, 0, SIGNATURE_BYTES)) };
 }
 
 async function surveyText(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {
@@ -90,8 +117,8 @@ function tableOf(
   options: ReadOptions,
   misfits: readonly Misfit[] = [],
 ): BareTable {
-  const { formats, ...schema } = survey(misfits);
-  const files = sampled.map(({ file }, index) => ({ ...file, format: formats[index] }));
+  const { formats, rowCounts, ...schema } = survey(misfits);
+  const files = sampled.map(({ file }, index) => ({ ...file, format: formats[index], rows: rowCounts?.[index] }));
   const { partitionFields, partitions, samples } = partitionsOf(listed, files, schema.fields, options);
   const names = [...schema.fields, ...partitionFields].map((field) => field.name);
   const [{ compression, encoding }] = files;

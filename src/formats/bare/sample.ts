@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { HiveletError } from '../../errors';
 import { LIMITS } from '../../errors/limits';
-import { chunksOf, openFile } from '../../storage';
+import { chunksOf, type ListedFile, openFile } from '../../storage';
 import { ByteStream } from '../../storage/byte-stream';
 import { decodedBytes } from '../decode';
 import { foreignFileError } from '../foreign';
@@ -24,6 +24,8 @@ export type Sampler = (bytes: number, seen: number) => Promise<Sample>;
 
 export interface SampledFile {
   readonly file: BareFile;
+  /** Where the bytes of a pipe lie, if they have all been copied. */
+  readonly copy?: ListedFile;
   readonly sampler: Sampler;
 }
 

@@ -22,12 +22,14 @@ export async function surveySelfDescribed(
   const declaredType = declaredTypes(options);
   const found = new Map<string, Field>();
   const totals = new Map<string, number>();
-  for (const { file } of files) {
-    const summary = await withOpenFile(file, (source) => code.inspect?.(source));
+  const rowCounts: (number | undefined)[] = [];
+  for (const { file, copy } of files) {
+    const summary = await withOpenFile(copy ?? file, (source) => code.inspect?.(source));
     if (!summary) throw new Error(`${format.name} files cannot be inspected`);
     for (const [what, count] of Object.entries({ rows: summary.rows, ...summary.counts })) {
       if (count !== undefined) totals.set(what, (totals.get(what) ?? 0) + count);
     }
+    rowCounts.push(summary.rows);
     refuseNamesakes(summary.fields, file.name, format);
     for (const { name, type } of summary.fields) {
       const field = { name, type: declaredType(name) ?? type };
@@ -40,6 +42,7 @@ export async function surveySelfDescribed(
   const schema: Schema = {
     fields,
     formats: files.map(() => spec),
+    rowCounts,
     ambiguousDates: new Map(),
     fixedTypes: new Set(names),
     notices: [],

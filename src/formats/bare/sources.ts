@@ -1,7 +1,8 @@
 // Which files a path, a glob or a folder stands for.
-import { readdirSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { didYouMean, explainSystemError, HiveletError } from '../../errors';
+import { didYouMean, HiveletError } from '../../errors';
+import type { FileStatus, FileSystem } from '../../storage';
+import { GLOB_CHARACTER, refuseTransactional, statOfEntry } from '../../storage/listing';
 
 export interface SourceFile {
   readonly path: string;
@@ -11,34 +12,30 @@ export interface SourceFile {
   readonly folders: readonly (readonly [key: string, value: string | null])[];
 }
 
-/** Throws if the file or folder may not be read. */
-export type PathCheck = (path: string) => void;
-
-const GLOB_CHARACTER = /[*?[{]/;
 const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
 
 /** Hadoop's rule: `_SUCCESS` and `.part.crc` are not data. */
 const isHidden = (name: string): boolean => name.startsWith('_') || name.startsWith('.');
 
 /** A name that exists is taken as it is, even if it could be read as a glob. */
-export async function listSource(source: string, cwd: string, check: PathCheck): Promise<SourceFile[]> {
+export async function listSource(source: string, cwd: string, files: FileSystem): Promise<SourceFile[]> {
   const path = resolve(cwd, source);
-  try {
-    const isGlob = GLOB_CHARACTER.test(source) && !statOf(path);
-    const root = isGlob ? fixedFolderOf(path) : path;
-    check(root);
-    const matches = isGlob ? await matchGlob(root, relative(root, path)) : [path];
-    const files = [...new Map(matches.flatMap((match) => filesAt(match, check, new Set())))];
-    if (files.length === 0) throw noFiles(source, path, isGlob);
-    return files.map(([file, { size }]) => ({
+  const isGlob = GLOB_CHARACTER.test(source) && !(await files.stat(path));
+  const root = isGlob ? await fixedFolderOf(path, files) : path;
+  const found = new Map<string, FileStatus>();
+  for (const match of isGlob ? await matchesOf(root, relative(root, path), files) : [path]) {
+    await collect(match, files, found, []);
+  }
+  if (found.size === 0) throw await noFiles(source, path, isGlob, files);
+  return [...found].map(([file, { size }]) => {
+    refuseTransactional(root, file);
+    return {
       path: file,
       name: nameOf(file, isAbsolute(source), cwd),
       size,
       folders: partitionFolders(relative(root, file)),
-    }));
-  } catch (error) {
-    throw explainSystemError(error, `read ${source}`);
-  }
+    };
+  });
 }
 
 function nameOf(file: string, absolute: boolean, cwd: string): string {
@@ -46,48 +43,42 @@ function nameOf(file: string, absolute: boolean, cwd: string): string {
   return absolute && name.startsWith('..') ? file : name;
 }
 
-function statOf(path: string): Stats | undefined {
-  if (path.includes('\0')) throw new HiveletError('io', 'a path cannot hold a NUL character');
-  return statSync(path, { throwIfNoEntry: false });
-}
-
-function fixedFolderOf(pattern: string): string {
+async function fixedFolderOf(pattern: string, files: FileSystem): Promise<string> {
   const parent = dirname(pattern);
-  return GLOB_CHARACTER.test(parent) && !statOf(parent) ? fixedFolderOf(parent) : parent;
+  return GLOB_CHARACTER.test(parent) && !(await files.stat(parent)) ? fixedFolderOf(parent, files) : parent;
 }
 
-async function matchGlob(root: string, pattern: string): Promise<string[]> {
-  const { globSync } = await import('tinyglobby');
-  const found = globSync(pattern.replace(/[()]/g, '\\$&'), { cwd: root, onlyFiles: false, expandDirectories: false });
+async function matchesOf(root: string, pattern: string, files: FileSystem): Promise<string[]> {
+  const { matchGlob } = await import('../../storage/glob');
   const wantsHidden = pattern.split(sep).some(isHidden);
-  const shown = found.filter((match) => wantsHidden || !match.split('/').some(isHidden));
-  return shown.sort().map((match) => resolve(root, match));
+  return matchGlob(files, root, pattern, wantsHidden ? undefined : isHidden);
 }
 
-/** `ancestors` holds the folders above, by identity, so that a link back to one of them ends the walk. */
-function filesAt(path: string, check: PathCheck, ancestors: ReadonlySet<string>): [string, Stats][] {
-  check(path);
-  const stats = statOf(path);
-  if (!stats) return [];
-  if (stats.isFile()) return [[path, stats]];
-  if (!stats.isDirectory()) {
-    throw new HiveletError('io', `${path} is a pipe or a device, not a file`, {
-      hint: 'pipe it into hivelet, and select FROM stdin',
-    });
+/** `ancestors` holds the identities of the folders above, so that a link back to one of them ends the walk. */
+async function collect(
+  path: string,
+  files: FileSystem,
+  found: Map<string, FileStatus>,
+  ancestors: readonly string[],
+): Promise<void> {
+  const status = await statOfEntry(files, path);
+  if (!status || ancestors.includes(status.identity)) return;
+  if (status.kind === 'file') found.set(path, status);
+  else if (status.kind === 'folder') {
+    const names = (await files.list(path)).filter((name) => !isHidden(name));
+    for (const name of names) await collect(join(path, name), files, found, [...ancestors, status.identity]);
+  } else {
+    const hint =
+      status.kind === 'pipe' ? 'a pipe must be named by itself' : 'pipe it into hivelet, and select FROM stdin';
+    throw new HiveletError('io', `${path} is a pipe or a device, not a file`, { hint });
   }
-  const identity = `${stats.dev}:${stats.ino}`;
-  if (ancestors.has(identity)) return [];
-  const inside = new Set(ancestors).add(identity);
-  const names = readdirSync(path).filter((name) => !isHidden(name));
-  return names.sort().flatMap((name) => filesAt(join(path, name), check, inside));
 }
 
-function noFiles(source: string, path: string, isGlob: boolean): HiveletError {
+async function noFiles(source: string, path: string, isGlob: boolean, files: FileSystem): Promise<HiveletError> {
   if (isGlob) return new HiveletError('io', `no file matches ${source}`);
-  if (statOf(path)) return new HiveletError('io', `the folder ${source} has no data files`);
-  const neighbours = statOf(dirname(path))?.isDirectory() ? readdirSync(dirname(path)) : [];
+  if (await files.stat(path)) return new HiveletError('io', `the folder ${source} has no data files`);
   return new HiveletError('io', `cannot read ${source}: no such file or folder`, {
-    hint: didYouMean(basename(path), neighbours),
+    hint: didYouMean(basename(path), await files.list(dirname(path))),
   });
 }
 

@@ -61,6 +61,8 @@ export interface Schema
   extends Pick<BareTable, 'fields' | 'ambiguousDates' | 'samples' | 'fixedTypes' | 'notices' | 'description'> {
   /** How to read each file. */
   readonly formats: readonly FormatSpec[];
+  /** How many rows each file says that it has. */
+  readonly rowCounts?: readonly (number | undefined)[];
 }
 
 /** Samples that have been read. Their schema changes as values are met that did not fit it. */

@@ -12,7 +12,7 @@ import { tableOutput } from './insert/table-output';
 import { bindRows } from './query';
 import { checkPlan } from './strict';
 
-export type { Environment, Macro, Source } from './environment';
+export type { Environment, Macro } from './environment';
 export { checkMacro } from './expressions/macros';
 export { checkDefault } from './insert/columns';
 export type { Destination, DirectoryDestination, TableDestination } from './insert/insert';

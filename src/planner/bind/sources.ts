@@ -2,17 +2,18 @@ import { fullName } from '../../catalog';
 import type { Span } from '../../errors';
 import { parseQuery } from '../../parser';
 import type { Insert, Query } from '../../parser/ast';
+import type { BareName } from '../../sources/bare-tables';
 import { tableNamed } from '../table-name';
 import { lower } from './binder';
-import type { Environment, Source } from './environment';
+import type { Environment } from './environment';
 import { findAll } from './syntax';
 
 /** Every path and unqualified table name that a statement reads, also through its views. Some may repeat. */
 export function sourcesOf(
   statement: Query | Insert,
   { catalog, context }: Pick<Environment, 'catalog' | 'context'>,
-): (Source & { readonly span: Span })[] {
-  const sources: (Source & { readonly span: Span })[] = [];
+): (BareName & { readonly span: Span })[] {
+  const sources: (BareName & { readonly span: Span })[] = [];
   const visited = new Set<string>();
   const visit = (root: Query | Insert, database: string, viewSpan?: Span): void => {
     for (const node of findAll(root, 'table', 'file')) {

@@ -8,10 +8,11 @@ import type { Dag } from './dag';
 
 /** `condition` is the filter that will follow the scan. */
 export function lowerScan(scan: Scan, condition: Expr, dag: Dag): Operator {
-  const { table, alias, columns, partitions, sample } = scan;
-  const files = (partitions.length > 0 ? scan.listFiles(partitions) : []).flatMap((listed, index) =>
-    listed.map((file) => ({ file, partition: partitions[index].values })),
-  );
+  const { table, alias, columns, sample } = scan;
+  const partitions = scan.source.partitions();
+  const files = scan.source
+    .files(partitions)
+    .flatMap((listed, index) => listed.map((file) => ({ file, partition: partitions[index].values })));
   const isPartitioned = partitions.length !== 1 || partitions[0].values.length > 0;
   return dag.add([], {
     kind: 'scan',

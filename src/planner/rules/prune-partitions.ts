@@ -5,8 +5,9 @@ import { readsOnly } from '../../expr/walk';
 import { Arena } from '../../memory';
 import { threadMemory } from '../../memory/addresses';
 import type { QueryContext } from '../../settings';
+import { narrowed, type PartitionFilter } from '../../sources/table-source';
 import { BATCH_ROWS, Batch } from '../../vectors/batch';
-import type { Filter, Partition, Plan, Scan } from '../plan';
+import type { Filter, Plan, Scan } from '../plan';
 import { columnOf, idsOf, mapInputs } from '../tree';
 import { mapTrees, type Rule } from './rule';
 
@@ -16,7 +17,7 @@ const arena = new Arena(threadMemory);
 export const prunePartitions: Rule = (plan, context) => {
   const visit = (node: Plan): Plan => {
     if (node.kind === 'filter' && node.input.kind === 'scan') return prune(node, node.input, context);
-    return node.kind === 'scan' ? listedOnce(node, node.partitions) : mapInputs(node, visit);
+    return node.kind === 'scan' ? { ...node, source: narrowed(node.source) } : mapInputs(node, visit);
   };
   return mapTrees(plan, visit);
 };
@@ -36,26 +37,19 @@ function prune({ condition }: Filter, scan: Scan, context: QueryContext): Plan {
   };
 
   const test = relaxed(condition);
-  let partitions = scan.partitions;
-  if (test !== TRUE) {
+  const filter: PartitionFilter = (partitions) => {
     const select = new Compiler(keys.map(columnOf), { context, notice: () => undefined }).selector(test);
     const types = keys.map(({ column }) => column.type);
-    partitions = Array.from({ length: Math.ceil(partitions.length / BATCH_ROWS) }).flatMap((_, part) => {
-      const some = scan.partitions.slice(part * BATCH_ROWS, (part + 1) * BATCH_ROWS);
+    return Array.from({ length: Math.ceil(partitions.length / BATCH_ROWS) }).flatMap((_, part) => {
+      const some = partitions.slice(part * BATCH_ROWS, (part + 1) * BATCH_ROWS);
       const values = Batch.fromRows(
         types,
         some.map((partition) => keys.map(({ index }) => partition.values[index])),
       );
       return Array.from(select(values, arena.reset()), (row) => some[row]);
     });
-  }
-  const input = listedOnce(scan, partitions);
+  };
+  const input = { ...scan, source: narrowed(scan.source, test === TRUE ? undefined : filter) };
   const rest = conjuncts(condition).filter((term) => !isDecided(term));
   return rest.length > 0 ? { kind: 'filter', input, condition: and(rest) } : input;
-}
-
-/** Estimates and the physical plan then see one listing. */
-function listedOnce(scan: Scan, partitions: readonly Partition[]): Scan {
-  const files = partitions.length > 0 ? scan.listFiles(partitions) : [];
-  return { ...scan, partitions, listFiles: () => files };
 }

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { deserialize, serialize } from 'node:v8';
-import { Paths, type TemporaryTables } from '../../catalog';
+import type { TemporaryTables } from '../../catalog';
 import { HiveletError } from '../../errors';
 import type { Statement } from '../../parser/ast';
 import type { Result } from '../../session/connection';
@@ -10,6 +10,7 @@ import { type ScriptStatement, statementsOf } from '../../session/script';
 import { type SavedSession, Session, type SessionOptions } from '../../session/session';
 import { asRows } from '../../session/tabular';
 import { sweepScratchFiles } from '../../spill/scratch';
+import { Paths } from '../../storage/paths';
 import { describeColumn } from '../../wire/columns';
 import type { Page } from '../../wire/pages';
 import type { EngineRequest, EngineSettings, FromEngine, NewSession, Snapshot, Started, Work } from './messages';

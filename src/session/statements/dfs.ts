@@ -1,9 +1,10 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { contains, dataFiles, exists, unlessMissing } from '../../catalog';
+import { dataFiles } from '../../catalog';
 import { didYouMean, explainSystemError, HiveletError } from '../../errors';
 import { LIMITS } from '../../errors/limits';
 import type { ShellCommand } from '../../parser/ast';
+import { contains, exists, unlessMissing } from '../../storage/paths';
 import type { Listing, StatementContext } from '../context';
 import { expandPath } from './glob';
 import { type Of, refuse, singleColumn } from './lookup';

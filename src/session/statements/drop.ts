@@ -1,6 +1,7 @@
-import { type Catalog, contains, fullName, type TableOrView, type Transaction } from '../../catalog';
+import { type Catalog, fullName, type TableOrView, type Transaction } from '../../catalog';
 import type { DropTable, TruncateTable } from '../../parser/ast';
 import { setting } from '../../settings';
+import { contains } from '../../storage/paths';
 import type { StatementContext } from '../context';
 import { baseTable, refuse, tableName, tableOrView } from './lookup';
 import { existingPartitions } from './partition-spec';

@@ -1,15 +1,15 @@
-import { exists, type Paths } from '../../catalog';
+import { GLOB_CHARACTER } from '../../storage/listing';
+import { MountedFileSystem } from '../../storage/mounted';
+import { exists, type Paths } from '../../storage/paths';
 
 /** The files and folders that a path with `*`, `?`, `[]` or `{}` in it stands for, sorted. */
 export async function expandPath(text: string, paths: Paths): Promise<string[]> {
   const path = paths.resolve(text);
   if (exists(path)) return [path];
-  const first = path.search(/[*?[{]/);
+  const first = path.search(GLOB_CHARACTER);
   if (first < 0) return [];
   const cut = path.lastIndexOf('/', first) + 1;
-  const { glob } = await import('tinyglobby');
-  const options = { cwd: path.slice(0, cut), absolute: true, onlyFiles: false, expandDirectories: false };
-  // To Hadoop, two stars are no more than one, and parentheses are plain text.
-  const matches = await glob(path.slice(cut).replace(/\*+/g, '*').replace(/[()!]/g, '\\$&'), options);
-  return matches.map((match) => paths.check(match.replace(/\/$/, ''))).sort();
+  const { matchGlob } = await import('../../storage/glob');
+  // To Hadoop, two stars are no more than one.
+  return matchGlob(new MountedFileSystem(paths), path.slice(0, cut), path.slice(cut).replace(/\*+/g, '*'));
 }

@@ -1,17 +1,10 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  exists,
-  layoutOf,
-  partitionName,
-  type Table,
-  unescapePathName,
-  unlessMissing,
-  visibleEntries,
-} from '../../catalog';
+import { layoutOf, partitionName, type Table, unescapePathName, visibleEntries } from '../../catalog';
 import { HiveletError } from '../../errors';
 import type { RepairTable } from '../../parser/ast';
 import { setting } from '../../settings';
+import { exists, unlessMissing } from '../../storage/paths';
 import type { Listing, StatementContext } from '../context';
 import { baseTable, singleColumn } from './lookup';
 

@@ -12,7 +12,7 @@ import { LIMITS } from '../../errors/limits';
 import { declaredEncoding, serdeKind, writtenSpec } from '../../formats/declared';
 import type * as ast from '../../parser/ast';
 import { checkDefault } from '../../planner/bind';
-import { declarationOf } from '../../planner/storage';
+import { declarationOf } from '../../sources/warehouse';
 import { type DataType, type Field, INT, isComplex, STRING, typeName } from '../../types';
 import type { StatementContext } from '../context';
 import { baseTable, columnIndex, lower, refuse, tableName } from './lookup';

@@ -1,14 +1,15 @@
 import { parse } from 'node:path';
-import { fullName, type Table, type TablePartition, type View } from '../../../catalog';
+import { fullName, type View } from '../../../catalog';
 import { didYouMean, HiveletError, type Span } from '../../../errors';
 import { LIMITS } from '../../../errors/limits';
 import { counted } from '../../../errors/wording';
-import type { BareTable } from '../../../formats/bare';
 import { parseQuery } from '../../../parser';
 import type { FileRelation, TableRelation } from '../../../parser/ast';
+import type { BareSource } from '../../../sources/statement-sources';
+import type { TableSource } from '../../../sources/table-source';
+import { warehouseSource } from '../../../sources/warehouse';
 import { BIGINT, type Field, STRING } from '../../../types';
-import type { Partition, Scan, ScanColumn } from '../../plan';
-import { filesOf, partitionValues } from '../../storage';
+import type { Scan, ScanColumn } from '../../plan';
 import { tableNamed } from '../../table-name';
 import { columnOf } from '../../tree';
 import { noteBareText } from '../bare-text';
@@ -17,12 +18,6 @@ import { bindRows } from '../query';
 import { type Entry, type Qualifier, Scope } from '../scope';
 import { namesIn } from '../syntax';
 import { sampled } from './samples';
-
-/** What a scan needs to know of a declared or a bare table. */
-interface Scannable extends Pick<Scan, 'table' | 'partitions' | 'listFiles'> {
-  readonly fields: readonly Field[];
-  readonly partitionFields: readonly Field[];
-}
 
 const VIRTUAL_COLUMNS = [
   { name: 'input__file__name', type: STRING, source: { kind: 'fileName' } },
@@ -38,14 +33,19 @@ export function bindNamed(node: TableRelation, binder: Binder): BoundRelation {
   const bare = database ? undefined : binder.environment.bareTable({ kind: 'name', name: lower(name) });
   if (bare) return scanBare(bare, node, alias, binder);
 
-  const { catalog } = binder.environment;
+  const { catalog, context } = binder.environment;
   const wanted = tableNamed(node.name, binder.database);
   if (!database && !catalog.find(wanted)) refuseIfCommon(node, binder);
   const table = catalog.get(wanted, span);
   const qualifier = { table: alias, database: node.alias ? undefined : table.database };
   if (table.kind === 'view') return derived(expandView(table, span, binder.hintFor(alias), binder), node, qualifier);
   const withProperties = { ...table, properties: new Map([...table.properties, ...node.properties]) };
-  return sampled(scan(declared(withProperties, binder), qualifier, binder), node.sample, table.bucketing, binder);
+  return sampled(
+    scan(warehouseSource(catalog, withProperties, context), qualifier, binder),
+    node.sample,
+    table.bucketing,
+    binder,
+  );
 }
 
 export function bindFile(node: FileRelation, binder: Binder): BoundRelation {
@@ -71,37 +71,12 @@ function derived(
   return { plan, scope: Scope.of(columns, qualifier) };
 }
 
-function declared(table: Table, { environment }: Binder): Scannable {
-  const stored = new Map<Partition, TablePartition>(
-    table.partitions.map((partition) => [{ values: partitionValues(table, partition) }, partition]),
-  );
-  return {
-    table: fullName(table),
-    fields: table.columns,
-    partitionFields: table.partitionColumns,
-    partitions: table.partitionColumns.length > 0 ? [...stored.keys()] : [{ values: [] }],
-    listFiles: (partitions) =>
-      partitions.length > 0
-        ? filesOf(
-            environment.catalog,
-            table,
-            partitions.flatMap((partition) => stored.get(partition) ?? []),
-            environment.context,
-          )
-        : [],
-  };
-}
-
-function scanBare(bare: BareTable, node: TableRelation | FileRelation, alias: string, binder: Binder): BoundRelation {
+function scanBare(bare: BareSource, node: TableRelation | FileRelation, alias: string, binder: Binder): BoundRelation {
   if (node.kind === 'table' && node.properties.length > 0)
     refuse('only a declared table can be given properties', node.span);
-  const files = new Map(
-    bare.partitions.map((partition): [Partition, typeof partition.files] => [partition, partition.files]),
-  );
-  const listFiles: Scan['listFiles'] = (partitions) => partitions.map((partition) => files.get(partition) ?? []);
-  const relation = scan({ ...bare, table: bare.name, listFiles }, { table: alias }, binder);
+  const relation = scan(bare, { table: alias }, binder);
   noteBareText(
-    bare,
+    bare.sampled,
     relation.plan.columns.slice(0, bare.fields.length + bare.partitionFields.length).map(columnOf),
     binder,
   );
@@ -109,10 +84,11 @@ function scanBare(bare: BareTable, node: TableRelation | FileRelation, alias: st
 }
 
 function scan(
-  { table, fields, partitionFields, partitions, listFiles }: Scannable,
+  table: TableSource,
   qualifier: Qualifier,
   { ids, root, hintFor }: Binder,
 ): BoundRelation & { readonly plan: Scan } {
+  const { fields, partitionFields } = table;
   const stored = (kind: 'field' | 'partition', list: readonly Field[]): ScanColumn[] =>
     list.map(({ name, type }, index) => ({ column: ids.create(name, type), source: { kind, index, name } }));
   const columns = [...stored('field', fields), ...stored('partition', partitionFields)];
@@ -129,12 +105,11 @@ function scan(
   return {
     plan: {
       kind: 'scan',
-      table,
+      table: table.name,
       alias,
       hint: hintFor(alias),
       columns: [...columns, ...virtual],
-      partitions,
-      listFiles,
+      source: table,
     },
     scope: new Scope([
       ...columns.map(entry),

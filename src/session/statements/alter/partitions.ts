@@ -1,6 +1,5 @@
 import { dirname } from 'node:path';
 import {
-  contains,
   DEFAULT_PARTITION,
   fullName,
   type Layout,
@@ -12,8 +11,10 @@ import {
   type TablePartition,
 } from '../../../catalog';
 import type { AlterAction, PartitionCondition, PartitionSpec } from '../../../parser/ast';
-import { declaredStorage, parsePartitionValue } from '../../../planner/storage';
+import { declaredStorage } from '../../../planner/storage';
 import { setting } from '../../../settings';
+import { parsePartitionValue } from '../../../sources/warehouse';
+import { contains } from '../../../storage/paths';
 import { type Field, sameType } from '../../../types';
 import { comparatorFor } from '../../../types/compare';
 import type { StatementContext } from '../../context';

@@ -9,7 +9,7 @@ import {
   type TablePartition,
 } from '../../../catalog';
 import { substitution, TEXT_FILE } from '../../../formats/declared';
-import { declarationOf } from '../../../planner/storage';
+import { declarationOf } from '../../../sources/warehouse';
 import { typeName } from '../../../types';
 import { shownProperties, sorted } from './show';
 import { escaped, keyText } from './show-create';

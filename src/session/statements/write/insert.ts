@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { contains, fullName, type Staging, type Table, type Transaction } from '../../../catalog';
+import { fullName, type Staging, type Table, type Transaction } from '../../../catalog';
 import { HiveletError } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
 import { substitution } from '../../../formats/declared';
@@ -9,6 +9,7 @@ import { bindInsert, type Destination } from '../../../planner/bind';
 import { directoryDeclaration } from '../../../planner/storage';
 import { setting } from '../../../settings';
 import { localFileSystem } from '../../../storage';
+import { contains } from '../../../storage/paths';
 import type { StatementContext, Write } from '../../context';
 import { type Of, refuse } from '../lookup';
 import { canonicalValue } from '../partition-spec';

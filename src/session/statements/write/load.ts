@@ -1,11 +1,12 @@
 import { constants, copyFileSync, linkSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { isHidden, realPath, type Table, visibleEntries } from '../../../catalog';
+import { isHidden, type Table, visibleEntries } from '../../../catalog';
 import { explainSystemError, HiveletError } from '../../../errors';
 import { checkFileFormat } from '../../../formats/declared';
 import type { LoadData } from '../../../parser/ast';
-import { declarationOf } from '../../../planner/storage';
 import { setting } from '../../../settings';
+import { declarationOf } from '../../../sources/warehouse';
+import { realPath } from '../../../storage/paths';
 import type { StatementContext } from '../../context';
 import { expandPath } from '../glob';
 import { baseTable, refuse } from '../lookup';

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { contains, dataFiles, fullName, type Staging, type Table, type Transaction } from '../../../catalog';
+import { dataFiles, fullName, type Staging, type Table, type Transaction } from '../../../catalog';
 import { explainSystemError } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
 import { checkFileFormat, substitution, writtenSpec } from '../../../formats/declared';
 import type { Destination } from '../../../planner/bind';
 import type { LogicalPlan } from '../../../planner/plan';
-import { declarationOf } from '../../../planner/storage';
+import { declarationOf } from '../../../sources/warehouse';
+import { contains } from '../../../storage/paths';
 import type { StatementContext, Write } from '../../context';
 import { partitionText } from '../partition-spec';
 

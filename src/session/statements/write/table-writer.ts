@@ -17,9 +17,10 @@ import { writtenSpec } from '../../../formats/declared';
 import { formatOfSpec } from '../../../formats/registry';
 import type { Destination } from '../../../planner/bind';
 import type { Target } from '../../../planner/lineage/model';
-import { declarationOf } from '../../../planner/storage';
 import { setting } from '../../../settings';
+import { declarationOf } from '../../../sources/warehouse';
 import { localFileSystem } from '../../../storage';
+import { refuseTransactional } from '../../../storage/listing';
 import type { StatementContext } from '../../context';
 import { type Of, refuse } from '../lookup';
 import { partitionsByName, partitionText } from '../partition-spec';
@@ -73,6 +74,7 @@ export class TableWriter {
     const old = this.partitions.get(name);
     const folder = catalog.folderOf(table, old ?? { values });
     const entries = catalog.dry ? [] : visibleEntries(folder);
+    for (const entry of entries) refuseTransactional(folder, join(folder, entry));
     for (const entry of entries) this.stamp = Math.max(this.stamp, Number(STAMPED_NAME.exec(entry)?.[1] ?? 0));
     if (!overwrite && entries.length > 0) this.checkAppendable(folder, old, span);
     if (overwrite && !this.opened.has(folder)) {

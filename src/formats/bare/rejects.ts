@@ -13,9 +13,9 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { explainSystemError, HiveletError } from '../errors';
-import { counted } from '../errors/wording';
-import { type JournalEntry, journalEntries, readJournal } from '../formats/bare/reject-journal';
+import { explainSystemError, HiveletError } from '../../errors';
+import { counted } from '../../errors/wording';
+import { type JournalEntry, journalEntries, readJournal } from './reject-journal';
 
 /** Each bad row costs a little memory. So many of them mean a wrong option, and not a few damaged rows. */
 const MOST_BAD_ROWS = 5_000_000;

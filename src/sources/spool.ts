@@ -1,7 +1,6 @@
 import { readScratch, type ScratchFile } from '../spill/scratch';
 import { type ListedFile, localFileSystem, type OpenFile } from '../storage';
 import type { ByteStream } from '../storage/byte-stream';
-import type { StageControl } from './stage-control';
 
 const REPLAY_BYTES = 256 * 1024;
 
@@ -9,28 +8,31 @@ const REPLAY_BYTES = 256 * 1024;
 const SIZE = 0;
 const HAS_ENDED = 1;
 
-/** How any thread finds a spool, which may still be growing. */
-export interface SpoolHandle {
-  readonly path: string;
+/** How any thread finds a spool. Its size is infinite while it is still growing. */
+export interface SpoolHandle extends Omit<ListedFile, 'name'> {
   readonly extent: BigInt64Array;
 }
 
-/** A spool as a file. A read blocks its thread until the spool holds that range, or has ended. */
-export function openGrowing(file: ListedFile, { extent }: SpoolHandle, control: StageControl): OpenFile {
-  const source = localFileSystem.open(file);
+/** A spool as a file. Through `waitUntil`, a read blocks its thread until the spool holds that range, or has ended. */
+export function openSpool(
+  { path, size, extent }: SpoolHandle,
+  name: string,
+  waitUntil: (isReady: () => boolean) => void,
+): OpenFile {
+  const source = localFileSystem.open({ path, name, size });
   return {
     name: source.name,
     size: source.size,
     read(offset, target): number {
       const end = offset + target.length;
-      control.waitUntil(() => Atomics.load(extent, HAS_ENDED) !== 0n || Atomics.load(extent, SIZE) >= end);
+      waitUntil(() => Atomics.load(extent, HAS_ENDED) !== 0n || Atomics.load(extent, SIZE) >= end);
       return source.read(offset, target);
     },
     close: () => source.close(),
   };
 }
 
-/** A copy of standard input, so that a staged plan can read it twice, on several threads, or again with wider types. */
+/** A copy of a pipe, so that a staged plan can read it twice, on several threads, or again with wider types. */
 export class Spool {
   private readonly extent = new BigInt64Array(new SharedArrayBuffer(16));
 
@@ -40,7 +42,11 @@ export class Spool {
   ) {}
 
   get handle(): SpoolHandle {
-    return { path: this.file.path, extent: this.extent };
+    return {
+      path: this.file.path,
+      size: this.hasEnded ? this.file.size : Number.POSITIVE_INFINITY,
+      extent: this.extent,
+    };
   }
 
   get hasEnded(): boolean {
@@ -59,7 +65,7 @@ export class Spool {
     if (source.ended && source.bufferedBytes === 0) Atomics.store(extent, HAS_ENDED, 1n);
   }
 
-  /** Standard input from its start, copying only as much as is read: a LIMIT can thus end an endless pipe. */
+  /** The pipe from its start, copying only as much as is read: a LIMIT can thus end an endless pipe. */
   async *replay(): AsyncGenerator<Uint8Array> {
     for (let offset = 0; ; ) {
       await this.fill(offset + 1);

@@ -1,0 +1,141 @@
+import { HiveletError, type Span } from '../errors';
+import type { BarePartition, BareTable, SizeListener } from '../formats/bare';
+import { blamesContents, checkBlamedFiles } from '../formats/integrity';
+import { TypeMisfit } from '../formats/misfit';
+import { estimateRows } from '../formats/row-estimate';
+import { type InputFile, setsRowsAside } from '../formats/spec';
+import { typeName } from '../types';
+import type { BareInput, BareName, BareTables } from './bare-tables';
+import { Pipe } from './pipe';
+import type { TableSource } from './table-source';
+
+/** Bare files or a pipe. Their types are guesses, so the binder is told how they were made. */
+export interface BareSource extends TableSource {
+  readonly sampled: BareTable;
+}
+
+type Wanted = BareName & { readonly span?: Span };
+
+/**
+ * The bare tables of one statement. A scan may meet a value that does not fit the type which a sample suggested. The
+ * column is then widened here, and the statement is planned again with the types that this holds.
+ */
+export class StatementSources {
+  private readonly inputs = new Map<string, BareInput | undefined>();
+  private readonly tables = new Map<BareInput, BareTable>();
+  /** The files of the plan that was started last. */
+  private scanned: readonly InputFile[] = [];
+
+  constructor(
+    private readonly all: BareTables,
+    private readonly notice: (message: string) => void,
+  ) {}
+
+  /** The pipes that the statement reads, by the path that their files have in a plan. */
+  get pipes(): ReadonlyMap<string, Pipe> {
+    const pipes = [...this.inputs.values()].filter((input) => input instanceof Pipe);
+    return new Map(pipes.map((pipe) => [pipe.file.path, pipe]));
+  }
+
+  /** Rows that have been read can be read again, which is untrue of a pipe that keeps no copy. */
+  get canRewind(): boolean {
+    return [...this.pipes.values()].every(({ spool }) => spool);
+  }
+
+  /** Samples those of the names that are bare tables, so that `get` can answer at once. */
+  async open(names: readonly Wanted[], onSize?: SizeListener): Promise<void> {
+    for (const name of names.filter((wanted) => !this.inputs.has(keyOf(wanted)))) {
+      await this.opening(name, async () => this.inputs.set(keyOf(name), this.all.find(name)));
+    }
+    // One program may feed several pipes, in turn or in step. It would stall on any that is not being read.
+    const { pipes } = this;
+    if (pipes.size > 1) await Promise.all([...pipes.values()].map((pipe) => pipe.copyAll()));
+    for (const name of names) {
+      const input = this.inputs.get(keyOf(name));
+      if (input === undefined || this.tables.has(input)) continue;
+      await this.opening(name, async () => this.keep(input, await this.all.open(input, onSize)));
+    }
+  }
+
+  get(name: BareName): BareSource | undefined {
+    const input = this.inputs.get(keyOf(name));
+    const table = input === undefined ? undefined : this.tables.get(input);
+    return table && sourceOf(table);
+  }
+
+  /** Notes the files of a plan that is about to run, those of declared tables too. */
+  beginScan(files: readonly InputFile[]): void {
+    this.all.rejects?.protect(files.map(({ path }) => path));
+    this.scanned = files;
+  }
+
+  flushRejects(): void {
+    const message = this.scanned.some(setsRowsAside) ? this.all.rejects?.flush() : undefined;
+    if (message) this.notice(message);
+  }
+
+  /** Mends what made the last scan fail, and says how. An error that cannot be mended is thrown again, or its cause is. */
+  async recover(error: unknown): Promise<string> {
+    const type = error instanceof TypeMisfit ? this.widen(error) : undefined;
+    if (error instanceof TypeMisfit && type !== undefined) {
+      const { position } = error.details;
+      const place = position ? `${position.file}:${position.line}: ` : '';
+      return `${place}column ${error.misfit.column} is read as ${type} from the value '${error.misfit.text}' on`;
+    }
+    await checkBlamedFiles(error, this.scanned);
+    await this.checkBlamedPipes(error);
+    throw error;
+  }
+
+  private async opening(name: Wanted, step: () => Promise<unknown>): Promise<void> {
+    try {
+      await step();
+    } catch (error) {
+      await this.checkBlamedPipes(error);
+      throw error instanceof HiveletError ? error.withDefaults({ span: name.span }) : error;
+    }
+  }
+
+  private async checkBlamedPipes(error: unknown): Promise<void> {
+    for (const pipe of this.pipes.values()) if (blamesContents(error, pipe.file.name)) await pipe.checkIntact();
+  }
+
+  private keep(input: BareInput, table: BareTable): void {
+    this.all.rejects?.protect(table.partitions.flatMap(({ files }) => files.map(({ path }) => path)));
+    const told = this.tables.get(input)?.notices ?? [];
+    this.tables.set(input, table);
+    for (const message of table.notices) if (!told.includes(message)) this.notice(message);
+  }
+
+  /** Makes room for a value that did not fit, and names the new type. It gives nothing if the type is fixed. */
+  private widen({ misfit }: TypeMisfit): string | undefined {
+    const name = misfit.column.toLowerCase();
+    let wider: string | undefined;
+    for (const [input, table] of this.tables) {
+      const index = table.fields.findIndex((field) => field.name.toLowerCase() === name);
+      const holdsFile = table.partitions.some(({ files }) => files.some(({ path }) => path === misfit.path));
+      if (index < 0 || table.fixedTypes.has(name) || !holdsFile) continue;
+      const widened = table.widened(misfit);
+      this.keep(input, widened);
+      wider = typeName(widened.fields[index].type);
+    }
+    return wider;
+  }
+}
+
+function keyOf(name: BareName): string {
+  return name.kind === 'path' ? `'${name.path}'` : name.name;
+}
+
+function sourceOf(sampled: BareTable): BareSource {
+  const { name, fields, partitionFields, partitions } = sampled;
+  return {
+    name,
+    fields,
+    partitionFields,
+    sampled,
+    partitions: (filter) => filter?.(partitions) ?? partitions,
+    files: (chosen) => chosen.map((partition) => (partition as BarePartition).files),
+    statistics: (files) => ({ rows: estimateRows(files) }),
+  };
+}

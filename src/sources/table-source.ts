@@ -1,0 +1,43 @@
+// A `TableSource` is whatever a FROM can name: a table of the warehouse, bare files, or a pipe. It tells the planner
+// its columns, partitions, size and files, and the planner never learns which of those it is.
+//
+// Its methods answer at once, so that planning is synchronous. What has to be waited for, such as a sample of a pipe,
+// is fetched before the statement is bound (see `StatementSources`).
+import type { InputFile } from '../formats/spec';
+import type { Field } from '../types';
+import type { Value } from '../types/values';
+
+export interface TableSource {
+  /** `db.table`, or the name of a bare file. */
+  readonly name: string;
+  readonly fields: readonly Field[];
+  readonly partitionFields: readonly Field[];
+  /** All partitions, or those that match. A table without partition columns has one, with no values. */
+  partitions(filter?: PartitionFilter): readonly Partition[];
+  /** The files of each of these partitions, from one snapshot. Those of other partitions are never listed. */
+  files(partitions: readonly Partition[]): readonly (readonly InputFile[])[];
+  /** Estimates for these files, by which the planner orders joins. */
+  statistics(files: readonly InputFile[]): TableStatistics;
+}
+
+export interface Partition {
+  readonly values: readonly Value[];
+}
+
+/** Keeps the partitions that might hold a wanted row. It takes many at once, since it runs on batches. */
+export type PartitionFilter = (partitions: readonly Partition[]) => readonly Partition[];
+
+export interface TableStatistics {
+  readonly rows: number;
+}
+
+/** The source with only the partitions that match. They are listed once, so estimates and scan see the same files. */
+export function narrowed(source: TableSource, filter?: PartitionFilter): TableSource {
+  const kept = source.partitions(filter);
+  const listed = new Map(source.files(kept).map((files, index) => [kept[index], files]));
+  return {
+    ...source,
+    partitions: (further) => further?.(kept) ?? kept,
+    files: (partitions) => partitions.map((partition) => listed.get(partition) ?? []),
+  };
+}

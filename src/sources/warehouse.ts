@@ -1,0 +1,77 @@
+import { textParser } from '../casts/text-forms';
+import { type Catalog, DEFAULT_PARTITION, fullName, type Layout, type Table, type TablePartition } from '../catalog';
+import { declaredFiles } from '../formats/declared';
+import { isTrue } from '../formats/describing';
+import type { TableDeclaration } from '../formats/format';
+import { estimateRows } from '../formats/row-estimate';
+import type { InputFile } from '../formats/spec';
+import type { QueryContext } from '../settings';
+import { refuseTransactional } from '../storage/listing';
+import type { DataType } from '../types';
+import type { Value } from '../types/values';
+import type { Partition, TableSource } from './table-source';
+
+/** A table that the catalog declares. */
+export function warehouseSource(catalog: Catalog, table: Table, context: QueryContext): TableSource {
+  const stored = new Map<Partition, TablePartition>(
+    table.partitions.map((partition) => [{ values: partitionValues(table, partition) }, partition]),
+  );
+  const all = table.partitionColumns.length > 0 ? [...stored.keys()] : [{ values: [] }];
+  return {
+    name: fullName(table),
+    fields: table.columns,
+    partitionFields: table.partitionColumns,
+    partitions: (filter) => filter?.(all) ?? all,
+    files(partitions): InputFile[][] {
+      if (partitions.length === 0) return [];
+      const chosen = partitions.flatMap((partition) => stored.get(partition) ?? []);
+      return filesOf(catalog, table, chosen, context);
+    },
+    statistics: (files) => ({ rows: estimateRows(files) }),
+  };
+}
+
+/** What a table says of its new files or, given a partition's layout, of that partition's. */
+export function declarationOf(
+  table: Table,
+  { settings }: Pick<QueryContext, 'settings'>,
+  layout: Layout = table,
+): TableDeclaration {
+  const { serde, inputFormat, serdeProperties } = layout.storage;
+  // Where both have a property, the table's wins.
+  const properties = new Map([...serdeProperties, ...table.properties]);
+  return { serde, inputFormat, properties, fields: layout.columns, settings };
+}
+
+/** The values that a partition's rows have in the partition columns. */
+function partitionValues(table: Table, { values }: TablePartition): Value[] {
+  return table.partitionColumns.map(({ type }, i) => parsePartitionValue(type, values[i]));
+}
+
+/** As in Hive, a STRING column shows the default partition by its name, and any other shows NULL. */
+export function parsePartitionValue(type: DataType, text: string): Value {
+  if (text === DEFAULT_PARTITION && type.kind !== 'string') return null;
+  if (type.kind === 'boolean') return /^(true|false)$/i.test(text) ? isTrue(text) : null;
+  return textParser(type)(text);
+}
+
+/** A table without partition columns gives one list. */
+function filesOf(
+  catalog: Catalog,
+  table: Table,
+  partitions: readonly TablePartition[],
+  context: QueryContext,
+): InputFile[][] {
+  const isTransactional = isTrue(table.properties.get('transactional'));
+  const describers = new Map<Layout, ReturnType<typeof declaredFiles>>();
+  return catalog.listFiles(table, partitions).map((files, i) => {
+    if (files.length === 0) return [];
+    const partition = table.partitionColumns.length === 0 ? undefined : partitions[i];
+    const folder = catalog.folderOf(table, partition);
+    for (const { path } of files) refuseTransactional(folder, path, isTransactional);
+    const layout = partition?.layout ?? table;
+    const describe = describers.get(layout) ?? declaredFiles(declarationOf(table, context, layout));
+    describers.set(layout, describe);
+    return files.map(describe);
+  });
+}
