@@ -1,4 +1,5 @@
 import { HiveletError } from '../errors';
+import { type Charset, charsetNamed } from '../text/charsets';
 import type { InputFile } from './spec';
 
 type Bytes = AsyncIterable<Uint8Array>;
@@ -16,23 +17,21 @@ export function compressionOf(head: Buffer): InputFile['compression'] {
 
 /** The standard name of an encoding, or nothing if it is UTF-8. */
 export function canonicalEncoding(label: string | undefined): string | undefined {
-  const name = label === undefined ? 'utf-8' : decoderFor(label).encoding;
+  const name = label === undefined ? 'utf-8' : knownCharset(label).name;
   return name === 'utf-8' ? undefined : name;
 }
 
-/** Tables name encodings as Java does: `ISO8859_1`, `EUC_JP`, `UTF_16LE`, `MS932`. */
-function webLabel(label: string): string {
-  return label.replace(/^(iso8859|euc|utf|koi8|us)_/i, '$1-').replace(/^ms(?=125\d$)/i, 'cp');
+export function knownCharset(label: string): Charset {
+  const charset = charsetNamed(label);
+  if (charset) return charset;
+  throw new HiveletError('usage', `there is no encoding named '${label}'`, {
+    hint: '--encoding takes names such as utf-8, utf-16le, windows-1252 and shift_jis',
+  });
 }
 
-function decoderFor(label: string): InstanceType<typeof TextDecoder> {
-  try {
-    return new TextDecoder(webLabel(label), { fatal: true });
-  } catch {
-    throw new HiveletError('usage', `there is no encoding named '${label}'`, {
-      hint: '--encoding takes names such as utf-8, utf-16le, windows-1252 and shift_jis',
-    });
-  }
+/** How many bytes of a UTF-8 byte order mark a text starts with: 3 or 0. */
+export function byteOrderMarkLength(head: Uint8Array): number {
+  return head[0] === 0xef && head[1] === 0xbb && head[2] === 0xbf ? 3 : 0;
 }
 
 async function* gunzipped(source: Bytes, name: string): Bytes {
@@ -47,14 +46,21 @@ async function* gunzipped(source: Bytes, name: string): Bytes {
 }
 
 async function* transcoded(source: Bytes, name: string, encoding: string): Bytes {
-  const decoder = decoderFor(encoding);
+  const decoder = knownCharset(encoding).newDecoder();
   const decode = (chunk?: Uint8Array): Buffer => {
     try {
-      return Buffer.from(decoder.decode(chunk, { stream: chunk !== undefined }));
+      return Buffer.from(decoder(chunk));
     } catch {
-      throw new HiveletError('data', `${name} is not ${encoding} text`, { hint: 'name its encoding with --encoding' });
+      throw new HiveletError('data', `${name} is not ${encoding} text`, {
+        hint: "name its encoding with --encoding, or with a table's 'serialization.encoding'",
+      });
     }
   };
-  for await (const chunk of source) yield decode(chunk);
+  let isFirst = true;
+  for await (const chunk of source) {
+    // Hadoop drops a UTF-8 mark before the table's encoding is applied.
+    yield decode(isFirst ? chunk.subarray(byteOrderMarkLength(chunk)) : chunk);
+    isFirst = false;
+  }
   yield decode();
 }

@@ -10,6 +10,8 @@ export type TextSpec = LazyTextSpec | CsvSpec | OpenCsvSpec | RegexSpec | JsonSp
 export interface LineSpec {
   readonly headerLines: number;
   readonly footerLines: number;
+  /** A `line.delim` other than the line feed. Hive ends the rows that it writes with it, but reads lines all the same. */
+  readonly lineDelimiter?: string;
 }
 
 /** Hive's LazySimpleSerDe: no quotes, and a cell that does not convert is NULL. */
@@ -145,7 +147,7 @@ export interface InputFile<Spec extends FormatSpec = FormatSpec> extends ListedF
   /** How many rows it has, if it says so itself. */
   readonly rows?: number;
   readonly compression?: 'gzip';
-  /** A label that `TextDecoder` knows, if the text is not UTF-8. */
+  /** The name of a character set, if the text is not UTF-8. */
   readonly encoding?: string;
 }
 

@@ -7,7 +7,7 @@ import { columnOf, idsOf, outputOf, rewriteUp } from './tree';
 
 /** Whether a query is simple enough to stream its rows. It is judged as written, before any rule has run. */
 export function isFetchTask({ shared, outputs }: LogicalPlan, context: QueryContext): boolean {
-  const conversion = setting(context, 'hive.fetch.task.conversion').toLowerCase();
+  const conversion = setting(context, 'hive.fetch.task.conversion');
   if (!['none', 'minimal', 'more'].includes(conversion)) {
     throw new HiveletError('semantic', `hive.fetch.task.conversion must be none, minimal or more, not '${conversion}'`);
   }

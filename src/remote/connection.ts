@@ -37,6 +37,7 @@ export class RemoteConnection implements Connection {
       user: credentials.user,
       cwd: process.cwd(),
       environment: process.env,
+      isRemote: true,
     });
     const configuration = Object.fromEntries([
       ['use:database', database],

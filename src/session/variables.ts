@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import { didYouMean, HiveletError } from '../errors';
 import { SETTINGS, setting } from '../settings';
+import { checkSupported } from '../settings/unsupported';
 import { type Substitution, substitute } from './substitution';
 
 type Namespace = 'hiveconf' | 'hivevar' | 'system' | 'env';
@@ -16,6 +17,8 @@ export interface VariablesOptions {
   readonly environment?: NodeJS.ProcessEnv;
   /** False if the session may not raise the limits that it starts with. */
   readonly tuning?: boolean;
+  /** The statements run on another server, which may follow settings that hivelet does not. */
+  readonly isRemote?: boolean;
 }
 
 export type SavedVariables = Readonly<Record<'settings' | 'hivevar' | 'system', ReadonlyMap<string, string>>>;
@@ -74,7 +77,7 @@ export class Variables {
     const settings = new Map(this.settings);
     for (const [name, value] of overlay) {
       this.checkAllowed(name, value);
-      checkSetting(name, value);
+      this.checkValue(name, value);
       settings.set(name, value);
     }
     return settings;
@@ -92,10 +95,15 @@ export class Variables {
     });
   }
 
+  private checkValue(name: string, value: string): void {
+    if (!this.options.isRemote) checkSupported(name, value);
+    checkSetting(name, value);
+  }
+
   private assign(key: string, value: string): void {
     const [namespace, name] = qualify(key, 'hiveconf');
     if (namespace === 'env') throw new HiveletError('semantic', 'variables of the environment cannot be set');
-    if (namespace === 'hiveconf') checkSetting(name, value);
+    if (namespace === 'hiveconf') this.checkValue(name, value);
     (namespace === 'hiveconf' ? this.settings : this[namespace]).set(name, value);
   }
 

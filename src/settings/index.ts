@@ -12,15 +12,18 @@ export interface QueryContext {
   readonly plugins: readonly string[];
 }
 
-/** The settings that change what hivelet does, with their defaults. Any other is accepted and has no effect. */
+/** The settings that change what hivelet does, with their defaults. `unsupported.ts` lists those that are refused. */
 export const SETTINGS = {
   'hive.auto.convert.join': true,
   'hive.autogen.columnalias.prefix.label': '_c',
   'hive.cli.print.header': false,
+  'hive.compat': '0.12',
+  'hive.decode.partition.name': false,
   'hive.default.fileformat': 'textfile',
   'hive.default.fileformat.managed': 'none',
   'hive.default.nulls.last': false,
   'hive.display.partition.cols.separately': true,
+  'hive.exec.compress.output': false,
   'hive.exec.default.partition.name': '__HIVE_DEFAULT_PARTITION__',
   'hive.exec.drop.ignorenonexistent': true,
   'hive.exec.dynamic.partition': true,
@@ -62,6 +65,18 @@ export const SETTINGS = {
 
 type Settings = typeof SETTINGS;
 
+/** The settings whose value is one of a few words. Those are read in any letter case, and given in lower case. */
+const WORDS: ReadonlySet<keyof Settings> = new Set([
+  'hive.compat',
+  'hive.default.fileformat',
+  'hive.default.fileformat.managed',
+  'hive.exec.dynamic.partition.mode',
+  'hive.fetch.task.conversion',
+  'hive.mapred.mode',
+  'hive.msck.path.validation',
+  'hive.support.quoted.identifiers',
+] as const);
+
 export function setting<Name extends keyof Settings>(
   context: Pick<QueryContext, 'settings'>,
   name: Name,
@@ -80,6 +95,6 @@ function parseSetting(name: keyof Settings, text: string): boolean | number | st
     case 'number':
       return /^-?\d+$/.test(text) ? Number(text) : refuse('a whole number');
     default:
-      return text;
+      return WORDS.has(name) ? text.toLowerCase() : text;
   }
 }

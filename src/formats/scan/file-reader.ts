@@ -2,6 +2,7 @@ import { HiveletError, type Position } from '../../errors';
 import { LIMITS } from '../../errors/limits';
 import { readAtOnce } from '../../storage';
 import type { Flow } from '../../vectors/batch';
+import { byteOrderMarkLength } from '../decode';
 import type { FileReader, ReadRequest } from '../format';
 import type { TextSpec } from '../spec';
 import type { RowReader } from './row-reader';
@@ -29,7 +30,7 @@ export class SplitReader implements FileReader {
     private readonly request: ReadRequest<TextSpec, Overhangs>,
     private readonly rows: RowReader,
   ) {
-    this.dataOffset = rows.dataOffset + this.offsetAfterLines(rows.headerLines);
+    this.dataOffset = rows.dataOffset || this.offsetAfterLines(rows.headerLines) || this.offsetAfterMark();
   }
 
   *read(split: number): Flow {
@@ -118,6 +119,12 @@ export class SplitReader implements FileReader {
       line += countLineEnds(buffer.subarray(0, Math.min(length, count)), count > length ? buffer[length] : undefined);
     }
     return { file: this.request.file.name, line };
+  }
+
+  private offsetAfterMark(): number {
+    const head = Buffer.alloc(3);
+    this.readAt(head, 0, head.length, 0);
+    return byteOrderMarkLength(head);
   }
 
   private offsetAfterLines(lines: number): number {

@@ -1,5 +1,6 @@
 // Text is read a window at a time: the kernel finds the rows and cells of a window, and a `RowReader` for the dialect
 // turns them into batches. A plain file is cut into splits by size, and anything else is read from its start.
+import { HiveletError } from '../../errors';
 import { hasLongDelimiter, longDelimiterReader } from '../bare/long-delimiter';
 import { type FileReader, type FormatCode, OPEN_ENDED, type ReadRequest, type SplitRequest } from '../format';
 import { lazyTextWriter } from '../serde/lazy';
@@ -38,6 +39,12 @@ export const textCode: FormatCode<TextSpec, Overhangs> = {
 
   writer(spec, fields, context) {
     if (spec.kind === 'csv') throw new Error('a bare file is never written');
+    if (spec.lineDelimiter !== undefined) {
+      throw new HiveletError(
+        'unsupported',
+        "line.delim supports only the newline, '\\n', as no other could be read back",
+      );
+    }
     return spec.kind === 'text' ? lazyTextWriter(spec, fields, context) : lineWriter(spec, fields);
   },
 };

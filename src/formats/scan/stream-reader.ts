@@ -2,7 +2,7 @@ import { LIMITS } from '../../errors/limits';
 import { chunksOf } from '../../storage';
 import { ByteStream } from '../../storage/byte-stream';
 import type { Flow } from '../../vectors/batch';
-import { decodedBytes } from '../decode';
+import { byteOrderMarkLength, decodedBytes } from '../decode';
 import type { FileReader, ReadRequest } from '../format';
 import type { RowReader } from './row-reader';
 import { CR, checkRowLength, checkUnfinishedRow, countLineEnds, LF, terminate, type Window } from './window';
@@ -28,6 +28,11 @@ export class StreamReader implements FileReader {
     if (stream.offset < dataOffset) {
       yield stream.fill(dataOffset);
       this.consume(Math.min(dataOffset, stream.bufferedBytes));
+    } else if (stream.offset === 0) {
+      yield stream.fill(1);
+      // A slow pipe's first row may be shorter than a byte order mark, and must not wait for the next.
+      if (stream.buffered()[0] > 0x7f) yield stream.fill(3);
+      stream.consume(byteOrderMarkLength(stream.buffered()));
     }
 
     let headerLines = rows.headerLines;

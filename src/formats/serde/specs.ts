@@ -13,6 +13,7 @@ export const OPENX_SERDE = 'org.openx.data.jsonserde.JsonSerDe';
 /** `kind` is the short name of the table's SerDe. */
 export function textSpecOf(kind: string, table: TableDeclaration): TextSpec {
   const { properties, fields } = table;
+  checkSupported(kind, table);
   const lines = lineSpec(properties);
   switch (kind) {
     case 'json':
@@ -43,6 +44,23 @@ export function textSpecOf(kind: string, table: TableDeclaration): TextSpec {
   }
 }
 
+const LINE_FEED = 10;
+const RECORD_DELIMITER = 'textinputformat.record.delimiter';
+
+/** Refuses the properties that would give other rows in Hive. */
+function checkSupported(kind: string, { properties, settings }: TableDeclaration): void {
+  if (properties.get(RECORD_DELIMITER) ?? settings.get(RECORD_DELIMITER)) {
+    throw new HiveletError('unsupported', `${RECORD_DELIMITER} is not supported: a row of a text table is a line`, {
+      hint: 'turn the delimiter into a line end first, and remove the property or the setting',
+    });
+  }
+  if (kind === 'json' && !/^base64$/i.test(properties.get('json.binary.format') ?? 'base64')) {
+    throw new HiveletError('unsupported', 'json.binary.format supports only base64', {
+      hint: 'declare the column as STRING',
+    });
+  }
+}
+
 const MAPPING = 'mapping.';
 
 function openxOptions(properties: Properties): OpenxOptions {
@@ -60,7 +78,12 @@ function lineSpec(properties: Properties): LineSpec {
     if (/^\d+$/.test(text)) return Number(text);
     throw new HiveletError('semantic', `${key} must be a whole number, not '${text}'`);
   };
-  return { headerLines: count('skip.header.line.count'), footerLines: count('skip.footer.line.count') };
+  const lineDelimiter = properties.get('line.delim');
+  return {
+    headerLines: count('skip.header.line.count'),
+    footerLines: count('skip.footer.line.count'),
+    lineDelimiter: delimiterByte(lineDelimiter, LINE_FEED) === LINE_FEED ? undefined : lineDelimiter,
+  };
 }
 
 // The separators of the fourth level of nesting and below: control bytes with no other use, then those above ASCII.

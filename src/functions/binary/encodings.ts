@@ -1,4 +1,5 @@
 import { HiveletError } from '../../errors';
+import { type Charset, characterCodes, charsetNamed, decodeWhole } from '../../text/charsets';
 import { BIGINT, BINARY, STRING } from '../../types';
 import type { Exact } from '../../types/values';
 import { rememberLast } from '../remember';
@@ -6,26 +7,23 @@ import { scalar, sig, sigWith } from '../signature';
 import { TEXT } from '../text/parameters';
 
 /** Each direction gives `undefined` for input that the character set cannot express. */
-interface Charset {
+interface Coding {
   encode(text: string): Uint8Array | undefined;
   decode(bytes: Uint8Array): string | undefined;
 }
 
-function decoder(label: string, ignoreBOM = true): Charset['decode'] {
-  const options = { fatal: true, ignoreBOM };
-  let decoding = new TextDecoder(label, options);
+function decoder(label: string, ignoreBOM = true): Coding['decode'] {
+  const decoding = new TextDecoder(label, { fatal: true, ignoreBOM });
   return (bytes) => {
     try {
-      // Unless it streams, Node 20 reads windows-1252 as Latin-1.
-      return decoding.decode(bytes, { stream: true }) + decoding.decode();
+      return decoding.decode(bytes);
     } catch {
-      decoding = new TextDecoder(label, options);
       return undefined;
     }
   };
 }
 
-function latin(outside: RegExp): Charset {
+function latin(outside: RegExp): Coding {
   const checked = (text: string): string | undefined => (outside.test(text) ? undefined : text);
   return {
     encode: (text) => (outside.test(text) ? undefined : Buffer.from(text, 'latin1')),
@@ -35,7 +33,7 @@ function latin(outside: RegExp): Charset {
 
 const bigEndian = (text: string): Uint8Array => Buffer.from(text, 'utf16le').swap16();
 
-function markedUtf16(): Charset {
+function markedUtf16(): Coding {
   const [little, big] = ['utf-16le', 'utf-16be'].map((label) => decoder(label, false));
   return {
     encode: (text) => bigEndian(text && `\ufeff${text}`),
@@ -43,47 +41,37 @@ function markedUtf16(): Charset {
   };
 }
 
-/** Node can only decode these, so encoding looks characters up among all sequences of one or two bytes. */
-function legacy(label: string): Charset {
-  const decode = decoder(label);
-  let codes: Map<string | undefined, number[]> | undefined;
-  const tabulate = (): Map<string | undefined, number[]> => {
-    const bytes = Array.from({ length: 256 }, (_, byte) => byte);
-    const leads = bytes.filter((byte) => decode(Uint8Array.of(byte)) === undefined);
-    const sequences = [...leads.flatMap((lead) => bytes.map((byte) => [lead, byte])), ...bytes.map((byte) => [byte])];
-    return new Map(sequences.map((sequence) => [decode(Uint8Array.from(sequence)), sequence]));
-  };
+function legacy(charset: Charset): Coding {
+  let codes: ReadonlyMap<string, Uint8Array> | undefined;
   const encode = (text: string): Uint8Array | undefined => {
-    codes ??= tabulate();
+    codes ??= characterCodes(charset);
     const sequences = Array.from(text, (character) => codes?.get(character));
-    return sequences.every((sequence) => sequence !== undefined) ? Uint8Array.from(sequences.flat()) : undefined;
+    return sequences.every((sequence) => sequence !== undefined) ? Buffer.concat(sequences) : undefined;
   };
-  return { encode, decode };
+  return { encode, decode: (bytes) => decodeWhole(charset, bytes) };
 }
 
-function charsetNamed(name: string): Charset {
-  switch (name.toLowerCase().replace(/[-_]/g, '')) {
-    case 'utf8':
+function codingNamed(name: string): Coding {
+  const charset = charsetNamed(name);
+  switch (charset?.name) {
+    case undefined:
+      throw new HiveletError('semantic', `no character set is named '${name}'`, {
+        hint: 'try UTF-8, UTF-16, UTF-16BE, UTF-16LE, ISO-8859-1 or US-ASCII',
+      });
+    case 'utf-8':
       return { encode: (text) => Buffer.from(text), decode: decoder('utf-8') };
-    case 'usascii':
-    case 'ascii':
+    case 'us-ascii':
       return latin(/[\x80-\uffff]/);
-    case 'iso88591':
-    case 'latin1':
+    case 'iso-8859-1':
       return latin(/[\u0100-\uffff]/);
-    case 'utf16le':
+    case 'utf-16le':
       return { encode: (text) => Buffer.from(text, 'utf16le'), decode: decoder('utf-16le') };
-    case 'utf16be':
+    case 'utf-16be':
       return { encode: bigEndian, decode: decoder('utf-16be') };
-    case 'utf16':
+    case 'utf-16':
       return markedUtf16();
-  }
-  try {
-    return legacy(name);
-  } catch {
-    throw new HiveletError('semantic', `no character set is named '${name}'`, {
-      hint: 'try UTF-8, UTF-16, UTF-16BE, UTF-16LE, ISO-8859-1 or US-ASCII',
-    });
+    default:
+      return legacy(charset as Charset);
   }
 }
 
@@ -104,7 +92,7 @@ export const encodingFunctions = [
     examples: [["hex(encode('é', 'UTF-16LE'))", 'E900']],
     signatures: [
       sigWith([TEXT, TEXT], () => {
-        const charset = rememberLast(charsetNamed);
+        const charset = rememberLast(codingNamed);
         const call = (text: string, name: string): Uint8Array =>
           charset(name).encode(text) ?? inexpressible(`encode cannot write '${text.slice(0, 40)}' in ${name}`);
         return { result: BINARY, call };
@@ -117,7 +105,7 @@ export const encodingFunctions = [
     examples: [["decode(unhex('E9'), 'ISO-8859-1')", 'é']],
     signatures: [
       sigWith([BINARY, TEXT], () => {
-        const charset = rememberLast(charsetNamed);
+        const charset = rememberLast(codingNamed);
         const call = (bytes: Uint8Array, name: string): string =>
           charset(name).decode(bytes) ??
           inexpressible(`decode cannot read the bytes ${hexOf(bytes.subarray(0, 20))} as ${name}`);

@@ -1,3 +1,4 @@
+import { setting } from '../../settings';
 import { BIGINT, type DataType, type DecimalType, DOUBLE, isFloating, isInteger, MAX_PRECISION } from '../../types';
 import { fitDecimal, powerOfTen, withinPrecision } from '../../types/decimal';
 import {
@@ -155,7 +156,9 @@ function decimalDivision(left: DecimalType, right: DecimalType, result: DecimalT
 }
 
 function bindDivision(site: CallSite): ScalarBinding {
-  if (widerOperand(site).kind === 'decimal') return bindDecimals(site, quotientType, decimalDivision);
+  const type = widerOperand(site);
+  const dividesExactly = isInteger(type) && setting(site.context, 'hive.compat') === 'latest';
+  if (type.kind === 'decimal' || dividesExactly) return bindDecimals(site, quotientType, decimalDivision);
   return { parameters: [DOUBLE, DOUBLE], result: DOUBLE, call: (a: number, b: number) => (b === 0 ? null : a / b) };
 }
 

@@ -12,7 +12,7 @@ type Check = 'cartesian.product' | 'large.query' | 'type.safety';
 
 /** The setting that turns a check on, as a hint, or nothing if it is off. `hive.mapred.mode` overrides the others. */
 function enabledBy(check: Check, context: QueryContext): string | undefined {
-  const mode = setting(context, 'hive.mapred.mode').toLowerCase();
+  const mode = setting(context, 'hive.mapred.mode');
   if (mode) return mode === 'strict' ? 'to allow it, SET hive.mapred.mode=nonstrict' : undefined;
   const name = `hive.strict.checks.${check}` as const;
   return setting(context, name) ? `to allow it, SET ${name}=false` : undefined;

@@ -167,8 +167,8 @@ function emptyTable(statement: CreateTable, name: TableName, context: StatementC
 }
 
 function defaultFormat({ external, span }: CreateTable, query: QueryContext): StoredAs {
-  const managed = setting(query, 'hive.default.fileformat.managed').toLowerCase();
-  const name = external || managed === 'none' ? setting(query, 'hive.default.fileformat').toLowerCase() : managed;
+  const managed = setting(query, 'hive.default.fileformat.managed');
+  const name = external || managed === 'none' ? setting(query, 'hive.default.fileformat') : managed;
   return { kind: 'named', name, span };
 }
 

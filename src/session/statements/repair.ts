@@ -62,7 +62,7 @@ function partitionFolders(table: Table, parent: Found, context: StatementContext
       const child = { values: [...parent.values, unescapePathName(value)], path: join(parent.path, entry) };
       return partitionFolders(table, child, context);
     }
-    if (setting(context.query, 'hive.msck.path.validation').toLowerCase() !== 'throw') return [];
+    if (setting(context.query, 'hive.msck.path.validation') !== 'throw') return [];
     throw new HiveletError('data', `the folder ${join(folder, entry)} is not named ${column.name}=VALUE`, {
       hint: 'SET hive.msck.path.validation=skip to leave such folders out',
     });

@@ -1,5 +1,13 @@
-import { compareText, fullName, type Properties, partitionName, type TableOrView } from '../../../catalog';
+import {
+  compareText,
+  fullName,
+  type Properties,
+  partitionName,
+  type TableOrView,
+  unescapePathName,
+} from '../../../catalog';
 import type { Analyze, Show } from '../../../parser/ast';
+import { setting } from '../../../settings';
 import type { Listing, StatementContext } from '../../context';
 import { baseTable, columnIndex, listing, type Of, singleColumn, tableOrView } from '../lookup';
 import { checkPartitioned, existingPartitions, matchingPartitions, partialValues } from '../partition-spec';
@@ -52,7 +60,10 @@ export function showPartitions(statement: Of<Show, 'showPartitions'>, context: S
   checkPartitioned(table, statement.table.span);
   const partitions = matchingPartitions(table, partialValues(table, statement.partition, context));
   const names = partitions.map(({ values }) => partitionName(table.partitionColumns, values));
-  return singleColumn('partition', names);
+  return singleColumn(
+    'partition',
+    setting(context.query, 'hive.decode.partition.name') ? names.map(unescapePathName) : names,
+  );
 }
 
 export function showProperties({ table: name, key }: Of<Show, 'showProperties'>, context: StatementContext): Listing {

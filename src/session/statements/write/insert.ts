@@ -52,10 +52,7 @@ function checkedDestination(destination: Of<Destination, 'table'>, context: Stat
     if (!setting(context.query, 'hive.exec.dynamic.partition')) {
       refuse('dynamic partitions are switched off', span, 'SET hive.exec.dynamic.partition=true');
     }
-    if (
-      staticPartition.length === 0 &&
-      setting(context.query, 'hive.exec.dynamic.partition.mode').toLowerCase() === 'strict'
-    ) {
+    if (staticPartition.length === 0 && setting(context.query, 'hive.exec.dynamic.partition.mode') === 'strict') {
       refuse(
         'in strict mode, one partition column must have a value',
         span,

@@ -5,6 +5,7 @@ import type { WrittenFile } from '../../../exec/execution';
 import { checkFileFormat, substitution, writtenSpec } from '../../../formats/declared';
 import type { Destination } from '../../../planner/bind';
 import type { LogicalPlan } from '../../../planner/plan';
+import { setting } from '../../../settings';
 import { declarationOf } from '../../../sources/warehouse';
 import { contains } from '../../../storage/paths';
 import type { StatementContext, Write } from '../../context';
@@ -84,6 +85,9 @@ function warnOfSurprises(table: Table, folder: string, context: StatementContext
     context.notice(`${fullName(table)} is declared ${formats.declared}, but its new files are ${formats.written}`);
   }
   const format = writtenSpec(declaration);
+  if ('headerLines' in format && setting(context.query, 'hive.exec.compress.output')) {
+    context.notice(`hive.exec.compress.output is not followed: ${fullName(table)} gets the same rows, uncompressed`);
+  }
   if ('headerLines' in format && format.headerLines + format.footerLines > 0) {
     context.notice(
       `${fullName(table)} skips a header or a footer in every file, so, as in Hive, it will skip some of these rows`,
