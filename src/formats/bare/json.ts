@@ -1,12 +1,14 @@
 // The schema of JSON Lines files. A string stays a STRING, since JSON has already said what is a number,
 // unless it is a time that Hive's functions could not read as text: one in ISO 8601, or in the `--date-format`.
 import { HiveletError } from '../../errors';
-import { type Json, JsonNumber, type JsonObject, parseJson } from '../../text/json';
+import { type Json, JsonNumber, type JsonObject, jsonText, parseJson } from '../../text/json';
 import { parseIsoTimestamp } from '../../time/iso';
-import { arrayOf, BOOLEAN, type DataType, mapOf, STRING, structOf, TIMESTAMP } from '../../types';
+import { arrayOf, BOOLEAN, type DataType, type Field, isText, mapOf, STRING, structOf, TIMESTAMP } from '../../types';
+import { isDateOrTimestamp } from '../../types/coercion';
 import { numeralOf } from '../json/convert';
 import { objectOfLine } from '../json/lines';
 import type { JsonSpec } from '../spec';
+import { type ColumnSample, columnSample } from './column-sample';
 import { declaredTypes, isStubborn, misfitsOf, unionOfNames, unknownTypedColumns } from './columns';
 import { looksLikeDate, readMoment } from './dates';
 import { guessFormatted } from './guess';
@@ -58,14 +60,33 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
     return strings?.every(isForeignDate) && !guessFormatted(strings, options) ? [[name.toLowerCase(), strings[0]]] : [];
   };
 
-  return (misfits): Schema => ({
-    fields: names.map((name) => ({ name, type: declaredType(name) ?? guess(name, misfitsOf(name, misfits)) })),
-    formats: files.map(() => spec),
-    ambiguousDates: new Map(names.flatMap(unreadDates)),
-    fixedTypes: declared,
-    notices: [],
-    description: [['format', 'jsonl']],
-  });
+  const sampleOf = ({ name, type }: Field): [string, ColumnSample][] => {
+    if (!isText(type) && !isDateOrTimestamp(type)) return [];
+    const values = sampled(name).filter((value) => value !== null && value !== '');
+    const cells = [...new Set(values.map((value) => (typeof value === 'string' ? value : jsonText(value))))];
+    const spelling = isText(type) ? undefined : guessFormatted(cells, options)?.spelling;
+    const sample = columnSample(cells, { type, spelling: { ...spelling, declared: declared.has(name.toLowerCase()) } });
+    // It is the quotes that make text of a number, so a message shows them.
+    const spoiler = (): string | undefined => {
+      const cell = sample.spoiler();
+      const isNumber = cell !== undefined && readNumeral(cell, '.') !== undefined;
+      return isNumber ? JSON.stringify(values.find((value) => typeof value === 'string') ?? cell) : cell;
+    };
+    return [[name.toLowerCase(), { ...sample, spoiler }]];
+  };
+
+  return (misfits): Schema => {
+    const fields = names.map((name) => ({ name, type: declaredType(name) ?? guess(name, misfitsOf(name, misfits)) }));
+    return {
+      fields,
+      formats: files.map(() => spec),
+      ambiguousDates: new Map(names.flatMap(unreadDates)),
+      samples: new Map(fields.flatMap(sampleOf)),
+      fixedTypes: declared,
+      notices: [],
+      description: [['format', 'jsonl']],
+    };
+  };
 
   function objectsOf(file: string, sample: Sample): JsonObject[] | undefined {
     if (sample.text.length > 0 && textKindOf(file, sample) !== 'json') throw mixedFormats(file, 'JSON Lines');

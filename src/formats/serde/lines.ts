@@ -13,7 +13,7 @@ import { JsonSplitter } from '../json/splitter';
 import { jsonStyle } from '../output/styles';
 import type { LineSplitter } from '../scan/line-splitter';
 import type { FieldColumn, InputFile, JsonSpec, OpenCsvSpec, RegexSpec } from '../spec';
-import { rowWriter } from '../write/rows';
+import { type RowStyle, rowWriter } from '../write/rows';
 import { openCsvSplitter, openCsvStyle, plainLineSplitter } from './opencsv';
 
 export type LineFormatSpec = OpenCsvSpec | RegexSpec | JsonSpec;
@@ -58,12 +58,16 @@ export function lineWriter(spec: LineFormatSpec, fields: readonly Field[]): File
       hint: 'add files to it with LOAD DATA',
     });
   }
-  const style =
-    spec.kind === 'json'
-      ? jsonStyle(spec.openx ? fieldsAsKeys(fields, spec.openx) : fields)
-      : openCsvStyle(spec, fields);
+  const style = spec.kind === 'json' ? jsonLineStyle(spec, fields) : openCsvStyle(spec, fields);
   const write = rowWriter(style);
   return { write, finish: () => undefined };
+}
+
+function jsonLineStyle({ openx }: JsonSpec, fields: readonly Field[]): RowStyle {
+  if (!openx) return jsonStyle(fields);
+  const keyed = fieldsAsKeys(fields, openx);
+  const style = jsonStyle(keyed);
+  return { ...style, valueWriter: (_, column) => style.valueWriter(keyed[column].type, column) };
 }
 
 /** A line that the pattern does not match as a whole is a row of NULLs. */

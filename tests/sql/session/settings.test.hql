@@ -46,9 +46,9 @@ set hive.transform.escape.input=true;
 --> error: hive.transform.escape.input=true is not supported
 set hive.local.time.zone=Asia/Tokyo;
 --> error: TZ
-create table piped (s string) tblproperties ('textinputformat.record.delimiter' = '|');
+create table piped (s string) stored as textfile tblproperties ('textinputformat.record.delimiter' = '|');
 --> error: textinputformat.record.delimiter
-create table barred (s string) tblproperties ('line.delim' = '|');
+create table barred (s string) stored as textfile tblproperties ('line.delim' = '|');
 insert into barred values ('x');
 --> error: line.delim
 set textinputformat.record.delimiter=|;
