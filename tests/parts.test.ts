@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 
 /** Loading one of these would run it. */
-const PROGRAMS = /main\.ts$|worker\.ts$|user-process\.ts$/;
+const PROGRAMS = /main\.ts$|watchdog\.ts$|worker\.ts$|user-process\.ts$/;
 
 // A part is loaded by whichever statement first needs it, so none may count on another having been loaded before.
 test('each part of the program can be the first to load', () => {

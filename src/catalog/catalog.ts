@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, posix, relative, sep } from 'node:path';
 import { didYouMean, explainSystemError, HiveletError, type Span } from '../errors';
+import { uninterrupted } from '../errors/interruption';
 import { localFileSystem } from '../storage';
 import { contains, type Paths, realPath } from '../storage/paths';
 import { nonce, ownedName } from './commit/owner';
@@ -247,24 +248,31 @@ export class Catalog {
     try {
       // A statement that fails, or has nothing to store, must not leave a warehouse behind.
       const trial = this.warehouse.unmade ? attempt() : undefined;
-      const { transaction, result } =
-        trial && !trial.transaction.changesDisk
-          ? trial
-          : this.warehouse.exclusively(() => {
-              const made = attempt();
-              this.warehouse.commit({ moves: made.transaction.plan(), records: made.transaction.records }, staging);
-              return made;
-            });
-      for (const [key, table] of transaction.temporaryTables) {
-        if (table) this.temporaryTables.set(key, table);
-        else this.temporaryTables.delete(key);
+      if (trial && !trial.transaction.changesDisk) {
+        this.commit(trial.transaction, staging);
+        return trial.result;
       }
-      return result;
+      return this.warehouse.exclusively(() => {
+        const { transaction, result } = attempt();
+        this.commit(transaction, staging);
+        return result;
+      });
     } catch (error) {
       throw explainSystemError(error, `write ${(error as NodeJS.ErrnoException).path ?? this.warehouse.root}`);
     } finally {
       staging.discard();
     }
+  }
+
+  private commit(transaction: Transaction, staging: Staging): void {
+    const moves = transaction.plan();
+    uninterrupted(() => {
+      this.warehouse.commit({ moves, records: transaction.records }, staging);
+      for (const [key, table] of transaction.temporaryTables) {
+        if (table) this.temporaryTables.set(key, table);
+        else this.temporaryTables.delete(key);
+      }
+    });
   }
 
   close(): void {

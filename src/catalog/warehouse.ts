@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, unlinkSync, w
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { explainSystemError, HiveletError } from '../errors';
+import { expectCleanup, onInterruption, uninterrupted } from '../errors/interruption';
 import { exists, unlessMissing } from '../storage/paths';
 import {
   applyMoves,
@@ -103,13 +104,18 @@ export class Warehouse {
   exclusively<T>(work: () => T): T {
     if (!this.durable || this.dry) return work();
     return withLock(this.lockPath, this.prepare(), () => {
+      const unlock = (): void => {
+        this.locked = false;
+      };
+      const forget = onInterruption(unlock);
       this.locked = true;
       try {
-        this.recover();
+        uninterrupted(() => this.recover());
         sweepStagings(this.scratch);
         return work();
       } finally {
-        this.locked = false;
+        unlock();
+        forget();
       }
     });
   }
@@ -137,6 +143,7 @@ export class Warehouse {
 
   /** Makes the warehouse if this is its first write, and gives its folder for scratch files. */
   prepare(): string {
+    expectCleanup();
     // A throw-away warehouse is in a folder that all users share, so it must be new, and private.
     if (!this.made && !this.durable) mkdirSync(this.root, { mode: 0o700 });
     this.made = true;

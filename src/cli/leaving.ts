@@ -1,5 +1,6 @@
 // Whatever owns scratch files removes them on `exit`. Leaving by `process.exit` also spares us the wait for worker
 // threads, and for a pipe that never ends.
+import { expectCleanup } from '../errors/interruption';
 
 /** A Hive server may sit on a call for five seconds. */
 const PATIENCE_MS = 15_000;
@@ -9,6 +10,7 @@ let leaving = false;
 
 /** For what an `exit` handler cannot do, such as telling a server to stop. */
 export function beforeLeaving(work: () => Promise<void>): void {
+  expectCleanup();
   farewell = work;
 }
 

@@ -1,11 +1,12 @@
 import { HiveletError } from '../errors';
 import { allowRestrainingOptimiser } from '../exec/threads/optimiser';
-import { interrupt, isLeaving, leave } from './leaving';
+import { isLeaving, leave } from './leaving';
 import { reportBug, reportError } from './messages';
 import { ReaderLeft } from './output';
 import { runProgram } from './program';
+import { handleSignals } from './signals';
 
-const EXIT = { done: 0, failed: 1, usage: 2, bug: 70, interrupted: 130, terminated: 143 };
+const EXIT = { done: 0, failed: 1, usage: 2, bug: 70 };
 
 async function exitCodeFor(error: unknown): Promise<number> {
   if (error instanceof ReaderLeft) return EXIT.done;
@@ -21,8 +22,7 @@ async function fail(error: unknown): Promise<void> {
   if (!isLeaving()) await leave(await exitCodeFor(error));
 }
 
-process.on('SIGINT', () => interrupt(EXIT.interrupted));
-process.on('SIGTERM', () => interrupt(EXIT.terminated));
+handleSignals();
 process.on('uncaughtException', fail);
 
 allowRestrainingOptimiser();

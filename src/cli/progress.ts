@@ -1,3 +1,4 @@
+import { expectCleanup } from '../errors/interruption';
 import { sizeText } from '../errors/wording';
 import type { Progress } from '../session/connection';
 import { tell } from './output';
@@ -23,6 +24,7 @@ export class ProgressBar {
     this.timer = setInterval(() => {
       const elapsed = Date.now() - start;
       if (elapsed < DELAY_MS) return;
+      expectCleanup();
       // A line that wraps could not be erased.
       tell(ERASE_LINE + progressLine(progress(), elapsed).slice(0, (this.terminal.columns || 80) - 1));
       this.visible = true;

@@ -1,9 +1,11 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
-import { HiveletError, isSystemError } from '../errors';
+import { cancellation, HiveletError, isSystemError } from '../errors';
 import { endsStatement } from '../parser';
 import type { Connection } from '../session/connection';
 import { runScript } from '../session/run-script';
@@ -11,8 +13,15 @@ import { complete } from './completion';
 import { reportBug, reportError } from './messages';
 import { ReaderLeft, tell } from './output';
 import type { Presenter } from './presenter';
+import { onCtrlC } from './signals';
 
 const HISTORY_SIZE = 1000;
+
+/** A cancelled statement that has not ended by then is stuck in a worker, or was dropped by the watchdog. */
+const UNWINDING_MS = 300;
+
+/** Ctrl-Cs closer together than this count as one, so that an impatient user does not lose the session. */
+const REPEAT_MS = 2000;
 
 /** Reads statements from the terminal and runs them, until QUIT or Ctrl-D. */
 export async function prompt(connection: Connection, presenter: Presenter): Promise<void> {
@@ -22,6 +31,7 @@ export async function prompt(connection: Connection, presenter: Presenter): Prom
   let running: AbortController | undefined;
   let vocabulary: Promise<string[]> | undefined;
   let closed = false;
+  let cancelledAt = 0;
 
   const terminal = createInterface({
     input: process.stdin,
@@ -44,9 +54,15 @@ export async function prompt(connection: Connection, presenter: Presenter): Prom
   terminal.on('close', () => {
     closed = true;
   });
+  onCtrlC(() => {
+    const isRepeat = Date.now() - cancelledAt < REPEAT_MS;
+    // A later Ctrl-C ends a process whose statement will not stop.
+    if (!running || running.signal.aborted) return isRepeat;
+    cancelledAt = Date.now();
+    running.abort();
+    return true;
+  });
   terminal.on('SIGINT', () => {
-    // A second Ctrl-C ends a process whose statement will not stop.
-    if (running?.signal.aborted) process.kill(process.pid, 'SIGINT');
     if (running) return running.abort();
     terminal.write(null, { ctrl: true, name: 'e' });
     tell('^C\n');
@@ -65,7 +81,10 @@ export async function prompt(connection: Connection, presenter: Presenter): Prom
       saveHistory(historyFile, history);
       lines = [];
       running = new AbortController();
+      // In raw mode Ctrl-C is only a key, which a busy main thread would never read.
+      process.stdin.setRawMode(false);
       if (!(await runTyped(connection, presenter, text, running.signal))) break;
+      if (!closed) process.stdin.setRawMode(true);
       running = undefined;
       vocabulary = undefined;
     }
@@ -82,16 +101,33 @@ async function runTyped(
   text: string,
   signal: AbortSignal,
 ): Promise<boolean> {
+  const ended = new AbortController();
   try {
     const script = { name: '<prompt>', text };
-    return await presenter.present((options) => runScript(connection, script, { ...options, signal }));
+    return await presenter.present((options) =>
+      Promise.race([
+        runScript(connection, script, { ...options, signal }),
+        abandonment(connection, signal, ended.signal),
+      ]),
+    );
   } catch (error) {
     if (error instanceof ReaderLeft) throw error;
     if (!(error instanceof HiveletError)) reportBug(error);
     else if (error.kind === 'cancelled') tell('cancelled\n');
     else await reportError(error);
     return true;
+  } finally {
+    ended.abort();
   }
+}
+
+/** Fails once a cancelled statement has had its time to end, and has been cleaned up after. */
+async function abandonment(connection: Connection, cancelled: AbortSignal, ended: AbortSignal): Promise<never> {
+  // A remote statement is for its server to end.
+  await once(connection.abandonStatement ? cancelled : ended, 'abort', { signal: ended });
+  await setTimeout(UNWINDING_MS, undefined, { signal: ended });
+  await connection.abandonStatement?.();
+  throw cancellation();
 }
 
 /** Makes one entry of a statement's lines, unless a comment would then swallow the rest. The newest entry is first. */

@@ -14,11 +14,12 @@ let jobsMade = 0;
 /** Runs plans. All the statements that it runs, at once or in turn, share its memory budget and its threads. */
 export class Engine {
   private readonly usedPages = new Int32Array(new SharedArrayBuffer(4));
-  private readonly crew: Crew;
+  private crew: Crew;
   private readonly scratch: ScratchPlace;
   private readonly lastingFiles: ScratchFile[] = [];
   private hasSwept = false;
-  private jobsRunning = 0;
+  /** For each job that has begun, the call that ends it. */
+  private readonly running = new Set<(spilled: boolean) => void>();
 
   constructor(private readonly options: EngineOptions) {
     this.crew = new Crew(options);
@@ -41,38 +42,49 @@ export class Engine {
     const counters = new Int32Array(new SharedArrayBuffer(8));
     const job = { id, context, budget, scratch, analyze: options.analyze ?? false, counters };
     const workspace = new Workspace(job);
+    const end = (spilled: boolean): void => {
+      this.running.delete(end);
+      workspace.close();
+      this.crew.endJob(id);
+      workspace.budget.freeAll();
+      if (spilled) removeScratchFiles(scratch);
+      this.watchExit();
+    };
     return new PlanExecution(plan, workspace, options, {
       crew: this.crew,
-      begin: () => this.countJobs(1),
-      end: (spilled) => {
-        workspace.close();
-        this.crew.endJob(id);
-        workspace.budget.freeAll();
-        if (spilled) removeScratchFiles(scratch);
-        this.countJobs(-1);
+      begin: () => {
+        this.running.add(end);
+        this.watchExit();
       },
+      end,
     });
+  }
+
+  /** Ends the jobs that did not stop when they were cancelled. Any worker may be stuck in one, so all are replaced. */
+  async abandonJobs(): Promise<void> {
+    await this.crew.close();
+    this.crew = new Crew(this.options);
+    for (const end of this.running) end(true);
   }
 
   close(): void {
     this.crew.close();
     for (const file of this.lastingFiles.splice(0)) file.remove();
-    this.countJobs(0);
+    this.watchExit();
   }
 
   /** A scratch file that outlives a statement. It is removed at the latest when the engine closes. */
   newScratchFile(): ScratchFile {
     const file = new ScratchFile(this.scratch);
     this.lastingFiles.push(file);
-    this.countJobs(0);
+    this.watchExit();
     return file;
   }
 
   /** For as long as there may be scratch files, an exit removes them. */
-  private countJobs(change: number): void {
-    this.jobsRunning += change;
+  private watchExit(): void {
     process.off('exit', this.removeScratch);
-    if (this.jobsRunning > 0 || this.lastingFiles.length > 0) process.on('exit', this.removeScratch);
+    if (this.running.size > 0 || this.lastingFiles.length > 0) process.on('exit', this.removeScratch);
   }
 
   private readonly removeScratch = (): void => removeScratchFiles(this.scratch);

@@ -13,6 +13,8 @@ export interface Connection {
   execute(statement: ScriptStatement, options?: RunOptions): Promise<Result | Directive>;
   /** The names of tables, columns and functions, for the prompt to complete. */
   vocabulary(): Promise<string[]>;
+  /** Frees what a cancelled statement holds, when it will never end by itself. */
+  abandonStatement?(): Promise<void>;
   close(): Promise<void>;
 }
 

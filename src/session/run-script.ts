@@ -46,6 +46,7 @@ export async function runStatement(
   options: ScriptOptions,
   depth = 0,
 ): Promise<boolean> {
+  await hearSignals();
   const result = await connection.execute(statement, options);
   if (result.kind === 'quit') return false;
   if (result.kind === 'source') {
@@ -62,6 +63,14 @@ export async function runStatement(
     if ('cursor' in result) await result.cursor.return();
   }
   return true;
+}
+
+/**
+ * Most statements never wait for anything, so a script of them would not let the event loop turn. It polls for signals
+ * between one round of immediate callbacks and the next, so one round is not always enough.
+ */
+function hearSignals(): Promise<void> {
+  return new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
 }
 
 /** Lets a statement run to its end, for whoever has no use for its rows. */

@@ -1,6 +1,7 @@
 import { userInfo } from 'node:os';
 import { type Catalog, DEFAULT_DATABASE, type TemporaryTables } from '../catalog';
 import { cancellation, HiveletError } from '../errors';
+import { cleanUpInterrupted } from '../errors/interruption';
 import { functionsOf } from '../functions/registry';
 import { parseStatement } from '../parser';
 import type { Statement } from '../parser/ast';
@@ -146,6 +147,11 @@ export class Session implements Connection {
 
   save(): SavedSession {
     return { state: this.state, variables: this.variables.save() };
+  }
+
+  async abandonStatement(): Promise<void> {
+    await this.host.engine.abandonJobs();
+    cleanUpInterrupted();
   }
 
   async close(): Promise<void> {

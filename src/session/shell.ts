@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Catalog } from '../catalog';
 import { cancellation, HiveletError } from '../errors';
+import { expectCleanup } from '../errors/interruption';
 import type { ShellCommand, Show, Statement } from '../parser/ast';
 import { type Directive, openCursor, type Result } from './connection';
 import { readScript, type Script } from './script';
@@ -110,6 +111,7 @@ function findResource(name: string, { catalog: { paths }, notice }: ShellContext
 async function* runProgram(command: string, { catalog: { paths }, signal }: ShellContext): AsyncGenerator<string> {
   const [{ spawn }, { createInterface }] = await Promise.all([import('node:child_process'), import('node:readline')]);
   const [program, ...args] = command.split(/\s+/);
+  expectCleanup();
   const child = spawn(program, args, { cwd: paths.cwd, stdio: ['ignore', 'pipe', 'inherit'] });
   const ended = new Promise<number | string | Error | null>((resolve) => {
     child.on('error', resolve).on('exit', (code, signalName) => resolve(code ?? signalName));

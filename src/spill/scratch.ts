@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, readdirSync, readSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { explainSystemError, isSystemError } from '../errors';
+import { expectCleanup } from '../errors/interruption';
 
 /** Where scratch files go, and how the names of one statement's start. */
 export interface ScratchPlace {
@@ -52,6 +53,7 @@ export class ScratchFile {
       // Loaded here because it loads crypto, which most runs never need.
       const tmp: typeof import('tmp') = require('tmp');
       const { directory, prefix } = this.place;
+      expectCleanup();
       mkdirSync(directory, { recursive: true });
       return tmp.fileSync({ tmpdir: directory, prefix, mode: 0o600, keep: true, detachDescriptor: true });
     });

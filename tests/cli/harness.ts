@@ -53,9 +53,10 @@ export function until(stream, text) {
     const listen = (chunk) => {
       seen += chunk;
       if (!seen.includes(text)) return;
-      stream.off('data', listen);
+      stream.off('data', listen).off('end', giveUp);
       done(seen);
     };
-    stream.on('data', listen).once('end', () => fail(new Error(`ended without ${text}: ${seen}`)));
+    const giveUp = () => fail(new Error(`ended without ${text}: ${seen}`));
+    stream.on('data', listen).once('end', giveUp);
   });
 }

@@ -7,7 +7,7 @@ const hasScript = spawnSync('script', ['--version']).status === 0;
 
 test.skipIf(!hasScript)('the prompt joins lines, completes names, and outlives errors and Ctrl-C', async () => {
   const { onTerminal, read } = workspace({ 'a.csv': `amount\n${lines(5000, String)}` });
-  const child = onTerminal('TERM=xterm NO_COLOR=1 HIVELET_HISTORY=history hivelet --temp -t a=a.csv');
+  const child = onTerminal('TERM=xterm NO_COLOR=1 HIVELET_HISTORY=history exec hivelet --temp -t a=a.csv');
   const type = (keys, awaited) => {
     child.stdin.write(keys);
     return until(child.stdout, awaited);
@@ -21,6 +21,7 @@ test.skipIf(!hasScript)('the prompt joins lines, completes names, and outlives e
   await type('select count(*) from a x, a y, a z where x.amount + y.amount + z.amount < 0;\r', ' read, ');
   await type('\x03', 'cancelled');
   expect(await type('select 6 * 7;\r', '1 row in')).toContain('42');
+  await type('create database d; use d;\r', 'hivelet (d)> ');
   child.stdin.write('\x04');
   expect(await once(child, 'exit')).toEqual([0, null]);
   expect(read('history')).toMatch(/^select max\(amount\) as top from a;\nselect nope;\n/);

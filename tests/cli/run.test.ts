@@ -207,7 +207,7 @@ describe('signals', () => {
     const child = workspace({ 'a.csv': lateText }).start("select * from 'a.csv'");
     await once(child.stdout, 'readable');
     child.kill('SIGTERM');
-    expect(await once(child, 'exit')).toEqual([143, null]);
+    expect(await once(child, 'exit')).toEqual([null, 'SIGTERM']);
   });
 });
 

@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { HiveletError, isSystemError } from '../../errors';
-import { unlessMissing } from '../../storage/paths';
+import { onInterruption } from '../../errors/interruption';
+import { exists, unlessMissing } from '../../storage/paths';
 import { isAbandoned, ownedName } from './owner';
 
 const PATIENCE_MS = 120_000;
@@ -16,17 +17,17 @@ const POLL_MS = 5;
 export function withLock<T>(path: string, scratch: string, work: () => T): T {
   const owner = ownedName();
   const claim = join(scratch, owner);
-  mkdirSync(join(claim, owner), { recursive: true });
+  const release = (): void => {
+    for (const folder of [join(path, owner), join(claim, owner), claim]) if (exists(folder)) rmdirSync(folder);
+  };
+  const forget = onInterruption(release);
   try {
+    mkdirSync(join(claim, owner), { recursive: true });
     waitFor(path, () => isVacant(path) && take(claim, path));
-  } catch (error) {
-    rmSync(claim, { recursive: true, force: true });
-    throw error;
-  }
-  try {
     return work();
   } finally {
-    rmdirSync(join(path, owner));
+    release();
+    forget();
   }
 }
 

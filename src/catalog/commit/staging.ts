@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { onInterruption } from '../../errors/interruption';
 import { contains, exists, unlessMissing } from '../../storage/paths';
 import { isAbandoned, ownedName } from './owner';
 
@@ -13,6 +14,7 @@ export class Staging {
   private readonly hosts: { readonly folder: string; readonly device: number; readonly scratch: string }[] = [];
   private count = 0;
   private kept = false;
+  private forgetCleanup?: () => void;
 
   /** `prepare` makes the warehouse at `root` if need be, and gives the folder for all stagings in it. */
   constructor(
@@ -43,12 +45,15 @@ export class Staging {
   }
 
   discard(): void {
-    const [home] = this.hosts.splice(0);
+    const [home] = this.hosts;
     if (home && !this.kept) removeStaging(home.scratch);
+    this.hosts.length = 0;
+    this.forgetCleanup?.();
   }
 
   private open(folder: string): string {
     if (this.hosts.length === 0) {
+      this.forgetCleanup = onInterruption(() => this.discard());
       const home = join(this.prepare(), this.name);
       mkdirSync(home);
       this.hosts.push({ folder: this.root, device: statSync(home).dev, scratch: home });

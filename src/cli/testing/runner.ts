@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { displayFormatter } from '../../casts/text-forms';
 import { HiveletError } from '../../errors';
+import { expectCleanup } from '../../errors/interruption';
 import { printable } from '../../errors/wording';
 import type { Connection } from '../../session/connection';
 import type { Host } from '../../session/host';
@@ -69,6 +70,7 @@ async function inSandbox(
   options: TestOptions,
   work: (session: Session) => Promise<void>,
 ): Promise<void> {
+  expectCleanup();
   const folder = mkdtempSync(join(tmpdir(), 'hivelet-test-'));
   const remove = (): void => rmSync(folder, { recursive: true, force: true });
   process.on('exit', remove);

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { HiveletError } from '../../errors';
+import { expectCleanup } from '../../errors/interruption';
 import type { Column } from '../../expr/expr';
 import { openText } from '../../formats/scan';
 import { lazyTextWriter } from '../../formats/serde/lazy';
@@ -35,6 +36,7 @@ export function scriptSource(spec: ScriptSpec, workspace: Workspace): Source {
       const { spawn }: typeof import('node:child_process') = require('node:child_process');
       const folder = folderOfAddedFiles(workspace);
       const [program, ...args] = wordsOf(spec.op.command);
+      expectCleanup();
       const child = spawn(program, args, {
         cwd: folder,
         env: environmentOf(spec.op, workspace, folder),
@@ -123,6 +125,7 @@ function folderOfAddedFiles({ context, job }: Workspace): string | undefined {
   const paths = context.settings.get('hive.added.files.path')?.split(',').filter(Boolean) ?? [];
   if (paths.length === 0) return undefined;
   mkdirSync(job.scratch.directory, { recursive: true });
+  expectCleanup();
   const folder = mkdtempSync(join(job.scratch.directory, `${job.scratch.prefix}-`));
   for (const [name, path] of new Map(paths.map((path) => [basename(path), path])))
     symlinkSync(path, join(folder, name));

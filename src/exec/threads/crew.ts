@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { packagePath } from '../../assets';
 import { HiveletError } from '../../errors';
+import { expectCleanup } from '../../errors/interruption';
 import { ownerOfThread } from '../../memory/addresses';
 import { heap, type Thread, thread } from '../../memory/kernel';
 import { type Outcome, runStage } from '../driver';
@@ -109,8 +110,9 @@ export class Crew {
     this.broadcast({ kind: 'jobEnded', jobId });
   }
 
-  close(): void {
-    for (const worker of this.workers.splice(0)) worker.terminate();
+  /** Resolves once no worker runs. */
+  async close(): Promise<void> {
+    await Promise.all(this.workers.splice(0).map((worker) => worker.terminate()));
   }
 
   private broadcast(message: ToWorker): void {
@@ -120,6 +122,10 @@ export class Crew {
   private receive(message: FromWorker, worker: Worker): void {
     if (message.kind === 'working') {
       if (++this.workersWorking === this.options.threads - 1) restrainOptimiser();
+      return;
+    }
+    if (message.kind === 'expectCleanup') {
+      expectCleanup();
       return;
     }
     const { stageId } = message;

@@ -12,5 +12,7 @@ export type ToWorker =
 export type FromWorker =
   // It has begun its first stage, and so has loaded most of the code that it will need.
   | { readonly kind: 'working' }
+  // It is about to make something that the main thread must remove if a signal ends the process.
+  | { readonly kind: 'expectCleanup' }
   | { readonly kind: 'chunk'; readonly stageId: number; readonly chunk: Chunk }
   | { readonly kind: 'outcome'; readonly stageId: number; readonly outcome: Outcome };

@@ -1,4 +1,5 @@
 import { type MessagePort, parentPort } from 'node:worker_threads';
+import { setInterruptionGuard } from '../../errors/interruption';
 import { runStage } from '../driver';
 import type { Chunk } from '../operators/deliver';
 import { StageControl } from '../stage-control';
@@ -12,6 +13,8 @@ const untaken = new Map<number, (() => void)[]>();
 let hasWorked = false;
 
 const reply = (message: FromWorker): void => port.postMessage(message);
+
+setInterruptionGuard({ expectCleanup: () => reply({ kind: 'expectCleanup' }) });
 
 async function help({ stageId, job, stage }: Extract<ToWorker, { kind: 'stage' }>): Promise<void> {
   if (job.context.plugins.length > 0) {

@@ -1,0 +1,1 @@
+require('./launch.js').run('src/cli/watchdog.ts');
