@@ -6,6 +6,7 @@ import { uninterrupted } from '../errors/interruption';
 import { localFileSystem } from '../storage';
 import { contains, type Paths, realPath } from '../storage/paths';
 import { nonce, ownedName } from './commit/owner';
+import { isDiskFull } from './commit/reserve';
 import type { Staging } from './commit/staging';
 import { type DataFile, dataFiles } from './listing';
 import {
@@ -241,6 +242,32 @@ export class Catalog {
    * It may be run twice, so it should do nothing but read and ask.
    */
   change<T>(build: (transaction: Transaction) => T, staging: Staging = this.warehouse.stage()): T {
+    return this.changing(() => this.attemptChange(build, staging));
+  }
+
+  /** A change that deletes files, and so must work on a full disk. */
+  reclaim<T>(build: (transaction: Transaction) => T): T {
+    return this.changing(() => {
+      try {
+        return this.attemptChange(build, this.warehouse.stage());
+      } catch (error) {
+        if (!isDiskFull(error) || !this.warehouse.reserve.release()) throw error;
+        return this.attemptChange(build, this.warehouse.stage());
+      }
+    });
+  }
+
+  private changing<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw explainSystemError(error, `write ${(error as NodeJS.ErrnoException).path ?? this.warehouse.root}`);
+    } finally {
+      this.warehouse.reserve.fill();
+    }
+  }
+
+  private attemptChange<T>(build: (transaction: Transaction) => T, staging: Staging): T {
     const attempt = (): { readonly transaction: Transaction; readonly result: T } => {
       const transaction = new Transaction(this.warehouse, staging, (path) => this.guard(path));
       return { transaction, result: build(transaction) };
@@ -257,8 +284,6 @@ export class Catalog {
         this.commit(transaction, staging);
         return result;
       });
-    } catch (error) {
-      throw explainSystemError(error, `write ${(error as NodeJS.ErrnoException).path ?? this.warehouse.root}`);
     } finally {
       staging.discard();
     }

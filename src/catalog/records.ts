@@ -38,23 +38,6 @@ export function decodeVersioned<T>(text: string, path: string, decode: (json: Js
   }
 }
 
-/** `revision` makes each version of a file differ from the last, which is how a reader notices a commit. */
-export function encodeRecord(record: CatalogRecord, revision: string): string {
-  if (!('kind' in record)) return encodeVersioned({ revision, ...record });
-  // Most partitions share one layout, which is written once.
-  const places = new Map<Layout, number>();
-  const texts = new Map<string, number>();
-  const layouts: Layout[] = [];
-  for (const layout of new Set(record.partitions.map((partition) => partition.layout))) {
-    const text = encodeVersioned(layout);
-    const place = texts.get(text) ?? layouts.push(layout) - 1;
-    texts.set(text, place);
-    places.set(layout, place);
-  }
-  const partitions = record.partitions.map((partition) => ({ ...partition, layout: places.get(partition.layout) }));
-  return encodeVersioned({ revision, ...record, layouts, partitions });
-}
-
 export function decodeRecord(key: string, text: string, path: string): CatalogRecord {
   return decodeVersioned(text, path, (json) => {
     const record = key.startsWith(DATABASES) ? databaseFrom(json) : tableFrom(json);

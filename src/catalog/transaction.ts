@@ -5,6 +5,7 @@ import { contains, exists, unlessMissing } from '../storage/paths';
 import type { Move } from './commit/journal';
 import { SCRATCH_PREFIX, type Staging } from './commit/staging';
 import type { Database, Table, TableName, TableOrView } from './model';
+import { partitionsToStore } from './partitions';
 import { compareText, partitionName } from './names';
 import { type CatalogRecord, databaseKey, tableKey } from './records';
 import type { Warehouse } from './warehouse';
@@ -38,10 +39,7 @@ export class Transaction {
 
   /** Also call it for a table whose files alone change: readers watch the record. */
   put(table: TableOrView): void {
-    const partitions = table.partitions
-      .map((partition) => ({ partition, name: partitionName(table.partitionColumns, partition.values) }))
-      .sort((a, b) => compareText(a.name, b.name))
-      .map(({ partition }) => partition);
+    const partitions = partitionsToStore(table);
     if (table.kind === 'table' && table.temporary) this.temporaryTables.set(tableKey(table), { ...table, partitions });
     else this.records.set(tableKey(table), { ...table, partitions });
   }

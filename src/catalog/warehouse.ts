@@ -17,8 +17,10 @@ import {
 } from './commit/journal';
 import { isHeld, waitFor, withLock } from './commit/lock';
 import { nonce } from './commit/owner';
+import { Reserve } from './commit/reserve';
 import { Staging, sweepStagings } from './commit/staging';
 import { unescapePathName } from './names';
+import { RecordFiles } from './record-files';
 import { type CatalogRecord, decodeRecord, encodeRecord, RECORD_SUFFIX } from './records';
 
 export interface WarehouseOptions {
@@ -44,15 +46,17 @@ export class Warehouse {
   readonly system: string;
   readonly dry: boolean;
   readonly listsFiles: boolean;
+  readonly reserve: Reserve;
   private readonly durable: boolean;
   private readonly overlay = new Map<string, CatalogRecord | undefined>();
-  private readonly parsed = new Map<string, { readonly text: string; readonly record: CatalogRecord }>();
+  private readonly files = new RecordFiles();
   private made = false;
   private locked = false;
 
   constructor({ folder, dry = false, listsFiles = !dry }: WarehouseOptions) {
     this.root = resolve(folder ?? join(tmpdir(), `hivelet-${process.pid}-${nonce()}`));
     this.system = join(this.root, '.hivelet');
+    this.reserve = new Reserve(join(this.system, 'reserve'));
     this.durable = folder !== undefined;
     this.dry = dry;
     this.listsFiles = listsFiles;
@@ -62,13 +66,7 @@ export class Warehouse {
   read(key: string): CatalogRecord | undefined {
     if (!this.durable || this.overlay.has(key)) return this.overlay.get(key);
     const path = this.recordPath(key);
-    const text = this.settled(() => readFileSync(path, 'utf8'), path);
-    if (text === undefined) return undefined;
-    const known = this.parsed.get(key);
-    if (known?.text === text) return known.record;
-    const record = decodeRecord(key, text, path);
-    this.parsed.set(key, { text, record });
-    return record;
+    return this.settled(() => this.files.read(key, path), path);
   }
 
   /** The names of the records whose keys are in this folder. */
@@ -184,11 +182,14 @@ export class Warehouse {
   private stageRecords(records: Changes['records'], staging: Staging): Move[] {
     return [...records].map(([key, record]) => {
       const to = this.recordPath(key);
-      if (!record) return { to };
+      if (!record) {
+        this.files.forget(key);
+        return { to };
+      }
       const folder = dirname(to);
       if (mkdirSync(folder, { recursive: true })) syncParents([folder, dirname(folder)]);
       const from = staging.pathNear(this.root);
-      writeFileSync(from, encodeRecord(record, nonce()), { flush: true });
+      this.reserve.cover(this.files.stage(key, record, from));
       return { from, to };
     });
   }

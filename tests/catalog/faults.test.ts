@@ -22,7 +22,7 @@ async function everyRow(session) {
 }
 
 /** Runs the statement once for each call that it makes to change the disk, with a fault at that call. */
-async function* faultyRuns(statement, fault) {
+async function* faultyRuns(statement, fault, env = {}) {
   const root = scratchFolder();
   const [work, saved] = [join(root, 'work'), join(root, 'saved')];
   mkdirSync(work);
@@ -36,7 +36,7 @@ async function* faultyRuns(statement, fault) {
   for (let step = 1; ; step++) {
     rmSync(work, { recursive: true });
     cpSync(saved, work, { recursive: true });
-    const run = await hivelet(work, statement, { FAULT: fault, FAULT_AT: String(step) });
+    const run = await hivelet(work, statement, { ...env, FAULT: fault, FAULT_AT: String(step) });
     if (!run.stderr.includes('fault\n')) return expect(run.stderr).toBe('');
     const found = await everyRow(session);
     expect([before, after], `at step ${step}`).toContain(found);
@@ -73,4 +73,24 @@ test('a full disk at any step gives a clear error and whole tables', { timeout: 
     else expect([code, stderr]).toEqual([1, expect.stringContaining('no space left on device')]);
     if (code !== 0) expect(committed, stderr).toBe(stderr.includes('the next statement will finish it'));
   }
+});
+
+describe('on a disk with no room but the reserve', { timeout: 300_000 }, () => {
+  const FULL = { FULL_WHILE: 'warehouse/.hivelet/reserve/blocks' };
+
+  test('whatever deletes still works, one after another, and nothing else does', async () => {
+    const cwd = scratchFolder();
+    const session = await sessionIn(cwd);
+    await session.run(`${SET_UP}; create database d; create table d.t as select 1; create table u as select 1`);
+    const script = `alter table parts drop partition (k = 1); select n from parts; truncate table parts;
+      select count(*) from parts; drop table u; drop database d cascade; show databases; create table v (n int)`;
+    const stderr = expect.stringContaining('no space left on device');
+    expect(await hivelet(cwd, script, FULL)).toEqual({ code: 1, stdout: '2\n0\ndefault\n', stderr });
+    expect(await linesOf(session, 'show tables')).toEqual(['outside', 'parts']);
+  });
+
+  test('a DROP that is killed at any step is done or not done', async () => {
+    const runs = await collect(faultyRuns('alter table parts drop partition (k = 1)', 'kill', FULL));
+    expect(runs.map((run) => (run.committed ? 'y' : 'n')).join('')).toMatch(/^n+y+$/);
+  });
 });

@@ -44,7 +44,7 @@ export function alterDatabase({ name, action }: AlterDatabase, { catalog }: Stat
 
 export function dropDatabase({ name, ifExists, cascade }: DropDatabase, context: StatementContext): undefined {
   const { catalog } = context;
-  catalog.change((transaction) => {
+  catalog.reclaim((transaction) => {
     if (ifExists && !catalog.findDatabase(name.text)) return;
     const database = catalog.database(name.text, name.span);
     if (database.name === DEFAULT_DATABASE) refuse('the default database cannot be dropped', name.span);

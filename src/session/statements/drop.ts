@@ -13,7 +13,7 @@ export function ignoresMissing(ifExists: boolean, { query }: StatementContext): 
 
 export function dropTable({ object, name, ifExists }: DropTable, context: StatementContext): undefined {
   const { catalog } = context;
-  catalog.change((transaction) => {
+  catalog.reclaim((transaction) => {
     if (ignoresMissing(ifExists, context) && !catalog.find(tableName(name, context))) return;
     const table = tableOrView(name, context);
     if (table.kind === object) {
@@ -38,7 +38,7 @@ export function removeTable(transaction: Transaction, table: TableOrView, catalo
 
 export function truncateTable({ name, partition }: TruncateTable, context: StatementContext): undefined {
   const { catalog } = context;
-  catalog.change((transaction) => {
+  catalog.reclaim((transaction) => {
     const table = baseTable(name, context, 'TRUNCATE');
     if (table.external) refuse(`${fullName(table)} is external, so it cannot be truncated`, name.span);
     const whole = table.partitionColumns.length === 0 && partition.length === 0;

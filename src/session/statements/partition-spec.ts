@@ -1,5 +1,5 @@
 import { textFormatter } from '../../casts/text-forms';
-import { DEFAULT_PARTITION, fullName, partitionName, type TableOrView, type TablePartition } from '../../catalog';
+import { DEFAULT_PARTITION, fullName, type TableOrView, type TablePartition } from '../../catalog';
 import type { Span } from '../../errors';
 import type { PartitionSpec } from '../../parser/ast';
 import { setting } from '../../settings';
@@ -86,8 +86,4 @@ export function onePartition(
   if (spec.length === 0) return undefined;
   fullValues(table, spec, spec[0].span, context);
   return existingPartitions(table, spec, context)[0];
-}
-
-export function partitionsByName({ partitions, partitionColumns }: TableOrView): Map<string, TablePartition> {
-  return new Map(partitions.map((partition) => [partitionName(partitionColumns, partition.values), partition]));
 }

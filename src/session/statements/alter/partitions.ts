@@ -5,6 +5,7 @@ import {
   type Layout,
   layoutOf,
   locationOf,
+  PartitionSet,
   partitionName,
   type Table,
   type TableOrView,
@@ -19,7 +20,7 @@ import { type Field, sameType } from '../../../types';
 import { comparatorFor } from '../../../types/compare';
 import type { StatementContext } from '../../context';
 import { ignoresMissing } from '../drop';
-import { baseTable, columnIndex, type Of, refuse } from '../lookup';
+import { baseTable, columnIndex, lower, type Of, refuse } from '../lookup';
 import {
   canonicalValue,
   checkPartitioned,
@@ -27,7 +28,7 @@ import {
   fullValues,
   onePartition,
   partialValues,
-  partitionsByName,
+  partitionText,
 } from '../partition-spec';
 import type { Alteration } from './alteration';
 
@@ -36,7 +37,7 @@ export function addPartitions(
   { table, statement, transaction, context }: Alteration,
 ): TableOrView {
   const { catalog } = context;
-  const partitions = partitionsByName(table);
+  const partitions = new PartitionSet(table);
   const layout: Layout =
     table.kind === 'table'
       ? layoutOf(table)
@@ -59,7 +60,7 @@ export function addPartitions(
     partitions.set(name, partition);
     if (table.kind === 'table') transaction.makeFolder(catalog.folderOf(table, partition));
   }
-  return { ...table, partitions: [...partitions.values()] };
+  return { ...table, partitions: partitions.toList() };
 }
 
 /** Hive takes a partition's relative location to be under its table's. */
@@ -71,10 +72,14 @@ function partitionLocation(table: TableOrView, text: string, { catalog }: Statem
 export function dropPartitions(action: Of<AlterAction, 'dropPartitions'>, alteration: Alteration): TableOrView {
   const { table, statement, transaction, context } = alteration;
   checkPartitioned(table, statement.name.span);
+  const partitions = new PartitionSet(table);
+  const isCanonical = hasCanonicalValues(table, context);
   const dropped = new Set(
     action.partitions.flatMap((conditions) => {
       const tests = conditions.map((condition) => partitionTest(table, condition, context));
-      const found = table.partitions.filter((partition) => tests.every((test) => test(partition)));
+      const name = isCanonical ? nameSpelledBy(conditions, table, context) : undefined;
+      const candidates = name === undefined ? table.partitions : [partitions.get(name) ?? []].flat();
+      const found = candidates.filter((partition) => tests.every((test) => test(partition)));
       if (found.length > 0 || ignoresMissing(action.ifExists, context)) return found;
       return refuse(`${fullName(table)} has no such partition`, conditions[0].span);
     }),
@@ -84,7 +89,37 @@ export function dropPartitions(action: Of<AlterAction, 'dropPartitions'>, altera
     for (const folder of folders) transaction.remove(folder);
     removeEmptiedParents(table, folders, alteration);
   }
-  return { ...table, partitions: table.partitions.filter((partition) => !dropped.has(partition)) };
+  for (const partition of dropped) partitions.delete(partition);
+  const remaining = partitions.toList();
+  if (isCanonical) canonicalLists.set(remaining, table.partitionColumns);
+  return { ...table, partitions: remaining };
+}
+
+/** What a DROP leaves of a canonical list is canonical too, for as long as the columns stay the same. */
+const canonicalLists = new WeakMap<readonly TablePartition[], readonly Field[]>();
+
+/** Whether equal values are spelled alike. They may not be once a column has changed its type: `01` and `1` as INT. */
+function hasCanonicalValues({ partitions, partitionColumns }: TableOrView, context: StatementContext): boolean {
+  if (canonicalLists.get(partitions) === partitionColumns) return true;
+  return partitionColumns.every((column, index) =>
+    partitions.every(({ values }) => {
+      const value = parsePartitionValue(column.type, values[index]);
+      return value === null || partitionText(column, value, context) === values[index];
+    }),
+  );
+}
+
+/** The name of the one partition that the conditions can match, if they give every column a value. */
+function nameSpelledBy(
+  conditions: readonly PartitionCondition[],
+  { partitionColumns }: TableOrView,
+  context: StatementContext,
+): string | undefined {
+  const values = partitionColumns.flatMap((field) => {
+    const given = conditions.find(({ column, operator }) => operator === '=' && lower(column) === field.name);
+    return given?.value ? [canonicalValue(field, given.value, given.span, context)] : [];
+  });
+  return values.length === partitionColumns.length ? partitionName(partitionColumns, values) : undefined;
 }
 
 const HOLDS: Record<PartitionCondition['operator'], (order: number) => boolean> = {
@@ -136,7 +171,7 @@ export function renamePartition(to: PartitionSpec, alteration: Alteration<Table>
     onePartition(table, statement.partition, context) ?? refuse('name the partition to rename', statement.span);
   const values = fullValues(table, to, statement.span, context);
   const name = partitionName(table.partitionColumns, values);
-  if (partitionsByName(table).has(name)) refuse(`${fullName(table)} already has the partition ${name}`, to[0].span);
+  if (new PartitionSet(table).has(name)) refuse(`${fullName(table)} already has the partition ${name}`, to[0].span);
   const renamed = { ...old, values, location: table.external ? locationOf(table, old) : undefined };
   if (!table.external) transaction.move(catalog.folderOf(table, old), catalog.folderOf(table, renamed));
   return { ...table, partitions: table.partitions.map((partition) => (partition === old ? renamed : partition)) };
@@ -158,7 +193,7 @@ export function exchangePartitions(
     refuse('the partition columns that are given must be the first ones', action.partition[0].span);
   }
   const leaving = new Set(existingPartitions(source, action.partition, context));
-  const present = partitionsByName(table);
+  const present = new PartitionSet(table);
   const arriving = [...leaving].map((partition) => {
     const name = partitionName(table.partitionColumns, partition.values);
     if (present.has(name)) refuse(`${fullName(table)} already has the partition ${name}`, span);

@@ -1,4 +1,11 @@
-import { fullName, locationOf, type Properties, type Table, type TableOrView } from '../../../catalog';
+import {
+  fullName,
+  locationOf,
+  type Properties,
+  type Table,
+  type TableOrView,
+  type Transaction,
+} from '../../../catalog';
 import type { AlterAction, AlterTable, QualifiedName } from '../../../parser/ast';
 import type { StatementContext } from '../../context';
 import { withoutExternal } from '../create-table';
@@ -13,13 +20,15 @@ import { addPartitions, dropPartitions, exchangePartitions, renamePartition } fr
 export async function alterTable(statement: AlterTable, context: StatementContext): Promise<undefined> {
   const { action, name, object } = statement;
   await checkDefaults('columns' in action ? action.columns : 'column' in action ? [action.column] : [], context);
-  context.catalog.change((transaction) => {
+  const build = (transaction: Transaction): void => {
     const table = tableOrView(name, context);
     if (table.kind !== object)
       refuse(`${fullName(table)} is a ${table.kind}`, name.span, `use ALTER ${table.kind.toUpperCase()}`);
     const altered = alter(action, { table, statement, transaction, context });
     transaction.put(altered.kind === 'table' ? checkedTable(altered, name.span) : altered);
-  });
+  };
+  if (action.kind === 'dropPartitions') context.catalog.reclaim(build);
+  else context.catalog.change(build);
 }
 
 const ON_PARTITIONS: ReadonlySet<AlterAction['kind']> = new Set([

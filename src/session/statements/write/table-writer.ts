@@ -4,6 +4,7 @@ import {
   fullName,
   type Layout,
   layoutOf,
+  PartitionSet,
   partitionName,
   type Staging,
   type Table,
@@ -23,14 +24,14 @@ import { localFileSystem } from '../../../storage';
 import { refuseTransactional } from '../../../storage/listing';
 import type { StatementContext } from '../../context';
 import { type Of, refuse } from '../lookup';
-import { partitionsByName, partitionText } from '../partition-spec';
+import { partitionText } from '../partition-spec';
 import { tableTarget } from './targets';
 
 const MAX_FILE_NAME_BYTES = 255;
 
 /** Puts one statement's new files into one table, making the partitions that they need. */
 export class TableWriter {
-  private readonly partitions: Map<string, TablePartition>;
+  private readonly partitions: PartitionSet;
   private readonly layout: Layout;
   private readonly opened = new Set<string>();
   private readonly extension: string;
@@ -41,7 +42,7 @@ export class TableWriter {
     private readonly transaction: Transaction,
     private readonly context: StatementContext,
   ) {
-    this.partitions = partitionsByName(table);
+    this.partitions = new PartitionSet(table);
     this.layout = layoutOf(table);
     this.extension = formatOfSpec(writtenSpec(declarationOf(table, context.query))).extensions[0] ?? '';
   }
@@ -90,7 +91,7 @@ export class TableWriter {
   }
 
   finish(): void {
-    this.transaction.put({ ...this.table, partitions: [...this.partitions.values()] });
+    this.transaction.put({ ...this.table, partitions: this.partitions.toList() });
   }
 
   private byPartition(
