@@ -1,7 +1,7 @@
 // Cuts the program into the parts that `bin/launch.js` loads: about one for each folder of the source.
 // esbuild reads an import from outside a bundle anew at each use, as in `import_sort.sortSink(…)`. The loader can thus
 // wait for that use, and a run pays only for the parts that it touches.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { build } from 'esbuild';
 import { bundle } from './bundling.mjs';
@@ -73,7 +73,13 @@ function entryOf(modules) {
     const specifier = JSON.stringify(PACKAGES.includes(module) ? module : `./${module}`);
     const target = `module.exports[${JSON.stringify(module)}]`;
     if (names.has(WHOLE)) return `import * as m${index} from ${specifier}; ${target} = m${index};`;
-    const fields = [...names].map((name) => `${name}: m${index}.${name}`);
+    const source = readFileSync(module, 'utf8');
+    const fields = [...names].map((name) =>
+      // A variable must be read anew at each use. Anything else is cheaper to copy.
+      source.includes(`export let ${name}`)
+        ? `get ${name}() { return m${index}.${name}; }`
+        : `${name}: m${index}.${name}`,
+    );
     return `import * as m${index} from ${specifier}; ${target} = { ${fields} };`;
   });
   return lines.join('\n');

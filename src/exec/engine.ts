@@ -1,6 +1,7 @@
+import { openHeap } from '../memory/kernel';
 import type { PhysicalPlan } from '../planner/physical';
 import { type QueryContext, setting } from '../settings';
-import { MAX_BUDGET } from '../spill/budget';
+import { maxBudget } from '../spill/budget';
 import { removeScratchFiles, ScratchFile, type ScratchPlace, scratchPrefix, sweepScratchFiles } from '../spill/scratch';
 import type { EngineOptions, Execution, ExecutionOptions } from './execution';
 import { PlanExecution } from './plan-execution';
@@ -14,6 +15,7 @@ let jobsMade = 0;
 /** Runs plans. All the statements that it runs, at once or in turn, share its memory budget and its threads. */
 export class Engine {
   private readonly usedPages = new Int32Array(new SharedArrayBuffer(4));
+  private readonly options: EngineOptions;
   private crew: Crew;
   private readonly scratch: ScratchPlace;
   private readonly lastingFiles: ScratchFile[] = [];
@@ -21,8 +23,9 @@ export class Engine {
   /** For each job that has begun, the call that ends it. */
   private readonly running = new Set<(spilled: boolean) => void>();
 
-  constructor(private readonly options: EngineOptions) {
-    this.crew = new Crew(options);
+  constructor(options: EngineOptions) {
+    this.options = { ...options, threads: Math.min(options.threads, openHeap().maxThreads) };
+    this.crew = new Crew(this.options);
     this.scratch = { directory: options.spillDirectory, prefix: scratchPrefix(`${enginesMade++}`) };
   }
 
@@ -37,7 +40,7 @@ export class Engine {
     this.hasSwept = true;
     const { memory, threads } = this.options;
     const refuseAll = setting(context, 'hivelet.spill.force');
-    const budget = { limit: Math.min(memory, MAX_BUDGET), usedPages: this.usedPages, owner: id, threads, refuseAll };
+    const budget = { limit: Math.min(memory, maxBudget()), usedPages: this.usedPages, owner: id, threads, refuseAll };
     const scratch = { ...this.scratch, prefix: `${this.scratch.prefix}-${id}` };
     const counters = new Int32Array(new SharedArrayBuffer(8));
     const job = { id, context, budget, scratch, analyze: options.analyze ?? false, counters };

@@ -16,12 +16,13 @@ class ThreadMemory extends PageAllocator {
     const address = heap.allocate(bytes, ownerOfThread(thread.id));
     if (address < 0)
       throw new HiveletError('limit', `there is no room in memory for ${Math.ceil(bytes / 2 ** 20)} MiB more`);
+    this.buffer = heapBuffer;
     return address;
   }
 }
 
 /** Pages outside any budget, for a thread's own buffers. */
-export const threadMemory = new ThreadMemory(heapBuffer);
+export const threadMemory = new ThreadMemory(new ArrayBuffer(0));
 
 /** More than the inputs of any one call. */
 const stagingArenas = Array.from({ length: 12 }, () => new Arena(threadMemory));

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { totalmem } from 'node:os';
 import type { instantiate } from '#kernel';
 import { packagePath } from '../assets';
 import { HiveletError } from '../errors';
+import { planAddressSpace } from './address-space';
 import { createPageTable, PageHeap, type PageTable } from './page-heap';
 
 // Node's type declarations leave WebAssembly out.
@@ -17,20 +17,20 @@ export interface SharedRuntime {
   readonly memory: { readonly buffer: SharedArrayBuffer };
   readonly module: object;
   readonly pages: PageTable;
+  /** How many threads the address space has room for. */
+  readonly maxThreads: number;
 }
 
 const WASM_PAGE_BYTES = 65_536;
 
-/** All that WebAssembly can address. Linux refuses to map more than the machine has, even if it is never touched. */
-const HEAP_BYTES = Math.min(2 ** 32, 0.9 * totalmem());
-
 function createRuntime(): SharedRuntime {
   const module = new WebAssembly.Module(readFileSync(packagePath('dist/kernel.wasm')));
-  const size = Math.floor(HEAP_BYTES / WASM_PAGE_BYTES);
+  const { heapBytes, maxThreads } = planAddressSpace();
+  const size = Math.floor(heapBytes / WASM_PAGE_BYTES);
   try {
     const memory = new WebAssembly.Memory({ initial: size, maximum: size, shared: true });
     // The kernel keeps its tables in the first page, and may read a little past the end of any array.
-    return { memory, module, pages: createPageTable(WASM_PAGE_BYTES, (size - 1) * WASM_PAGE_BYTES) };
+    return { memory, module, maxThreads, pages: createPageTable(WASM_PAGE_BYTES, (size - 1) * WASM_PAGE_BYTES) };
   } catch {
     throw new HiveletError('limit', 'the system refuses to set aside address space', { hint: 'raise `ulimit -v`' });
   }
@@ -45,16 +45,37 @@ export interface Thread {
 /** `bin/worker.js` sets it. */
 declare const hiveletThread: Thread | undefined;
 
-export const thread: Thread =
-  typeof hiveletThread === 'undefined' ? { id: 0, runtime: createRuntime() } : hiveletThread;
-const { runtime } = thread;
+const worker = typeof hiveletThread === 'undefined' ? undefined : hiveletThread;
+let runtime = worker?.runtime;
 
-/** The one stretch of memory that the kernel and all threads share. A page costs nothing until it is touched. */
-export const heapBuffer = runtime.memory.buffer;
-export const heap = new PageHeap(runtime.pages);
+export const thread: Pick<Thread, 'id'> = { id: worker?.id ?? 0 };
+
+/**
+ * The one stretch of memory that the kernel and all threads share. A page costs nothing until it is touched.
+ * It is set once the heap is open, so read it inside a function, never while a module loads.
+ */
+export let heapBuffer = runtime?.memory.buffer as SharedArrayBuffer;
+
+/** The first engine of a process makes the heap, and the others share it. Importing a module makes none. */
+export function openHeap(): SharedRuntime {
+  runtime ??= createRuntime();
+  heapBuffer = runtime.memory.buffer;
+  return runtime;
+}
+
+/** A stand-in that opens the heap on first use, and from then on inherits from the real object at no cost per call. */
+function onceOpen<T extends object>(create: (runtime: SharedRuntime) => T): T {
+  const get = (_: object, key: PropertyKey): unknown => Object.setPrototypeOf(standIn, create(openHeap()))[key];
+  const standIn: T = Object.create(new Proxy({}, { get }));
+  return standIn;
+}
+
+export const heap = onceOpen(({ pages }) => new PageHeap(pages));
 
 /** The build declares the functions of `../kernel`. One that is said to give a boolean gives 0 or 1. */
 type Kernel = Awaited<ReturnType<typeof instantiate>>;
 
 /** The hot loops. They work on addresses in the heap, which `./addresses` gives. */
-export const kernel = new WebAssembly.Instance(runtime.module, { env: { memory: runtime.memory } }).exports as Kernel;
+export const kernel = onceOpen(
+  ({ module, memory }) => new WebAssembly.Instance(module, { env: { memory } }).exports as Kernel,
+);

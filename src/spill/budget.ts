@@ -12,7 +12,7 @@ const WORKING_SHARE = 0.35;
 const MIN_WORKING_BYTES = 2 ** 20;
 
 /** The rest of the heap is for what cannot be spilled, such as one very long row. */
-export const MAX_BUDGET = 0.75 * heapBuffer.byteLength;
+export const maxBudget = (): number => 0.75 * heapBuffer.byteLength;
 
 export interface BudgetTerms {
   readonly limit: number;

@@ -3,7 +3,7 @@ import { packagePath } from '../../assets';
 import { HiveletError } from '../../errors';
 import { expectCleanup } from '../../errors/interruption';
 import { ownerOfThread } from '../../memory/addresses';
-import { heap, type Thread, thread } from '../../memory/kernel';
+import { heap, openHeap, type Thread } from '../../memory/kernel';
 import { type Outcome, runStage } from '../driver';
 import type { EngineOptions } from '../execution';
 import type { Chunk } from '../operators/deliver';
@@ -56,10 +56,12 @@ export class Crew {
     if (pieces < PIECES_WORTH_A_WORKER) return;
     if (threads === 1) setTimeout(restrainOptimiser, START_MILLISECONDS).unref();
     while (this.workers.length < threads - 1) {
-      const workerData: Thread = { id: ++workersMade, runtime: thread.runtime };
+      const workerData: Thread = { id: ++workersMade, runtime: openHeap() };
       const worker = new Worker(packagePath('bin/worker.js'), {
         workerData,
         execArgv: [],
+        // V8 would set aside half a gigabyte of addresses for each worker's compiled code.
+        resourceLimits: { codeRangeSizeMb: 64 },
         // Any thread may read a scratch file by its descriptor, so none belongs to the worker that opened it.
         trackUnmanagedFds: false,
         // Only a plugin might print, and passing a worker's output on takes milliseconds to set up.

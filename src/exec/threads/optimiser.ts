@@ -1,6 +1,13 @@
 // The hot loops are WebAssembly or generated code. The JavaScript between them runs once a batch, which is often enough
 // for V8 to optimise it, at a cost in compiling, on every thread, far above the gain. These flags leave it alone.
-const FLAGS = '--interrupt-budget=500000 --max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling';
+const LESS_INLINING = '--max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling';
+
+/** By Node's major version. V8 renames its flags and complains of unknown ones, so any other version is given none. */
+const FLAGS: Record<number, string | undefined> = {
+  20: `--interrupt-budget=500000 ${LESS_INLINING}`,
+  22: `--invocation-count-for-turbofan=12000 ${LESS_INLINING}`,
+  24: `--invocation-count-for-turbofan=12000 ${LESS_INLINING}`,
+};
 
 let isAllowed = false;
 
@@ -11,8 +18,9 @@ export function allowRestrainingOptimiser(): void {
 
 /** Once a flag has changed V8 refuses all saved bytecode, so call this only once every thread is at work. */
 export function restrainOptimiser(): void {
-  if (!isAllowed) return;
+  const flags = FLAGS[Number.parseInt(process.versions.node, 10)];
+  if (!isAllowed || !flags) return;
   isAllowed = false;
   const v8: typeof import('node:v8') = require('node:v8');
-  v8.setFlagsFromString(FLAGS);
+  v8.setFlagsFromString(flags);
 }

@@ -38,7 +38,7 @@ const KEPT_BYTES = 16 * 2 ** 20;
 /** A window this large ends in a long row, whose cells are not worth indexing until it is whole. */
 const LONG_ROW_BYTES = 2 * 2 ** 20;
 let spareMemory: Buffer | undefined;
-const shape = threadMemory.int32s(3);
+let shape: Int32Array | undefined;
 
 /** A window of text, and an index of its rows and cells. Every place in it is an offset into `bytes`. */
 export class Scanner {
@@ -122,6 +122,7 @@ export class Scanner {
 
   /** The real rows among the first `rowCount`. */
   select(rowCount: number): Int32Array {
+    shape ??= threadMemory.int32s(3);
     const { bytes, cuts, rowCuts, selection } = this;
     const count = kernel.selectRows(
       outputAddress(bytes),
