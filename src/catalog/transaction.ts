@@ -6,7 +6,6 @@ import type { Move } from './commit/journal';
 import { SCRATCH_PREFIX, type Staging } from './commit/staging';
 import type { Database, Table, TableName, TableOrView } from './model';
 import { partitionsToStore } from './partitions';
-import { compareText, partitionName } from './names';
 import { type CatalogRecord, databaseKey, tableKey } from './records';
 import type { Warehouse } from './warehouse';
 

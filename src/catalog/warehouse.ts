@@ -21,7 +21,7 @@ import { Reserve } from './commit/reserve';
 import { Staging, sweepStagings } from './commit/staging';
 import { unescapePathName } from './names';
 import { RecordFiles } from './record-files';
-import { type CatalogRecord, decodeRecord, encodeRecord, RECORD_SUFFIX } from './records';
+import { type CatalogRecord, RECORD_SUFFIX } from './records';
 
 export interface WarehouseOptions {
   /** Without one the warehouse is thrown away on `close`, and its catalog is kept in memory. */

@@ -76,6 +76,9 @@ export const heap = onceOpen(({ pages }) => new PageHeap(pages));
 type Kernel = Awaited<ReturnType<typeof instantiate>>;
 
 /** The hot loops. They work on addresses in the heap, which `./addresses` gives. */
-export const kernel = onceOpen(
-  ({ module, memory }) => new WebAssembly.Instance(module, { env: { memory } }).exports as Kernel,
-);
+export const kernel = onceOpen(({ module, memory }) => {
+  const exports = new WebAssembly.Instance(module, { env: { memory } }).exports as Kernel;
+  // Each thread writes the same values, so none need wait for another.
+  exports.fillTables();
+  return exports;
+});

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isSystemError } from '../../errors';
-import { exists } from '../paths';
+import { exists } from '../../storage/paths';
 
 const MIN_BYTES = 2 ** 18;
 

@@ -26,9 +26,6 @@ export interface Converted {
 
 export type Converter = (text: Uint8Array, cells: Cells, allocator: Allocator) => Converted;
 
-// Each thread writes the same values, so none need wait for another.
-kernel.fillTables();
-
 const INTEGER_LIMITS = { tinyint: 2 ** 7, smallint: 2 ** 15, int: 2 ** 31, bigint: 2 ** 63 } as const;
 
 /** As `kernel/scan/moments.ts` numbers them. 0 is for Hive's alone. */
