@@ -80,6 +80,8 @@ export interface FormatCode<Spec extends FormatSpec = FormatSpec, Shared = unkno
 
 export interface FileSummary {
   readonly fields: readonly Field[];
+  /** Whether the file is known to have nothing but NULLs in the field at this place. */
+  holdsOnlyNulls?(field: number): boolean;
   /** Absent if the rows could be counted only by reading them. */
   readonly rows?: number;
   /** Further counts that DESCRIBE adds up over a table's files, such as `row groups`. */

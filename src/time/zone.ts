@@ -85,3 +85,8 @@ export function toInstant(wallClock: Nanos, zone: TimeZone = localZone): Nanos {
   const offset = zone(seconds - later) === later ? later : zone(seconds - SECONDS_PER_DAY);
   return addNanos(wallClock, timestampOf(-offset));
 }
+
+/** The id of the process's zone, such as `Europe/Paris`, if it has one. Asking loads the system's names, which is slow. */
+export function localZoneId(): string | undefined {
+  return new Intl.DateTimeFormat().resolvedOptions().timeZone;
+}

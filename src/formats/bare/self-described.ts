@@ -2,14 +2,19 @@
 
 import { HiveletError } from '../../errors';
 import { withOpenFile } from '../../storage';
-import { type Field, sameType, typeName } from '../../types';
-import { commonType } from '../../types/coercion';
+import { type Field, typeName } from '../../types';
 import type { FileFormat } from '../format';
 import { codeFor } from '../registry';
 import type { FormatSpec } from '../spec';
 import { declaredTypes, unionOfNames } from './columns';
+import { mergedType, withoutVoid } from './merging';
 import type { SampledFile } from './sample';
 import type { ReadOptions, Schema, Survey } from './table';
+
+interface FoundField extends Field {
+  /** The files so far hold only NULLs in it, so its type may be no more than a writer's guess. */
+  readonly isEmpty: boolean;
+}
 
 export async function surveySelfDescribed(
   table: string,
@@ -20,7 +25,7 @@ export async function surveySelfDescribed(
 ): Promise<Survey> {
   const code = await codeFor(spec);
   const declaredType = declaredTypes(options);
-  const found = new Map<string, Field>();
+  const found = new Map<string, FoundField>();
   const totals = new Map<string, number>();
   const rowCounts: (number | undefined)[] = [];
   for (const { file, copy } of files) {
@@ -31,13 +36,13 @@ export async function surveySelfDescribed(
     }
     rowCounts.push(summary.rows);
     refuseNamesakes(summary.fields, file.name, format);
-    for (const { name, type } of summary.fields) {
-      const field = { name, type: declaredType(name) ?? type };
+    for (const [index, { name, type }] of summary.fields.entries()) {
+      const field = { name, type: declaredType(name) ?? type, isEmpty: summary.holdsOnlyNulls?.(index) ?? false };
       const earlier = found.get(name.toLowerCase());
       found.set(name.toLowerCase(), earlier ? merged(earlier, field, file.name) : field);
     }
   }
-  const fields = [...found.values()];
+  const fields = [...found.values()].map(({ name, type }) => ({ name, type: withoutVoid(type) }));
   const names = unionOfNames(table, [[...found.keys()]]);
   const schema: Schema = {
     fields,
@@ -73,9 +78,10 @@ function refuseNamesakes(columns: readonly Field[], file: string, { positionalPr
   }
 }
 
-function merged(earlier: Field, { name, type }: Field, file: string): Field {
-  const common = sameType(earlier.type, type) ? type : commonType(earlier.type, type);
-  if (common) return { name: earlier.name, type: common };
+function merged(earlier: FoundField, { name, type, isEmpty }: FoundField, file: string): FoundField {
+  if (isEmpty && earlier.type.kind !== 'void') return earlier;
+  const common = earlier.isEmpty ? type : mergedType(earlier.type, type);
+  if (common) return { name: earlier.name, type: common, isEmpty };
   throw new HiveletError(
     'data',
     `${name} is ${typeName(type)} in ${file}, but ${typeName(earlier.type)} in earlier files`,
