@@ -1,13 +1,18 @@
 import { HiveletError } from '../errors';
 import { type Charset, charsetNamed } from '../text/charsets';
+import { documentAsLines } from './json/document';
 import type { InputFile } from './spec';
 
 type Bytes = AsyncIterable<Uint8Array>;
 
 /** A file's bytes as UTF-8 text. If they are UTF-8 already, they pass unchecked. */
-export function decodedBytes(source: Bytes, file: Pick<InputFile, 'name' | 'compression' | 'encoding'>): Bytes {
+export function decodedBytes(
+  source: Bytes,
+  file: Pick<InputFile, 'name' | 'compression' | 'encoding' | 'isJsonDocument'>,
+): Bytes {
   const plain = file.compression === 'gzip' ? gunzipped(source, file.name) : source;
-  return file.encoding === undefined ? plain : transcoded(plain, file.name, file.encoding);
+  const text = file.encoding === undefined ? plain : transcoded(plain, file.name, file.encoding);
+  return file.isJsonDocument ? documentAsLines(text, file.name) : text;
 }
 
 /** How a file with these first bytes is compressed, if it is. */

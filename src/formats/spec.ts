@@ -149,6 +149,8 @@ export interface InputFile<Spec extends FormatSpec = FormatSpec> extends ListedF
   readonly compression?: 'gzip';
   /** The name of a character set, if the text is not UTF-8. */
   readonly encoding?: string;
+  /** The text is a JSON array or indented JSON, which is rewritten as JSON Lines on its way in. */
+  readonly isJsonDocument?: boolean;
 }
 
 /** Whether a bad row of the file goes to `--rejects`, and does not fail the statement. */

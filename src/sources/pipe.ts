@@ -3,6 +3,7 @@ import { type BareTable, openPipedTable, type ReadOptions } from '../formats/bar
 import { canonicalEncoding, compressionOf, decodedBytes } from '../formats/decode';
 import { SIGNATURE_BYTES } from '../formats/format';
 import { checkCompression } from '../formats/integrity';
+import { jsonLayoutOf } from '../formats/json/document';
 import { formatOfBytes } from '../formats/registry';
 import type { ScratchFile } from '../spill/scratch';
 import { ByteStream, type Chunks } from '../storage/byte-stream';
@@ -111,6 +112,7 @@ export class Pipe {
       const head = await headOf(this.stream);
       const encoding = canonicalEncoding(this.encoding);
       if (encoding && !formatOfBytes(head, Buffer.alloc(0)).bareSpec) addLayer({ encoding });
+      if ((await jsonLayoutOf(this.stream)) === 'document') addLayer({ isJsonDocument: true });
       return head;
     };
     this.decoding ??= addLayers();

@@ -18,7 +18,7 @@ import { formatOfFile } from '../registry';
 import { text } from '../scan/format';
 import { misspeltTypeNotices } from './columns';
 import { surveyCsv } from './csv';
-import { surveyJson } from './json';
+import { markJsonDocuments, surveyJson } from './json';
 import { partitionsOf } from './partitions';
 import { fileSampler, mixedFormats, readSample, type SampledFile, streamSampler, textKindOf } from './sample';
 import { listSource, type SourceFile } from './sources';
@@ -50,10 +50,15 @@ export async function openBareTable(
   const stranger = found.findIndex((other) => other.format !== format);
   if (stranger >= 0) throw mixedFormats(filled[stranger].name, format.name);
   const encoding = format.bareSpec ? undefined : canonicalEncoding(options.encoding);
-  const files = filled.map(({ path, name, size }, index): SampledFile => {
-    const file = { path, name, size, encoding, compression: found[index].compression };
-    return { file, sampler: fileSampler(file) };
-  });
+  const coded = filled.map(({ path, name, size }, index) => ({
+    path,
+    name,
+    size,
+    encoding,
+    compression: found[index].compression,
+  }));
+  const marked = format.bareSpec ? coded : await markJsonDocuments(coded);
+  const files = marked.map((file): SampledFile => ({ file, sampler: fileSampler(file) }));
   try {
     return tableOf(name, filled, files, await surveyAs(format, name, files, options), options);
   } catch (error) {

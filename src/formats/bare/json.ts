@@ -6,6 +6,7 @@ import { parseIsoTimestamp } from '../../time/iso';
 import { arrayOf, BOOLEAN, type DataType, type Field, isText, mapOf, STRING, structOf, TIMESTAMP } from '../../types';
 import { isDateOrTimestamp } from '../../types/coercion';
 import { numeralOf } from '../json/convert';
+import { jsonLayoutOf } from '../json/document';
 import { objectOfLine } from '../json/lines';
 import type { JsonSpec } from '../spec';
 import { type ColumnSample, columnSample } from './column-sample';
@@ -13,7 +14,15 @@ import { declaredTypes, isStubborn, misfitsOf, unionOfNames, unknownTypedColumns
 import { looksLikeDate, readMoment } from './dates';
 import { guessFormatted } from './guess';
 import { numberType, readNumeral } from './numbers';
-import { mixedFormats, readSample, type Sample, type SampledFile, textKindOf } from './sample';
+import {
+  type BareFile,
+  mixedFormats,
+  readSample,
+  type Sample,
+  type SampledFile,
+  textKindOf,
+  textStreamOf,
+} from './sample';
 import type { ReadOptions, Schema, Survey } from './table';
 
 /** Larger than a CSV sample, since a key that it lacks is no column. It is shared among the files. */
@@ -23,6 +32,18 @@ const LEAST_SAMPLE_BYTES = 4096;
 const MOST_STRUCT_FIELDS = 100;
 /** A column that has been widened this often has keys that keep changing: its objects are maps. */
 const MOST_WIDENINGS = 8;
+
+/** Marks the files that are arrays or indented. If the first file is not JSON, the others are not looked at. */
+export async function markJsonDocuments(files: readonly BareFile[]): Promise<readonly BareFile[]> {
+  const marked: BareFile[] = [];
+  for (const file of files) {
+    const stream = textStreamOf(file);
+    const layout = await jsonLayoutOf(stream).finally(() => stream.close());
+    if (!layout && marked.length === 0) return files;
+    marked.push({ ...file, isJsonDocument: layout === 'document' });
+  }
+  return marked;
+}
 
 export async function surveyJson(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {
   const bytes = Math.max(LEAST_SAMPLE_BYTES, Math.floor(SAMPLE_BYTES / files.length));

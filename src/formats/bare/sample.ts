@@ -36,9 +36,13 @@ const HEAD_BYTES = 512;
 /** A pipe that has sent this much without a row is not slow, and is not searched again for each chunk. */
 const LONG_ROW_BYTES = 2 ** 20;
 
+export function textStreamOf(file: BareFile): ByteStream {
+  return new ByteStream(decodedBytes(chunksOf(openFile(file), CHUNK_BYTES), file));
+}
+
 export function fileSampler(file: BareFile): Sampler {
   return async (bytes) => {
-    const stream = new ByteStream(decodedBytes(chunksOf(openFile(file), CHUNK_BYTES), file));
+    const stream = textStreamOf(file);
     await stream.fill(bytes + 1);
     stream.close();
     return sampleOf(stream, bytes);

@@ -2,30 +2,47 @@
 // by, so that it is never in memory whole and the one reader of JSON Lines does the rest. Only the brackets, strings and
 // white space are looked at here. Whether each record is valid JSON is for that reader to say.
 import { HiveletError } from '../../errors';
+import type { ByteStream } from '../../storage/byte-stream';
 
 const [QUOTE, BACKSLASH, COMMA, SPACE, LINE_FEED] = Buffer.from('"\\, \n');
 const [OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = Buffer.from('{}[]');
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
-/** Whether text that starts so is JSON that does not have one object a line. `head` need not end with a whole line. */
-export function startsJsonDocument(head: string): boolean {
-  if (/^\s*\[\s*(\{\s*("|\}|$)|\]\s*$|$)/.test(head)) return true;
-  const firstLine = /^\s*(\{\s*(?:["}][^\r\n]*)?)(?:[\r\n]|$)/.exec(head);
-  if (!firstLine) return false;
-  const [, line] = firstLine;
-  // Without its strings, a line shows whether its first object ends where the line does.
-  const outline = line.replace(/"(?:[^"\\]|\\.)*(?:"|\\?$)/g, '').trim();
-  let depth = 0;
-  for (let offset = 0; offset < outline.length; offset++) {
-    if (outline[offset] === '{') depth++;
-    if (outline[offset] === '}' && --depth === 0)
-      return /[\r\n]/.test(line) || /^\s*[,{]/.test(outline.slice(offset + 1));
+/** Enough to hold the first line of an indented document, or the first object of several that share a line. */
+const HEAD_BYTES = 16 * 1024;
+
+/** How a text is laid out, if it starts like JSON. Nothing is consumed, and only the first line is waited for. */
+export async function jsonLayoutOf(stream: ByteStream): Promise<'lines' | 'document' | undefined> {
+  for (;;) {
+    const head = stream.buffered().toString('utf8', 0, HEAD_BYTES).trimStart();
+    if (/^[^[{]/.test(head)) return undefined;
+    if (stream.ended || stream.bufferedBytes >= HEAD_BYTES || /[\r\n]/.test(head)) return layoutOfHead(head);
+    await stream.more();
   }
-  return /[\r\n]/.test(firstLine[0].trimStart());
 }
 
-/** Rewrites a document a chunk at a time, with each record on a line of its own. */
-export class JsonDocumentFramer {
+function layoutOfHead(head: string): 'lines' | 'document' | undefined {
+  if (/^\[\s*([\r\n]|\{\s*("|\}|$)|\]\s*$)/.test(head)) return 'document';
+  if (!/^\{\s*("|\}|$)/.test(head)) return undefined;
+  const [line] = head.split(/[\r\n]/, 1);
+  // Without its strings, the first line shows whether it holds exactly one object.
+  const outline = line.replace(/"(?:[^"\\]|\\.)*(?:"|\\?$)/g, '');
+  for (let offset = 0, depth = 0; offset < outline.length; offset++) {
+    if (outline[offset] === '{') depth++;
+    if (outline[offset] === '}' && --depth === 0)
+      return /^\s*[,{]/.test(outline.slice(offset + 1)) ? 'document' : 'lines';
+  }
+  return line === head ? 'lines' : 'document';
+}
+
+/** A document's records as JSON Lines. Blank lines keep each on the line where it starts, for messages to point to. */
+export async function* documentAsLines(document: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Uint8Array> {
+  const framer = new RecordFramer(file);
+  for await (const chunk of document) yield framer.convert(chunk);
+  framer.finish();
+}
+
+class RecordFramer {
   /** How many brackets and braces of the current record are open. It is 0 between records. */
   private depth = 0;
   private isInArray = false;
@@ -33,17 +50,21 @@ export class JsonDocumentFramer {
   private isEscaped = false;
   private line = 1;
   private recordLine = 1;
+  private writtenLines = 0;
 
   constructor(private readonly file: string) {}
 
   convert(chunk: Uint8Array): Uint8Array {
-    // A record takes two bytes or more, and gains one line feed.
-    const lines = Buffer.allocUnsafe(Math.ceil(1.5 * chunk.length) + 1);
+    // Each byte gives two at most, and blank lines may be owed from earlier chunks.
+    const lines = Buffer.allocUnsafe(2 * chunk.length + Math.max(0, this.line - this.writtenLines));
     let length = 0;
     for (let offset = 0; offset < chunk.length; offset++) {
       const byte = chunk[offset];
       if (byte === LINE_FEED) this.line++;
-      if (this.depth === 0 && !this.startsRecord(byte)) continue;
+      if (this.depth === 0) {
+        if (!this.startsRecord(byte)) continue;
+        while (++this.writtenLines < this.line) lines[length++] = LINE_FEED;
+      }
       lines[length++] = byte < SPACE && !this.isInString ? SPACE : byte;
       if (this.isInString) this.isInString = this.continuesString(byte);
       else if (byte === QUOTE) this.isInString = true;

@@ -13,8 +13,8 @@ import { LineRows } from './line-rows';
 import type { RowReader } from './row-reader';
 import { StreamReader } from './stream-reader';
 
-function divides({ file: { compression, encoding, format }, source }: SplitRequest<TextSpec>): boolean {
-  if (source.stream || compression || encoding) return false;
+function divides({ file: { compression, encoding, isJsonDocument, format }, source }: SplitRequest<TextSpec>): boolean {
+  if (source.stream || compression || encoding || isJsonDocument) return false;
   return format.kind === 'csv' ? !hasLongDelimiter(format) : format.footerLines === 0;
 }
 

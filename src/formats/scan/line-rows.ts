@@ -44,7 +44,8 @@ export class LineRows extends RowReader<LineFormatSpec> {
     this.memory.release();
   }
 
-  protected *batchesOf(rows: Int32Array): Generator<Batch> {
+  protected *batchesOf(lines: Int32Array): Generator<Batch> {
+    const rows = this.withoutBlanks(lines);
     const { splitter } = this.reading;
     if (!splitter) return yield this.decodedBatch(rows);
     const spansPerLine = 2 * this.fields.length;
@@ -64,6 +65,16 @@ export class LineRows extends RowReader<LineFormatSpec> {
       yield this.decodedBatch(rows.subarray(done, done + DECODED_LINES));
       done += DECODED_LINES;
     }
+  }
+
+  /** An empty line of a bare JSON file is no row. Leaving it out here keeps the lines after it in the kernel. */
+  private withoutBlanks(rows: Int32Array): Int32Array {
+    const { scanner, request } = this;
+    const { format } = request.file;
+    if (format.kind !== 'json' || !format.bare || !scanner.hasOddRow(1)) return rows;
+    let count = 0;
+    for (const row of rows) if (scanner.rowStart(row + 1) - scanner.rowStart(row) > 1) rows[count++] = row;
+    return rows.subarray(0, count);
   }
 
   private sourceOf(spelling: SpanSpelling, place: number): ColumnSource {
