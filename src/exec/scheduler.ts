@@ -182,10 +182,14 @@ export class Scheduler {
     const shuffle = this.parentOf(op);
     const partial = this.parentOf(shuffle) as GroupBy;
     const filters = demand.filters.flatMap((filter) => filterForParent(filter, op, shuffle, 0) ?? []);
-    const rows = await this.openParent(partial, { ...ALL_ROWS, filters });
-    const needsOrder = op.aggregates.some((call) => rebind('aggregate', call, this.workspace.context).ordered);
-    const sink = { kind: 'groupBy', id: partial.id, op: partial, input: this.parentOf(partial).columns } as const;
-    const states = await this.runner.run({ ...rows, isSerial: rows.isSerial || needsOrder }, sink);
+    const input = this.parentOf(partial);
+    let rows = await this.openParent(partial, { ...ALL_ROWS, filters });
+    if (op.aggregates.some((call) => rebind('aggregate', call, this.workspace.context).ordered)) {
+      // All threads read and filter the rows. Only the aggregate itself takes them one after another.
+      const blocks = await this.collect(rows, partial.id, input.columns);
+      rows = { ...this.replay(blocks, { ...partial, columns: input.columns }), isSerial: true };
+    }
+    const states = await this.runner.run(rows, { kind: 'groupBy', id: partial.id, op: partial, input: input.columns });
     const pieces = piecesOfStates(partial, states, this.workspace);
     const partialRows = pieces.flat().reduce((sum, block) => sum + block.rows, 0);
     for (const { id } of [partial, shuffle]) this.workspace.statisticsOf(id).rows += partialRows;

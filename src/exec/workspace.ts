@@ -1,4 +1,4 @@
-import { Compiler } from '../expr/compile';
+import { Evaluator } from '../expr/evaluate';
 import type { Column } from '../expr/expr';
 import type { Arena } from '../memory';
 import { type QueryContext, setting } from '../settings';
@@ -61,8 +61,8 @@ export class Workspace {
     return this.budget.arena();
   }
 
-  compiler(input: readonly Column[]): Compiler {
-    return new Compiler(input, this);
+  evaluator(input: readonly Column[]): Evaluator {
+    return new Evaluator(input, this);
   }
 
   store(operator: string): BlockStore {

@@ -1,9 +1,9 @@
 import { HiveletError } from '../errors';
 import type { QueryContext } from '../settings';
 import type { Value } from '../types/values';
-import { and, type Call, type Case, type Coalesce, type Expr, type Junction, type Literal, literal, or } from './expr';
-import { isVolatileCall, rebind } from './rebind';
-import { comparisonTest, converterOf, membershipTest } from './semantics';
+import { constantValueOf } from './evaluate';
+import { and, type Case, type Coalesce, type Expr, type Junction, type Literal, literal, or } from './expr';
+import { isVolatileCall } from './rebind';
 import { argsOf, mapArgs } from './walk';
 
 const isLiteral = (expr: Expr): expr is Literal => expr.kind === 'literal';
@@ -32,7 +32,6 @@ export function foldConstants(expr: Expr, context: QueryContext): Expr {
 
 function foldNode(expr: Expr, context: QueryContext): Expr {
   const args = argsOf(expr);
-  const values = args.every(isLiteral) ? args.map((arg) => arg.value) : undefined;
   switch (expr.kind) {
     case 'and':
     case 'or':
@@ -41,29 +40,13 @@ function foldNode(expr: Expr, context: QueryContext): Expr {
       return foldCase(expr);
     case 'coalesce':
       return foldCoalesce(expr);
-    case 'call':
-      return values && !isVolatileCall(expr) ? literal(evaluateCall(expr, values, context), expr.type) : expr;
-    case 'cast':
-      return values ? literal(values[0] === null ? null : converterOf(expr)(values[0] as never), expr.type) : expr;
-    case 'comparison': {
-      if (expr.operator !== '<=>' && args.some((arg) => isConstant(arg, null))) return literal(null, expr.type);
-      if (!values) return expr;
-      const [a, b] = values as never[];
-      return literal(a === null || b === null ? a === b : comparisonTest(expr.operator, args[0].type)(a, b), expr.type);
+    default: {
+      const comparesNull =
+        expr.kind === 'comparison' && expr.operator !== '<=>' && args.some((arg) => isConstant(arg, null));
+      if (comparesNull) return literal(null, expr.type);
+      return args.every(isLiteral) && !isVolatileCall(expr) ? literal(constantValueOf(expr, context), expr.type) : expr;
     }
-    case 'in': {
-      if (!values) return expr;
-      const found = values[0] === null ? null : membershipTest(expr)(values[0]);
-      return literal(found === false && expr.values.includes(null) ? null : found, expr.type);
-    }
-    default:
-      return expr;
   }
-}
-
-function evaluateCall(expr: Call, values: readonly Value[], context: QueryContext): Value {
-  const { call, acceptsNulls } = rebind('scalar', expr, context);
-  return acceptsNulls || !values.includes(null) ? call(...(values as never[])) : null;
 }
 
 function foldJunction(expr: Junction): Expr {

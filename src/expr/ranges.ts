@@ -32,8 +32,11 @@ export function rangeOf(term: Expr): Range | undefined {
   if (term.kind === 'call' || term.kind === 'column') return { operand: term, low: 1, high: 1 };
   const { operand, operator, value } = withConstant(term) ?? {};
   if (!operand || typeof value !== 'number' || !Number.isFinite(value) || operator === '<>') return undefined;
-  const beside = (direction: number): number =>
-    layoutOf(operand.type) === 'float64' ? nextDouble(value, direction) : value + direction;
+  const beside = (direction: number): number => {
+    if (layoutOf(operand.type) === 'float64') return nextDouble(value, direction);
+    // A time's number counts microseconds, and nanoseconds lie between them, so its range errs on the wide side.
+    return operand.type.kind === 'timestamp' || operand.type.kind === 'interval_day_time' ? value : value + direction;
+  };
   const low = operator === '>' ? beside(1) : operator === '<' || operator === '<=' ? Number.NEGATIVE_INFINITY : value;
   const high = operator === '<' ? beside(-1) : operator === '>' || operator === '>=' ? Number.POSITIVE_INFINITY : value;
   return { operand, low, high };

@@ -2,7 +2,7 @@ import type { Allocator, Reservation } from '../memory';
 import type { QueryContext } from '../settings';
 import type { DataType, Field } from '../types';
 import type { Value } from '../types/values';
-import type { Vector } from '../vectors';
+import type { EncodedVector, Vector } from '../vectors';
 
 /** What is known of an argument before any row is read. */
 export interface Argument {
@@ -53,13 +53,10 @@ export interface ScalarBinding extends Typed {
   readonly acceptsNulls?: boolean;
   /** Its results are one sequence, as from a seed, so one thread must see all the rows. */
   readonly isSequence?: boolean;
-  /** Called from the compiled loop, which inlines it if it is small. */
+  /** The plain definition, on single values. It alone says what the function means. */
   readonly call: (...args: never[]) => Value;
-  /**
-   * The same for whole columns, used instead of `call` on batches: for a kernel, or for text that need not be decoded.
-   * It looks after NULLs itself, and never throws, since it also runs on rows that a CASE would have skipped.
-   */
-  readonly vectorized?: (args: readonly Vector[], allocator: Allocator) => Vector;
+  /** The same for whole columns: a kernel, or code that need not decode its text. It looks after NULLs itself. */
+  readonly vectorized?: (args: readonly Vector[], allocator: Allocator) => EncodedVector;
 }
 
 /** An aggregate over one group. The state must survive `structuredClone`, and may be changed in place. */
@@ -77,8 +74,8 @@ export interface Fold<State = unknown> {
 export interface Accumulator {
   /** Makes sure that there is a state, at first empty, for each group below `groupCount`. */
   grow(groupCount: number): void;
-  /** Adds row `i` of the arguments to group `groups[i]`. */
-  update(groups: Int32Array, args: readonly Vector[]): void;
+  /** Adds row `i` of the arguments to group `groups[i]`. The rows come from that split of the input. */
+  update(groups: Int32Array, args: readonly Vector[], split: number): void;
   /** Adds row `i` of what another accumulator's `state` gave to group `groups[i]`. */
   merge(groups: Int32Array, state: readonly Vector[]): void;
   state(groups: Int32Array, allocator: Allocator): Vector[];
@@ -93,11 +90,11 @@ export interface VectorizedAggregate {
 export interface AggregateBinding extends Typed {
   readonly result: DataType;
   readonly fold: Fold;
-  /** The result depends on the order of the rows, so one thread feeds it. */
+  /** The result depends on the order of the rows, so one thread feeds it, after all threads have read them. */
   readonly ordered?: boolean;
   /** A faster way than `fold` for GROUP BY, with its state in typed arrays from the reservation. */
   readonly vectorized?: VectorizedAggregate;
-  /** The result is the list, or the set, of a primitive argument's values, which GROUP BY has its own way to gather. */
+  /** The result is the list, or the set, of its argument's values, which GROUP BY has its own way to gather. */
   readonly collects?: 'list' | 'set';
 }
 
@@ -105,8 +102,8 @@ export interface TableBinding extends Typed {
   readonly columns: readonly Field[];
   /** The rows for one input row. It sees NULLs. */
   readonly rows: (...args: never[]) => Iterable<readonly Value[]>;
-  /** Its rows are the elements of its one argument, each after its position if there are two columns. */
-  readonly unnests?: boolean;
+  /** Its rows are the items of its one argument: as they are, each after its position, or as the fields of a struct. */
+  readonly unnests?: 'items' | 'positions' | 'fields';
 }
 
 /** One partition of a window, sorted. Rows count from 0. */

@@ -9,14 +9,19 @@ function bindExplode(site: CallSite): TableBinding {
   const [type] = site.types;
   if (type.kind === 'array') {
     const rows = (elements: Value[] | null): Value[][] => elements?.map((element) => [element]) ?? [];
-    return { parameters: [type], columns: [{ name: 'col', type: type.element }], rows, unnests: true };
+    return { parameters: [type], columns: [{ name: 'col', type: type.element }], rows, unnests: 'items' };
   }
   if (type.kind !== 'map') return site.refuseArgument(0, 'an array or a map');
   const columns = [
     { name: 'key', type: type.key },
     { name: 'value', type: type.value },
   ];
-  return { parameters: [type], columns, rows: (map: Map<Value, Value> | null): Iterable<Value[]> => map ?? [] };
+  return {
+    parameters: [type],
+    columns,
+    rows: (map: Map<Value, Value> | null): Iterable<Value[]> => map ?? [],
+    unnests: 'items',
+  };
 }
 
 function bindPositionalExplode(site: CallSite): TableBinding {
@@ -28,7 +33,7 @@ function bindPositionalExplode(site: CallSite): TableBinding {
     { name: 'val', type: type.element },
   ];
   const rows = (elements: Value[] | null): Iterable<Value[]> => elements?.entries() ?? [];
-  return { parameters: [type], columns, rows, unnests: true };
+  return { parameters: [type], columns, rows, unnests: 'positions' };
 }
 
 function bindInline(site: CallSite): TableBinding {
@@ -38,7 +43,7 @@ function bindInline(site: CallSite): TableBinding {
   const columns = type.element.fields;
   const rows = (structs: (Value[] | null)[] | null): Value[][] =>
     structs?.map((struct) => struct ?? columns.map(() => null)) ?? [];
-  return { parameters: [type], columns, rows };
+  return { parameters: [type], columns, rows, unnests: 'fields' };
 }
 
 function bindStack(site: CallSite): TableBinding {

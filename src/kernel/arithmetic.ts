@@ -1,38 +1,45 @@
-// Arithmetic on doubles, two at a time. For integers that doubles stand for, a result is exact if it is safe.
-import { floatAt, intAt, setFloat } from './arrays';
+// Arithmetic on two columns of one layout. Integers wrap around, as Java's do.
+// A division by zero gives no value, so its row is flagged in `unsure`, for the operator's plain definition to settle.
+import { floatAt, intAt, longAt, setFloat, setInt, setLong } from './arrays';
+import { FLOAT64, INT32 } from './layouts';
 
+// The operators, numbered as in `../functions/operators/vector-arithmetic.ts`.
 const ADD = 0;
 const SUBTRACT = 1;
+const MULTIPLY = 2;
+const DIVIDE = 3;
 
-function apply(operator: i32, a: v128, b: v128): v128 {
-  if (operator === ADD) return f64x2.add(a, b);
-  return operator === SUBTRACT ? f64x2.sub(a, b) : f64x2.mul(a, b);
+function apply<T extends number>(operator: i32, a: T, b: T): T {
+  if (operator === ADD) return (a + b) as T;
+  if (operator === SUBTRACT) return (a - b) as T;
+  if (operator === MULTIPLY) return (a * b) as T;
+  return (operator === DIVIDE ? a / b : a % b) as T;
 }
 
-/** `operator` is 0 to add, 1 to subtract and 2 to multiply. */
-export function combineFloats(operator: i32, a: usize, b: usize, count: i32, out: usize): void {
-  const pairs = usize(count & ~1) << 3;
-  for (let at: usize = 0; at < pairs; at += 16) {
-    v128.store(out + at, inline.always(apply(operator, v128.load(a + at), v128.load(b + at))));
+function combineLoop(operator: i32, layout: i32, a: usize, b: usize, count: i32, out: usize, unsure: usize): void {
+  for (let row = 0; row < count; row++) {
+    const isZero =
+      layout === FLOAT64 ? floatAt(b, row) === 0 : layout === INT32 ? intAt(b, row) === 0 : longAt(b, row) === 0;
+    if (operator >= DIVIDE && isZero) store<u8>(unsure + row, 1);
+    else if (layout === FLOAT64)
+      setFloat(out, row, inline.always(apply<f64>(operator, floatAt(a, row), floatAt(b, row))));
+    else if (layout === INT32) setInt(out, row, inline.always(apply<i32>(operator, intAt(a, row), intAt(b, row))));
+    else setLong(out, row, inline.always(apply<i64>(operator, longAt(a, row), longAt(b, row))));
   }
-  if (count & 1) v128.store64_lane(out + pairs, apply(operator, v128.load(a + pairs), v128.load(b + pairs)), 0);
 }
 
-/** Multiplies by `factor`, and turns -0 into 0. Gives whether every result is a safe integer, which NaN is not. */
-export function scaleIntegers(values: usize, factor: f64, count: i32, out: usize): bool {
-  let areSafe = true;
-  for (let i = 0; i < count; i++) {
-    const value = floatAt(values, i) * factor + 0;
-    setFloat(out, i, value);
-    if (!(abs(value) <= f64.MAX_SAFE_INTEGER)) areSafe = false;
-  }
-  return areSafe;
-}
-
-export function divideFloats(values: usize, divisor: f64, count: i32, out: usize): void {
-  for (let i = 0; i < count; i++) setFloat(out, i, floatAt(values, i) / divisor);
-}
-
-export function intsToFloats(ints: usize, count: i32, out: usize): void {
-  for (let i = 0; i < count; i++) setFloat(out, i, f64(intAt(ints, i)));
+/** Only doubles are divided, and only integers give a remainder. */
+export function combineNumbers(
+  operator: i32,
+  layout: i32,
+  a: usize,
+  b: usize,
+  count: i32,
+  out: usize,
+  unsure: usize,
+): void {
+  if (operator === ADD) inline.always(combineLoop(ADD, layout, a, b, count, out, unsure));
+  else if (operator === SUBTRACT) inline.always(combineLoop(SUBTRACT, layout, a, b, count, out, unsure));
+  else if (operator === MULTIPLY) inline.always(combineLoop(MULTIPLY, layout, a, b, count, out, unsure));
+  else combineLoop(operator, layout, a, b, count, out, unsure);
 }

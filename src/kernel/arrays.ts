@@ -8,6 +8,14 @@ export function setInt(array: usize, index: i32, value: i32): void {
   store<i32>(array + (index << 2), value);
 }
 
+export function longAt(array: usize, index: i32): i64 {
+  return load<i64>(array + (index << 3));
+}
+
+export function setLong(array: usize, index: i32, value: i64): void {
+  store<i64>(array + (index << 3), value);
+}
+
 export function floatAt(array: usize, index: i32): f64 {
   return load<f64>(array + (index << 3));
 }

@@ -1,5 +1,6 @@
 // Hashing mixes one key column into each row's hash. Comparing sets a flag for each pair of rows that differs in one.
-import { floatAt, intAt, isNull, lowBytes, mismatch, setInt } from './arrays';
+import { floatAt, intAt, isNull, longAt, lowBytes, mismatch, setInt } from './arrays';
+import { compareValues, FLOAT64, INT32, INT64 } from './layouts';
 
 const GOLDEN: u64 = 0x9e3779b97f4a7c15;
 const NULL_SALT = 0x5bd1e995;
@@ -18,25 +19,31 @@ function seedOf(hashes: usize, row: i32): u64 {
 }
 
 /** Runs of eight integers keep their order, so that neighbouring ids share a line of the processor's cache. */
-function mixInteger(seed: u64, value: i32): i32 {
-  return inline.always(mix(seed, u64(u32(value) >> 3))) ^ (value & 7);
+function mixInteger(seed: u64, value: i64): i32 {
+  return inline.always(mix(seed, u64(value) >> 3)) ^ (i32(value) & 7);
 }
 
-export function hashInts(values: usize, count: i32, hashes: usize): void {
-  for (let row = 0; row < count; row++) {
-    setInt(hashes, row, inline.always(mixInteger(seedOf(hashes, row), intAt(values, row))));
-  }
+/** The two zeros hash alike, and so do all NaNs. */
+function hashableBits(value: f64): u64 {
+  return Number.isNaN(value) ? 1 : rotl(reinterpret<u64>(value + 0), 32);
 }
 
-export function hashFloats(values: usize, count: i32, hashes: usize): void {
+function hashLoop(layout: i32, values: usize, count: i32, hashes: usize): void {
   for (let row = 0; row < count; row++) {
-    const value = floatAt(values, row);
     const seed = seedOf(hashes, row);
-    // Adding this leaves a small integer's value in the low bits.
-    const whole = i32(reinterpret<i64>(value + 6755399441055744.0));
-    if (f64(whole) === value) setInt(hashes, row, inline.always(mixInteger(seed, whole)));
-    else setInt(hashes, row, mix(seed, Number.isNaN(value) ? 1 : rotl(reinterpret<u64>(value), 32)));
+    let hash = 0;
+    if (layout === INT32) hash = inline.always(mixInteger(seed, intAt(values, row)));
+    else if (layout === INT64) hash = inline.always(mixInteger(seed, longAt(values, row)));
+    else if (layout === FLOAT64) hash = mix(seed, hashableBits(floatAt(values, row)));
+    else hash = mix(fold(seed, longAt(values, 2 * row)), longAt(values, 2 * row + 1));
+    setInt(hashes, row, hash);
   }
+}
+
+export function hashValues(layout: i32, values: usize, count: i32, hashes: usize): void {
+  if (layout === INT32) inline.always(hashLoop(INT32, values, count, hashes));
+  else if (layout === INT64) inline.always(hashLoop(INT64, values, count, hashes));
+  else hashLoop(layout, values, count, hashes);
 }
 
 export function hashText(text: usize, starts: usize, ends: usize, count: i32, hashes: usize): void {
@@ -56,16 +63,24 @@ export function hashNulls(nulls: usize, count: i32, hashes: usize): void {
     setInt(hashes, row, intAt(hashes, row) ^ (-i32(load<u8>(nulls + row)) & NULL_SALT));
 }
 
-export function flagUnequalInts(a: usize, aRows: usize, b: usize, bRows: usize, count: i32, flags: usize): void {
-  for (let i = 0; i < count; i++) if (intAt(a, intAt(aRows, i)) !== intAt(b, intAt(bRows, i))) store<u8>(flags + i, 1);
+function unequalLoop(layout: i32, a: usize, aRows: usize, b: usize, bRows: usize, count: i32, flags: usize): void {
+  for (let i = 0; i < count; i++) {
+    if (inline.always(compareValues(layout, a, intAt(aRows, i), b, intAt(bRows, i))) !== 0) store<u8>(flags + i, 1);
+  }
 }
 
-export function flagUnequalFloats(a: usize, aRows: usize, b: usize, bRows: usize, count: i32, flags: usize): void {
-  for (let i = 0; i < count; i++) {
-    const left = floatAt(a, intAt(aRows, i));
-    const right = floatAt(b, intAt(bRows, i));
-    if (left !== right && !(Number.isNaN(left) && Number.isNaN(right))) store<u8>(flags + i, 1);
-  }
+export function flagUnequalValues(
+  layout: i32,
+  a: usize,
+  aRows: usize,
+  b: usize,
+  bRows: usize,
+  count: i32,
+  flags: usize,
+): void {
+  if (layout === INT32) inline.always(unequalLoop(INT32, a, aRows, b, bRows, count, flags));
+  else if (layout === INT64) inline.always(unequalLoop(INT64, a, aRows, b, bRows, count, flags));
+  else unequalLoop(layout, a, aRows, b, bRows, count, flags);
 }
 
 export function flagUnequalNulls(a: usize, aRows: usize, b: usize, bRows: usize, count: i32, flags: usize): void {

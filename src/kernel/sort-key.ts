@@ -1,6 +1,7 @@
 // Each writes one column's part of every row's sort key at the row's cursor, and moves the cursor on.
 // `flip` is all ones for a descending column, and otherwise 0. `../spill/sort-key.ts` describes the encoding.
-import { floatAt, intAt, isNull, setInt } from './arrays';
+import { floatAt, intAt, isNull, longAt, setInt } from './arrays';
+import { FLOAT64, INT32, INT128, widthOf } from './layouts';
 
 const PRESENT: u8 = 2;
 
@@ -8,25 +9,15 @@ function mark(nulls: usize, row: i32, nullMark: u8): u8 {
   return isNull(nulls, row) ? nullMark : PRESENT;
 }
 
-export function writeIntKeys(
-  values: usize,
-  nulls: usize,
-  count: i32,
-  nullMark: u8,
-  flip: i32,
-  keys: usize,
-  cursors: usize,
-): void {
-  for (let row = 0; row < count; row++) {
-    const at = intAt(cursors, row);
-    store<u8>(keys + at, mark(nulls, row, nullMark));
-    store<i32>(keys + at, bswap<i32>(intAt(values, row) ^ i32.MIN_VALUE ^ flip), 1);
-    setInt(cursors, row, at + 5);
-  }
+/** A double's bits order as a signed integer does, once those of a negative number are inverted but for its sign. */
+function orderedBits(value: f64): i64 {
+  const bits = Number.isNaN(value) ? 0x7ff8000000000000 : reinterpret<i64>(value + 0);
+  return bits ^ ((bits >> 63) >>> 1);
 }
 
-/** A double's bits order as unsigned bytes do once the sign bit is set, and for a negative number all are inverted. */
-export function writeFloatKeys(
+/** Numbers are written with their high byte first and their sign bit inverted. */
+export function writeNumberKeys(
+  layout: i32,
   values: usize,
   nulls: usize,
   count: i32,
@@ -35,13 +26,19 @@ export function writeFloatKeys(
   keys: usize,
   cursors: usize,
 ): void {
+  const size = 1 + widthOf(layout);
   for (let row = 0; row < count; row++) {
-    const at = intAt(cursors, row);
-    const value = floatAt(values, row);
-    const bits = Number.isNaN(value) ? 0x7ff8000000000000 : reinterpret<i64>(value + 0);
-    store<u8>(keys + at, mark(nulls, row, nullMark));
-    store<i64>(keys + at, inline.always(bswap<i64>(bits ^ ((bits >> 63) | i64.MIN_VALUE) ^ i64(flip))), 1);
-    setInt(cursors, row, at + 9);
+    const key = keys + intAt(cursors, row);
+    setInt(cursors, row, intAt(cursors, row) + size);
+    store<u8>(key, mark(nulls, row, nullMark));
+    if (layout === INT32) {
+      store<i32>(key, bswap<i32>(intAt(values, row) ^ i32.MIN_VALUE ^ flip), 1);
+      continue;
+    }
+    const high =
+      layout === FLOAT64 ? orderedBits(floatAt(values, row)) : longAt(values, layout === INT128 ? 2 * row + 1 : row);
+    store<i64>(key, inline.always(bswap<i64>(high ^ i64.MIN_VALUE ^ i64(flip))), 1);
+    if (layout === INT128) store<i64>(key, inline.always(bswap<i64>(longAt(values, 2 * row) ^ i64(flip))), 9);
   }
 }
 

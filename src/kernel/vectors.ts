@@ -1,4 +1,5 @@
-import { floatAt, intAt, setFloat, setInt } from './arrays';
+// Filling, gathering and listing rows: what every kind of vector is made with.
+import { intAt, longAt, setInt, setLong } from './arrays';
 
 export function copyMemory(to: usize, from: usize, bytes: usize): void {
   memory.copy(to, from, bytes);
@@ -8,8 +9,13 @@ export function fillMemory(to: usize, byte: u8, bytes: usize): void {
   memory.fill(to, byte, bytes);
 }
 
-export function fillFloats(value: f64, count: i32, out: usize): void {
-  for (let i = 0; i < count; i++) setFloat(out, i, value);
+/** Repeats the `width` bytes at `value`. */
+export function fillValues(value: usize, width: i32, count: i32, out: usize): void {
+  const pattern = width === 4 ? v128.load32_splat(value) : width === 8 ? v128.load64_splat(value) : v128.load(value);
+  const bytes = usize(count) * width;
+  let at: usize = 0;
+  for (; at + 16 <= bytes; at += 16) v128.store(out + at, pattern);
+  for (; at < bytes; at += width) memory.copy(out + at, value, width);
 }
 
 export function countFrom(start: i32, count: i32, out: usize): void {
@@ -32,12 +38,28 @@ export function gatherFlags(flags: usize, rows: usize, count: i32, out: usize): 
   return any !== 0;
 }
 
-export function gatherInts(values: usize, rows: usize, count: i32, out: usize): void {
-  for (let i = 0; i < count; i++) setInt(out, i, intAt(values, intAt(rows, i)));
+/** Copies the values of the given rows, each `width` bytes long. */
+export function gatherValues(values: usize, width: i32, rows: usize, count: i32, out: usize): void {
+  if (width === 4) for (let i = 0; i < count; i++) setInt(out, i, intAt(values, intAt(rows, i)));
+  else if (width === 8) for (let i = 0; i < count; i++) setLong(out, i, longAt(values, intAt(rows, i)));
+  else for (let i = 0; i < count; i++) v128.store(out + (i << 4), v128.load(values + (intAt(rows, i) << 4)));
 }
 
-export function gatherFloats(values: usize, rows: usize, count: i32, out: usize): void {
-  for (let i = 0; i < count; i++) setFloat(out, i, floatAt(values, intAt(rows, i)));
+/** Writes `first`, `first + step` and so on to the given rows. */
+export function scatterSequence(first: i32, step: i32, rows: usize, count: i32, out: usize): void {
+  for (let i = 0; i < count; i++) setInt(out, intAt(rows, i), first + i * step);
+}
+
+export function zeroFlagged(values: usize, width: i32, flags: usize, count: i32): void {
+  for (let row = 0; row < count; row++) {
+    if (load<u8>(flags + row)) for (let at = 0; at < width; at += 4) store<i32>(values + row * width + at, 0);
+  }
+}
+
+export function uniteFlags(a: usize, b: usize, count: i32, out: usize): void {
+  let at = 0;
+  for (; at + 16 <= count; at += 16) v128.store(out + at, v128.or(v128.load(a + at), v128.load(b + at)));
+  for (; at < count; at++) store<u8>(out + at, load<u8>(a + at) | load<u8>(b + at));
 }
 
 export function setFlags(flags: usize, rows: usize, count: i32): void {

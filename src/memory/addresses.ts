@@ -48,13 +48,13 @@ export function outputAddress(array: Memory): number {
 export function copy<T extends Memory>(source: T, target: T, index = 0): T {
   if (source.length > 64 && isInHeap(source) && isInHeap(target)) {
     kernel.copyMemory(target.byteOffset + index * target.BYTES_PER_ELEMENT, source.byteOffset, source.byteLength);
-  } else target.set(source, index);
+  } else target.set(source as never, index);
   return target;
 }
 
 export function zeroed<T extends Memory>(array: T): T {
   if (isInHeap(array)) kernel.fillMemory(array.byteOffset, 0, array.byteLength);
-  else array.fill(0);
+  else new Uint8Array(array.buffer, array.byteOffset, array.byteLength).fill(0);
   return array;
 }
 
@@ -65,9 +65,11 @@ export function ensureCapacity<T extends Memory>(array: T, length: number, alloc
   const larger =
     array instanceof Float64Array
       ? allocator.float64s(capacity)
-      : array instanceof Int32Array
-        ? allocator.int32s(capacity)
-        : allocator.bytes(capacity);
+      : array instanceof BigInt64Array
+        ? allocator.int64s(capacity)
+        : array instanceof Int32Array
+          ? allocator.int32s(capacity)
+          : allocator.bytes(capacity);
   copy(array, larger as T);
   if (array.length > 0) allocator.free(array);
   return larger as T;

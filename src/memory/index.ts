@@ -1,9 +1,10 @@
-export type Memory = Uint8Array | Int32Array | Float64Array;
+export type Memory = Uint8Array | Int32Array | BigInt64Array | Float64Array;
 
 /** Hands out typed arrays whose contents are arbitrary: whoever needs zeros fills them in. */
 export interface Allocator {
   bytes(length: number): Buffer;
   int32s(length: number): Int32Array;
+  int64s(length: number): BigInt64Array;
   float64s(length: number): Float64Array;
   free(memory: Memory): void;
 }
@@ -31,6 +32,7 @@ export interface MemoryPool {
 export const unpooled: Allocator = {
   bytes: (length) => Buffer.allocUnsafe(length),
   int32s: (length) => new Int32Array(length),
+  int64s: (length) => new BigInt64Array(length),
   float64s: (length) => new Float64Array(length),
   free: () => undefined,
 };
@@ -47,6 +49,11 @@ export abstract class PageAllocator implements Allocator {
   int32s(length: number): Int32Array {
     const offset = this.claim(length * 4);
     return new Int32Array(this.buffer, offset, length);
+  }
+
+  int64s(length: number): BigInt64Array {
+    const offset = this.claim(length * 8);
+    return new BigInt64Array(this.buffer, offset, length);
   }
 
   float64s(length: number): Float64Array {

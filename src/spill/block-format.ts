@@ -1,99 +1,75 @@
-import { alignTo8, PageAllocator } from '../memory';
+import { type Allocator, alignTo8, PageAllocator } from '../memory';
 import { copy, outputAddress, zeroed } from '../memory/addresses';
 import { SLACK } from '../memory/bytes';
 import { kernel } from '../memory/kernel';
 import type { DataType } from '../types';
-import { Float64Vector, Int32Vector, layoutOf, ObjectVector, TextVector, type Vector } from '../vectors';
-import { ArrayVector } from '../vectors/array-vector';
+import { allocateFixed, FixedVector, layoutOf, SpanVector, StructVector, TextVector, type Vector } from '../vectors';
 import { Batch } from '../vectors/batch';
+import { childTypesOf } from '../vectors/nested';
 
 // A block is a batch as one run of bytes, the same in memory and on disk, and is read in place.
-// It starts with two numbers a column: its flags, and the length of its variable part. Then, for each column and each
-// aligned to 8 bytes, come its null mask, its fixed-width values or offsets, and its variable part: text, a block of
-// array elements, or whatever does not fit a typed array, in V8's serialisation.
+// It starts with two numbers a column: whether it has NULLs, and the length of its variable part. Then, for each column
+// and each aligned to 8 bytes, come its null mask, its fixed-width values or its offsets, and its variable part:
+// text, or the child vectors of a nested type, as a block of their own.
 
-const HAS_NULLS = 1;
-const HAS_ELEMENTS = 2;
-
-const v8 = (): typeof import('node:v8') => require('node:v8');
-
-function fixedBytes(type: DataType, rows: number): number {
-  const layout = layoutOf(type);
-  if (layout === 'object') return 0;
-  return layout === 'text' ? 4 * (rows + 1) : layout === 'int32' ? 4 * rows : 8 * rows;
-}
-
-function serialisedPart(parts: readonly Vector[]): Uint8Array | undefined {
-  if (!parts.some((part) => part instanceof ObjectVector || (part instanceof Float64Vector && part.wide)))
-    return undefined;
-  const boxed: unknown[] = [];
-  for (const part of parts) {
-    const values = part instanceof ObjectVector ? part.values : (part as Float64Vector).wide;
-    for (let row = 0; row < part.length; row++) boxed.push(values?.[row]);
-  }
-  return v8().serialize(boxed);
-}
-
-function elementsOf(parts: readonly Vector[]): BlockWriter | undefined {
-  if (!parts.every((part) => part instanceof ArrayVector) || !parts.every((part) => part.isPacked)) return undefined;
-  const stretches = parts.map(({ elements, starts, ends, length }) => elements.slice(starts[0], ends[length - 1]));
-  return new BlockWriter(stretches.map((elements) => new Batch(elements.length, [elements])));
+function childrenOf(vector: Vector, scratch: Allocator): Batch | undefined {
+  if (vector instanceof StructVector) return vector.fields;
+  return vector instanceof SpanVector ? new Batch(vector.itemCount(), vector.packedChildren(scratch)) : undefined;
 }
 
 /** One column of a block, from the same column of one or more batches. */
 class ColumnWriter {
-  readonly flags: number;
+  readonly hasNulls: boolean;
   readonly variableBytes: number;
   readonly size: number;
-  private readonly elements: BlockWriter | undefined;
-  private readonly serialised: Uint8Array | undefined;
+  private readonly children: BlockWriter | undefined;
 
   constructor(
     private readonly parts: readonly Vector[],
     private readonly rows: number,
+    scratch: Allocator,
   ) {
-    const hasNulls = parts.some((part) => part.nulls);
-    this.elements = elementsOf(parts);
-    this.serialised = this.elements ? undefined : serialisedPart(parts);
-    this.flags = (hasNulls ? HAS_NULLS : 0) | (this.elements ? HAS_ELEMENTS : 0);
+    const [first] = parts;
+    const children = parts.flatMap((part) => childrenOf(part, scratch) ?? []);
+    this.children = children.length > 0 ? new BlockWriter(children, scratch) : undefined;
+    this.hasNulls = parts.some((part) => part.nulls);
     this.variableBytes =
-      parts[0] instanceof TextVector
+      first instanceof TextVector
         ? parts.reduce((sum, part) => sum + (part as TextVector).byteCount(), SLACK)
-        : (this.elements?.size ?? this.serialised?.length ?? 0);
-    const fixed = this.elements ? 4 * (rows + 1) : fixedBytes(parts[0].type, rows);
-    this.size = alignTo8(hasNulls ? rows : 0) + alignTo8(fixed) + alignTo8(this.variableBytes);
+        : (this.children?.size ?? 0);
+    const words = first instanceof FixedVector ? first.stride * rows : first instanceof StructVector ? 0 : rows + 1;
+    this.size = alignTo8(this.hasNulls ? rows : 0) + alignTo8(4 * words) + alignTo8(this.variableBytes);
   }
 
-  write(cursor: Cursor): void {
+  writeTo(bytes: Buffer): void {
     const { parts, rows } = this;
-    const layout = layoutOf(parts[0].type);
-    const eachPart = <V extends Vector>(write: (part: V, row: number) => void): void => {
-      parts.reduce((row, part) => {
-        write(part as V, row);
-        return row + part.length;
-      }, 0);
-    };
-    if (this.flags & HAS_NULLS) {
+    const [first] = parts;
+    const cursor = new Cursor(bytes);
+    if (this.hasNulls) {
       const nulls = zeroed(cursor.bytes(rows));
-      eachPart((part, row) => part.nulls && copy<Uint8Array>(part.nulls, nulls, row));
+      this.eachPart((part, row) => part.nulls && copy<Uint8Array>(part.nulls, nulls, row));
     }
-    if (layout === 'text') {
-      const [offsets, packed] = [cursor.int32s(rows + 1), cursor.bytes(this.variableBytes)];
-      offsets[0] = 0;
-      eachPart<TextVector>((part, row) =>
+    if (first instanceof FixedVector) {
+      const words = cursor.int32s(first.stride * rows);
+      this.eachPart<FixedVector>((part, row) => copy(part.words, words, first.stride * row));
+    } else if (first instanceof TextVector) {
+      const [offsets, packed] = [cursor.int32s(rows + 1).fill(0, 0, 1), cursor.bytes(this.variableBytes)];
+      this.eachPart<TextVector>((part, row) =>
         kernel.packText(...part.addresses(), part.length, outputAddress(packed), outputAddress(offsets) + 4 * row),
       );
-    } else if (this.elements) {
+    } else if (first instanceof SpanVector) {
       const offsets = cursor.int32s(rows + 1).fill(0, 0, 1);
-      eachPart<ArrayVector>(({ starts, ends, length }, row) => {
-        for (let i = 0; i < length; i++) offsets[row + i + 1] = offsets[row] + ends[i] - starts[0];
-      });
-      this.elements.writeTo(cursor.bytes(this.variableBytes));
-    } else if (layout !== 'object') {
-      const values = layout === 'int32' ? cursor.int32s(rows) : cursor.float64s(rows);
-      eachPart<Int32Vector | Float64Vector>((part, row) => copy(part.values, values, row));
+      this.eachPart<SpanVector>((part, row) => part.packOffsets(offsets.subarray(row)));
     }
-    if (this.serialised) cursor.bytes(this.variableBytes).set(this.serialised);
+    this.children?.writeTo(cursor.bytes(this.variableBytes));
+  }
+
+  private eachPart<Part = Vector>(write: (part: Part, firstRow: number) => void): void {
+    let row = 0;
+    for (const part of this.parts) {
+      write(part as Part, row);
+      row += part.length;
+    }
   }
 }
 
@@ -103,25 +79,23 @@ export class BlockWriter {
   readonly size: number;
   private readonly columns: readonly ColumnWriter[];
 
-  constructor(batches: readonly Batch[]) {
+  constructor(batches: readonly Batch[], scratch: Allocator) {
     this.rows = batches.reduce((sum, batch) => sum + batch.length, 0);
-    this.columns = batches[0].columns.map(
-      (_, index) =>
-        new ColumnWriter(
-          batches.map((batch) => batch.vector(index)),
-          this.rows,
-        ),
-    );
+    const partsOf = (index: number): Vector[] => batches.map((batch) => batch.vector(index));
+    this.columns = batches[0].columns.map((_, index) => new ColumnWriter(partsOf(index), this.rows, scratch));
     this.size = this.columns.reduce((sum, column) => sum + 8 + column.size, 0);
   }
 
-  writeTo(block: Buffer): void {
+  /** Several threads may each write their own columns of one block. */
+  writeTo(block: Buffer, isWanted: (column: number) => boolean = () => true): void {
     const cursor = new Cursor(block);
     const header = cursor.int32s(2 * this.columns.length);
     this.columns.forEach((column, index) => {
-      header[2 * index] = column.flags;
+      const bytes = cursor.bytes(column.size);
+      if (!isWanted(index)) return;
+      header[2 * index] = Number(column.hasNulls);
       header[2 * index + 1] = column.variableBytes;
-      column.write(cursor);
+      column.writeTo(bytes);
     });
   }
 }
@@ -130,26 +104,23 @@ export function readBlock(block: Buffer, rows: number, types: readonly DataType[
   const cursor = new Cursor(block);
   const header = cursor.int32s(2 * types.length);
   const read = (type: DataType, index: number): Vector => {
-    const nulls = header[2 * index] & HAS_NULLS ? cursor.bytes(rows) : null;
-    const variableBytes = header[2 * index + 1];
-    // Copied, because V8 would leave binary values pointing into the block.
-    const boxed = <T>(): T => v8().deserialize(Buffer.from(cursor.bytes(variableBytes)));
-    if (header[2 * index] & HAS_ELEMENTS && type.kind === 'array') {
-      const offsets = cursor.int32s(rows + 1);
-      const elements = readBlock(cursor.bytes(variableBytes), offsets[rows], [type.element]).vector(0);
-      return ArrayVector.packed(type, elements, offsets, nulls);
-    }
+    const nulls = header[2 * index] ? cursor.bytes(rows) : null;
+    const variablePart = (): Buffer => cursor.bytes(header[2 * index + 1]);
     switch (layoutOf(type)) {
-      case 'int32':
-        return new Int32Vector(type, cursor.int32s(rows), nulls);
       case 'text': {
         const offsets = cursor.int32s(rows + 1);
-        return TextVector.packed(type, cursor.bytes(variableBytes), offsets, nulls);
+        return TextVector.packed(type, variablePart(), offsets, nulls);
       }
-      case 'object':
-        return new ObjectVector(type, boxed(), nulls);
+      case 'list':
+      case 'map': {
+        const offsets = cursor.int32s(rows + 1);
+        const children = readBlock(variablePart(), offsets[rows], childTypesOf(type));
+        return SpanVector.packed(type, children.vectors(), offsets, nulls);
+      }
+      case 'struct':
+        return new StructVector(type, readBlock(variablePart(), rows, childTypesOf(type)), nulls);
       default:
-        return new Float64Vector(type, cursor.float64s(rows), nulls, variableBytes > 0 ? boxed() : null);
+        return allocateFixed(type, rows, cursor, nulls);
     }
   };
   return new Batch(rows, types.map(read));

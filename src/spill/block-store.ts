@@ -38,14 +38,14 @@ export class BlockStore {
   ) {}
 
   put(batches: readonly Batch[], place: 'anywhere' | 'memory' | 'disk' = 'anywhere'): Block {
-    const writer = new BlockWriter(batches);
+    const writer = new BlockWriter(batches, this.staging.reset());
     const { rows, size: bytes } = writer;
     if (place === 'memory' || (place === 'anywhere' && this.budget.canKeep(bytes))) {
       const block = { rows, bytes, file: IN_MEMORY, offset: this.budget.allocate(bytes, this.holder) };
       writer.writeTo(this.pagesOf(block));
       return block;
     }
-    const staged = this.staging.reset().bytes(bytes);
+    const staged = this.staging.bytes(bytes);
     writer.writeTo(staged);
     this.statistics.spilledBytes += bytes;
     return { rows, bytes, offset: this.scratch.append(staged), file: this.scratch.descriptor };

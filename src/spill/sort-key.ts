@@ -1,12 +1,9 @@
-import { type Allocator, Arena } from '../memory';
-import { copy, inputAddress, outputAddress, threadMemory, zeroed } from '../memory/addresses';
-import { ByteBuilder, SLACK, viewOf } from '../memory/bytes';
+import type { Allocator } from '../memory';
+import { copy, inputAddress, outputAddress, zeroed } from '../memory/addresses';
+import { ByteBuilder, compareBytes, SLACK, viewOf } from '../memory/bytes';
 import { kernel } from '../memory/kernel';
-import { BINARY, type DataType } from '../types';
-import { comparatorFor } from '../types/compare';
-import type { Value } from '../types/values';
-import { Float64Vector, Int32Vector, layoutOf, ObjectVector, TextVector, type Vector } from '../vectors';
-import { vectorOf } from '../vectors/builder';
+import { BINARY } from '../types';
+import { FixedVector, type ListVector, MapVector, StructVector, TextVector, type Vector } from '../vectors';
 
 // A sort key is a row's ORDER BY values as one run of bytes that compares as the values do. Sorting, merging and
 // finding groups then need to know nothing of types. No key is a prefix of another of the same columns.
@@ -18,17 +15,13 @@ export interface Direction {
 
 export const ASCENDING: Direction = { descending: false, nullsFirst: true };
 
-// Each value starts with one of these.
+// Each value starts with a byte that is 2 if the value is there, and otherwise one of these.
 const NULL_FIRST = 1;
-const PRESENT = 2;
 const NULL_LAST = 3;
-
-const WIDE_BYTES = 16;
-const SAFE_LIMIT = 2 ** 53;
 
 /** The keys of a batch, written a column at a time. Each row has room for its longest possible key. */
 export class SortKeys {
-  private readonly vectors: readonly Exclude<Vector, ObjectVector>[];
+  private readonly vectors: readonly (FixedVector | TextVector)[];
   private readonly bytes: Buffer;
   private readonly view: DataView;
   private readonly starts: Int32Array;
@@ -40,7 +33,7 @@ export class SortKeys {
     rows: number,
     private readonly allocator: Allocator,
   ) {
-    this.vectors = vectors.map((vector) => (vector instanceof ObjectVector ? flatten(vector, allocator) : vector));
+    this.vectors = vectors.map((vector) => comparableForm(vector, allocator));
     this.starts = zeroed(allocator.int32s(rows));
     for (const vector of this.vectors) {
       if (vector instanceof TextVector)
@@ -64,14 +57,10 @@ export class SortKeys {
         outputAddress(this.bytes),
         outputAddress(this.ends),
       ] as const;
-      if (vector instanceof Int32Vector)
-        kernel.writeIntKeys(inputAddress(vector.values), inputAddress(vector.nulls), ...target);
-      else if (vector instanceof TextVector)
+      if (vector instanceof TextVector)
         kernel.writeTextKeys(...vector.addresses(), inputAddress(vector.nulls), ...target);
-      else {
-        kernel.writeFloatKeys(inputAddress(nearestDoubles(vector)), inputAddress(vector.nulls), ...target);
-        if (vector.wide || isNanos(vector.type)) this.writeRemainders(vector, flip);
-      }
+      else
+        kernel.writeNumberKeys(vector.kernelLayout, inputAddress(vector.words), inputAddress(vector.nulls), ...target);
     }
     return this;
   }
@@ -86,76 +75,40 @@ export class SortKeys {
   vector(): TextVector {
     return new TextVector(BINARY, this.bytes, this.starts, this.ends, null, this.view);
   }
-
-  /** What the nearest double leaves out: all the bits of a wide value, and the nanoseconds of a time. */
-  private writeRemainders({ type, wide }: Float64Vector, flip: number): void {
-    const { view, ends } = this;
-    const hasNanos = isNanos(type);
-    for (let row = 0; row < ends.length; row++) {
-      const value = wide?.[row];
-      const whole = value === undefined ? 0n : wholeUnits(value, type);
-      if (value !== undefined && Math.abs(Number(whole)) >= SAFE_LIMIT) {
-        view.setBigUint64(ends[row], BigInt.asUintN(64, (whole ^ BigInt(flip)) >> 64n));
-        view.setBigUint64(ends[row] + 8, BigInt.asUintN(64, whole ^ BigInt(flip)));
-        ends[row] += WIDE_BYTES;
-      }
-      if (!hasNanos) continue;
-      view.setInt16(ends[row], (value === undefined ? 0 : Number(value - whole * 1000n)) ^ flip);
-      ends[row] += 2;
-    }
-  }
 }
 
-const isNanos = ({ kind }: DataType): boolean => kind === 'timestamp' || kind === 'interval_day_time';
-
-/** A wide value in the unit of its column's narrow ones: for a time, whole microseconds. */
-function wholeUnits(value: bigint, type: DataType): bigint {
-  return isNanos(type) ? (value - (((value % 1000n) + 1000n) % 1000n)) / 1000n : value;
+function fixedRoom(vector: FixedVector | TextVector): number {
+  return vector instanceof FixedVector ? 1 + 4 * vector.stride : 2 + SLACK;
 }
 
-function nearestDoubles({ type, values, wide }: Float64Vector): Float64Array {
-  return wide
-    ? values.map((value, row) => (wide[row] === undefined ? value : Number(wholeUnits(wide[row], type))))
-    : values;
+function ascendingKeys(vectors: readonly Vector[], rows: number, allocator: Allocator): TextVector {
+  return new SortKeys(vectors, rows, allocator).write(vectors.map(() => ASCENDING)).vector();
 }
 
-function fixedRoom(vector: Vector): number {
-  if (!(vector instanceof Float64Vector)) return vector instanceof Int32Vector ? 5 : 2 + SLACK;
-  return 9 + (vector.wide ? WIDE_BYTES : 0) + (isNanos(vector.type) ? 2 : 0);
+/**
+ * A vector that the kernel can hash, compare and sort. A nested value becomes the sort keys of its parts, end to end,
+ * which compare as the value does, and are equal for equal values.
+ */
+export function comparableForm(vector: Vector, allocator: Allocator): FixedVector | TextVector {
+  if (vector instanceof FixedVector || vector instanceof TextVector) return vector;
+  if (!(vector instanceof StructVector)) return joinedItemKeys(vector, allocator);
+  const { bytes, starts, ends, view } = ascendingKeys(vector.fields.vectors(), vector.length, allocator);
+  return new TextVector(BINARY, bytes, starts, ends, vector.nulls, view);
 }
 
-const oneValueArena = new Arena(threadMemory);
-
-/** Arrays, maps and structs as bytes that compare as they do, item by item. Equal values give equal bytes. */
-export function flatten({ type, values, nulls }: ObjectVector, allocator: Allocator): TextVector {
-  const out = new ByteBuilder(allocator);
-  const offsets = allocator.int32s(values.length + 1);
-  offsets[0] = 0;
-  values.forEach((value, row) => {
-    if (value !== null) writeValue(type, value, out);
+function joinedItemKeys(vector: ListVector | MapVector, allocator: Allocator): TextVector {
+  const keys = ascendingKeys(vector.packedChildren(allocator), vector.itemCount(), allocator);
+  const { view, starts, ends } = keys;
+  const byKey = (a: number, b: number): number => compareBytes(view, starts[a], ends[a], view, starts[b], ends[b]);
+  const out = new ByteBuilder(allocator, keys.byteCount());
+  const offsets = zeroed(allocator.int32s(vector.length + 1));
+  for (let row = 0, next = 0; row < vector.length; row++) {
+    const items: number[] = [];
+    for (let place = vector.starts[row]; place < vector.ends[row]; place++) items.push(next++);
+    // The order of a map's entries is no part of its value.
+    if (vector instanceof MapVector) items.sort(byKey);
+    for (const item of items) out.slice(keys, starts[item], ends[item]);
     offsets[row + 1] = out.length;
-  });
-  return TextVector.packed(BINARY, out.bytes, offsets, nulls);
-}
-
-function writeValue(type: DataType, value: Value, out: ByteBuilder): void {
-  if (value === null) {
-    out.byte(NULL_FIRST);
-  } else if (layoutOf(type) !== 'object') {
-    const key = new SortKeys([vectorOf(type, [value])], 1, oneValueArena.reset()).write([ASCENDING]).vector();
-    out.slice(key, 0, key.ends[0]);
-  } else {
-    out.byte(PRESENT);
-    for (const [partType, part] of partsOf(type, value)) writeValue(partType, part, out);
-    out.byte(0);
   }
-}
-
-function partsOf(type: DataType, value: Value): (readonly [DataType, Value])[] {
-  if (type.kind === 'array') return (value as Value[]).map((item) => [type.element, item]);
-  if (type.kind === 'struct') return type.fields.map((field, index) => [field.type, (value as Value[])[index]]);
-  if (type.kind !== 'map') throw new Error(`a value of type ${type.kind} has no order`);
-  const compare = comparatorFor(type.key);
-  const entries = [...(value as Map<Value, Value>)].sort(([a], [b]) => compare(a, b));
-  return entries.flatMap(([key, item]) => [[type.key, key] as const, [type.value, item] as const]);
+  return TextVector.packed(BINARY, out.bytes, offsets, vector.nulls, out.view);
 }

@@ -11,9 +11,7 @@ export type SimpleKind =
   | 'date'
   | 'timestamp'
   | 'interval_year_month'
-  | 'interval_day_time'
-  // The partial state of an aggregate: any structured-cloneable value. No query can name this type.
-  | 'opaque';
+  | 'interval_day_time';
 
 export interface SimpleType {
   readonly kind: SimpleKind;
@@ -68,7 +66,6 @@ export const DATE: DataType = { kind: 'date' };
 export const TIMESTAMP: DataType = { kind: 'timestamp' };
 export const INTERVAL_YEAR_MONTH: DataType = { kind: 'interval_year_month' };
 export const INTERVAL_DAY_TIME: DataType = { kind: 'interval_day_time' };
-export const OPAQUE: DataType = { kind: 'opaque' };
 
 export const MAX_PRECISION = 38;
 

@@ -12,7 +12,6 @@ export class BatchBuilder {
     this.columns = types.map((type) => builderOf(type, allocator));
   }
 
-  /** What the rows take up, in the allocator and on the heap. */
   get byteSize(): number {
     return this.columns.reduce((sum, column) => sum + column.byteSize, 0);
   }

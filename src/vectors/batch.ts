@@ -3,20 +3,22 @@ import { inputAddress, outputAddress } from '../memory/addresses';
 import { kernel } from '../memory/kernel';
 import type { DataType } from '../types';
 import type { Value } from '../types/values';
-import { gatherInt32s, TextVector, type Vector } from '.';
+import type { Vector } from '.';
 import { vectorOf } from './builder';
+import { ConstantVector, DictionaryVector, type EncodedVector, flatten } from './encoded';
+import { gatherInt32s } from './gather';
 
 /** Few enough rows that a batch's columns stay in the processor's cache. */
 export const BATCH_ROWS = 16_384;
 
-/** Anything that can make a vector of chosen rows: another vector, or text that is not yet converted. */
+/** Values that are not yet a vector, such as text that is still to be converted, or a page still to be decoded. */
 export interface ColumnSource {
-  gather(rows: Int32Array, allocator: Allocator): Vector;
+  gather(rows: Int32Array, allocator: Allocator): EncodedVector;
 }
 
 /** Chosen rows of a source, not yet fetched. */
 export class Selected {
-  vector: Vector | undefined = undefined;
+  fetched: EncodedVector | undefined = undefined;
   /** How many of its rows other batches have taken, to fetch for themselves. */
   taken = 0;
 
@@ -27,7 +29,7 @@ export class Selected {
   ) {}
 }
 
-export type BatchColumn = Vector | Selected;
+export type BatchColumn = EncodedVector | Selected;
 
 /**
  * Some rows, held by column. A column is fetched when it is first read, so a filter or a join only narrows a selection
@@ -51,11 +53,16 @@ export class Batch {
     return new Batch(rows.length, types.map(column));
   }
 
-  vector(index: number): Vector {
+  /** A column as its maker holds it, for an operator that can use a constant or a dictionary. */
+  encoded(index: number): EncodedVector {
     const column = this.columns[index];
     if (!(column instanceof Selected)) return column;
-    column.vector ??= column.source.gather(column.rows, column.allocator);
-    return column.vector;
+    column.fetched ??= column.source.gather(column.rows, column.allocator);
+    return column.fetched;
+  }
+
+  vector(index: number): Vector {
+    return flatten(this.encoded(index));
   }
 
   vectors(): Vector[] {
@@ -68,15 +75,25 @@ export class Batch {
 
   /** The given rows, in the given order. A row may repeat. */
   take(rows: Int32Array, allocator: Allocator): Batch {
-    const narrowed = new Map<Int32Array, Int32Array>();
-    const columns = this.columns.map((column, index) => {
-      if (!(column instanceof Selected)) return new Selected(column, rows, allocator);
-      column.taken += rows.length;
-      // A join may repeat rows many times over, and then it is cheaper to convert each of them once.
-      if (column.vector || column.taken > 2 * this.length) return new Selected(this.vector(index), rows, allocator);
-      const selection = narrowed.get(column.rows) ?? gatherInt32s(column.rows, rows, allocator);
-      narrowed.set(column.rows, selection);
-      return new Selected(column.source, selection, allocator);
+    // The columns that came from one scan, or from one side of a join, share their selection.
+    const selections = new Map<Int32Array, Int32Array>();
+    const narrow = (selection: Int32Array): Int32Array => {
+      const narrowed = selections.get(selection) ?? gatherInt32s(selection, rows, allocator);
+      selections.set(selection, narrowed);
+      return narrowed;
+    };
+    const columns = this.columns.map((column, index): BatchColumn => {
+      if (column instanceof Selected && !column.fetched) {
+        column.taken += rows.length;
+        // A join may repeat rows many times over, and then it is cheaper to convert each of them once.
+        if (column.taken <= 2 * this.length) return new Selected(column.source, narrow(column.rows), allocator);
+      }
+      const fetched = this.encoded(index);
+      const vector = fetched instanceof DictionaryVector ? fetched.smallestForm() : fetched;
+      if (vector instanceof ConstantVector) return vector.gather(rows, allocator);
+      return vector instanceof DictionaryVector
+        ? new DictionaryVector(vector.entries, narrow(vector.codes), allocator)
+        : new DictionaryVector(vector, rows, allocator);
     });
     return new Batch(rows.length, columns);
   }
@@ -86,7 +103,7 @@ export class Batch {
     const columns = this.columns.map((column) => {
       if (!(column instanceof Selected)) return column.slice(start, end);
       return (
-        column.vector?.slice(start, end) ??
+        column.fetched?.slice(start, end) ??
         new Selected(column.source, column.rows.subarray(start, end), column.allocator)
       );
     });
@@ -100,6 +117,11 @@ export class Batch {
     );
   }
 
+  /** About what a copy would take. It fetches every column. */
+  byteSize(): number {
+    return this.vectors().reduce((sum, vector) => sum + vector.byteSize(), 0);
+  }
+
   /** These rows with more columns on their right. */
   beside(columns: readonly BatchColumn[]): Batch {
     return new Batch(this.length, [...this.columns, ...columns]);
@@ -108,12 +130,9 @@ export class Batch {
 
 const PORTION_BYTES = 4 * 2 ** 20;
 
-/** A join or a lateral view repeats a long text at no cost. Whoever copies the rows must take a few at a time. */
+/** A join or a lateral view repeats a long value at no cost. Whoever copies the rows must take a few at a time. */
 export function inPortions(batch: Batch, maxBytes = PORTION_BYTES): Batch[] {
-  const bytesOf = (vector: Vector): number =>
-    8 * vector.length + (vector instanceof TextVector ? vector.byteCount() : 0);
-  const bytes = batch.vectors().reduce((sum, vector) => sum + bytesOf(vector), 0);
-  if (bytes <= maxBytes || batch.length === 1) return [batch];
+  if (batch.byteSize() <= maxBytes || batch.length === 1) return [batch];
   const half = batch.length >> 1;
   return [batch.slice(0, half), batch.slice(half, batch.length)].flatMap((part) => inPortions(part, maxBytes));
 }

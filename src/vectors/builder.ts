@@ -1,28 +1,22 @@
-import { type Allocator, heapSize, unpooled } from '../memory';
-import { copy, ensureCapacity, isInHeap, outputAddress, zeroed } from '../memory/addresses';
+import { type Allocator, Arena, unpooled } from '../memory';
+import { copy, ensureCapacity, isInHeap, outputAddress, threadMemory } from '../memory/addresses';
 import { ByteBuilder } from '../memory/bytes';
 import { kernel } from '../memory/kernel';
 import type { DataType } from '../types';
 import type { Value } from '../types/values';
-import {
-  Float64Vector,
-  Int32Vector,
-  layoutOf,
-  type NullMask,
-  ObjectVector,
-  TextVector,
-  type Vector,
-  type WideValues,
-} from '.';
+import type { Vector } from '.';
+import { Batch } from './batch';
+import { allocateFixed, type FixedVector } from './fixed';
+import { layoutOf, type NullMask } from './layout';
+import { childTypesOf, type ListVector, type MapVector, SpanVector, StructVector } from './nested';
+import { TextVector } from './text';
 
-const WIDE_VALUE_BYTES = 48;
+const NO_BYTES = new Uint8Array(0);
 
 /** A column that grows, and owns a copy of all that it is given. */
 export abstract class VectorBuilder<V extends Vector = Vector> {
   length = 0;
-  /** What it holds outside its allocator. */
-  heapBytes = 0;
-  private nullMask: Uint8Array = Buffer.alloc(0);
+  private nullMask: Uint8Array = NO_BYTES;
   private hasNulls = false;
 
   constructor(
@@ -30,9 +24,7 @@ export abstract class VectorBuilder<V extends Vector = Vector> {
     protected readonly allocator: Allocator,
   ) {}
 
-  get byteSize(): number {
-    return this.heapBytes + this.length * (layoutOf(this.type) === 'int32' ? 4 : 8);
-  }
+  abstract get byteSize(): number;
 
   push(value: Value): void {
     this.store(value);
@@ -42,7 +34,7 @@ export abstract class VectorBuilder<V extends Vector = Vector> {
 
   append(vector: V): void {
     this.copy(vector);
-    if (vector.nulls) this.maskFor(vector.length).set(vector.nulls, this.length);
+    if (vector.nulls) copy(vector.nulls, this.maskFor(vector.length), this.length);
     else if (this.hasNulls) this.maskFor(vector.length).fill(0, this.length, this.length + vector.length);
     this.length += vector.length;
   }
@@ -51,11 +43,10 @@ export abstract class VectorBuilder<V extends Vector = Vector> {
   abstract vector(): V;
 
   /** Makes room for this many rows and bytes of text in all, to save growing in steps. */
-  abstract reserve(rows: number, textBytes: number): void;
+  abstract reserve(rows: number, textBytes?: number): void;
 
   clear(): void {
     this.length = 0;
-    this.heapBytes = 0;
     this.hasNulls = false;
   }
 
@@ -74,64 +65,36 @@ export abstract class VectorBuilder<V extends Vector = Vector> {
   }
 }
 
-class Int32Builder extends VectorBuilder<Int32Vector> {
-  private values: Int32Array = new Int32Array(0);
+class FixedBuilder extends VectorBuilder<FixedVector> {
+  /** The rows so far, followed by room for more. */
+  private room = allocateFixed(this.type, 0, unpooled);
 
-  vector(): Int32Vector {
-    return new Int32Vector(this.type, this.values.subarray(0, this.length), this.nulls);
+  get byteSize(): number {
+    return 4 * this.room.stride * this.length;
+  }
+
+  vector(): FixedVector {
+    const filled = this.room.slice(0, this.length);
+    return this.nulls ? filled.relabelled(this.type, this.nulls) : filled;
   }
 
   reserve(rows: number): void {
-    this.values = ensureCapacity(this.values, rows, this.allocator);
+    const { room, allocator } = this;
+    if (rows <= room.length) return;
+    this.room = allocateFixed(this.type, Math.max(rows, 2 * room.length), allocator);
+    if (room.length === 0) return;
+    copy(room.words, this.room.words);
+    allocator.free(room.words);
   }
 
   protected store(value: Value): void {
     this.reserve(this.length + 1);
-    this.values[this.length] = Number(value);
+    this.room.set(this.length, value ?? 0);
   }
 
-  protected copy({ values }: Int32Vector): void {
-    this.reserve(this.length + values.length);
-    copy(values, this.values, this.length);
-  }
-}
-
-class Float64Builder extends VectorBuilder<Float64Vector> {
-  private values: Float64Array = new Float64Array(0);
-  private wide: WideValues = null;
-
-  vector(): Float64Vector {
-    return new Float64Vector(this.type, this.values.subarray(0, this.length), this.nulls, this.wide);
-  }
-
-  reserve(rows: number): void {
-    this.values = ensureCapacity(this.values, rows, this.allocator);
-  }
-
-  override clear(): void {
-    super.clear();
-    this.wide = null;
-  }
-
-  protected store(value: Value): void {
-    this.reserve(this.length + 1);
-    if (typeof value === 'bigint') this.storeWide(this.length, value);
-    else this.values[this.length] = (value as number | null) ?? 0;
-  }
-
-  protected copy({ values, wide }: Float64Vector): void {
-    this.reserve(this.length + values.length);
-    copy(values, this.values, this.length);
-    wide?.forEach((value, row) => {
-      if (value !== undefined) this.storeWide(this.length + row, value);
-    });
-  }
-
-  private storeWide(row: number, value: bigint): void {
-    this.wide ??= [];
-    this.wide[row] = value;
-    this.values[row] = Number.NaN;
-    this.heapBytes += WIDE_VALUE_BYTES;
+  protected copy({ words, length, stride }: FixedVector): void {
+    this.reserve(this.length + length);
+    copy(words, this.room.words, stride * this.length);
   }
 }
 
@@ -139,7 +102,7 @@ class TextBuilder extends VectorBuilder<TextVector> {
   private readonly text = new ByteBuilder(this.allocator);
   private offsets = this.allocator.int32s(1).fill(0);
 
-  override get byteSize(): number {
+  get byteSize(): number {
     return this.text.length + 4 * this.length;
   }
 
@@ -186,63 +149,94 @@ class TextBuilder extends VectorBuilder<TextVector> {
   }
 }
 
-class ObjectBuilder extends VectorBuilder<ObjectVector> {
-  private values: Value[] = [];
+/** Lists and maps. */
+class SpanBuilder extends VectorBuilder<ListVector | MapVector> {
+  private readonly children = childTypesOf(this.type).map((type) => builderOf(type, this.allocator));
+  private offsets = this.allocator.int32s(1).fill(0);
 
-  vector(): ObjectVector {
-    return new ObjectVector(this.type, this.values, this.nulls);
+  get byteSize(): number {
+    return this.children.reduce((sum, child) => sum + child.byteSize, 4 * this.length);
   }
 
-  reserve(): void {}
+  vector(): ListVector | MapVector {
+    const children = this.children.map((child) => child.vector());
+    return SpanVector.packed(this.type, children, this.offsets.subarray(0, this.length + 1), this.nulls);
+  }
+
+  reserve(rows: number): void {
+    this.offsets = ensureCapacity(this.offsets, rows + 1, this.allocator);
+  }
 
   override clear(): void {
     super.clear();
-    this.values = [];
+    for (const child of this.children) child.clear();
   }
 
   protected store(value: Value): void {
-    this.values.push(value);
-    this.heapBytes += heapSize(value);
+    const [first, second] = this.children;
+    if (value instanceof Map) {
+      for (const [key, item] of value) {
+        first.push(key);
+        second.push(item);
+      }
+    } else if (value !== null) for (const element of value as Value[]) first.push(element);
+    this.reserve(this.length + 1);
+    this.offsets[this.length + 1] = first.length;
   }
 
-  protected copy({ values }: ObjectVector): void {
-    for (const value of values) this.store(value);
+  protected copy(vector: ListVector | MapVector): void {
+    this.reserve(this.length + vector.length);
+    vector.packOffsets(this.offsets.subarray(this.length));
+    const scratch = new Arena(threadMemory);
+    try {
+      for (const [index, child] of vector.packedChildren(scratch).entries()) this.children[index].append(child);
+    } finally {
+      scratch.release();
+    }
   }
 }
 
-const builders = {
-  int32: Int32Builder,
-  float64: Float64Builder,
-  exact: Float64Builder,
-  text: TextBuilder,
-  object: ObjectBuilder,
-} as const;
+class StructBuilder extends VectorBuilder<StructVector> {
+  private readonly fields = childTypesOf(this.type).map((type) => builderOf(type, this.allocator));
+
+  get byteSize(): number {
+    return this.fields.reduce((sum, field) => sum + field.byteSize, 0);
+  }
+
+  vector(): StructVector {
+    const fields = this.fields.map((field) => field.vector());
+    return new StructVector(this.type, new Batch(this.length, fields), this.nulls);
+  }
+
+  reserve(rows: number): void {
+    for (const field of this.fields) field.reserve(rows);
+  }
+
+  override clear(): void {
+    super.clear();
+    for (const field of this.fields) field.clear();
+  }
+
+  protected store(value: Value): void {
+    const { fields } = this;
+    for (let index = 0; index < fields.length; index++) fields[index].push((value as Value[] | null)?.[index] ?? null);
+  }
+
+  protected copy(vector: StructVector): void {
+    for (const [index, field] of this.fields.entries()) field.append(vector.fields.vector(index));
+  }
+}
 
 export function builderOf(type: DataType, allocator: Allocator = unpooled): VectorBuilder {
-  return new builders[layoutOf(type)](type, allocator);
+  const layout = layoutOf(type);
+  if (layout === 'text') return new TextBuilder(type, allocator);
+  if (layout === 'struct') return new StructBuilder(type, allocator);
+  return layout === 'list' || layout === 'map' ? new SpanBuilder(type, allocator) : new FixedBuilder(type, allocator);
 }
 
 export function vectorOf(type: DataType, values: readonly Value[], allocator: Allocator = unpooled): Vector {
-  if (layoutOf(type) === 'object') return new ObjectVector(type, values);
   const builder = builderOf(type, allocator);
-  builder.reserve(values.length, 0);
+  builder.reserve(values.length);
   for (const value of values) builder.push(value);
   return builder.vector();
-}
-
-export function constantVector(type: DataType, value: Value, length: number, allocator: Allocator = unpooled): Vector {
-  return repeated(vectorOf(type, [value]), length, allocator);
-}
-
-/** The value of a one-row vector, that many times. */
-export function repeated(single: Vector, length: number, allocator: Allocator): Vector {
-  if (single instanceof Float64Vector && !single.nulls && !single.wide && allocator !== unpooled) {
-    const values = allocator.float64s(length);
-    kernel.fillFloats(single.values[0], length, outputAddress(values));
-    return new Float64Vector(single.type, values);
-  }
-  // The kernel can gather only from the heap.
-  const copied = builderOf(single.type, allocator);
-  copied.append(single);
-  return copied.vector().gather(zeroed(allocator.int32s(length)), allocator);
 }

@@ -1,12 +1,12 @@
 // Between columns of UTF-8 and JavaScript's strings. Each call into Node costs far more than the bytes that it converts.
 
-import { type Allocator, Arena } from '../memory';
-import { outputAddress, threadMemory } from '../memory/addresses';
+import type { Allocator } from '../memory';
+import { outputAddress } from '../memory/addresses';
 import { ByteBuilder, SLACK } from '../memory/bytes';
 import { kernel } from '../memory/kernel';
 import type { DataType } from '../types';
-import type { Value } from '../types/values';
-import { type NullMask, TextVector, type Vector } from '.';
+import type { NullMask } from './layout';
+import { TextVector } from './text';
 
 /** Past this length, the call that decodes a value is a small part of what it costs. */
 const SHORT_BYTES = 64;
@@ -43,16 +43,6 @@ export class Strings {
       this.starts[row] = -1;
     return packed.toString('latin1', 0, size);
   }
-}
-
-export function valuesOf(vector: Vector): Value[] {
-  const scratch = new Arena(threadMemory);
-  const strings = vector instanceof TextVector && vector.type.kind !== 'binary' && new Strings(vector, scratch);
-  const values: Value[] = [];
-  for (let row = 0; row < vector.length; row++)
-    values.push(strings && !vector.nulls?.[row] ? strings.at(row) : vector.get(row));
-  scratch.release();
-  return values;
 }
 
 /** Few enough that the strings are written before the collector has to move them. */

@@ -28,7 +28,6 @@ export const WIRE_TYPES: Readonly<Record<DataType['kind'], WireType>> = {
   array: { id: 10, jdbc: 2003 },
   map: { id: 11, jdbc: 2000 },
   struct: { id: 12, jdbc: 2002 },
-  opaque: { id: 14, jdbc: 1111 },
   decimal: { id: 15, jdbc: 3 },
   void: { id: 16, jdbc: 0 },
   date: { id: 17, jdbc: 91 },

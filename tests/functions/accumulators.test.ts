@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { unpooled } from '../../src/memory';
 import { BIGINT, BINARY, BOOLEAN, DOUBLE, decimal, INT, STRING, TIMESTAMP, typeName } from '../../src/types';
 import { exact, fromNanoseconds } from '../../src/types/values';
 import { vectorOf } from '../../src/vectors/builder';
@@ -53,7 +52,7 @@ describe('an accumulator, merged from parts, agrees with the fold', () => {
           Int32Array.from(rows, ([group]) => group),
           [vectorOf(type, column)],
         );
-        total.merge(GROUPS, partial.state(GROUPS, unpooled));
+        total.merge(GROUPS, partial.state(GROUPS, dirtyMemory));
       }
       const expected = Array.from(GROUPS, (group) => {
         const rows = parts.flat().filter((row) => row[0] === group);

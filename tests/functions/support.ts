@@ -11,6 +11,7 @@ export const valuesOf = (vector) => Array.from({ length: vector.length }, (_, ro
 export const dirtyMemory = {
   bytes: (length) => threadMemory.bytes(length).fill(0xab),
   int32s: (length) => threadMemory.int32s(length).fill(-77),
+  int64s: (length) => threadMemory.int64s(length).fill(-77n),
   float64s: (length) => threadMemory.float64s(length).fill(7.5),
   free: () => undefined,
   charge: () => undefined,

@@ -7,13 +7,13 @@ import type { GroupBy } from '../../planner/physical';
 import type { Block, BlockStore } from '../../spill/block-store';
 import { sortedRows } from '../../spill/radix-sort';
 import { ASCENDING, SortKeys } from '../../spill/sort-key';
-import { type DataType, OPAQUE } from '../../types';
+import { BINARY, type DataType } from '../../types';
 import { gatherInt32s } from '../../vectors';
 import { type Batch, rowRange } from '../../vectors/batch';
 import { GroupTable } from '../hash/group-table';
 import { Partitions } from '../hash/partitions';
 import type { Workspace } from '../workspace';
-import { CollectingAccumulator } from './collecting-accumulator';
+import { CollectingAccumulator, collectedStateOf } from './collecting-accumulator';
 import { FoldAccumulator } from './fold-accumulator';
 
 const PARTITION_BITS = 6;
@@ -27,8 +27,11 @@ function vectorizedFormOf(binding: AggregateBinding): VectorizedAggregate {
   const { vectorized, collects, result } = binding;
   if (vectorized) return vectorized;
   return collects && result.kind === 'array'
-    ? { stateTypes: [result], create: (memory) => new CollectingAccumulator(result, collects === 'set', memory) }
-    : { stateTypes: [OPAQUE], create: (memory) => new FoldAccumulator(binding, memory) };
+    ? {
+        stateTypes: collectedStateOf(result),
+        create: (memory) => new CollectingAccumulator(result, collects === 'set', memory),
+      }
+    : { stateTypes: [BINARY], create: (memory) => new FoldAccumulator(binding, memory) };
 }
 
 /**
@@ -67,23 +70,23 @@ export class Aggregator {
   }
 
   /** Gives the function that adds a batch of input rows. */
-  updater(input: readonly Column[]): (batch: Batch) => void {
+  updater(input: readonly Column[]): (batch: Batch, split: number) => void {
     const { keys, aggregates } = this.op;
-    const compiler = this.workspace.compiler(input);
+    const evaluator = this.workspace.evaluator(input);
     const exprs = [...keys];
     const positions = aggregates.map(({ args }) => args.map((arg) => exprs.push(arg) - 1));
-    const evaluate = compiler.projection(exprs);
-    const filters = aggregates.map(({ filter }) => filter && compiler.selector(filter));
-    return (batch) => {
+    const evaluate = evaluator.projection(exprs);
+    const filters = aggregates.map(({ filter }) => filter && evaluator.selector(filter));
+    return (batch, split) => {
       const arena = this.arena.reset();
       const values = evaluate(batch, arena);
       const groups = this.groupsOf(values);
       this.accumulators.forEach((accumulator, index) => {
         const args = values.pick(positions[index]);
         const rows = filters[index]?.(batch, arena);
-        if (!rows) accumulator.update(groups, args.vectors());
+        if (!rows) accumulator.update(groups, args.vectors(), split);
         else if (rows.length > 0)
-          accumulator.update(gatherInt32s(groups, rows, arena), args.take(rows, arena).vectors());
+          accumulator.update(gatherInt32s(groups, rows, arena), args.take(rows, arena).vectors(), split);
       });
       this.makeRoom();
     };

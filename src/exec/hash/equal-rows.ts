@@ -1,8 +1,9 @@
 import type { Allocator } from '../../memory';
 import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
-import { comparatorFor } from '../../types/compare';
-import { Float64Vector, Int32Vector, TextVector, type Vector } from '../../vectors';
+import { comparableForm } from '../../spill/sort-key';
+import { FixedVector, TextVector, type Vector } from '../../vectors';
+import { rowRange } from '../../vectors/batch';
 
 /**
  * Compares row `aRows[i]` of some key columns with row `bRows[i]` of others, a column at a time. NULL equals NULL.
@@ -15,51 +16,55 @@ export function findUnequal(
   bRows: Int32Array,
   allocator: Allocator,
 ): Uint8Array | null {
-  const count = aRows.length;
-  const unequal = zeroed(allocator.bytes(count));
-  const flags = outputAddress(unequal);
+  const unequal = zeroed(allocator.bytes(aRows.length));
   a.forEach((left, index) => {
-    const right = b[index];
-    if (left instanceof Int32Vector && right instanceof Int32Vector) {
-      kernel.flagUnequalInts(
-        inputAddress(left.values),
-        inputAddress(aRows),
-        inputAddress(right.values),
-        inputAddress(bRows),
-        count,
-        flags,
-      );
-    } else if (left instanceof Float64Vector && right instanceof Float64Vector && !(left.wide && right.wide)) {
-      kernel.flagUnequalFloats(
-        inputAddress(left.values),
-        inputAddress(aRows),
-        inputAddress(right.values),
-        inputAddress(bRows),
-        count,
-        flags,
-      );
-    } else if (left instanceof TextVector && right instanceof TextVector) {
-      kernel.flagUnequalText(
-        ...left.addresses(),
-        inputAddress(aRows),
-        ...right.addresses(),
-        inputAddress(bRows),
-        count,
-        flags,
-      );
-    } else {
-      const compare = comparatorFor(left.type);
-      for (let i = 0; i < count; i++) if (compare(left.get(aRows[i]), right.get(bRows[i])) !== 0) unequal[i] = 1;
-    }
-    if (left.nulls || right.nulls)
-      kernel.flagUnequalNulls(
-        inputAddress(left.nulls),
-        inputAddress(aRows),
-        inputAddress(right.nulls),
-        inputAddress(bRows),
-        count,
-        flags,
-      );
+    flagUnequal(comparableSide(left, aRows, allocator), comparableSide(b[index], bRows, allocator), unequal);
   });
-  return kernel.hasAnyFlag(flags, count) ? unequal : null;
+  return kernel.hasAnyFlag(inputAddress(unequal), unequal.length) ? unequal : null;
+}
+
+interface Side {
+  readonly vector: FixedVector | TextVector;
+  readonly rows: Int32Array;
+}
+
+/** Of a nested column, which may be a whole table's, only the rows to be compared are converted. */
+function comparableSide(vector: Vector, rows: Int32Array, allocator: Allocator): Side {
+  if (vector instanceof FixedVector || vector instanceof TextVector) return { vector, rows };
+  return {
+    vector: comparableForm(vector.gather(rows, allocator), allocator),
+    rows: rowRange(0, rows.length, allocator),
+  };
+}
+
+function flagUnequal({ vector: a, rows: aRows }: Side, { vector: b, rows: bRows }: Side, unequal: Uint8Array): void {
+  const output = [unequal.length, outputAddress(unequal)] as const;
+  if (a instanceof TextVector) {
+    kernel.flagUnequalText(
+      ...a.addresses(),
+      inputAddress(aRows),
+      ...(b as TextVector).addresses(),
+      inputAddress(bRows),
+      ...output,
+    );
+  } else {
+    const { words } = b as FixedVector;
+    kernel.flagUnequalValues(
+      a.kernelLayout,
+      inputAddress(a.words),
+      inputAddress(aRows),
+      inputAddress(words),
+      inputAddress(bRows),
+      ...output,
+    );
+  }
+  if (a.nulls || b.nulls) {
+    kernel.flagUnequalNulls(
+      inputAddress(a.nulls),
+      inputAddress(aRows),
+      inputAddress(b.nulls),
+      inputAddress(bRows),
+      ...output,
+    );
+  }
 }

@@ -5,6 +5,7 @@ import type { DataType } from '../../types';
 import { gatherInt32s } from '../../vectors';
 import { type Batch, rowRange, rowsFlagged } from '../../vectors/batch';
 import { BatchBuilder } from '../../vectors/batch-builder';
+import { distinctRows } from '../../vectors/encoded';
 import { findUnequal } from './equal-rows';
 import { hashRows } from './hash-rows';
 
@@ -31,11 +32,22 @@ export class GroupTable {
     return this.groupHashes.subarray(0, this.size);
   }
 
-  /**
-   * The group of each row, which is made if it is new. Rows are matched by hash first and checked afterwards, a column
-   * at a time. The rare row whose hash misled it goes round again, from the next slot.
-   */
+  /** The group of each row, which is made if it is new. Of rows with the same dictionary codes, one is looked up. */
   groupsOf(keys: Batch, scratch: Allocator): Int32Array {
+    const distinct = distinctRows(
+      keys.columns.map((_, index) => keys.encoded(index)),
+      keys.length,
+      scratch,
+    );
+    if (!distinct) return this.lookUp(keys, scratch);
+    return gatherInt32s(this.lookUp(keys.take(distinct.firstRows, scratch), scratch), distinct.codes, scratch);
+  }
+
+  /**
+   * Rows are matched by hash first and checked afterwards, a column at a time. The rare row whose hash misled it goes
+   * round again, from the next slot.
+   */
+  private lookUp(keys: Batch, scratch: Allocator): Int32Array {
     const vectors = keys.vectors();
     const hashes = hashRows(vectors, keys.length, scratch);
     const groups = scratch.int32s(keys.length);

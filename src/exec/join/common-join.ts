@@ -8,8 +8,9 @@ import { compareKeys } from '../../spill/radix-sort';
 import { RowContainer } from '../../spill/row-container';
 import { BINARY } from '../../types';
 import type { TextVector } from '../../vectors';
+import { ConstantVector } from '../../vectors';
 import { Batch, type Flow } from '../../vectors/batch';
-import { constantVector, vectorOf } from '../../vectors/builder';
+import { vectorOf } from '../../vectors/builder';
 import { type Source, typesOf } from '../operator';
 import type { Workspace } from '../workspace';
 import { ChunkedJoin, type JoinMemory, joinMemory, type Rows, rowsOf } from './chunked-join';
@@ -67,7 +68,7 @@ export class CommonJoinSource implements Source {
     this.partialResults = pairings
       .slice(0, -1)
       .map(({ output }) => new RowContainer(this.store, typesOf(output), this.cacheRows));
-    this.sameKeys = constantVector(BINARY, new Uint8Array(0), batchRows) as TextVector;
+    this.sameKeys = new ConstantVector(BINARY, new Uint8Array(0), batchRows, workspace.arena()).flat() as TextVector;
     this.held = this.newContainers();
   }
 

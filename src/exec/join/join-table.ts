@@ -1,9 +1,9 @@
-import { combinedNulls } from '../../functions/kernels';
 import type { Allocator, Arena } from '../../memory';
 import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
 import type { Vector } from '../../vectors';
 import type { Batch } from '../../vectors/batch';
+import { combinedNulls } from '../../vectors/kernels';
 import { hashRows } from '../hash/hash-rows';
 
 const HASHING_ROWS = 16_384;

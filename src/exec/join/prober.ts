@@ -1,13 +1,13 @@
-import type { Selector } from '../../expr/compile';
+import type { Selector } from '../../expr/evaluate';
 import { type Column, conjuncts } from '../../expr/expr';
 import type { Arena } from '../../memory';
 import { outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
 import type { JoinSide, Pairing } from '../../planner/physical';
 import { BOOLEAN, type DataType } from '../../types';
-import { gatherFlags, gatherInt32s, Int32Vector } from '../../vectors';
+import { ConstantVector, gatherFlags, gatherInt32s, Int32Vector } from '../../vectors';
 import { Batch, type BatchColumn, rowsFlagged } from '../../vectors/batch';
-import { constantVector } from '../../vectors/builder';
+import { setFlags } from '../../vectors/kernels';
 import { findUnequal } from '../hash/equal-rows';
 import { hashRows } from '../hash/hash-rows';
 import { typesOf } from '../operator';
@@ -46,7 +46,7 @@ export class Prober {
     this.heldKeys = keyPositionsOf(held);
     this.streamedKeys = keyPositionsOf(streamed);
     this.outputPositions = positionsIn(mark ? [...both, mark] : both, output);
-    this.residual = conjuncts(residual).length > 0 ? workspace.compiler(both).selector(residual) : undefined;
+    this.residual = conjuncts(residual).length > 0 ? workspace.evaluator(both).selector(residual) : undefined;
     this.batchRows = workspace.batchRows;
     this.batchArena = workspace.arena();
     this.roundArena = workspace.arena();
@@ -191,18 +191,14 @@ export class Prober {
 
   private loneRows(side: 'held' | 'streamed', batch: Batch, matched: Uint8Array): Batch {
     const arena = this.roundArena.reset();
-    const { held, streamed, pairs } = this.pairing;
+    const { held, streamed } = this.pairing;
     const { loneRows } = this.pairing[side];
     const rows =
       loneRows === 'marked' ? batch : batch.take(rowsFlagged(matched, loneRows === 'matched' ? 1 : 0, arena), arena);
     const nulls = ({ columns }: JoinSide): BatchColumn[] =>
-      columns.map(({ type }) => constantVector(type, null, pairs ? rows.length : 0, arena));
+      columns.map(({ type }) => new ConstantVector(type, null, rows.length, arena));
     const columns = side === 'held' ? [...nulls(streamed), ...rows.columns] : [...rows.columns, ...nulls(held)];
     if (loneRows === 'marked') columns.push(new Int32Vector(BOOLEAN, Int32Array.from(matched)));
     return new Batch(rows.length, columns).pick(this.outputPositions);
   }
-}
-
-function setFlags(flags: Uint8Array, rows: Int32Array): void {
-  kernel.setFlags(outputAddress(flags), outputAddress(rows), rows.length);
 }

@@ -14,8 +14,8 @@ export function filterStep(condition: Expr, input: readonly Column[], workspace:
     if (rounds.length === 0 || read.size > known) rounds.push([]);
     rounds[rounds.length - 1].push(term);
   }
-  const compiler = workspace.compiler(input);
-  const selectors = rounds.map((terms) => compiler.selector(and(terms)));
+  const evaluator = workspace.evaluator(input);
+  const selectors = rounds.map((terms) => evaluator.selector(and(terms)));
   const arena = workspace.arena();
   return {
     push(batch) {
@@ -37,8 +37,8 @@ export function projectionStep(
   input: readonly Column[],
   workspace: Workspace,
 ): Step {
-  const compiler = workspace.compiler(input);
-  const projections = lists.map((exprs) => compiler.projection(exprs));
+  const evaluator = workspace.evaluator(input);
+  const projections = lists.map((exprs) => evaluator.projection(exprs));
   const arena = workspace.arena();
   return {
     *push(batch) {

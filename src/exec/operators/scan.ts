@@ -1,17 +1,16 @@
 import { isAbsolute } from 'node:path';
+import { type Literal, literal } from '../../expr/expr';
 import { matchingSpec } from '../../formats/declared';
 import { type FileReader, OPEN_ENDED, type Splits } from '../../formats/format';
 import { codeFor, formatOfFile } from '../../formats/registry';
 import type { InputFile, ReadColumn } from '../../formats/spec';
-import { zeroed } from '../../memory/addresses';
 import type { TableScan } from '../../planner/physical';
 import { setting } from '../../settings';
 import { openSpool, type SpoolHandle } from '../../sources/spool';
 import { fileOfStream, type OpenFile, openFile, whenReady, withOpenFile } from '../../storage';
 import { STRING } from '../../types';
-import type { Float64Vector, Vector } from '../../vectors';
-import { type Batch, type BatchColumn, type Flow, Selected } from '../../vectors/batch';
-import { vectorOf } from '../../vectors/builder';
+import { ConstantVector, type Int64Vector } from '../../vectors';
+import type { Batch, BatchColumn, Flow } from '../../vectors/batch';
 import type { Source } from '../operator';
 import type { StageControl } from '../stage-control';
 import { KILOBYTES_READ, type Workspace } from '../workspace';
@@ -78,11 +77,10 @@ export class ScanSource implements Source {
   private reader: FileReader | undefined;
   private readonly memory = this.workspace.budget.reserve(this.spec.op.id);
   /** For each column that has one value throughout the file, a vector of that value. */
-  private constants: (Vector | undefined)[] = [];
+  private constants: (Literal | undefined)[] = [];
   private readonly readColumns: ReadColumn[];
   private readonly arena = this.workspace.arena();
   private readonly readerArena = this.workspace.arena();
-  private readonly zeros: Int32Array;
   /** What TABLESAMPLE still allows of this file: rows, or the offset at which to stop. */
   private allowance = Number.POSITIVE_INFINITY;
   private sampleBytesLeft: number;
@@ -101,7 +99,6 @@ export class ScanSource implements Source {
     if (sample && sample.kind !== 'rows') this.readColumns.push({ kind: 'offset' });
     const totalBytes = (): number => spec.files.reduce((sum, { file }) => sum + file.size, 0);
     this.sampleBytesLeft = sample?.kind === 'percent' ? (totalBytes() * sample.amount) / 100 : (sample?.amount ?? 0);
-    this.zeros = zeroed(workspace.arena().int32s(workspace.batchRows));
   }
 
   *read(piece: number): Flow {
@@ -153,8 +150,8 @@ export class ScanSource implements Source {
     }
     const uri = isAbsolute(file.path) ? `file:${file.path}` : file.path;
     this.constants = op.sources.map((source, column) => {
-      if (source.kind === 'partition') return vectorOf(op.columns[column].type, [partition[source.index]]);
-      return source.kind === 'fileName' ? vectorOf(STRING, [uri]) : undefined;
+      if (source.kind === 'partition') return literal(partition[source.index], op.columns[column].type);
+      return source.kind === 'fileName' ? literal(uri, STRING) : undefined;
     });
     const code = yield* whenReady(codeFor(file.format));
     this.source = this.sourceOf(file);
@@ -189,7 +186,7 @@ export class ScanSource implements Source {
       this.allowance -= rows;
       return rows;
     }
-    const { values: offsets } = batch.vector(this.readColumns.length - 1) as Float64Vector;
+    const { values: offsets } = batch.vector(this.readColumns.length - 1) as Int64Vector;
     const rows = offsets.findIndex((offset) => offset >= this.allowance);
     if (rows < 0) return batch.length;
     this.allowance = 0;
@@ -197,11 +194,11 @@ export class ScanSource implements Source {
   }
 
   private complete(batch: Batch): Batch {
-    const zeros = this.zeros.subarray(0, batch.length);
     const arena = this.arena.reset();
     let next = 0;
     const columns = this.constants.map(
-      (constant): BatchColumn => (constant ? new Selected(constant, zeros, arena) : batch.columns[next++]),
+      (constant): BatchColumn =>
+        constant ? new ConstantVector(constant.type, constant.value, batch.length, arena) : batch.columns[next++],
     );
     return batch.pick([]).beside(columns);
   }

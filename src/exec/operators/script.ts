@@ -102,7 +102,7 @@ function* converse(child: Child, spec: ScriptSpec, workspace: Workspace): Flow {
 
 /** A script may stop reading early, as `head` does. Its exit code says whether that was a failure. */
 async function feed(stdin: Writable, { op, input, blocks }: ScriptSpec, workspace: Workspace): Promise<void> {
-  const evaluate = workspace.compiler(input).projection(op.args);
+  const evaluate = workspace.evaluator(input).projection(op.args);
   const writer = lazyTextWriter(
     op.inputFormat,
     op.args.map(({ type }, index) => ({ name: `_c${index}`, type })),

@@ -27,9 +27,9 @@ export interface SortSpec {
 
 export function sortSink(spec: SortSpec, workspace: Workspace): Sink<Run[]> {
   const { partitionBy = [], orderBy, payload, nullRejecting = [] } = spec;
-  const compiler = workspace.compiler(spec.input);
-  const evaluateKeys = compiler.projection([...partitionBy, ...orderBy.map((key) => key.expr)]);
-  const evaluatePayload = compiler.projection(payload);
+  const evaluator = workspace.evaluator(spec.input);
+  const evaluateKeys = evaluator.projection([...partitionBy, ...orderBy.map((key) => key.expr)]);
+  const evaluatePayload = evaluator.projection(payload);
   const sorter = new Sorter(
     workspace.store(spec.id),
     keyedTypes(payload.map((expr) => expr.type)),

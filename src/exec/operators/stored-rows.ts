@@ -41,12 +41,12 @@ export function blocksSource(
 }
 
 export function valuesSource({ rows, columns }: ValuesScan, workspace: Workspace): Source {
-  const compiler = workspace.compiler([]);
+  const evaluator = workspace.evaluator([]);
   const arena = workspace.arena();
   const evaluate = (expr: Expr): Value =>
     expr.kind === 'literal'
       ? expr.value
-      : compiler.projection([expr])(new Batch(1, []), arena.reset()).vector(0).get(0);
+      : evaluator.projection([expr])(new Batch(1, []), arena.reset()).vector(0).get(0);
   return {
     *read() {
       for (let at = 0; at < rows.length; at += workspace.batchRows) {

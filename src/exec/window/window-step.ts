@@ -1,4 +1,4 @@
-import type { Projection } from '../../expr/compile';
+import type { Projection } from '../../expr/evaluate';
 import type { Column, Expr } from '../../expr/expr';
 import { rebind } from '../../expr/rebind';
 import { functionsOf } from '../../functions/registry';
@@ -58,7 +58,7 @@ export class WindowStep implements Step {
     this.store = workspace.store(op.id);
     this.inputArena = workspace.arena();
     this.outputArena = workspace.arena();
-    this.prepare = workspace.compiler(input).projection(exprs);
+    this.prepare = workspace.evaluator(input).projection(exprs);
     this.inputPositions = input.map((_, position) => position);
     this.types = [...exprs.map(({ type }) => type), BOOLEAN];
     this.open = new RowContainer(this.store, this.types);

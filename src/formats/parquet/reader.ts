@@ -4,8 +4,9 @@ import { HiveletError } from '../../errors';
 import { viewOf } from '../../memory/bytes';
 import { BIGINT, type DataType, isInteger, sameType, typeName } from '../../types';
 import type { Value } from '../../types/values';
+import { ConstantVector } from '../../vectors';
 import { Batch, type ColumnSource, type Flow, rowRange, Selected } from '../../vectors/batch';
-import { builderOf, constantVector } from '../../vectors/builder';
+import { builderOf } from '../../vectors/builder';
 import type { FileReader, ReadRequest } from '../format';
 import type { FieldColumn, ParquetSpec } from '../spec';
 import { liesOutside, readBytes, readFooter } from './footer';
@@ -21,7 +22,7 @@ interface Match {
 }
 
 const constant = (type: DataType, value: Value): ColumnSource => ({
-  gather: (rows, allocator) => constantVector(type, value, rows.length, allocator),
+  gather: (rows, allocator) => new ConstantVector(type, value, rows.length, allocator),
 });
 
 /** A column's chunk is read and decoded only when a row of it is asked for, and only such rows are converted. */

@@ -3,9 +3,10 @@
 import type { Allocator } from '../../memory';
 import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
-import type { DataType } from '../../types';
+import { BIGINT, type DataType } from '../../types';
 import type { Value } from '../../types/values';
-import { Float64Vector, Int32Vector, layoutOf, type NullMask, type Vector, type WideValues } from '../../vectors';
+import { allocateFixed, type FixedVector, layoutOf, type NullMask, type Vector } from '../../vectors';
+import { resized } from '../../vectors/kernels';
 import type { Cells } from './scanner';
 
 export interface PlainSpelling {
@@ -19,8 +20,7 @@ export interface PlainSpelling {
 
 /** Values, of which those at `leftovers` are still to be filled in. */
 export interface Converted {
-  readonly type: DataType;
-  readonly values: Numbers;
+  readonly values: FixedVector;
   readonly leftovers: Int32Array;
 }
 
@@ -31,22 +31,27 @@ const INTEGER_LIMITS = { tinyint: 2 ** 7, smallint: 2 ** 15, int: 2 ** 31, bigin
 /** As `kernel/scan/moments.ts` numbers them. 0 is for Hive's alone. */
 const DATE_SPELLINGS = { unknown: 1, day: 2, month: 3 } as const;
 
-type Numbers = Int32Array | Float64Array;
-
 /** Lists the cells that it cannot read at `leftovers`, and gives their count. */
 type Kernel = (
   cells: readonly [text: number, starts: number, ends: number, count: number],
-  values: Numbers,
+  values: FixedVector,
   leftovers: number,
 ) => number;
 
 function kernelFor({ type, strict = false, decimalMark = '.', dateOrder }: PlainSpelling): Kernel | undefined {
   const numbers =
     (scale: number, limit: number): Kernel =>
-    (cells, values, leftovers) => {
-      const [floats, ints] = values instanceof Float64Array ? [outputAddress(values), 0] : [0, outputAddress(values)];
-      return kernel.convertNumbers(...cells, decimalMark.charCodeAt(0), scale, limit, strict, floats, ints, leftovers);
-    };
+    (cells, { kernelLayout, words }, leftovers) =>
+      kernel.convertNumbers(
+        ...cells,
+        decimalMark.charCodeAt(0),
+        scale,
+        limit,
+        strict,
+        kernelLayout,
+        outputAddress(words),
+        leftovers,
+      );
   const dates = dateOrder ? DATE_SPELLINGS[dateOrder] : 0;
   switch (type.kind) {
     case 'tinyint':
@@ -58,13 +63,14 @@ function kernelFor({ type, strict = false, decimalMark = '.', dateOrder }: Plain
       return numbers(type.scale, 10 ** type.precision);
     case 'float':
     case 'double':
-      return numbers(-1, Number.POSITIVE_INFINITY);
+      return numbers(0, Number.POSITIVE_INFINITY);
     case 'boolean':
-      return (cells, values, leftovers) => kernel.convertBooleans(...cells, outputAddress(values), leftovers);
+      return (cells, values, leftovers) => kernel.convertBooleans(...cells, outputAddress(values.words), leftovers);
     case 'date':
-      return (cells, values, leftovers) => kernel.convertDates(...cells, dates, outputAddress(values), leftovers);
+      return (cells, values, leftovers) => kernel.convertDates(...cells, dates, outputAddress(values.words), leftovers);
     case 'timestamp':
-      return (cells, values, leftovers) => kernel.convertTimestamps(...cells, dates, outputAddress(values), leftovers);
+      return (cells, values, leftovers) =>
+        kernel.convertTimestamps(...cells, dates, outputAddress(values.words), leftovers);
     default:
       return undefined;
   }
@@ -74,41 +80,40 @@ export function converterFor(spelling: PlainSpelling): Converter | undefined {
   const { type } = spelling;
   const convert = kernelFor(spelling);
   if (!convert) return undefined;
+  // The kernel reads no number of more than 64 bits, so those of a wider DECIMAL are widened afterwards.
+  const isWide = type.kind === 'decimal' && layoutOf(type) === 'int128';
   return (text, { starts, ends }, allocator) => {
     const { length } = starts;
-    const values = layoutOf(type) === 'int32' ? allocator.int32s(length) : allocator.float64s(length);
+    const values = allocateFixed(isWide ? BIGINT : type, length, allocator);
     const leftovers = allocator.int32s(length);
     const count = convert(
       [inputAddress(text), inputAddress(starts), inputAddress(ends), length],
       values,
       outputAddress(leftovers),
     );
-    return { type, values, leftovers: leftovers.subarray(0, count) };
+    return { values: isWide ? resized(values, type, allocator) : values, leftovers: leftovers.subarray(0, count) };
   };
 }
 
 /** Has `parse` read the leftovers that are not NULL already. It may add to the mask that it is given. */
 export function completed(
-  { type, values, leftovers }: Converted,
+  { values, leftovers }: Converted,
   known: NullMask,
   parse: (index: number) => Value,
   allocator: Allocator,
 ): Vector {
   let nulls = known;
-  let wide: WideValues = null;
   for (let listed = 0; listed < leftovers.length; listed++) {
     const i = leftovers[listed];
     const value = nulls?.[i] ? null : parse(i);
-    values[i] = typeof value === 'bigint' ? Number.NaN : Number(value);
-    if (value === null) {
-      nulls ??= zeroed(allocator.bytes(values.length));
-      nulls[i] = 1;
-    } else if (typeof value === 'bigint') {
-      wide ??= [];
-      wide[i] = value;
-    }
+    values.set(i, value ?? 0);
+    if (value !== null) continue;
+    nulls ??= zeroed(allocator.bytes(values.length));
+    nulls[i] = 1;
   }
-  if (values instanceof Int32Array) return new Int32Vector(type, values, nulls);
-  if (type.kind === 'float') for (let i = 0; i < values.length; i++) values[i] = Math.fround(values[i]);
-  return new Float64Vector(type, values, nulls, wide);
+  if (values.type.kind === 'float') {
+    const floats = values.values as Float64Array;
+    for (let i = 0; i < floats.length; i++) floats[i] = Math.fround(floats[i]);
+  }
+  return nulls ? values.relabelled(values.type, nulls) : values;
 }

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { HiveletError } from '../../errors';
 import { type DataType, typeName } from '../../types';
+import { ConstantVector } from '../../vectors';
 import type { Batch, ColumnSource } from '../../vectors/batch';
-import { constantVector } from '../../vectors/builder';
 import { csvCellParser, meansMissing } from '../bare/cells';
 import { RejectJournal } from '../bare/reject-journal';
 import type { ReadRequest } from '../format';
@@ -161,7 +161,7 @@ export class CsvRows extends RowReader<CsvSpec> {
     const { scanner } = this;
     const { position, decimalMark, dateFormat } = column;
     const { nullTexts } = this.request.file.format;
-    if (position < 0) return { gather: (rows, allocator) => constantVector(type, null, rows.length, allocator) };
+    if (position < 0) return { gather: (rows, allocator) => new ConstantVector(type, null, rows.length, allocator) };
     const parseText = csvCellParser(column, type);
     return new CellColumn(scanner, {
       type,

@@ -1,7 +1,7 @@
 import { castFunction } from '../../casts';
 import { sameType } from '../../types';
+import { ConstantVector } from '../../vectors';
 import type { Batch, ColumnSource } from '../../vectors/batch';
-import { constantVector } from '../../vectors/builder';
 import type { ReadRequest } from '../format';
 import { lazyCellParser } from '../serde/lazy';
 import type { FieldColumn, LazyTextSpec } from '../spec';
@@ -28,7 +28,7 @@ export class LazyRows extends RowReader<LazyTextSpec> {
     const spec = this.request.file.format;
     const stored = spec.fields[index]?.type;
     const convert = stored && castFunction(stored, type);
-    if (!convert) return { gather: (rows, allocator) => constantVector(type, null, rows.length, allocator) };
+    if (!convert) return { gather: (rows, allocator) => new ConstantVector(type, null, rows.length, allocator) };
 
     const parseCell = lazyCellParser(spec, stored);
     const isRetyped = !sameType(stored, type);

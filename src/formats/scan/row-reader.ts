@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { HiveletError } from '../../errors';
 import { BIGINT } from '../../types';
-import { Float64Vector } from '../../vectors';
 import { Batch, type ColumnSource, Selected } from '../../vectors/batch';
+import { vectorFromReader } from '../../vectors/row-values';
 import type { ReadRequest } from '../format';
 import type { FormatSpec, LineSpec } from '../spec';
 import { type Dialect, Scanner } from './scanner';
@@ -59,11 +59,8 @@ export abstract class RowReader<Spec extends FormatSpec = FormatSpec> {
   }
 
   protected readonly offsets: ColumnSource = {
-    gather: (rows, allocator) => {
-      const offsets = allocator.float64s(rows.length);
-      for (let i = 0; i < rows.length; i++) offsets[i] = this.scanner.rowStart(rows[i]) + this.window.shift;
-      return new Float64Vector(BIGINT, offsets);
-    },
+    gather: (rows, allocator) =>
+      vectorFromReader(BIGINT, rows.length, (i) => this.scanner.rowStart(rows[i]) + this.window.shift, allocator),
   };
 
   protected checkUtf8(rowCount: number, window: Window): void {

@@ -4,7 +4,7 @@
 import { ByteBuilder, type ByteSource, byteSource } from '../../memory/bytes';
 import type { DataType } from '../../types';
 import type { Value } from '../../types/values';
-import { Float64Vector, Int32Vector, TextVector, type Vector } from '../../vectors';
+import { Int32Vector, TextVector, type Vector } from '../../vectors';
 import type { Batch } from '../../vectors/batch';
 import {
   isPlainDate,
@@ -69,7 +69,6 @@ const QUOTE = 0x22;
 const ONES = 0x01010101;
 const HIGH_BITS = 0x80808080 | 0;
 const NO_INTS = new Int32Array(0);
-const NO_FLOATS = new Float64Array(0);
 const scratch = new ByteBuilder();
 
 type Constant = ReturnType<typeof byteSource>;
@@ -79,7 +78,6 @@ class Column {
   readonly kind: Kind;
   readonly nulls: Uint8Array | null;
   readonly ints: Int32Array;
-  readonly floats: Float64Array;
   readonly text: TextVector | undefined;
   readonly scale: number;
 
@@ -96,7 +94,6 @@ class Column {
     this.kind = plainScalars || kind === Kind.Text ? kind : Kind.Other;
     this.nulls = vector.nulls;
     this.ints = vector instanceof Int32Vector ? vector.values : NO_INTS;
-    this.floats = vector instanceof Float64Vector ? vector.values : NO_FLOATS;
     this.text = vector instanceof TextVector ? vector : undefined;
   }
 }
@@ -132,7 +129,7 @@ export function rowWriter(style: RowStyle): RowWriter {
   }
 
   /** Whether the value was common enough to be written here. */
-  function writeScalar({ kind, ints, floats, scale }: Column, row: number, out: ByteBuilder): boolean {
+  function writeScalar({ kind, ints, vector, scale }: Column, row: number, out: ByteBuilder): boolean {
     out.reserve(LONGEST_NUMBER);
     const { bytes, length } = out;
     if (kind === Kind.Int) out.length = writeInteger(bytes, length, ints[row]);
@@ -140,12 +137,18 @@ export function rowWriter(style: RowStyle): RowWriter {
     else if (kind === Kind.Date) {
       if (!isPlainDate(ints[row])) return false;
       close(out, writeDate(bytes, length + quotes, ints[row]));
-    } else if (kind === Kind.Other || Number.isNaN(floats[row])) return false;
-    else if (kind === Kind.Long) out.length = writeInteger(bytes, length, floats[row]);
-    else if (kind === Kind.Decimal) out.length = writeDecimal(bytes, length, floats[row], scale);
-    else if (kind === Kind.Timestamp) close(out, writeTimestamp(bytes, length + quotes, floats[row]));
+    } else return kind !== Kind.Other && writeNumber(kind, vector.get(row), scale, out);
+    return true;
+  }
+
+  function writeNumber(kind: Kind, value: Value, scale: number, out: ByteBuilder): boolean {
+    if (typeof value !== 'number') return false;
+    const { bytes, length } = out;
+    if (kind === Kind.Long) out.length = writeInteger(bytes, length, value);
+    else if (kind === Kind.Decimal) out.length = writeDecimal(bytes, length, value, scale);
+    else if (kind === Kind.Timestamp) close(out, writeTimestamp(bytes, length + quotes, value));
     else {
-      const end = writePlainDouble(bytes, length, floats[row], javaDoubles);
+      const end = writePlainDouble(bytes, length, value, javaDoubles);
       if (end < 0) return false;
       out.length = end;
     }

@@ -5,6 +5,7 @@ import {
   type DecimalType,
   DOUBLE,
   decimal,
+  isComplex,
   isInteger,
   isNumeric,
   isText,
@@ -17,9 +18,8 @@ import type { Exact, Value } from '../../types/values';
 import { layoutOf } from '../../vectors';
 import type { AggregateBinding, Fold } from '../definition';
 import { aggregate, type CallSite } from '../signature';
-import { Counter } from './counter';
 import { type Direction, NumberExtreme, TextExtreme } from './extremes';
-import { Averager, BoundedSummer, DoubleSummer, ExactSummer } from './summers';
+import { Averager, Counter, DoubleSummer, EXACT_SUM_STATE, ExactSummer } from './summers';
 
 /** The type of an argument that is used as a number. Hive reads text and timestamps as DOUBLEs there. */
 export function numberArgument(site: CallSite, index: number): DataType {
@@ -46,12 +46,11 @@ function totalFold(
 }
 
 function exactSum(parameter: DataType, result: DataType, narrow: (sum: Exact) => Exact | null): AggregateBinding {
-  const stateType = decimal(MAX_PRECISION, result.kind === 'decimal' ? result.scale : 0);
   return {
     parameters: [parameter],
     result,
     fold: totalFold(addExact, narrow),
-    vectorized: { stateTypes: [stateType], create: (memory) => new BoundedSummer(stateType, memory, result, narrow) },
+    vectorized: { stateTypes: EXACT_SUM_STATE, create: (memory) => new ExactSummer(result, memory) },
   };
 }
 
@@ -75,7 +74,6 @@ function bindSum(site: CallSite): AggregateBinding {
 function decimalAverage(type: DecimalType): AggregateBinding {
   const extra = Math.min(4, MAX_PRECISION - type.precision);
   const result = decimal(type.precision + extra, type.scale + extra);
-  const sumType = decimal(MAX_PRECISION, type.scale);
   const divide = (sum: Exact, count: number): Exact =>
     divideExact(rescale(sum, type.scale, result.scale), count, 'half-up');
   return {
@@ -83,8 +81,8 @@ function decimalAverage(type: DecimalType): AggregateBinding {
     result,
     fold: totalFold(addExact, divide),
     vectorized: {
-      stateTypes: [sumType, BIGINT],
-      create: (memory) => new Averager(new ExactSummer(sumType, memory), memory, result, divide),
+      stateTypes: [BIGINT, ...EXACT_SUM_STATE],
+      create: (memory) => new Averager(new ExactSummer(type, memory), memory, result, divide),
     },
   };
 }
@@ -97,7 +95,7 @@ export function averageOf(type: DataType): AggregateBinding {
     result: DOUBLE,
     fold: totalFold(addDoubles, divide),
     vectorized: {
-      stateTypes: [DOUBLE, BIGINT],
+      stateTypes: [BIGINT, DOUBLE],
       create: (memory) => new Averager(new DoubleSummer(memory), memory, DOUBLE, divide),
     },
   };
@@ -137,16 +135,15 @@ function bindExtreme(site: CallSite, direction: Direction): AggregateBinding {
     finish: (held) => held,
   };
   const binding = { parameters: [type], result: type, fold };
-  const layout = layoutOf(type);
-  if (layout === 'object') return binding;
+  if (isComplex(type)) return binding;
   return {
     ...binding,
     vectorized: {
       stateTypes: [type],
       create: (memory) =>
-        layout === 'text'
+        layoutOf(type) === 'text'
           ? new TextExtreme(type, direction, memory)
-          : new NumberExtreme(type, direction, compare, memory),
+          : new NumberExtreme(type, direction, memory),
     },
   };
 }

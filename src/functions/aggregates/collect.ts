@@ -46,8 +46,7 @@ function bindCollect(site: CallSite, kind: 'list' | 'set'): AggregateBinding {
     parameters: [type],
     result: arrayOf(type),
     fold,
-    ordered: true,
-    collects: isComplex(type) ? undefined : kind,
+    ...(reorder ? { ordered: true } : { collects: kind }),
   };
 }
 

@@ -1,42 +1,37 @@
 import { type Allocator, alignTo8, type Reservation } from '../../memory';
-import { ensureCapacity } from '../../memory/addresses';
+import { ensureCapacity, inputAddress } from '../../memory/addresses';
 import { ByteBuilder, compareBytes } from '../../memory/bytes';
+import { kernel } from '../../memory/kernel';
 import type { DataType } from '../../types';
-import type { Value } from '../../types/values';
-import { type Float64Vector, gatherInt32s, type Int32Vector, TextVector, type Vector } from '../../vectors';
+import { type FixedVector, gatherInt32s, TextVector, type Vector } from '../../vectors';
 import { builderOf } from '../../vectors/builder';
 import type { Accumulator } from '../definition';
-import { NumberPerGroup } from './counter';
+import { NullableGroupSlots } from './group-slots';
 
 /** 1 keeps the greatest value, and -1 the least. */
 export type Direction = 1 | -1;
 
-const UNUSUAL_BYTES = 80;
-
-/** MIN or MAX of any type that is held as numbers. */
-export class NumberExtreme extends NumberPerGroup implements Accumulator {
-  /** Where a group's number is NaN, it holds this `bigint` or true NaN, or else nothing yet. */
-  private readonly unusual = new Map<number, number | bigint>();
+/** MIN or MAX of any type of fixed width. */
+export class NumberExtreme implements Accumulator {
+  private readonly best: NullableGroupSlots;
 
   constructor(
-    private readonly type: DataType,
+    type: DataType,
     private readonly direction: Direction,
-    private readonly compare: (a: Value, b: Value) => number,
-    private readonly memory: Reservation,
+    memory: Allocator,
   ) {
-    super(memory, Number.NaN);
+    this.best = new NullableGroupSlots(type, memory);
+  }
+
+  grow(groupCount: number): void {
+    this.best.grow(groupCount);
   }
 
   update(groups: Int32Array, args: readonly Vector[]): void {
-    const { numbers: best, direction } = this;
-    const vector = args[0] as Int32Vector | Float64Vector;
-    const { values, nulls } = vector;
-    for (let i = 0; i < groups.length; i++) {
-      if (nulls !== null && nulls[i] !== 0) continue;
-      const gain = direction * (values[i] - best[groups[i]]);
-      if (gain > 0) best[groups[i]] = values[i];
-      else if (Number.isNaN(gain)) this.offer(groups[i], vector.get(i));
-    }
+    const { best, direction } = this;
+    const { kernelLayout, words, nulls } = args[0] as FixedVector;
+    const rows = [best.addressOfGroups(groups), inputAddress(words), inputAddress(nulls), groups.length] as const;
+    kernel.keepExtremes(kernelLayout, direction, ...rows, ...best.addresses);
   }
 
   merge(groups: Int32Array, state: readonly Vector[]): void {
@@ -48,25 +43,7 @@ export class NumberExtreme extends NumberPerGroup implements Accumulator {
   }
 
   result(groups: Int32Array, allocator: Allocator): Vector {
-    const builder = builderOf(this.type, allocator);
-    builder.reserve(groups.length, 0);
-    for (let i = 0; i < groups.length; i++) builder.push(this.held(groups[i]));
-    return builder.vector();
-  }
-
-  private held(group: number): number | bigint | null {
-    const number = this.numbers[group];
-    return Number.isNaN(number) ? (this.unusual.get(group) ?? null) : number;
-  }
-
-  private offer(group: number, value: Value): void {
-    const held = this.held(group);
-    if (held !== null && this.direction * this.compare(value, held) <= 0) return;
-    const number = typeof value === 'bigint' ? Number.NaN : Number(value);
-    this.numbers[group] = number;
-    if (!Number.isNaN(number)) return;
-    if (!this.unusual.has(group)) this.memory.charge(UNUSUAL_BYTES);
-    this.unusual.set(group, value as number | bigint);
+    return this.best.gather(groups, allocator);
   }
 }
 

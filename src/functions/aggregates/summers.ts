@@ -1,143 +1,172 @@
-import type { Allocator, Reservation } from '../../memory';
-import { inputAddress, outputAddress } from '../../memory/addresses';
+// The accumulators of COUNT, SUM and AVG.
+import { type Allocator, Arena } from '../../memory';
+import { inputAddress } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
-import { type DataType, DOUBLE } from '../../types';
+import { BIGINT, type DataType, DOUBLE, decimal, INT, MAX_PRECISION } from '../../types';
 import { type Exact, exact } from '../../types/values';
-import { Float64Vector, type NullMask, type Vector, type WideValues } from '../../vectors';
-import { builderOf } from '../../vectors/builder';
+import type { FixedVector, Vector } from '../../vectors';
+import { combinedNulls, flagTooLarge, resized, settle } from '../../vectors/kernels';
+import { vectorFromReader } from '../../vectors/row-values';
 import type { Accumulator } from '../definition';
-import { Counter, NumberPerGroup } from './counter';
+import { GroupSlots, NullableGroupSlots } from './group-slots';
 
-/**
- * A sum starts as -0 and each term is added as `term + 0`, which is never -0. Only a sum of no terms is then still -0,
- * and the loops need not store a flag for each row.
- */
-const NO_TERMS = -0;
+/** Counts the rows in which no argument is NULL. */
+export class Counter implements Accumulator {
+  private readonly counts: GroupSlots;
+  private readonly scratch: Arena;
 
-const CARRY_BYTES = 80;
-
-abstract class Summer extends NumberPerGroup implements Accumulator {
-  constructor(allocator: Allocator) {
-    super(allocator, NO_TERMS);
+  constructor(memory: Allocator) {
+    this.counts = new GroupSlots(BIGINT, memory);
+    this.scratch = new Arena(memory);
   }
 
-  abstract update(groups: Int32Array, args: readonly Vector[]): void;
-  abstract sums(groups: Int32Array, allocator: Allocator): Float64Vector;
+  grow(groupCount: number): void {
+    this.counts.grow(groupCount);
+  }
+
+  update(groups: Int32Array, args: readonly Vector[]): void {
+    const { counts } = this;
+    const nulls = combinedNulls(args, this.scratch.reset());
+    kernel.countRows(counts.addressOfGroups(groups), inputAddress(nulls), groups.length, counts.address);
+  }
+
+  merge(groups: Int32Array, [state]: readonly Vector[]): void {
+    kernel.mergeCounts(
+      inputAddress(groups),
+      inputAddress((state as FixedVector).words),
+      groups.length,
+      this.counts.address,
+    );
+  }
+
+  state(groups: Int32Array, allocator: Allocator): Vector[] {
+    return [this.result(groups, allocator)];
+  }
+
+  result(groups: Int32Array, allocator: Allocator): FixedVector {
+    return this.counts.gather(groups, allocator);
+  }
+}
+
+interface Summer extends Accumulator {
+  update(groups: Int32Array, args: readonly Vector[]): void;
+  /** Reads the whole sum of each of the groups, or NULL where it has no terms. */
+  totals(groups: Int32Array, allocator: Allocator): (row: number) => Exact | null;
+}
+
+export class DoubleSummer implements Summer {
+  private readonly sums: NullableGroupSlots;
+
+  constructor(memory: Allocator) {
+    this.sums = new NullableGroupSlots(DOUBLE, memory);
+  }
+
+  grow(groupCount: number): void {
+    this.sums.grow(groupCount);
+  }
+
+  update(groups: Int32Array, args: readonly Vector[]): void {
+    const { sums } = this;
+    const { words, nulls } = args[0] as FixedVector;
+    kernel.sumDoubles(
+      sums.addressOfGroups(groups),
+      inputAddress(words),
+      inputAddress(nulls),
+      groups.length,
+      ...sums.addresses,
+    );
+  }
 
   merge(groups: Int32Array, state: readonly Vector[]): void {
     this.update(groups, state);
   }
 
   state(groups: Int32Array, allocator: Allocator): Vector[] {
-    return [this.sums(groups, allocator)];
+    return [this.result(groups, allocator)];
   }
 
-  result(groups: Int32Array, allocator: Allocator): Vector {
-    return this.sums(groups, allocator);
-  }
-}
-
-/** Turns the sums of no terms into NULLs. */
-function takeNulls(sums: Float64Array, allocator: Allocator): NullMask {
-  let nulls: NullMask = null;
-  for (let i = 0; i < sums.length; i++) {
-    if (!Object.is(sums[i], NO_TERMS)) continue;
-    nulls ??= allocator.bytes(sums.length).fill(0);
-    nulls[i] = 1;
-    sums[i] = 0;
-  }
-  return nulls;
-}
-
-export class DoubleSummer extends Summer {
-  update(groups: Int32Array, args: readonly Vector[]): void {
-    const { values, nulls } = args[0] as Float64Vector;
-    kernel.sumFloats(
-      this.addressOf(groups),
-      inputAddress(values),
-      inputAddress(nulls),
-      groups.length,
-      outputAddress(this.numbers),
-    );
+  result(groups: Int32Array, allocator: Allocator): FixedVector {
+    return this.sums.gather(groups, allocator);
   }
 
-  sums(groups: Int32Array, allocator: Allocator): Float64Vector {
-    const sums = this.gather(groups, allocator);
-    return new Float64Vector(DOUBLE, sums, takeNulls(sums, allocator));
+  totals(groups: Int32Array, allocator: Allocator): (row: number) => number | null {
+    const sums = this.result(groups, allocator);
+    return (row) => sums.get(row) as number | null;
   }
 }
 
-/** Sums integers without bound. It adds doubles while they are exact, and moves a sum into a carry before it is not. */
-export class ExactSummer extends Summer {
-  private readonly carries = new Map<number, bigint>();
+/** Holds any integer of 128 bits, though that may have a digit more than its name says. */
+const INT128 = decimal(MAX_PRECISION, 0);
+
+/** The low 128 bits of a sum, and how often it has wrapped around. */
+export const EXACT_SUM_STATE = [INT128, INT];
+
+/** Sums BIGINTs or DECIMALs. A sum is fitted to its type only at the end, so the order of the rows cannot make it overflow. */
+export class ExactSummer implements Summer {
+  private readonly sums: NullableGroupSlots;
+  private readonly wraps: GroupSlots;
 
   constructor(
     private readonly type: DataType,
-    private readonly memory: Reservation,
+    memory: Allocator,
   ) {
-    super(memory);
+    this.sums = new NullableGroupSlots(INT128, memory);
+    this.wraps = new GroupSlots(INT, memory);
+  }
+
+  grow(groupCount: number): void {
+    this.sums.grow(groupCount);
+    this.wraps.grow(groupCount);
   }
 
   update(groups: Int32Array, args: readonly Vector[]): void {
-    const { values, nulls, wide } = args[0] as Float64Vector;
-    const rows = [this.addressOf(groups), inputAddress(values), inputAddress(nulls)] as const;
-    const addFrom = (row: number): number =>
-      kernel.sumSafeIntegers(...rows, row, groups.length, outputAddress(this.numbers));
-    for (let i = addFrom(0); i < groups.length; i = addFrom(i + 1))
-      this.carry(groups[i], wide?.[i] ?? BigInt(values[i]));
+    const { sums, wraps } = this;
+    const { kernelLayout, words, nulls } = args[0] as FixedVector;
+    const rows = [sums.addressOfGroups(groups), inputAddress(words), inputAddress(nulls), groups.length] as const;
+    kernel.sumIntegers(kernelLayout, ...rows, ...sums.addresses, wraps.address);
   }
 
-  sums(groups: Int32Array, allocator: Allocator): Float64Vector {
-    const sums = this.gather(groups, allocator);
-    const nulls = takeNulls(sums, allocator);
-    let wide: WideValues = null;
-    for (let i = 0; this.carries.size > 0 && i < groups.length; i++) {
-      const carry = this.carries.get(groups[i]);
-      if (carry === undefined) continue;
-      const total = exact(carry + BigInt(sums[i]));
-      sums[i] = typeof total === 'number' ? total : Number.NaN;
-      if (typeof total === 'number') continue;
-      wide ??= [];
-      wide[i] = total;
-    }
-    return new Float64Vector(this.type, sums, nulls, wide);
+  merge(groups: Int32Array, [sums, wraps]: readonly Vector[]): void {
+    this.update(groups, [sums]);
+    kernel.mergeWraps(
+      inputAddress(groups),
+      inputAddress((wraps as FixedVector).words),
+      groups.length,
+      this.wraps.address,
+    );
   }
 
-  private carry(group: number, term: bigint): void {
-    const carry = this.carries.get(group);
-    if (carry === undefined) this.memory.charge(CARRY_BYTES);
-    this.carries.set(group, (carry ?? 0n) + BigInt(this.numbers[group]) + term);
-    this.numbers[group] = 0;
-  }
-}
-
-/** An exact sum that is fitted to its type at the end, so that the order of the rows cannot make it overflow. */
-export class BoundedSummer extends ExactSummer {
-  constructor(
-    stateType: DataType,
-    memory: Reservation,
-    private readonly resultType: DataType,
-    private readonly narrow: (sum: Exact) => Exact | null,
-  ) {
-    super(stateType, memory);
+  state(groups: Int32Array, allocator: Allocator): FixedVector[] {
+    return [this.sums.gather(groups, allocator), this.wraps.gather(groups, allocator)];
   }
 
-  override result(groups: Int32Array, allocator: Allocator): Vector {
-    const sums = this.sums(groups, allocator);
-    const { resultType, narrow } = this;
-    if (sums.wide === null && sums.values.every((sum) => narrow(sum) === sum)) {
-      return new Float64Vector(resultType, sums.values, sums.nulls);
-    }
-    return mapSums(sums, resultType, allocator, narrow);
+  /** A BIGINT keeps the low bits, as Java's does. A DECIMAL with too many digits is NULL. */
+  result(groups: Int32Array, allocator: Allocator): Vector {
+    const { type } = this;
+    const [sums, wraps] = this.state(groups, allocator);
+    if (type.kind !== 'decimal') return resized(sums, type, allocator);
+    const tooLarge = allocator.bytes(groups.length);
+    for (let row = 0; row < groups.length; row++) tooLarge[row] = wraps.words[row] === 0 ? 0 : 1;
+    flagTooLarge(sums, type.precision, tooLarge);
+    return settle(resized(sums, type, allocator), tooLarge, [sums], () => null, allocator);
+  }
+
+  totals(groups: Int32Array, allocator: Allocator): (row: number) => Exact | null {
+    const [sums, wraps] = this.state(groups, allocator);
+    return (row) => {
+      const sum = sums.get(row) as Exact | null;
+      return sum === null || wraps.words[row] === 0 ? sum : exact(BigInt(sum) + (BigInt(wraps.words[row]) << 128n));
+    };
   }
 }
 
+/** Its state is the count, followed by the summer's. */
 export class Averager implements Accumulator {
   private readonly counter: Counter;
 
   constructor(
     private readonly summer: Summer,
-    memory: Reservation,
+    memory: Allocator,
     private readonly type: DataType,
     private readonly divide: (sum: Exact, count: number) => Exact | null,
   ) {
@@ -154,33 +183,22 @@ export class Averager implements Accumulator {
     this.counter.update(groups, args);
   }
 
-  merge(groups: Int32Array, [sums, counts]: readonly Vector[]): void {
-    this.summer.merge(groups, [sums]);
+  merge(groups: Int32Array, [counts, ...sums]: readonly Vector[]): void {
     this.counter.merge(groups, [counts]);
+    this.summer.merge(groups, sums);
   }
 
   state(groups: Int32Array, allocator: Allocator): Vector[] {
-    return [this.summer.sums(groups, allocator), this.counter.result(groups, allocator)];
+    return [this.counter.result(groups, allocator), ...this.summer.state(groups, allocator)];
   }
 
   result(groups: Int32Array, allocator: Allocator): Vector {
-    const counts = this.counter.result(groups, allocator).values;
-    const sums = this.summer.sums(groups, allocator);
-    return mapSums(sums, this.type, allocator, (sum, row) => this.divide(sum, counts[row]));
+    const counts = this.counter.result(groups, allocator);
+    const totalOf = this.summer.totals(groups, allocator);
+    const meanOf = (row: number): Exact | null => {
+      const total = totalOf(row);
+      return total === null ? null : this.divide(total, counts.get(row) as number);
+    };
+    return vectorFromReader(this.type, groups.length, meanOf, allocator);
   }
-}
-
-function mapSums(
-  sums: Float64Vector,
-  type: DataType,
-  allocator: Allocator,
-  convert: (sum: Exact, row: number) => Exact | null,
-): Vector {
-  const builder = builderOf(type, allocator);
-  builder.reserve(sums.length, 0);
-  for (let row = 0; row < sums.length; row++) {
-    const sum = sums.get(row);
-    builder.push(sum === null ? null : convert(sum, row));
-  }
-  return builder.vector();
 }

@@ -1,12 +1,12 @@
 import { didYouMean, HiveletError } from '../../errors';
-import { arrayOf, BIGINT, type DataType, INT, isInteger, isText, STRING, typeName } from '../../types';
+import { arrayOf, BIGINT, type DataType, INT, isInteger, isText, STRING, sameType, typeName } from '../../types';
 import { implicitlyConvertible } from '../../types/coercion';
 import type { Exact, Value } from '../../types/values';
-import { type ObjectVector, TextVector } from '../../vectors';
-import { ArrayVector } from '../../vectors/array-vector';
-import { vectorOf } from '../../vectors/builder';
-import type { ScalarBinding } from '../definition';
+import { type FixedVector, ListVector, type MapVector, type StructVector } from '../../vectors';
+import { memberMarker } from '../../vectors/members';
+import type { Argument, ScalarBinding } from '../definition';
 import { type CallSite, scalar } from '../signature';
+import { itemsAt, NOT_FOUND, placesOfMarked } from './search';
 
 /** A Map tells byte arrays apart by identity, so a binary key has to be searched for. */
 function valueOfBinaryKey(map: Map<Value, Value>, wanted: Uint8Array): Value {
@@ -14,24 +14,23 @@ function valueOfBinaryKey(map: Map<Value, Value>, wanted: Uint8Array): Value {
   return null;
 }
 
-/** An element of arrays that are held by column stays a slice of their bytes. */
-function textAt(index: number, type: DataType): ScalarBinding['vectorized'] {
-  return ([arrays], allocator) => {
-    if (!(arrays instanceof ArrayVector)) {
-      const values = (arrays as ObjectVector).values.map((array) => (array as Value[] | null)?.[index] ?? null);
-      return vectorOf(type, values, allocator);
-    }
-    const { length } = arrays;
-    const text = arrays.elements as TextVector;
-    const [starts, ends, nulls] = [allocator.int32s(length), allocator.int32s(length), allocator.bytes(length)];
-    for (let row = 0; row < length; row++) {
-      const place = arrays.starts[row] + index;
-      const exists = index >= 0 && place < arrays.ends[row];
-      starts[row] = exists ? text.starts[place] : 0;
-      ends[row] = exists ? text.ends[place] : 0;
-      nulls[row] = exists ? 0 : 1;
-    }
-    return new TextVector(type, text.bytes, starts, ends, nulls.includes(1) ? nulls : null, text.view);
+const elementKernel: ScalarBinding['vectorized'] = ([lists, indexes], allocator) => {
+  const { starts, ends, elements, length } = lists as ListVector;
+  const places = allocator.int32s(length);
+  for (let row = 0; row < length; row++) {
+    const index = Number((indexes as FixedVector).get(row) ?? NOT_FOUND);
+    places[row] = index >= 0 && index < ends[row] - starts[row] ? starts[row] + index : NOT_FOUND;
+  }
+  return itemsAt(elements, places, allocator);
+};
+
+function entryKernel(keyType: DataType, { type, constant }: Argument): ScalarBinding['vectorized'] {
+  const mark =
+    constant !== undefined && constant !== null && sameType(type, keyType) && memberMarker(keyType, [constant]);
+  if (!mark) return undefined;
+  return ([column], allocator) => {
+    const maps = column as MapVector;
+    return itemsAt(maps.values, placesOfMarked(maps, mark, allocator), allocator);
   };
 }
 
@@ -40,20 +39,20 @@ function bindIndex(site: CallSite): ScalarBinding {
   const [collection, index] = site.types;
   if (collection.kind === 'array') {
     site.expect(1, isInteger, 'an integer');
-    const { constant } = site.args[1];
     return {
       parameters: [collection, index.kind === 'bigint' ? BIGINT : INT],
       result: collection.element,
       call: (elements: Value[], at: Exact): Value => elements[Number(at)] ?? null,
-      vectorized:
-        isText(collection.element) && typeof constant === 'number' ? textAt(constant, collection.element) : undefined,
+      vectorized: elementKernel,
     };
   }
   if (collection.kind !== 'map') return site.refuseArgument(0, 'an array or a map');
   site.expect(1, (type) => implicitlyConvertible(type, collection.key), `a key of type ${typeName(collection.key)}`);
+  const keyType = isText(collection.key) ? STRING : collection.key;
   return {
-    parameters: [collection, isText(collection.key) ? STRING : collection.key],
+    parameters: [collection, keyType],
     result: collection.value,
+    vectorized: entryKernel(keyType, site.args[1]),
     call:
       collection.key.kind === 'binary'
         ? valueOfBinaryKey
@@ -80,8 +79,23 @@ function bindField(site: CallSite): ScalarBinding {
   const { index, type } = fieldOf(owner.kind === 'array' ? owner.element : owner, String(site.constant(1)));
   const parameters = [owner, STRING];
   const pick = (struct: Value[] | null): Value => (struct === null ? null : struct[index]);
-  if (owner.kind === 'struct') return { parameters, result: type, call: pick };
-  return { parameters, result: arrayOf(type), call: (structs: (Value[] | null)[]): Value => structs.map(pick) };
+  if (owner.kind === 'struct') {
+    return {
+      parameters,
+      result: type,
+      call: pick,
+      vectorized: ([structs]) => (structs as StructVector).fields.encoded(index),
+    };
+  }
+  return {
+    parameters,
+    result: arrayOf(type),
+    call: (structs: (Value[] | null)[]): Value => structs.map(pick),
+    vectorized([lists]) {
+      const { elements, starts, ends, nulls } = lists as ListVector;
+      return new ListVector(arrayOf(type), (elements as StructVector).fields.vector(index), starts, ends, nulls);
+    },
+  };
 }
 
 export const accessors = [

@@ -1,6 +1,8 @@
 import { arrayOf, type DataType, isText, mapOf, STRING, structOf, typeName, VOID } from '../../types';
 import { commonType } from '../../types/coercion';
 import type { Value } from '../../types/values';
+import { StructVector, type Vector } from '../../vectors';
+import { Batch } from '../../vectors/batch';
 import type { ScalarBinding } from '../definition';
 import { type CallSite, scalar } from '../signature';
 import { hashOrderedIfConstant } from './hash-order';
@@ -47,12 +49,18 @@ function bindMap(site: CallSite): ScalarBinding {
   };
 }
 
+function structKernel(type: DataType, fields: readonly Vector[]): StructVector {
+  return new StructVector(type, new Batch(fields[0].length, fields));
+}
+
 function bindStruct({ types }: CallSite): ScalarBinding {
+  const result = structOf(types.map((type, index) => ({ name: `col${index + 1}`, type })));
   return {
     parameters: types,
-    result: structOf(types.map((type, index) => ({ name: `col${index + 1}`, type }))),
+    result,
     acceptsNulls: true,
     call: (...values: Value[]): Value => values,
+    vectorized: (args) => structKernel(result, args),
   };
 }
 
@@ -68,6 +76,7 @@ function bindNamedStruct(site: CallSite): ScalarBinding {
     result: structOf(fields),
     acceptsNulls: true,
     call: (...args: Value[]): Value => odds(args),
+    vectorized: (args) => structKernel(structOf(fields), odds(args)),
   };
 }
 

@@ -1,13 +1,14 @@
 import type { Allocator } from '../../memory';
-import { type ArrayType, arrayOf, BOOLEAN, INT, isText, typeName } from '../../types';
+import { type ArrayType, arrayOf, BOOLEAN, type DataType, INT, isText, sameType, typeName } from '../../types';
 import { unionType } from '../../types/coercion';
 import { comparatorFor } from '../../types/compare';
 import type { Value } from '../../types/values';
-import { Int32Vector, type ObjectVector } from '../../vectors';
-import { ArrayVector } from '../../vectors/array-vector';
-import type { ScalarBinding } from '../definition';
+import { Int32Vector, ListVector, type SpanVector } from '../../vectors';
+import { memberMarker } from '../../vectors/members';
+import type { Argument, ScalarBinding } from '../definition';
 import { type CallSite, scalar } from '../signature';
 import { fieldOf } from './access';
+import { NOT_FOUND, placesOfMarked } from './search';
 
 function arrayArgument(site: CallSite): ArrayType {
   const [type] = site.types;
@@ -17,13 +18,21 @@ function arrayArgument(site: CallSite): ArrayType {
 const sizeOf = (items: Value): number =>
   items instanceof Map ? items.size : ((items as Value[] | null)?.length ?? -1);
 
-function sizesOf(column: ObjectVector, allocator: Allocator): Int32Array {
-  const sizes = allocator.int32s(column.length);
-  for (let row = 0; row < sizes.length; row++) {
-    if (column.nulls?.[row]) sizes[row] = -1;
-    else sizes[row] = column instanceof ArrayVector ? column.ends[row] - column.starts[row] : sizeOf(column.get(row));
-  }
+function sizesOf({ starts, ends, nulls, length }: SpanVector, allocator: Allocator): Int32Array {
+  const sizes = allocator.int32s(length);
+  for (let row = 0; row < length; row++) sizes[row] = nulls?.[row] ? -1 : ends[row] - starts[row];
   return sizes;
+}
+
+function containsKernel(type: DataType, wanted: Argument): ScalarBinding['vectorized'] {
+  const { constant = null } = wanted;
+  const mark = constant !== null && sameType(wanted.type, type) && memberMarker(type, [constant]);
+  if (!mark) return undefined;
+  return ([lists], allocator) => {
+    const places = placesOfMarked(lists as ListVector, mark, allocator);
+    for (let row = 0; row < places.length; row++) places[row] = places[row] === NOT_FOUND ? 0 : 1;
+    return new Int32Vector(BOOLEAN, places);
+  };
 }
 
 function bindSize(site: CallSite): ScalarBinding {
@@ -33,7 +42,7 @@ function bindSize(site: CallSite): ScalarBinding {
     result: INT,
     acceptsNulls: true,
     call: sizeOf,
-    vectorized: ([column], allocator) => new Int32Vector(INT, sizesOf(column as ObjectVector, allocator)),
+    vectorized: ([column], allocator) => new Int32Vector(INT, sizesOf(column as SpanVector, allocator)),
   };
 }
 
@@ -48,6 +57,7 @@ function bindContains(site: CallSite): ScalarBinding {
     acceptsNulls: true,
     call: (elements: Value[] | null, wanted: Value): boolean =>
       elements !== null && wanted !== null && elements.some((candidate) => compare(candidate, wanted) === 0),
+    vectorized: containsKernel(type, site.args[1]),
   };
 }
 
@@ -60,6 +70,10 @@ function bindMapPart(site: CallSite, part: 'key' | 'value'): ScalarBinding {
     result: arrayOf(type[part]),
     acceptsNulls: true,
     call: (map: Map<Value, Value> | null): Value => [...((part === 'key' ? map?.keys() : map?.values()) ?? [])],
+    vectorized([maps]) {
+      const { children, starts, ends } = maps as SpanVector;
+      return new ListVector(arrayOf(type[part]), children[part === 'key' ? 0 : 1], starts, ends);
+    },
   };
 }
 

@@ -13,6 +13,7 @@ import {
   wrapperFor,
 } from '../../types/exact';
 import type { Exact } from '../../types/values';
+import { ArithmeticOperator } from '../../vectors/decimal-steps';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { type CallSite, scalar, sig } from '../signature';
 import {
@@ -27,7 +28,7 @@ import {
   widerOperand,
 } from './numeric-types';
 import { bindTimes, isInterval, isTemporal, timeDifferences, timeSums } from './time-arithmetic';
-import { onDoubles, onExacts, VectorOperator } from './vector-arithmetic';
+import { withKernel } from './vector-arithmetic';
 
 type Operation<T> = (a: T, b: T) => T | null;
 type DecimalCode = (a: DecimalType, b: DecimalType, result: DecimalType) => Operation<Exact>;
@@ -39,7 +40,7 @@ interface Arithmetic {
   readonly double: Operation<number>;
   readonly decimal: DecimalCode;
   readonly decimalType: DecimalRule;
-  readonly onVectors?: VectorOperator;
+  readonly kernel?: ArithmeticOperator;
 }
 
 function bindArithmetic(site: CallSite, code: Arithmetic): ScalarBinding {
@@ -48,20 +49,7 @@ function bindArithmetic(site: CallSite, code: Arithmetic): ScalarBinding {
     type.kind === 'decimal'
       ? bindDecimals(site, code.decimalType, code.decimal)
       : { parameters: [type, type], result: type, call: operationFor(type, code) };
-  return code.onVectors === undefined ? binding : { ...binding, vectorized: vectorized(code.onVectors, binding) };
-}
-
-function vectorized(operator: VectorOperator, binding: ScalarBinding): ScalarBinding['vectorized'] {
-  const { parameters, result } = binding;
-  if (result.kind === 'double') return onDoubles(operator);
-  if (result.kind !== 'bigint' && result.kind !== 'decimal') return undefined;
-  const scaleOf = (type: DataType): number => (type.kind === 'decimal' ? type.scale : 0);
-  const [a, b] = parameters.map(scaleOf);
-  const isProduct = operator === VectorOperator.Multiply;
-  const scale = isProduct ? a + b : Math.max(a, b);
-  // A result that was cut to 38 digits has to be rounded.
-  if (scale !== scaleOf(result)) return undefined;
-  return onExacts(operator, isProduct ? [1, 1] : [10 ** (scale - a), 10 ** (scale - b)], binding);
+  return code.kernel === undefined ? binding : withKernel(code.kernel, binding);
 }
 
 function bindDecimals(site: CallSite, rule: DecimalRule, code: DecimalCode): ScalarBinding {
@@ -108,7 +96,7 @@ const addition: Arithmetic = {
   double: (a, b) => a + b,
   decimal: aligned(addExact),
   decimalType: sumType,
-  onVectors: VectorOperator.Add,
+  kernel: ArithmeticOperator.Add,
 };
 
 const subtraction: Arithmetic = {
@@ -117,7 +105,7 @@ const subtraction: Arithmetic = {
   double: (a, b) => a - b,
   decimal: aligned(subtractExact),
   decimalType: sumType,
-  onVectors: VectorOperator.Subtract,
+  kernel: ArithmeticOperator.Subtract,
 };
 
 const multiplication: Arithmetic = {
@@ -126,7 +114,7 @@ const multiplication: Arithmetic = {
   double: (a, b) => a * b,
   decimal: (left, right, result) => fitted(multiplyExact, left.scale + right.scale, result),
   decimalType: productType,
-  onVectors: VectorOperator.Multiply,
+  kernel: ArithmeticOperator.Multiply,
 };
 
 const remainder: Arithmetic = {
@@ -135,6 +123,7 @@ const remainder: Arithmetic = {
   double: (a, b) => (b === 0 ? null : a % b),
   decimal: aligned((a, b) => (b === 0 ? null : remainderExact(a, b))),
   decimalType: remainderType,
+  kernel: ArithmeticOperator.Remainder,
 };
 
 const positiveRemainder: Arithmetic = {
@@ -158,8 +147,11 @@ function decimalDivision(left: DecimalType, right: DecimalType, result: DecimalT
 function bindDivision(site: CallSite): ScalarBinding {
   const type = widerOperand(site);
   const dividesExactly = isInteger(type) && setting(site.context, 'hive.compat') === 'latest';
-  if (type.kind === 'decimal' || dividesExactly) return bindDecimals(site, quotientType, decimalDivision);
-  return { parameters: [DOUBLE, DOUBLE], result: DOUBLE, call: (a: number, b: number) => (b === 0 ? null : a / b) };
+  const binding =
+    type.kind === 'decimal' || dividesExactly
+      ? bindDecimals(site, quotientType, decimalDivision)
+      : { parameters: [DOUBLE, DOUBLE], result: DOUBLE, call: (a: number, b: number) => (b === 0 ? null : a / b) };
+  return withKernel(ArithmeticOperator.Divide, binding);
 }
 
 function bindSign(site: CallSite, callFor: (type: DataType) => ScalarBinding['call']): ScalarBinding {

@@ -2,6 +2,8 @@ import { BOOLEAN } from '../../types';
 import { comparisonType } from '../../types/coercion';
 import { type Comparator, comparatorFor } from '../../types/compare';
 import type { Value } from '../../types/values';
+import { ConstantVector, Int32Vector } from '../../vectors';
+import { withNulls } from '../../vectors/kernels';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { type CallSite, type Manual, repeated, scalar, sig } from '../signature';
 import { sharedType } from './operands';
@@ -52,12 +54,26 @@ function junction(name: string, decisive: boolean, manual: Manual): ScalarFuncti
   });
 }
 
-function valueTest(name: string, call: (value: Value) => boolean, manual: Manual): ScalarFunction {
+const negation: ScalarBinding['vectorized'] = ([truths], allocator) => {
+  const { values, nulls, length } = truths as Int32Vector;
+  const negated = allocator.int32s(length);
+  for (let row = 0; row < length; row++) negated[row] = 1 - values[row];
+  return withNulls(new Int32Vector(BOOLEAN, negated), nulls);
+};
+
+function nullTest(name: string, ofNull: boolean, manual: Manual): ScalarFunction {
+  const call = (value: Value): boolean => (value === null) === ofNull;
+  const vectorized: ScalarBinding['vectorized'] = ([{ nulls, length }], allocator) => {
+    if (!nulls) return new ConstantVector(BOOLEAN, !ofNull, length, allocator);
+    const holds = allocator.int32s(length);
+    for (let row = 0; row < length; row++) holds[row] = ofNull ? nulls[row] : 1 - nulls[row];
+    return new Int32Vector(BOOLEAN, holds);
+  };
   return scalar(name, {
     ...manual,
     bind(site: CallSite): ScalarBinding {
       site.arity(1);
-      return { parameters: site.types, result: BOOLEAN, acceptsNulls: true, call };
+      return { parameters: site.types, result: BOOLEAN, acceptsNulls: true, call, vectorized };
     },
   });
 }
@@ -125,14 +141,14 @@ export const logicalOperators: readonly ScalarFunction[] = [
     usage: 'NOT a',
     doc: 'TRUE for FALSE, FALSE for TRUE, and NULL for NULL.',
     examples: [['not true', 'false']],
-    signatures: [sig([BOOLEAN], BOOLEAN, (value: boolean) => !value)],
+    signatures: [sig([BOOLEAN], BOOLEAN, (value: boolean) => !value, { vectorized: negation })],
   }),
-  valueTest('isnull', (value) => value === null, {
+  nullTest('isnull', true, {
     usage: 'isnull(a)',
     doc: 'Whether a is NULL: a IS NULL.',
     examples: [['isnull(null)', 'true']],
   }),
-  valueTest('isnotnull', (value) => value !== null, {
+  nullTest('isnotnull', false, {
     usage: 'isnotnull(a)',
     doc: 'Whether a is not NULL: a IS NOT NULL.',
     examples: [["isnotnull('')", 'true']],

@@ -1,52 +1,66 @@
-// `+`, `-` and `*` on whole columns, in the kernel: there is no code to generate and warm up.
-
-import type { Allocator } from '../../memory';
-import { inputAddress, outputAddress } from '../../memory/addresses';
+// The kernels of the arithmetic operators.
+import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
-import { DOUBLE } from '../../types';
-import { Float64Vector, type Vector } from '../../vectors';
+import type { DecimalType } from '../../types';
+import { allocateFixed, type FixedVector } from '../../vectors';
+import { ArithmeticOperator, DecimalSteps } from '../../vectors/decimal-steps';
+import { settle } from '../../vectors/kernels';
 import type { ScalarBinding } from '../definition';
-import { combinedNulls, rowByRow, zeroUnderNulls } from '../kernels';
 
-export enum VectorOperator {
-  Add,
-  Subtract,
-  Multiply,
+/** Adds a kernel to an operator's binding, if there is one for its types. */
+export function withKernel(operator: ArithmeticOperator, binding: ScalarBinding): ScalarBinding {
+  const { kind } = binding.result;
+  if (operator === ArithmeticOperator.Remainder && kind !== 'int' && kind !== 'bigint') return binding;
+  if (kind === 'decimal') return { ...binding, vectorized: onDecimals(operator, binding) };
+  return kind === 'int' || kind === 'bigint' || kind === 'double'
+    ? { ...binding, vectorized: onMachineNumbers(operator, binding) }
+    : binding;
 }
 
-type Vectorized = NonNullable<ScalarBinding['vectorized']>;
-
-function combine(operator: VectorOperator, a: Float64Array, b: Float64Array, allocator: Allocator): Float64Array {
-  const out = allocator.float64s(a.length);
-  kernel.combineFloats(operator, inputAddress(a), inputAddress(b), a.length, outputAddress(out));
-  return out;
-}
-
-/** Gives nothing if a result is too large for a double to hold exactly. */
-function scaled(values: Float64Array, factor: number, allocator: Allocator): Float64Array | undefined {
-  const out = allocator.float64s(values.length);
-  return kernel.scaleIntegers(inputAddress(values), factor, values.length, outputAddress(out)) ? out : undefined;
-}
-
-const valuesOf = (args: readonly Vector[]): Float64Array[] => args.map((arg) => (arg as Float64Vector).values);
-
-export function onDoubles(operator: VectorOperator): Vectorized {
+function onMachineNumbers(operator: ArithmeticOperator, { result, call }: ScalarBinding): ScalarBinding['vectorized'] {
   return (args, allocator) => {
-    const [a, b] = valuesOf(args);
-    const nulls = combinedNulls(args, allocator);
-    return new Float64Vector(DOUBLE, zeroUnderNulls(combine(operator, a, b, allocator), nulls), nulls);
+    const [{ words: a, length }, { words: b }] = args as readonly FixedVector[];
+    const [output, unsure] = [allocateFixed(result, length, allocator), zeroed(allocator.bytes(length))];
+    kernel.combineNumbers(
+      operator,
+      output.kernelLayout,
+      inputAddress(a),
+      inputAddress(b),
+      length,
+      outputAddress(output.words),
+      outputAddress(unsure),
+    );
+    return settle(output, unsure, args, call, allocator);
   };
 }
 
-/** For BIGINT and DECIMAL. Each operand is first multiplied by its factor. A batch with a wide value goes to `call`. */
-export function onExacts(operator: VectorOperator, factors: readonly number[], binding: ScalarBinding): Vectorized {
+/** By how many places each operand is shifted before the operation, and the scale of what comes out. */
+function planShifts(
+  operator: ArithmeticOperator,
+  left: number,
+  right: number,
+  wanted: number,
+): { shifts: [number, number]; scale: number } {
+  if (operator === ArithmeticOperator.Multiply) return { shifts: [0, 0], scale: left + right };
+  if (operator === ArithmeticOperator.Divide) {
+    const places = wanted + right - left;
+    return { shifts: [Math.max(places, 0), Math.max(-places, 0)], scale: wanted };
+  }
+  const scale = Math.max(left, right);
+  return { shifts: [scale - left, scale - right], scale };
+}
+
+function onDecimals(
+  operator: ArithmeticOperator,
+  { parameters, result, call }: ScalarBinding,
+): ScalarBinding['vectorized'] {
+  const [left, right, type] = [...parameters, result] as DecimalType[];
+  const { shifts, scale } = planShifts(operator, left.scale, right.scale, type.scale);
   return (args, allocator) => {
-    const [a, b] = valuesOf(args).map((values, i) =>
-      factors[i] === 1 ? values : scaled(values, factors[i], allocator),
-    );
-    const values = a && b && scaled(combine(operator, a, b, allocator), 1, allocator);
-    if (!values) return rowByRow(binding, args, allocator);
-    const nulls = combinedNulls(args, allocator);
-    return new Float64Vector(binding.result, zeroUnderNulls(values, nulls), nulls);
+    const steps = new DecimalSteps(args, allocator);
+    const [a, b] = args.map((arg, index) => steps.shift(arg as FixedVector, shifts[index]));
+    // A result whose type was cut to 38 digits loses decimals.
+    const rounded = steps.shift(steps.combine(operator, a, b), type.scale - scale);
+    return steps.settle(steps.fit(rounded, type), call);
   };
 }

@@ -1,8 +1,8 @@
 import type { Allocator } from '../../memory';
 import { BINARY, STRING } from '../../types';
 import { type Int32Vector, TextVector, type Vector } from '../../vectors';
+import { combinedNulls, zeroUnderNulls } from '../../vectors/kernels';
 import type { ScalarFunction } from '../definition';
-import { combinedNulls, zeroUnderNulls } from '../kernels';
 import { type Manual, optional, scalar, sig } from '../signature';
 import { characterCount, sliceCharacters } from './characters';
 import { COUNT } from './parameters';

@@ -1,8 +1,7 @@
 import { inputAddress, outputAddress } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
 import { arrayOf, STRING } from '../../types';
-import { TextVector } from '../../vectors';
-import { ArrayVector } from '../../vectors/array-vector';
+import { SpanVector, TextVector } from '../../vectors';
 import type { ScalarBinding } from '../definition';
 
 /** Splits at a separator that is plain text. The pieces stay slices of their row's bytes. */
@@ -37,7 +36,7 @@ export function splitter(separator: string): ScalarBinding['vectorized'] {
           null,
           text.view,
         );
-        return ArrayVector.packed(arrayOf(STRING), pieces, offsets, text.nulls);
+        return SpanVector.packed(arrayOf(STRING), [pieces], offsets, text.nulls);
       }
       room = count;
     }

@@ -1,6 +1,7 @@
 // Converts the cells that are plainly spelt. Each converter lists the others at `leftovers`, and gives their count:
 // what those mean, NULL included, is decided elsewhere.
-import { intAt, setFloat, setInt } from '../arrays';
+import { intAt, setFloat, setInt, setLong } from '../arrays';
+import { FLOAT64, INT32 } from '../layouts';
 import { longDoubleAt } from './long-doubles';
 import { convertShortNumbers } from './short-numbers';
 import { powerOfTen } from './tables';
@@ -33,6 +34,13 @@ function digitsOf(start: usize, length: i32): i64 {
   return length <= 8 ? inline.always(shortDigits(start, length)) : longDigits(start, length);
 }
 
+/** The value of 17 to 19 digits; or a negative number if they are not digits, or spell 2^63 or more. */
+function idDigits(start: usize, length: i32): i64 {
+  const high = shortDigits(start, length - 16);
+  const low = longDigits(start + length - 16, 16);
+  return (high | low) < 0 ? -1 : high * 10000000000000000 + low;
+}
+
 /** Up to eight digits, with a mark after the first `before`, whose gap is closed. */
 function joinAround(start: usize, before: i32, digitCount: i32): i64 {
   const later = load<u64>(start, 1);
@@ -63,8 +71,8 @@ function usualDecimals(text: usize, starts: usize, ends: usize, count: i32, deci
 }
 
 /**
- * Reads `-?digits[.digits]` of up to 16 characters, and longer doubles, into `floats` or else `ints`.
- * A `scale` of -1 asks for doubles. Any other asks for integers in units of that many decimals, smaller than `limit`.
+ * Reads integers of up to 19 digits, `-?digits.digits` of up to 16 characters, and longer doubles.
+ * Unless `layout` asks for doubles, a value is an integer in units of `scale` decimals, and is smaller than `limit`.
  * With `strict`, a spelling that would not print back the same is left over.
  */
 export function convertNumbers(
@@ -76,18 +84,18 @@ export function convertNumbers(
   scale: i32,
   limit: f64,
   strict: bool,
-  floats: usize,
-  ints: usize,
+  layout: i32,
+  out: usize,
   leftovers: usize,
 ): i32 {
   const bound = min(limit, f64.MAX_SAFE_INTEGER);
-  const decimals = scale < 0 ? usualDecimals(text, starts, ends, count, decimalMark) : scale;
+  const decimals = layout === FLOAT64 ? usualDecimals(text, starts, ends, count, decimalMark) : scale;
   const paired = decimals < SHORT_DIGITS ? count & ~1 : 0;
   let others = 0;
   if (paired > 0) {
     let digits = SHORT_DIGITS;
     while (powerOfTen(digits) > bound) digits--;
-    const divisor = powerOfTen(scale < 0 ? decimals : 0);
+    const divisor = powerOfTen(decimals);
     others = convertShortNumbers(
       text,
       starts,
@@ -98,15 +106,27 @@ export function convertNumbers(
       digits,
       divisor,
       strict,
-      floats,
-      ints,
+      layout,
+      out,
       leftovers,
     );
   }
   for (let i = paired; i < count; i++) setInt(leftovers, others++, i);
-  return scale === 0
-    ? convertIntegers(text, starts, ends, others, i64(bound), strict, floats, ints, leftovers)
-    : convertFractions(text, starts, ends, others, decimalMark, scale, bound, strict, floats, leftovers);
+  return layout !== FLOAT64 && scale === 0
+    ? convertIntegers(text, starts, ends, others, i64(limit), strict, layout, out, leftovers)
+    : convertFractions(
+        text,
+        starts,
+        ends,
+        others,
+        decimalMark,
+        scale,
+        bound,
+        strict,
+        layout === FLOAT64,
+        out,
+        leftovers,
+      );
 }
 
 // These two take the `count` cells that `leftovers` lists, and leave there those that they cannot read either.
@@ -118,8 +138,8 @@ function convertIntegers(
   count: i32,
   limit: i64,
   strict: bool,
-  floats: usize,
-  ints: usize,
+  layout: i32,
+  out: usize,
   leftovers: usize,
 ): i32 {
   let leftoverCount = 0;
@@ -131,12 +151,13 @@ function convertIntegers(
     const length = intAt(ends, i) - start;
     let value: i64 = -1;
     if (u32(length - 1) < 16) value = inline.always(digitsOf(text + start, length));
+    else if (u32(length - 1) < 19) value = idDigits(text + start, length);
     if (u64(value) >= u64(limit) || (strict && load<u8>(text + start) === ZERO && (length > 1 || negative))) {
       setInt(leftovers, leftoverCount++, i);
     }
     value = negative ? -value : value;
-    if (floats) setFloat(floats, i, f64(value));
-    else setInt(ints, i, i32(value));
+    if (layout === INT32) setInt(out, i, i32(value));
+    else setLong(out, i, value);
   }
   return leftoverCount;
 }
@@ -150,7 +171,8 @@ function convertFractions(
   scale: i32,
   limit: f64,
   strict: bool,
-  floats: usize,
+  asDoubles: bool,
+  out: usize,
   leftovers: usize,
 ): i32 {
   const marks = i8x16.splat(decimalMark);
@@ -167,17 +189,18 @@ function convertFractions(
     if (u32(length) <= 16 && wholeDigits > 0 && wholeDigits !== length - 1) {
       value = f64(inline.always(digitsAround(start, wholeDigits, decimals)));
       if (strict && wholeDigits > 1 && load<u8>(start) === ZERO) value = -1;
-      if (scale >= 0) {
+      if (!asDoubles) {
         const fits = u32(scale - decimals) <= (strict ? 0 : 16) && !(negative && value === 0);
         value = fits ? value * powerOfTen(scale - decimals) : -1;
       }
       if (value >= limit) value = -1;
       // Both operands are exact, so the one rounding of the division gives the nearest double.
-      if (scale < 0) value /= powerOfTen(decimals);
+      if (asDoubles) value /= powerOfTen(decimals);
     }
-    if (value < 0 && scale < 0 && length > 0) value = longDoubleAt(start, start + length, decimalMark, strict);
+    if (value < 0 && asDoubles && length > 0) value = longDoubleAt(start, start + length, decimalMark, strict);
     if (value < 0) setInt(leftovers, leftoverCount++, i);
-    setFloat(floats, i, negative ? -value : value);
+    if (asDoubles) setFloat(out, i, negative ? -value : value);
+    else setLong(out, i, i64(negative ? -value : value));
   }
   return leftoverCount;
 }

@@ -1,5 +1,5 @@
 // Dates and times. Each converter lists the cells that it cannot read at `leftovers`, and gives their count.
-import { intAt, setFloat, setInt } from '../arrays';
+import { intAt, setInt, setLong } from '../arrays';
 import { dayOf, NOT_A_DATE } from './tables';
 
 const ZERO: u8 = 48;
@@ -150,7 +150,7 @@ export function convertTimestamps(
   ends: usize,
   count: i32,
   spelling: i32,
-  floats: usize,
+  out: usize,
   leftovers: usize,
 ): i32 {
   let leftoverCount = 0;
@@ -165,7 +165,8 @@ export function convertTimestamps(
       day = spokenDay(spelling);
       time = spokenTime();
     }
-    setFloat(floats, i, f64(i64(day) * MICROS_PER_DAY + time));
+    setLong(out, 2 * i, 0);
+    setLong(out, 2 * i + 1, i64(day) * MICROS_PER_DAY + time);
     if (day === NOT_A_DATE || time < 0) setInt(leftovers, leftoverCount++, i);
   }
   return leftoverCount;

@@ -1,6 +1,7 @@
 // The commonest numbers, two at a time: no sign, at most eight digits, and the same count of decimals throughout.
 // Each half of a vector holds the last eight digits of one cell, so digits of equal weight line up.
 import { intAt, setInt } from '../arrays';
+import { INT32, INT64 } from '../layouts';
 
 /** How many places follow each byte of a half. */
 const DISTANCES: u64 = 0x0001020304050607;
@@ -17,7 +18,7 @@ function joinDigits(digits: v128): v128 {
 }
 
 /**
- * Reads an even count of cells, two or more, into `floats`, divided by `divisor`; or else into `ints`. Lists the cells
+ * Reads an even count of cells, two or more, into `out`, where doubles are divided by `divisor`. Lists the cells
  * that are anything else at `others`, and gives their count. With `strict`, a leading zero is something else.
  */
 export function convertShortNumbers(
@@ -30,8 +31,8 @@ export function convertShortNumbers(
   maxDigits: i32,
   divisor: f64,
   strict: bool,
-  floats: usize,
-  ints: usize,
+  layout: i32,
+  out: usize,
   others: usize,
 ): i32 {
   const markBytes = i32(decimals > 0);
@@ -51,8 +52,9 @@ export function convertShortNumbers(
     const bytes = v128.bitselect(inline.always(lastEight(text - markBytes, ends, i)), late, isWhole);
     const digits = v128.and(v128.xor(bytes, i8x16.splat(48)), isDigit);
     const values = inline.always(joinDigits(digits));
-    if (floats) v128.store(floats + (i << 3), f64x2.div(f64x2.convert_low_i32x4_s(values), f64x2.splat(divisor)));
-    else v128.store64_lane(ints + (i << 2), values, 0);
+    if (layout === INT32) v128.store64_lane(out + (i << 2), values, 0);
+    else if (layout === INT64) v128.store(out + (i << 3), i64x2.extend_low_i32x4_u(values));
+    else v128.store(out + (i << 3), f64x2.div(f64x2.convert_low_i32x4_s(values), f64x2.splat(divisor)));
 
     const tooFew = i32x4.gt_s(i32x4.splat(decimals + 1), digitCounts);
     const tooMany = i32x4.gt_s(digitCounts, i32x4.splat(maxDigits));

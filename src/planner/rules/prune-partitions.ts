@@ -1,4 +1,4 @@
-import { Compiler } from '../../expr/compile';
+import { Evaluator } from '../../expr/evaluate';
 import { and, conjuncts, type Expr, or, TRUE } from '../../expr/expr';
 import { isVolatile } from '../../expr/rebind';
 import { readsOnly } from '../../expr/walk';
@@ -38,7 +38,7 @@ function prune({ condition }: Filter, scan: Scan, context: QueryContext): Plan {
 
   const test = relaxed(condition);
   const filter: PartitionFilter = (partitions) => {
-    const select = new Compiler(keys.map(columnOf), { context, notice: () => undefined }).selector(test);
+    const select = new Evaluator(keys.map(columnOf), { context, notice: () => undefined }).selector(test);
     const types = keys.map(({ column }) => column.type);
     return Array.from({ length: Math.ceil(partitions.length / BATCH_ROWS) }).flatMap((_, part) => {
       const some = partitions.slice(part * BATCH_ROWS, (part + 1) * BATCH_ROWS);

@@ -42,7 +42,7 @@ export const LISTINGS: Readonly<Record<MetadataCall, Listing>> = {
       CASE_SENSITIVE:boolean SEARCHABLE:smallint UNSIGNED_ATTRIBUTE:boolean FIXED_PREC_SCALE:boolean
       AUTO_INCREMENT:boolean LOCAL_TYPE_NAME MINIMUM_SCALE:smallint MAXIMUM_SCALE:smallint SQL_DATA_TYPE:int
       SQL_DATETIME_SUB:int NUM_PREC_RADIX:int`,
-    rows: () => Object.keys(WIRE_TYPES).flatMap((kind) => (kind === 'opaque' ? [] : [typeRow({ kind } as DataType)])),
+    rows: () => Object.keys(WIRE_TYPES).map((kind) => typeRow({ kind } as DataType)),
   },
   GetCatalogs: { operationType: 2, columns: 'TABLE_CAT', rows: () => [] },
   GetSchemas: {
