@@ -4,7 +4,9 @@ import type { Nanos } from '../types/values';
 import { daysFromCivil, daysInMonth, SECONDS_PER_DAY, timestampOf } from '.';
 import { toWallClock } from './zone';
 
-const ISO_TIME = /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)? ?(\S*)$/i;
+const ISO_TIME =
+  /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9})\d*)?)? ?([^\s[]*)(?:(?<=Z|[+-][\d:]+)\[[\w/+-]+\])?$/i;
+const COMPACT_TIME = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)(?:[.,](\d{1,9})\d*)?(\S*)$/;
 const UTC_OFFSET = /^(?:Z|UTC|GMT|(?:UTC|GMT)?([+-])([01]\d):?([0-5]\d)?)$/i;
 
 /** How many seconds ahead of UTC `Z`, `UTC`, `+02`, `+0200` or `-03:30` is. */
@@ -17,10 +19,10 @@ export function parseUtcOffset(text: string): number | undefined {
 
 /**
  * Reads `2024-03-25T14:30:00Z`, also with a space for the `T`, a fraction, no seconds, another offset or none.
- * Nothing rolls over: 30 February gives null.
+ * Also reads `20240325T143000Z`, and Java's `+01:00[Europe/Paris]`. Nothing rolls over: 30 February gives null.
  */
 export function parseIsoTimestamp(text: string): Nanos | null {
-  const match = ISO_TIME.exec(text);
+  const match = ISO_TIME.exec(text) ?? COMPACT_TIME.exec(text);
   if (!match) return null;
   const [year, month, day, hours, minutes, seconds] = match.slice(1, 7).map((digits = '0') => Number(digits));
   const [fraction = '', zone] = match.slice(7);

@@ -12,6 +12,10 @@ const cwd = folderOf({
     'b,4/1/2024,2024-04-01T08:00:00+02:00,3.50,see note,02/01/2024',
     'c,12/31/2024,2024-12-31T00:00:00Z,NA,100,03/03/2024\n',
   ].join('\n'),
+  'j.jsonl': [
+    '{"k":"a","n":"8","day":"2024-03-26","at":"2024-03-25T14:30:00Z"}',
+    '{"k":"b","n":"100","day":"2024-03-25","at":"2024-03-25T15:30:00Z"}\n',
+  ].join('\n'),
   'b.csv': 'day\n3/25/2024\nunknown\n',
   't/m=03/a.csv': 'k\na\n',
   't/m=11/a.csv': 'k\nb\n',
@@ -20,7 +24,7 @@ const cwd = folderOf({
 
 async function query(sql) {
   const notices = [];
-  const tables = { a: 'a.csv', b: 'b.csv', t: 't', u: 'u' };
+  const tables = { a: 'a.csv', b: 'b.csv', t: 't', u: 'u', j: 'j.jsonl' };
   const session = await open({ cwd, tables, warehouse: join(cwd, 'w'), onNotice: (text) => notices.push(text) });
   try {
     const keys = [];
@@ -43,6 +47,14 @@ test.each([
   ["a where price = '1,200.50'", 'a'],
   ["a where price in ('3.50', '0.125')", 'b'],
   ['a where price is not null order by price', 'ba'],
+  ["a where price <> 'NA'", 'ab'],
+  ["a where price = 'NA'", 'c'],
+  ["a where price in ('NA', '3.50')", 'bc'],
+  ["a group by k having max(day) = '4/1/2024'", 'b'],
+  ["a where to_date(day) = '4/1/2024'", 'b'],
+  ["a where date_format(day, 'M') = '4'", 'b'],
+  ["j where at >= '2024-03-25T15:00:00Z'", 'b'],
+  ['j order by day', 'ba'],
   ['t where m in (3, 11)', 'ab'],
   ['t where m not in (3)', 'b'],
   ['t where m between 2 and 4', 'a'],
@@ -57,6 +69,9 @@ test.each([
   ['(select year(day) as k from b) x', /'3\/25\/2024' may count as NULL/],
   ["a where day = '25.3.2024'", /'25.3.2024' is not spelt like column day/],
   ["t where m = '3'", /'3' is not its '03'/],
+  ["a where trim(cast(day as string)) = '3/25/2024'", /--types 'day=string'/],
+  ['(select k, size from a union all select k, size from a) x order by size', /size is ordered as text/],
+  ['j order by n', /n is ordered as text/],
   ['a order by size', /size is ordered as text, since it holds 'see note'/],
   ['(select max(size) as k from a) x', /size is ordered as text/],
   ["a where odd > '01/01/2024'", /odd is ordered as text.*--date-format/],

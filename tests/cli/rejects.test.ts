@@ -22,6 +22,12 @@ test.each([
   expect(stderr).toMatch('set 40 bad rows aside');
 });
 
+test('the rows below a quote that is never closed are read, and typed', () => {
+  const { run, read } = workspace({ 'a.csv': 'a,b\n"x,1\n3,4\n10,6\n' });
+  const { stdout } = run('--rejects', 'bad', "select max(a) as a from 'a.csv'");
+  expect([stdout, read('bad')]).toEqual(['a\n10\n', '"x,1\n']);
+});
+
 test('a run without bad rows empties the file of an earlier run', () => {
   const { run, read } = workspace({ 'a.csv': 'a\n1\n', bad: 'old\n' });
   expect([run('--rejects', 'bad', "select * from 'a.csv'").stderr, read('bad')]).toEqual(['', '']);

@@ -40,6 +40,10 @@ describe('quotes in TSV', () => {
     expect([values.slice(-cells.length), notices]).toEqual([cells.map((cell) => [1, cell]), '']);
   });
 
+  test('with one column, lines that are joined get a notice', async () => {
+    expect((await readTsv('s\n"a\nb"\n')).notices).toMatch(/a.tsv:2: .*--quote none/);
+  });
+
   test('--quote settles what could be either', async () => {
     const text = 'n\ts\n1\t"a\n2\tb"\n';
     expect((await readTsv(text, { quote: '"' })).rows).toEqual(['1 | a\n2\tb']);
@@ -90,6 +94,7 @@ test.each([
   [`${'# a long preamble\n'.repeat(1000)}n\n1\n`, 'n bigint'],
   [',name\nr1,Ada\nr2,Bo\n', '_c0 string, name string'],
   ['"","name"\n"r1","Ada"\n"r2","Bo"\n', '_c0 string, name string'],
+  [',,name\nr,s,Ada\nt,u,Bo\n', '_c0 string, _c1 string, name string'],
   ['Staff\n,name,town\nr1,Ada,Bern\n', '_c0 string, name string, town string'],
 ])('header %#', async (text, columns) => expect((await readCsv(text)).columns).toBe(columns));
 

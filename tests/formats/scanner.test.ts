@@ -122,6 +122,24 @@ describe('CSV', () => {
     );
   });
 
+  test.each([
+    { strayQuotes: 'text' },
+    { strayQuotes: 'reject' },
+    { escape: '\\', comment: '#' },
+    { escape: '\\', quote: '' },
+    { quote: "'", comment: '#a' },
+  ])('so does any text with %j', async (syntax) => {
+    const spec = { ...csvSpec, ...syntax };
+    const outcome = (promise) => promise.catch((error) => `${error.details.position.line}: ${error.message}`);
+    const text = textOf('a', 'a', 'a', ',', '"', "'", '\\', '#', '\n', '\n', '\r');
+    await fc.assert(
+      fc.asyncProperty(text, division, async (text, options) => {
+        expect(await outcome(scan(text, spec, strings, options))).toEqual(await outcome(scan(text, spec, strings)));
+      }),
+      { seed: 5, numRuns: 150 },
+    );
+  });
+
   test('a quoted cell may be longer than many pieces', async () => {
     const long = 'x,y\n'.repeat(5000);
     expect(await scan(`1,"${long}",2\n3,4,5\n`, csvSpec, strings, { pieceBytes: 1000 })).toEqual([

@@ -1,12 +1,13 @@
 // What the sample showed of a column. The planner asks when a query uses the column in a way that depends on the guess.
 import { displayFormatter } from '../../casts/text-forms';
-import { isText } from '../../types';
+import { type DataType, isText } from '../../types';
 import type { Value } from '../../types/values';
 import { csvCellParser, meansMissing } from './cells';
 import { readMoment } from './dates';
 import type { Guess } from './guess';
 
 export interface ColumnSample {
+  readonly type: DataType;
   /** The distinct cells, trimmed, without the empty ones. */
   readonly cells: readonly string[];
   /** The user gave the column's type. */
@@ -22,10 +23,14 @@ export interface ColumnSample {
 /** Also with a currency, a unit or a bound, as in `$5`, `12 kg` and `<0.1`. */
 const QUANTITY = /^[-+<>~($€£¥\s]*\d[\d.,' ]*(?:[%$€£)]|\p{L}{1,3})?$/u;
 
+/** Whether a cell with this text is NULL in a column of numbers, dates or booleans. */
+export const isMissingMark = (text: string): boolean => text === '' || meansMissing(text);
+
 export function columnSample(cells: readonly string[], { type, spelling }: Guess): ColumnSample {
   const read = (text: string): Value | undefined =>
     csvCellParser({ name: '', position: 0, decimalMark: '.', ...spelling, ragged: true, declared: false }, type)(text);
   return {
+    type,
     cells,
     declared: spelling.declared ?? false,
     read,
@@ -41,8 +46,10 @@ export function columnSample(cells: readonly string[], { type, spelling }: Guess
       const ordinals = cells.length - others.length;
       if (ordinals === 0 || ordinals < others.filter((cell) => !meansMissing(cell)).length) return undefined;
       if (others.length > 0) return others[0];
-      // Codes of one length, such as 007 and 120, are in the same order as text and as numbers.
-      const areCodes = cells.every((cell) => /^\d+$/.test(cell) && cell.length === cells[0].length);
+      // Codes of one length, such as 007 and 120, and dates that start with the year are in order as text too.
+      const areCodes =
+        cells.every((cell) => /^\d+$/.test(cell) && cell.length === cells[0].length) ||
+        cells.every((cell) => /^\d{4}-\d\d-\d\d/.test(cell));
       return areCodes ? undefined : (cells.find((cell) => !/^-?[1-9]\d*$/.test(cell)) ?? cells[0]);
     },
   };

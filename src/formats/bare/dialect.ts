@@ -12,7 +12,16 @@ import {
   startsTable,
 } from './header';
 import type { Sample } from './sample';
-import { filledCount, hasWidth, isFilled, parseRows, type Row, type Syntax, syntaxOf } from './sample-rows';
+import {
+  filledCount,
+  hasWidth,
+  isFilled,
+  parseRows,
+  parseSoundRows,
+  type Row,
+  type Syntax,
+  syntaxOf,
+} from './sample-rows';
 import { readTabbedRows } from './tab-quotes';
 import type { ReadOptions } from './table';
 
@@ -130,7 +139,7 @@ function readingOf(sample: Sample, start: number, syntax: Syntax, options: ReadO
   const read = (offset: number): [Row[], string] =>
     doubtsQuotes(delimiter, options)
       ? readTabbedRows(text, offset, syntax, whole)
-      : [parseRows(text, offset, syntax), syntax.quote];
+      : [options.rejects ? parseSoundRows(sample, offset, syntax) : parseRows(text, offset, syntax), syntax.quote];
   const looksForComments = options.skipRows === undefined && options.comment === undefined && !options.strict;
   const hashes = looksForComments ? leadingHashLines(text, start) : undefined;
   let offset = hashes?.end ?? start;

@@ -103,7 +103,10 @@ function guessNumber(cells: readonly string[], { strict, delimiter, decimalMark 
 
 /** A number that may be a list, or a version: `1.10` beside `1.1`. */
 function couldBeLabel(cell: string, { grouped }: Numeral, cells: readonly string[]): boolean {
-  return grouped ? couldBeList(cell) : /^\d+\.[1-9]0$/.test(cell) && cells.includes(cell.slice(0, -1));
+  // The items of a list would not start with a zero.
+  return grouped
+    ? /^\d+([,.])\d{3}(\1\d{3})*$/.test(cell) && !cells.some((other) => /[,.]0/.test(other))
+    : /^\d+\.[1-9]0$/.test(cell) && cells.includes(cell.slice(0, -1));
 }
 
 function numberGuess(numerals: readonly Numeral[] | undefined, decimalMark: DecimalMark): Guess | undefined {

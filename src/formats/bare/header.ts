@@ -49,9 +49,9 @@ export function regularityBelow(rows: readonly Row[], first: number): number {
 export function firstRowOf(rows: readonly Row[], hasHeader: boolean): number {
   const belowTitle = rows.findIndex((row) => filledCount(row) > 1);
   if (hasHeader && belowTitle > 0) {
-    // A data frame of one column leaves the name of its index blank, so its header has one filled cell too.
-    const above = rows[belowTitle - 1].cells;
-    if (above.length > 1 && isFilled(above[1]) && filledCount(rows[belowTitle]) === 2) return belowTitle - 1;
+    // A data frame of one column leaves the names of its index blank, so its header has one filled cell too.
+    const last = filledCount(rows[belowTitle]) - 1;
+    if (isFilled(rows[belowTitle - 1].cells[last] ?? '')) return belowTitle - 1;
     if (looksLikeHeader(rows, belowTitle)) return belowTitle;
   }
   const firstFilled = rows.findIndex((row) => filledCount(row) > 0);

@@ -1,6 +1,7 @@
 // Splits a sample into rows with csv-parse. It is lenient: finding fault with quotes is left to the scanner.
 import { CsvError, parse } from 'csv-parse/sync';
 import { HiveletError } from '../../errors';
+import type { Sample } from './sample';
 import type { ReadOptions } from './table';
 
 export interface Row {
@@ -22,6 +23,7 @@ export interface Syntax {
 }
 
 const LINE_ENDS = ['\r\n', '\n', '\r'];
+const MOST_RESTARTS = 20;
 /** It cannot be in text, so it and one letter can stand in for an escape and the character after it. */
 const MASK = '\0';
 
@@ -73,6 +75,25 @@ export function parseRows(text: Buffer, offset: number, syntax: Syntax): Row[] {
     if (!(error instanceof CsvError)) throw error;
   }
   return rows;
+}
+
+/** The rows of a sample from which those with broken quotes will be set aside: it goes on at the line after each. */
+export function parseSoundRows({ text, whole }: Sample, offset: number, syntax: Syntax): Row[] {
+  const sound: Row[] = [];
+  // Where text follows a closing quote, csv-parse gives the cell with its quotes.
+  const isBroken = ({ cells, start, end }: Row): boolean =>
+    cells.some((cell) => cell[0] === syntax.quote) && !text.subarray(start, end).includes(syntax.quote.repeat(3));
+  for (let start = offset, restarts = 0; restarts < MOST_RESTARTS; restarts++) {
+    const rows = parseRows(text, start, syntax);
+    // The first row is the header, which cannot be set aside.
+    const broken = rows.findIndex((row) => row.start > offset && isBroken(row));
+    for (const row of broken < 0 ? rows : rows.slice(0, broken)) sound.push(row);
+    const stop = broken < 0 ? (rows.at(-1)?.end ?? start) : rows[broken].start;
+    const mayCloseLater = broken < 0 && !whole && stop > text.length / 2;
+    start = text.indexOf('\n', stop) + 1;
+    if (mayCloseLater || start === 0 || sound.length === 0) break;
+  }
+  return sound;
 }
 
 /** csv-parse knows escapes only between quotes, so it is given a copy of the same length in which they are hidden. */

@@ -48,7 +48,7 @@ export class CsvRows extends RowReader<CsvSpec> {
     this.window = window;
     if (!journal) this.checkUtf8(rowCount, window);
     let rows = scanner.select(rowCount);
-    if (scanner.hasOddRow(this.request.file.format.width) || scanner.hasComments || scanner.brokenRows.size > 0) {
+    if (scanner.hasOddRow(this.request.file.format.width) || scanner.isIrregular) {
       rows = rows.filter((row) => this.admits(row));
     }
     return journal ? this.withoutBadRows(rows, rowCount, journal) : rows;
@@ -66,6 +66,10 @@ export class CsvRows extends RowReader<CsvSpec> {
     if (scanner.brokenRows.has(row)) {
       if (strayQuotes === 'reject') return this.refuse(row, 'a quote in the row encloses no cell');
       this.tell('stray quotes', row, `read a stray quote as text, like any later one; --quote '"' or none settles it`);
+    }
+    // With one column, nothing tells a cell of several lines from rows between two stray quotes.
+    if (width === 1 && strayQuotes === 'text' && scanner.holdsLineEnd(start, next - 1)) {
+      this.tell('joined lines', row, 'read the lines between two quotes as one cell; --quote none reads them as rows');
     }
     const cells = scanner.cellCount(row);
     const fits = cells === width || (trailingDelimiter && cells > width && scanner.isEmptyFrom(row, width));

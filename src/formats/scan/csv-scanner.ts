@@ -8,7 +8,7 @@ import { kernel } from '../../memory/kernel';
 import type { NullMask } from '../../vectors';
 import type { CsvSpec } from '../spec';
 import { type Cells, type Indexed, isConvertible, Scanner } from './scanner';
-import type { Window } from './window';
+import { CR, LF, type Window } from './window';
 
 const DOUBLE_QUOTE = 0x22;
 const NONE = -1;
@@ -21,8 +21,9 @@ const byteOf = (character: string | undefined): number => (character ? character
 export class CsvScanner extends Scanner {
   /** The indexed rows whose quotes cannot be right. Each is one line, cut as if it had no quotes. */
   brokenRows = NO_ROWS;
-  /** Whether some line of the indexed text starts like a comment. */
-  hasComments = false;
+  /** The text needed the plain loop, so its rows need a look one by one. */
+  isIrregular = false;
+  private hasComments = false;
   private hasEscapes = false;
   private readonly quote: number;
   private readonly escape: number;
@@ -42,11 +43,16 @@ export class CsvScanner extends Scanner {
     const text = this.bytes.subarray(start, end);
     const lines = this.bytes.subarray(start - 1, end);
     this.brokenRows = NO_ROWS;
+    this.isIrregular = false;
     this.hasEscapes = this.escape !== NONE && text.includes(this.escape);
     this.hasComments = comment !== undefined && (lines.includes(`\n${comment}`) || lines.includes(`\r${comment}`));
     if (this.hasEscapes || this.hasComments) return undefined;
     const hasQuotes = this.quote !== NONE && text.includes(this.quote);
-    return this.indexBlocks(start, end, hasQuotes ? this.quote : NONE, strayQuotes === 'text');
+    const indexed = this.indexBlocks(start, end, hasQuotes ? this.quote : NONE, strayQuotes === 'text');
+    // A line end after the last whole row lies past an open quote. Only the plain loop can go on if that never closes.
+    const mayNeverClose =
+      indexed && strayQuotes === 'reject' && this.holdsLineEnd(this.rowStart(indexed.rowCount), end);
+    return mayNeverClose ? undefined : indexed;
   }
 
   protected override indexIrregular(start: number, end: number, endsFile: boolean): Indexed & { openQuoteAt: number } {
@@ -70,8 +76,14 @@ export class CsvScanner extends Scanner {
       rowCuts,
       outputAddress(faults),
     );
+    this.isIrregular = true;
     this.brokenRows = new Set(faults.subarray(3, 3 + faults[2]));
     return { rowCount, strayTextAt: faults[0], openQuoteAt: faults[1] };
+  }
+
+  holdsLineEnd(start: number, end: number): boolean {
+    const text = this.bytes.subarray(start, end);
+    return text.includes(LF) || text.includes(CR);
   }
 
   isComment(row: number): boolean {

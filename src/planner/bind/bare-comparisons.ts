@@ -1,58 +1,101 @@
-// People filter a bare file by what they see in it: `day = '3/25/2024'`, `month IN (3, 11)` for the folder `month=03`.
-// By Hive's rules those would match nothing, so constants beside such a column are read as its cells are.
+// People filter a bare file by what they see in it: `day = '3/25/2024'`, `size <> 'NA'`, `month IN (3, 11)` for the
+// folder `month=03`. By Hive's rules those would match nothing, so constants are read as the column's cells are.
 import { castTo } from '../../expr/bind-call';
-import { type Expr, literal } from '../../expr/expr';
-import type { ColumnSample } from '../../formats/bare/column-sample';
-import { DOUBLE, isNumeric, isText } from '../../types';
+import { type Column, type Expr, literal } from '../../expr/expr';
+import { type ColumnSample, isMissingMark } from '../../formats/bare/column-sample';
+import { parseTimestamp } from '../../time/text';
+import { DOUBLE, isNumeric, isText, STRING } from '../../types';
 import { isDateOrTimestamp } from '../../types/coercion';
 import { refuseAmbiguousDate } from './bare-text';
 import type { Binder } from './binder';
+
+/** `=`, `<>` and `<=>`; the other comparisons; or a value and the list that it is looked up in. */
+type Test = 'equality' | 'order' | 'list';
 
 const SHORT_NUMBER = /^[-+]?\d{1,15}(\.\d{1,15})?$/;
 
 const textOf = (expr: Expr): string | undefined =>
   expr.kind === 'literal' && typeof expr.value === 'string' ? expr.value : undefined;
 
-/** The operands of a comparison, or a value and the `list` that it is looked up in, made fit to be compared. */
-export function inFileSpelling(operands: readonly Expr[], binder: Binder, form?: 'list'): readonly Expr[] {
-  const { bareText, environment } = binder;
-  const column = operands.find((expr) => expr.kind === 'column' && bareText.get(expr.id)?.sample);
-  if (column?.kind !== 'column') return operands;
-  if (operands.some(({ type }) => isDateOrTimestamp(type)))
-    for (const expr of operands) refuseAmbiguousDate(expr, binder);
-  const name = bareText.get(column.id)?.name;
-  const sample = bareText.get(column.id)?.sample as ColumnSample;
-
-  if (isText(column.type)) {
-    for (const text of operands.flatMap((expr) => textOf(expr) ?? [])) {
-      const twin = sample.cells.includes(text) ? undefined : sample.cells.find((cell) => isSameNumber(cell, text));
-      if (twin)
-        environment.notice?.(
-          `column ${name} is text, so '${text}' is not its '${twin}'; leave out the quotes to compare numbers`,
-        );
-    }
-    // Unlike `=`, a list compares text with numbers as text.
-    const listsNumbers = form === 'list' && operands.every((expr) => expr === column || isNumeric(expr.type));
-    const isPadded = sample.cells.some((cell) => SHORT_NUMBER.test(cell) && String(Number(cell)) !== cell);
-    return listsNumbers && isPadded && !sample.declared ? operands.map((expr) => castTo(expr, DOUBLE)) : operands;
+/** The operands of a test, made fit to be compared. */
+export function inFileSpelling(operands: readonly Expr[], test: Test, binder: Binder): readonly Expr[] {
+  if (binder.bareText.size === 0) return operands;
+  const hasDate = operands.some(({ type }) => isDateOrTimestamp(type));
+  if (hasDate) for (const expr of operands) refuseAmbiguousDate(expr, binder);
+  for (const expr of operands) {
+    const sample = expr.kind === 'column' ? binder.bareText.get(expr.id)?.sample : undefined;
+    if (sample) return (isText(expr.type) ? besideText : besideValues)(expr as Column, sample, operands, test, binder);
   }
+  return hasDate ? operands.map((expr) => asDateOfSomeFile(expr, binder)) : operands;
+}
 
-  return operands.map((expr) => {
+function besideText(
+  column: Column,
+  sample: ColumnSample,
+  operands: readonly Expr[],
+  test: Test,
+  { environment }: Binder,
+): readonly Expr[] {
+  const padded = sample.cells.filter((cell) => SHORT_NUMBER.test(cell) && String(Number(cell)) !== cell);
+  if (padded.length === 0) return operands;
+  for (const text of operands.flatMap((expr) => textOf(expr) ?? [])) {
+    const twin = SHORT_NUMBER.test(text) && padded.find((cell) => Number(cell) === Number(text));
+    if (!twin || sample.cells.includes(text)) continue;
+    environment.notice?.(
+      `column ${column.name} is text, so '${text}' is not its '${twin}'; leave out the quotes to compare numbers`,
+    );
+  }
+  // Unlike `=`, a list compares text with numbers as text.
+  const listsNumbers = test === 'list' && operands.every((expr) => expr === column || isNumeric(expr.type));
+  return listsNumbers && !sample.declared ? operands.map((expr) => castTo(expr, DOUBLE)) : operands;
+}
+
+function besideValues(
+  column: Column,
+  sample: ColumnSample,
+  operands: readonly Expr[],
+  test: Test,
+  { environment }: Binder,
+): readonly Expr[] {
+  const { name, type } = column;
+  const keepText = `--types '${name}=string' keeps the text`;
+  let missingMark: string | undefined;
+  const values = operands.map((expr) => {
     const text = textOf(expr);
     if (text === undefined) return expr;
     const value = sample.read(text) ?? undefined;
-    if (value !== undefined) return literal(value, column.type);
-    if (isNumeric(column.type) && SHORT_NUMBER.test(text)) return form ? literal(Number(text), DOUBLE) : expr;
-    const respelt = /^\d{4}-\d\d-\d\d( |$)/.test(text) ? undefined : sample.respelt();
+    if (value !== undefined) return literal(value, type);
+    if (isNumeric(type) && SHORT_NUMBER.test(text)) return test === 'list' ? literal(Number(text), DOUBLE) : expr;
+    if (isMissingMark(text) && test !== 'order' && !sample.declared) {
+      missingMark ??= text;
+      return expr;
+    }
+    const respelt = parseTimestamp(text) === null ? sample.respelt() : undefined;
     if (respelt) {
       environment.notice?.(
-        `'${text}' is not spelt like column ${name}, whose '${respelt[0]}' is read as ${respelt[1]}; --types '${name}=string' keeps the text`,
+        `'${text}' is not spelt like column ${name}, whose '${respelt[0]}' is read as ${respelt[1]}; ${keepText}`,
       );
     }
     return expr;
   });
+  if (missingMark === undefined) return values;
+  environment.notice?.(`'${missingMark}' stands for any missing value of column ${name}; ${keepText}`);
+  const marked: Expr = {
+    kind: 'coalesce',
+    type: STRING,
+    args: [castTo(column, STRING), literal(missingMark, STRING)],
+    implicit: true,
+  };
+  return values.map((expr) => (expr === column ? marked : castTo(expr, STRING)));
 }
 
-function isSameNumber(a: string, b: string): boolean {
-  return SHORT_NUMBER.test(a) && SHORT_NUMBER.test(b) && Number(a) === Number(b);
+/** Beside a date that is computed, as by `max(day)`, text that Hive cannot read may be spelt as one of the files does. */
+function asDateOfSomeFile(expr: Expr, { bareText }: Binder): Expr {
+  const text = textOf(expr);
+  if (text === undefined || parseTimestamp(text) !== null) return expr;
+  const readings = [...bareText.values()].flatMap(({ sample }) => {
+    const value = sample && isDateOrTimestamp(sample.type) ? (sample.read(text) ?? null) : null;
+    return sample && value !== null ? [literal(value, sample.type)] : [];
+  });
+  return readings[0] ?? expr;
 }

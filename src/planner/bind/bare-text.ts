@@ -7,7 +7,7 @@ import type { ColumnSample } from '../../formats/bare/column-sample';
 import { parseTimestamp } from '../../time/text';
 import { isNumeric, isText, typeName } from '../../types';
 import { isDateOrTimestamp } from '../../types/coercion';
-import type { Plan } from '../plan';
+import type { Plan, Union } from '../plan';
 import { mapExprs, rewriteUp } from '../tree';
 import { type Binder, refuse } from './binder';
 import { spanOf } from './scope';
@@ -24,8 +24,8 @@ export interface BareText {
 const READS_DATE =
   /^(year|quarter|month|weekofyear|day|dayofmonth|dayofweek|hour|minute|second|to_date|date_add|date_sub|datediff|date_format|add_months|months_between|last_day|next_day|trunc|floor_\w+|(from|to)_utc_timestamp)$/;
 
-/** The functions that look into the characters of their first argument. */
-const SEARCHES_TEXT = /^(like|rlike|regexp\w*|substr|substring\w*|instr|split|length|replace)$/;
+/** The functions that look into the characters of text. */
+const SEARCHES_TEXT = /^(like|rlike|regexp\w*|substr|substring\w*|instr|split|replace)$/;
 
 export function noteBareText(table: BareTable, columns: readonly Column[], { bareText }: Binder): void {
   for (const { id, name, type } of columns) {
@@ -40,8 +40,7 @@ export function guardBareText(plan: Plan, binder: Binder): Plan {
     const args = argsOf(expr);
     if (expr.kind === 'comparison' && /^[<>]=?$/.test(expr.operator)) noteOrdering(args, binder);
     if (expr.kind === 'call' && /^(least|greatest)$/.test(expr.name)) noteOrdering(args, binder);
-    if (expr.kind === 'call' && SEARCHES_TEXT.test(expr.name)) noteRespelling(args[0], binder);
-    if (expr.kind === 'comparison' && args.every(({ kind }) => kind !== 'literal')) {
+    if (expr.kind === 'comparison' || expr.kind === 'in' || (expr.kind === 'call' && SEARCHES_TEXT.test(expr.name))) {
       for (const arg of args) noteRespelling(arg, binder);
     }
     for (const arg of args) {
@@ -56,8 +55,17 @@ export function guardBareText(plan: Plan, binder: Binder): Plan {
   };
   if (binder.bareText.size === 0) return plan;
   return rewriteUp(plan, (node) => {
+    if (node.kind === 'union') inheritText(node, binder);
     noteOrdering(orderedBy(node), binder);
     return mapExprs(node, guard);
+  });
+}
+
+/** A union's text is a bare file's if that of some branch is. */
+function inheritText({ columns, branches }: Union, { bareText }: Binder): void {
+  columns.forEach(({ id, type }, index) => {
+    const [text] = branches.flatMap((branch) => bareText.get(branch.columns[index].id) ?? []);
+    if (text && isText(type)) bareText.set(id, text);
   });
 }
 
@@ -100,8 +108,11 @@ function noteOrdering(exprs: readonly Expr[], { bareText, environment }: Binder)
 }
 
 /** A date or a number that is used as text is in Hive's spelling, which need not be the file's. */
-function noteRespelling(expr: Expr | undefined, { bareText, environment }: Binder): void {
-  if (expr?.kind !== 'cast' || !expr.implicit || !isText(expr.type)) return;
+function noteRespelling(expr: Expr, binder: Binder): void {
+  const { bareText, environment } = binder;
+  if (!isText(expr.type) || readsAsDate(expr) || (expr.kind === 'coalesce' && expr.implicit)) return;
+  for (const arg of argsOf(expr)) noteRespelling(arg, binder);
+  if (expr.kind !== 'cast') return;
   const [column] = expr.args;
   const text = column.kind === 'column' ? bareText.get(column.id) : undefined;
   const respelt = text?.sample?.respelt();

@@ -31,7 +31,7 @@ export const isComparison = (operator: string): operator is ComparisonOperator =
 
 export function comparison(operator: ComparisonOperator, left: Expr, right: Expr, span: Span, binder: Binder): Expr {
   if (isComplex(left.type) || isComplex(right.type)) refuseToCompare(left.type, right.type, span);
-  const [first, second] = inFileSpelling([left, right], binder);
+  const [first, second] = inFileSpelling([left, right], /^[<>]=?$/.test(operator) ? 'order' : 'equality', binder);
   const [a, b] = [readBeside(first, second), readBeside(second, first)];
   const type = typeToCompare(a.type, b.type, span, binder);
   const [constantA, constantB] = [constantOf(a, type, binder), constantOf(b, type, binder)];
@@ -106,7 +106,7 @@ export function bindInList(node: InList, clause: Clause): Expr {
   const { operand, values } = node;
   if (isTuple(operand) && values.every(isTuple)) return bindTuples(operand, values, clause);
   const { binder } = clause;
-  const [value, ...candidates] = inFileSpelling(bindAll([operand, ...values], clause), binder, 'list');
+  const [value, ...candidates] = inFileSpelling(bindAll([operand, ...values], clause), 'list', binder);
   const type = listType(value, candidates, values);
   const constants = candidates.flatMap((candidate) => constantOf(candidate, type, binder) ?? []);
   if (constants.length < candidates.length || isComplex(type)) {
@@ -124,7 +124,7 @@ export function bindEqualities(
   nodes: readonly Expression[],
   clause: Clause,
 ): Expr[] {
-  const [value, ...candidates] = inFileSpelling(bindAll([operand, ...nodes], clause), clause.binder, 'list');
+  const [value, ...candidates] = inFileSpelling(bindAll([operand, ...nodes], clause), 'list', clause.binder);
   return equalities(operator, once(value, clause), candidates, listType(value, candidates, nodes));
 }
 
