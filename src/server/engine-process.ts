@@ -1,7 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { packagePath } from '../assets';
 import { cancellation, HiveletError, isSystemError } from '../errors';
-import { callHook, type Hook, type StatementRecord } from '../session/hooks';
 import type {
   Account,
   EngineCall,
@@ -29,7 +28,6 @@ export interface CallOptions {
 }
 
 interface PendingCall extends CallOptions {
-  readonly records: StatementRecord[];
   resolve(reply: unknown): void;
   reject(error: unknown): void;
 }
@@ -52,7 +50,6 @@ export class EngineProcess {
   constructor(
     readonly account: Account | undefined,
     settings: EngineSettings,
-    private readonly hooks: readonly Hook[],
   ) {
     const isVisible = ([name]: [string, unknown]): boolean =>
       !account || settings.restrictions.environment || PLAIN_VARIABLES.test(name);
@@ -136,12 +133,10 @@ export class EngineProcess {
     options: CallOptions = {},
   ): Promise<EngineReply<Name>> {
     if (this.death) throw this.death;
-    const records: StatementRecord[] = [];
     const reply = await new Promise((resolve, reject) => {
-      this.pending = { ...options, records, resolve, reject };
+      this.pending = { ...options, resolve, reject };
       this.send({ kind: 'call', name, request });
     });
-    for (const record of records) for (const hook of this.hooks) await callHook(hook, record);
     return reply as EngineReply<Name>;
   }
 
@@ -154,7 +149,6 @@ export class EngineProcess {
     const { pending } = this;
     if (message.kind === 'notice') pending?.onNotice?.(message.text);
     else if (message.kind === 'session') pending?.onSession?.(message);
-    else if (message.kind === 'record') pending?.records.push(message.record);
     else {
       this.pending = undefined;
       this.hasGrown = message.hasGrown;

@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { ownedName } from '../catalog';
 import { explainSystemError, HiveletError } from '../errors';
-import { defaultMemory, type HostOptions } from '../session/host';
+import { defaultMemory } from '../session/host';
 import { contains, realPath } from '../storage/paths';
 import { loadGssapi } from '../wire/gssapi';
 import { loadSpnego } from '../wire/spnego';
@@ -20,9 +20,7 @@ import { PasswordFile } from './passwords';
 import { EnginePool } from './pool';
 import { Service, type ServiceOptions } from './service';
 
-export interface ServerOptions
-  extends Omit<ServiceOptions, 'spillDirectory'>,
-    Pick<EngineSettings, 'session' | 'restrictions'> {
+export interface ServerOptions extends Omit<ServiceOptions, 'spillDirectory'>, EngineSettings {
   readonly bind: string;
   readonly port: number;
   /** These four are paths. */
@@ -34,8 +32,6 @@ export interface ServerOptions
   readonly maxMessageBytes: number;
   /** How many statements can run at once. */
   readonly engines: number;
-  /** Its `memory` is for all engines together. */
-  readonly host: HostOptions;
 }
 
 export interface RunningServer {
@@ -72,12 +68,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   }
 }
 
-function newPool({ engines, host: { hooks = [], ...host }, session, restrictions }: ServerOptions): EnginePool {
-  // Processes cannot lend each other memory, so each gets an equal share of the one budget.
+function newPool({ engines, host, session, restrictions }: ServerOptions): EnginePool {
+  // Processes cannot lend each other memory, so each gets an equal share of the server's budget.
   const memory = Math.floor((host.memory ?? defaultMemory()) / engines);
   const warehouse = host.warehouse ?? throwAwayWarehouse();
-  const settings = { host: { ...host, memory, warehouse }, session, restrictions, reportsStatements: hooks.length > 0 };
-  return new EnginePool(engines, settings, hooks);
+  return new EnginePool(engines, { host: { ...host, memory, warehouse }, session, restrictions });
 }
 
 /** Engines share their catalog through its files, so even a throw-away warehouse keeps that on disk. */

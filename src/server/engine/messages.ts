@@ -1,6 +1,5 @@
 // What the server and an engine process say to each other. All of it is plain data. The server makes one call at a time.
 import type { ErrorDetails, ErrorKind } from '../../errors';
-import type { StatementRecord } from '../../session/hooks';
 import type { HostOptions } from '../../session/host';
 import type { Restrictions, SessionOptions } from '../../session/session';
 import type { Page } from '../../wire/pages';
@@ -19,8 +18,6 @@ export interface EngineSettings {
   readonly session: Omit<SessionOptions, 'stdin' | 'restrictions'>;
   /** The warehouse is added to its paths. */
   readonly restrictions: Restrictions;
-  /** Whether the server has hooks of its own, and so wants the record of each statement. */
-  readonly reportsStatements: boolean;
 }
 
 /** All that a session remembers. The server keeps it between statements, and never looks inside. */
@@ -80,7 +77,6 @@ export type ToEngine =
 export type FromEngine =
   | { readonly kind: 'notice'; readonly text: string }
   | ({ readonly kind: 'session' } & SessionUpdate)
-  | { readonly kind: 'record'; readonly record: StatementRecord }
   | { readonly kind: 'reply'; readonly reply: unknown; readonly hasGrown: boolean }
   | { readonly kind: 'failure'; readonly error: SentError; readonly hasGrown: boolean };
 

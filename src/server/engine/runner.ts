@@ -4,7 +4,6 @@ import type { TemporaryTables } from '../../catalog';
 import { HiveletError } from '../../errors';
 import type { Statement } from '../../parser/ast';
 import type { Result } from '../../session/connection';
-import type { StatementRecord } from '../../session/hooks';
 import { Host } from '../../session/host';
 import { type ScriptStatement, statementsOf } from '../../session/script';
 import { type SavedSession, Session, type SessionOptions } from '../../session/session';
@@ -40,9 +39,7 @@ export class StatementRunner {
 
   static async open(settings: EngineSettings, tell: (message: FromEngine) => void): Promise<StatementRunner> {
     await warmUp();
-    const report = (record: StatementRecord): void => tell({ kind: 'record', record });
-    const host = await Host.open({ ...settings.host, hooks: settings.reportsStatements ? [report] : [] });
-    return new StatementRunner(host, settings, tell);
+    return new StatementRunner(await Host.open(settings.host), settings, tell);
   }
 
   /** JDBC sends `use:database`, `set:hiveconf:key` and `set:hivevar:name`; other clients send plain keys. */
