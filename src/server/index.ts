@@ -4,7 +4,7 @@
 import { lookup } from 'node:dns/promises';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { BlockList } from 'node:net';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { ownedName } from '../catalog';
 import { explainSystemError, HiveletError } from '../errors';
@@ -41,6 +41,9 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
+/** A thread takes memory outside the budget, so an engine with a small share gets few, however many cores there are. */
+const BYTES_PER_THREAD = 32 * 2 ** 20;
+
 /** Starts a server that listens for as long as the process lasts. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { port, keytab, doAs, maxConnections, maxMessageBytes } = options;
@@ -71,8 +74,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 function newPool({ engines, host, session, restrictions }: ServerOptions): EnginePool {
   // Processes cannot lend each other memory, so each gets an equal share of the server's budget.
   const memory = Math.floor((host.memory ?? defaultMemory()) / engines);
+  const threads = host.threads ?? Math.min(availableParallelism(), Math.ceil(memory / BYTES_PER_THREAD));
   const warehouse = host.warehouse ?? throwAwayWarehouse();
-  return new EnginePool(engines, { host: { ...host, memory, warehouse }, session, restrictions });
+  return new EnginePool(engines, { host: { ...host, memory, threads, warehouse }, session, restrictions });
 }
 
 /** Engines share their catalog through its files, so even a throw-away warehouse keeps that on disk. */

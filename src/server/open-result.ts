@@ -1,6 +1,7 @@
-import type { Page } from '../wire/pages';
+import { type Page, pageBytes } from '../wire/pages';
 import { Turns } from '../wire/turns';
 import type { CallOptions } from './engine-process';
+import { noteGarbage } from './garbage';
 import { PageQueue } from './page-queue';
 import type { Lease } from './pool';
 
@@ -71,7 +72,8 @@ export class OpenResult {
   private async read(maxRows: number): Promise<Page | undefined> {
     try {
       const page = await this.lease?.engine.call('read', { maxRows }, this.options);
-      if (!page) this.release();
+      if (page) noteGarbage(pageBytes(page));
+      else this.release();
       return page;
     } catch (error) {
       await this.breakOff(error);
