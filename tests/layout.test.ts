@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { formats } from '../src/formats/registry';
 
 // A folder may import itself and the layers below it, but not its neighbours in a layer.
 const layers = [
@@ -38,4 +39,50 @@ test('imports run one way', () => {
   );
   expect(imports.length).toBeGreaterThan(0);
   expect(imports.filter(({ from, to }) => from !== to && layerOf(to) <= layerOf(from))).toEqual([]);
+});
+
+const sources = files.map((file) => ({ name: relative(root, file), text: readFileSync(file, 'utf8') }));
+
+const withoutComments = (text) => text.replace(/^\s*(\/\/.*|\/\*\*[\s\S]*?\*\/)/gm, '');
+
+/** Besides `storage`, only these may use `node:fs`. Each implements a kind of local storage of its own. */
+const USES_THE_DISK = [
+  // The warehouse's records and its commit rest on locks, atomic renames and fsync.
+  'catalog/',
+  // Scratch files, which threads share by descriptor.
+  'spill/',
+  'formats/bare/reject',
+  // The descriptors of standard output and standard error.
+  'cli/output.ts',
+  // The package's own files, which are read before any file system can be chosen.
+  'assets/',
+  'memory/',
+];
+
+test('files are reached through a FileSystem', () => {
+  const users = sources.filter(({ text }) => /['"](node:)?fs(\/promises)?['"]/.test(text)).map(({ name }) => name);
+  const allowed = ['storage/', ...USES_THE_DISK];
+  expect(users.filter((name) => !allowed.some((start) => name.startsWith(start)))).toEqual([]);
+  expect(allowed.filter((start) => !users.some((name) => name.startsWith(start)))).toEqual([]);
+});
+
+describe('nothing outside formats and its kernels', () => {
+  const others = sources.filter(({ name }) => !/^(formats|kernel)\//.test(name));
+
+  test('names a file format', () => {
+    // "Text" and "JSON" are everyday words, and results are printed as CSV.
+    const names = formats
+      .flatMap(({ kinds }) => kinds)
+      .filter((kind) => !['text', 'json', 'csv', 'regex'].includes(kind));
+    expect(names).toContain('parquet');
+    const naming = new RegExp(`(?<![a-z])(${names.join('|')})(?![a-z])`, 'i');
+    expect(others.filter(({ text }) => naming.test(withoutComments(text))).map(({ name }) => name)).toEqual([]);
+  });
+
+  test("imports one format's code", () => {
+    // `bare` and `output` serve every format. A cast of text to a number shares the scanner's conversions.
+    const reaching = /formats\/(?!bare|output|scan\/conversion)([\w-]+\/|scan')/;
+    const names = others.filter(({ text }) => text.match(/from '[^']*'/g)?.some((from) => reaching.test(from)));
+    expect(names.map(({ name }) => name)).toEqual([]);
+  });
 });

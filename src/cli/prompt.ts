@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -9,6 +8,7 @@ import { cancellation, HiveletError, isSystemError } from '../errors';
 import { endsStatement } from '../parser';
 import type { Connection } from '../session/connection';
 import { runScript } from '../session/run-script';
+import { localFileSystem } from '../storage';
 import { complete } from './completion';
 import { reportBug, reportError } from './messages';
 import { ReaderLeft, tell } from './output';
@@ -139,7 +139,7 @@ function joinEntries(history: string[], lines: readonly string[]): void {
 
 function readHistory(file: string): string[] {
   try {
-    return readFileSync(file, 'utf8').split('\n').filter(Boolean).reverse();
+    return localFileSystem.readAll(file).toString().split('\n').filter(Boolean).reverse();
   } catch {
     return [];
   }

@@ -1,8 +1,10 @@
 // From the classes and properties that a table declares to the way in which each of its files is read or written.
+
 import { HiveletError, type Span } from '../errors';
+import { setting } from '../settings';
 import { type ListedFile, withOpenFile } from '../storage';
 import { canonicalEncoding } from './decode';
-import type { FileClasses, FileFormat, TableDeclaration } from './format';
+import type { FileClasses, FileFormat, SerdeTraits, TableDeclaration } from './format';
 import { formatOfFile, formatOfSpec, formats } from './registry';
 import { text } from './scan/format';
 import type { FormatSpec, InputFile } from './spec';
@@ -28,6 +30,30 @@ function formatOfSerde(className: string, span?: Span): FileFormat {
 /** The short name that SerDes which behave alike share. */
 export function serdeKind(className: string, span?: Span): string {
   return formatOfSerde(className, span).hive.serdes[className];
+}
+
+export function serdeTraits(className: string): SerdeTraits {
+  const { serdes, traits } = formatOfSerde(className).hive;
+  return traits?.[serdes[className]] ?? {};
+}
+
+/** Whether CREATE TABLE LIKE copies a property, as it does those that a SerDe reads. */
+export function isInherited(property: string): boolean {
+  return formats.some(({ hive }) => hive.inheritedProperties?.test(property));
+}
+
+/** How the new files of the table with this name may differ from what their writer expects. */
+export function writeWarnings(name: string, table: TableDeclaration): string[] {
+  const spec = writtenSpec(table);
+  if (!('headerLines' in spec)) return [];
+  const warnings: string[] = [];
+  if (setting(table, 'hive.exec.compress.output')) {
+    warnings.push(`hive.exec.compress.output is not followed: ${name} gets the same rows, uncompressed`);
+  }
+  if (spec.headerLines + spec.footerLines > 0) {
+    warnings.push(`${name} skips a header or a footer in every file, so, as in Hive, it will skip some of these rows`);
+  }
+  return warnings;
 }
 
 export function formatOfInputClass(className: string, span?: Span): FileFormat {

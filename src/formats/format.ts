@@ -4,7 +4,7 @@ import type { Arena, Reservation } from '../memory';
 import type { ByteBuilder } from '../memory/bytes';
 import type { QueryContext } from '../settings';
 import type { Awaitable, OpenFile } from '../storage';
-import type { Field } from '../types';
+import type { DataType, Field } from '../types';
 import type { Batch, Flow } from '../vectors/batch';
 import type { FormatSpec, InputFile, ReadColumn } from './spec';
 
@@ -45,6 +45,22 @@ export interface HiveClasses {
   readonly inputFormats: readonly string[];
   /** The full names of its SerDe classes. Those that behave alike share a short name. */
   readonly serdes: Readonly<Record<string, string>>;
+  /** By short name, where a SerDe makes DDL behave differently. */
+  readonly traits?: Readonly<Record<string, SerdeTraits>>;
+  /** The properties that CREATE TABLE LIKE copies. */
+  readonly inheritedProperties?: RegExp;
+}
+
+export interface SerdeTraits {
+  /** The type that a column really gets, whatever was declared. */
+  columnType?(declared: DataType): DataType;
+  readonly onlyPrimitives?: boolean;
+  /** Hive asks the SerDe for the columns, and so DESCRIBE shows none of their comments. */
+  readonly describesColumns?: boolean;
+  /** Under `hive.exec.schema.evolution`, columns cannot be dropped or moved, nor the SerDe changed. */
+  readonly guardsEvolution?: boolean;
+  /** The properties from which Hive can take a table's columns. */
+  readonly schemaProperties?: RegExp;
 }
 
 export interface FileClasses {

@@ -1,6 +1,6 @@
-import { accessSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { explainSystemError, HiveletError } from '../errors';
+import { HiveletError } from '../errors';
+import { localFileSystem } from '../storage';
 import type { FunctionDefinition } from './definition';
 import { adaptFunction, causeOf, type TypeParser } from './plugin/adapt';
 import type { PluginFunctions } from './plugin/api';
@@ -44,11 +44,8 @@ const cannotLoad = (path: string, cause: string): HiveletError =>
   new HiveletError('usage', `cannot load the plugin ${path}: ${cause}`);
 
 async function load(path: string, parseType: TypeParser): Promise<Plugin> {
-  try {
-    accessSync(path);
-  } catch (error) {
-    throw explainSystemError(error, `load the plugin ${path}`);
-  }
+  if (!localFileSystem.stat(path))
+    throw new HiveletError('io', `cannot load the plugin ${path}: no such file or directory`);
   try {
     const module: PluginModule = await import(pathToFileURL(path).href);
     const { functions, hooks } = { ...module.default, ...module };

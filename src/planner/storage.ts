@@ -3,7 +3,7 @@ import type { Storage } from '../catalog';
 import { didYouMean, HiveletError } from '../errors';
 import { formatOfInputClass, LAZY_SIMPLE_SERDE, serdeKind, storedAsClasses, TEXT_FILE } from '../formats/declared';
 import type { FileClasses, TableDeclaration } from '../formats/format';
-import { lazyTextSpec } from '../formats/serde/specs';
+import { scriptSpec } from '../formats/script';
 import type { LazyTextSpec } from '../formats/spec';
 import type { DelimitedFormat, RowFormat, StoredAs } from '../parser/ast';
 import type { QueryContext } from '../settings';
@@ -61,9 +61,6 @@ export function directoryDeclaration(
 /** How TRANSFORM talks to its script. With no ROW FORMAT, that is in lines of tab-separated cells. */
 export function scriptFormat(rowFormat: RowFormat | undefined, fields: readonly Field[]): LazyTextSpec {
   const { serde, serdeProperties } = declaredStorage(rowFormat, undefined);
-  if (serdeKind(serde) !== 'text') {
-    throw new HiveletError('unsupported', `a script cannot use the SerDe ${serde}`, { span: rowFormat?.span });
-  }
   const tabs: [string, string][] = rowFormat?.kind === 'delimited' ? [] : [['serialization.format', '9']];
-  return lazyTextSpec(new Map([...tabs, ...serdeProperties]), fields);
+  return scriptSpec({ serde, properties: new Map([...tabs, ...serdeProperties]), fields }, rowFormat?.span);
 }

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import * as http from 'node:http';
 import * as https from 'node:https';
 import { connect, isIP, type Socket } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { connect as connectTls } from 'node:tls';
-import { explainSystemError, HiveletError } from '../errors';
+import { HiveletError } from '../errors';
+import { localFileSystem } from '../storage';
 import { Channel, SASL, type SaslStep } from '../wire/channel';
 import { NO_SECURITY_LAYER, SecurityContext } from '../wire/gssapi';
 import { negotiateToken } from '../wire/spnego';
@@ -44,15 +44,11 @@ export async function openTransport(endpoint: Endpoint, credentials: Credentials
 }
 
 function readTrusted(path: string): string {
-  try {
-    const text = readFileSync(path, 'latin1');
-    if (text.includes('-----BEGIN CERTIFICATE-----')) return text;
-    throw new HiveletError('usage', `${path} holds no certificate in PEM`, {
-      hint: 'keytool -exportcert -rfc makes one',
-    });
-  } catch (error) {
-    throw explainSystemError(error, `read ${path}`);
-  }
+  const text = localFileSystem.readAll(path).toString('latin1');
+  if (text.includes('-----BEGIN CERTIFICATE-----')) return text;
+  throw new HiveletError('usage', `${path} holds no certificate in PEM`, {
+    hint: 'keytool -exportcert -rfc makes one',
+  });
 }
 
 async function openBinary(endpoint: Endpoint, { user, password }: Credentials, ca?: string): Promise<Transport> {

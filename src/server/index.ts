@@ -2,13 +2,13 @@
 // and `service` answers it. This process keeps the sessions and moves bytes. It parses, plans and runs nothing itself:
 // that is done in the engine processes of `pool`, whose side of the work is in the folder `engine`.
 import { lookup } from 'node:dns/promises';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { BlockList } from 'node:net';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { ownedName } from '../catalog';
-import { explainSystemError, HiveletError } from '../errors';
+import { HiveletError } from '../errors';
 import { defaultMemory } from '../session/host';
+import { localFileSystem } from '../storage';
 import { contains, realPath } from '../storage/paths';
 import { loadGssapi } from '../wire/gssapi';
 import { loadSpnego } from '../wire/spnego';
@@ -81,13 +81,9 @@ function newPool({ engines, host, session, restrictions }: ServerOptions): Engin
 
 /** Engines share their catalog through its files, so even a throw-away warehouse keeps that on disk. */
 function throwAwayWarehouse(): string {
-  try {
-    const folder = mkdtempSync(join(tmpdir(), `hivelet-${process.pid}-`));
-    process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-    return folder;
-  } catch (error) {
-    throw explainSystemError(error, `make a warehouse in ${tmpdir()}`);
-  }
+  const folder = localFileSystem.makeTemporaryFolder(join(tmpdir(), `hivelet-${process.pid}-`));
+  process.on('exit', () => localFileSystem.remove(folder));
+  return folder;
 }
 
 async function findAddress(name: string): Promise<{ address: string; family: number; isLoopback: boolean }> {
@@ -117,14 +113,15 @@ function checkSafety(options: ServerOptions, isLoopback: boolean): void {
 }
 
 function readCertificate({ tlsCert, tlsKey }: ServerOptions): { cert: Buffer; key: Buffer } | undefined {
-  if (tlsCert !== undefined && tlsKey !== undefined) return { cert: readFile(tlsCert), key: readFile(tlsKey) };
+  if (tlsCert !== undefined && tlsKey !== undefined)
+    return { cert: localFileSystem.readAll(tlsCert), key: localFileSystem.readAll(tlsKey) };
   if ((tlsCert ?? tlsKey) !== undefined) throw new HiveletError('usage', 'TLS needs both --tls-cert and --tls-key');
   return undefined;
 }
 
 /** Each transport has its own package. One of them is enough to start with. */
 function useKeytab(path: string): void {
-  readFile(path);
+  localFileSystem.readAll(path);
   process.env.KRB5_KTNAME = `FILE:${resolve(path)}`;
   const missing = [loadGssapi, loadSpnego].flatMap((load) => {
     try {
@@ -136,12 +133,4 @@ function useKeytab(path: string): void {
   });
   if (missing.length === 2) throw missing[0];
   for (const { message } of missing) log(message);
-}
-
-function readFile(path: string): Buffer {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    throw explainSystemError(error, `read ${path}`);
-  }
 }

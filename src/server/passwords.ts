@@ -1,7 +1,7 @@
 import { createHmac, randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { explainSystemError, HiveletError } from '../errors';
+import { localFileSystem } from '../storage';
 
 /** One line of the file: `name:scrypt:cost:salt:hash`, where the cost is log2(N) and the last two are in base 64. */
 const ENTRY = /^([^:]+):scrypt:(1\d|20):([\w+/=]+):([\w+/]{43}=)$/;
@@ -24,7 +24,7 @@ export class PasswordFile {
 
   read(): Map<string, Entry> {
     const entries = new Map<string, Entry>();
-    for (const [index, line] of this.onFile('read', () => readFileSync(this.path, 'utf8').split(/\r?\n/)).entries()) {
+    for (const [index, line] of localFileSystem.readAll(this.path).toString().split(/\r?\n/).entries()) {
       if (line === '') continue;
       const [, user, cost, salt, hash] = ENTRY.exec(line) ?? [];
       if (!user) throw new HiveletError('data', `line ${index + 1} of ${this.path} is not a user and a scrypt hash`);
@@ -39,13 +39,17 @@ export class PasswordFile {
     if (password === '') throw new HiveletError('usage', 'a password cannot be empty');
     const salt = randomBytes(16);
     const hash = await derive(password, salt, COST);
-    const known = existsSync(this.path);
+    const known = localFileSystem.stat(this.path) !== undefined;
     const entries = (known ? this.read() : new Map<string, Entry>()).set(user, { cost: COST, salt, hash });
     const lines = [...entries].map(
       ([name, entry]) =>
         `${name}:scrypt:${entry.cost}:${entry.salt.toString('base64')}:${entry.hash.toString('base64')}\n`,
     );
-    this.onFile('write', () => writeFileAtomic.sync(this.path, lines.join(''), known ? {} : { mode: 0o600 }));
+    try {
+      writeFileAtomic.sync(this.path, lines.join(''), known ? {} : { mode: 0o600 });
+    } catch (error) {
+      throw explainSystemError(error, `write ${this.path}`);
+    }
   }
 
   async verify(user: string, password: string): Promise<boolean> {
@@ -57,14 +61,6 @@ export class PasswordFile {
     const right = timingSafeEqual(await derive(password, salt, cost), hash);
     if (right) this.verified.set(user, digest);
     return right;
-  }
-
-  private onFile<T>(verb: string, action: () => T): T {
-    try {
-      return action();
-    } catch (error) {
-      throw explainSystemError(error, `${verb} ${this.path}`);
-    }
   }
 }
 

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { explainSystemError, HiveletError, type Position, type Span } from '../errors';
+import { HiveletError, type Position, type Span } from '../errors';
 import { splitScript } from '../parser';
+import { localFileSystem } from '../storage';
 
 /** Some statements, and what messages call them. */
 export interface Script {
@@ -24,11 +24,7 @@ export function scriptOf(name: string, bytes: Buffer, path?: string): Script {
 }
 
 export function readScript(name: string, path: string): Script {
-  try {
-    return scriptOf(name, readFileSync(path), path);
-  } catch (error) {
-    throw explainSystemError(error, `read ${name}`);
-  }
+  return scriptOf(name, localFileSystem.readAll(path, name), path);
 }
 
 export function statementsOf(script: Script): ScriptStatement[] {

@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Catalog } from '../catalog';
 import { cancellation, HiveletError } from '../errors';
 import { expectCleanup } from '../errors/interruption';
 import type { ShellCommand, Show, Statement } from '../parser/ast';
+import { localFileSystem } from '../storage';
 import { type Directive, openCursor, type Result } from './connection';
 import { readScript, type Script } from './script';
 import { defaultOf, type Variables } from './variables';
@@ -75,9 +75,9 @@ export async function textResult(name: string, lines: AsyncGenerator<string> | I
 /** Hive looks in the working directory. Where that has no such file, we also look beside the script that asks. */
 function findScript(name: string, { catalog: { paths }, script }: ShellContext): Script {
   const path = paths.resolve(name);
-  if (existsSync(path) || script.path === undefined) return readScript(name, path);
+  if (localFileSystem.stat(path) || script.path === undefined) return readScript(name, path);
   const sibling = paths.resolve(join(dirname(script.path), name));
-  return existsSync(sibling) ? readScript(join(dirname(script.name), name), sibling) : readScript(name, path);
+  return localFileSystem.stat(sibling) ? readScript(join(dirname(script.name), name), sibling) : readScript(name, path);
 }
 
 /** The lists live in the settings that Hive keeps them in. Only files have a use here: TRANSFORM can name them. */
@@ -98,7 +98,7 @@ function changeResources(
 function findResource(name: string, { catalog: { paths }, notice }: ShellContext): string[] {
   try {
     const path = paths.resolve(name);
-    if (existsSync(path)) return [path];
+    if (localFileSystem.stat(path)) return [path];
     notice(`${name} is left out: there is no such file`);
   } catch (error) {
     if (!(error instanceof HiveletError)) throw error;

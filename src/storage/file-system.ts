@@ -17,6 +17,8 @@ export interface FileStatus {
   /** A pipe can be read only once, from its start. A device or a socket is `other`. */
   readonly kind: 'file' | 'folder' | 'pipe' | 'other';
   readonly size: number;
+  /** In milliseconds since 1970. */
+  readonly modified: number;
   /** Is the same for two paths of one file, and differs between two files that have had one path. */
   readonly identity: string;
 }

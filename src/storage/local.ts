@@ -1,7 +1,13 @@
 import * as fs from 'node:fs';
+import { dirname } from 'node:path';
 import { explainSystemError, HiveletError, isSystemError } from '../errors';
 import type { FileStatus, FileSystem, ListedFile, OpenFile } from './file-system';
-import { unlessMissing } from './paths';
+import { realPath, unlessMissing } from './paths';
+
+export interface EntryDetails extends Pick<fs.Stats, 'mode' | 'uid' | 'gid' | 'size'> {
+  readonly isFolder: boolean;
+  readonly modified: Date;
+}
 
 /** This machine's disks. It answers without promises, and is the only file system that is ever written. */
 class LocalFileSystem implements FileSystem {
@@ -9,7 +15,12 @@ class LocalFileSystem implements FileSystem {
     const stats = attempt(`read ${path}`, () => unlessMissing(() => fs.statSync(path, { throwIfNoEntry: false })));
     if (!stats) return undefined;
     const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : stats.isFIFO() ? 'pipe' : 'other';
-    return { kind, size: stats.size, identity: `${stats.dev}:${stats.ino}:${stats.birthtimeMs}` };
+    return {
+      kind,
+      size: stats.size,
+      modified: stats.mtimeMs,
+      identity: `${stats.dev}:${stats.ino}:${stats.birthtimeMs}`,
+    };
   }
 
   list(folder: string): string[] {
@@ -18,6 +29,18 @@ class LocalFileSystem implements FileSystem {
 
   open(file: ListedFile): LocalFile {
     return new LocalFile(file);
+  }
+
+  /** What `ls -l` shows of an entry. A link is not followed. */
+  details(path: string): EntryDetails {
+    const stats = attempt(`read ${path}`, () => fs.lstatSync(path));
+    const { mode, uid, gid, size, mtime } = stats;
+    return { isFolder: stats.isDirectory(), mode, uid, gid, size, modified: mtime };
+  }
+
+  /** All of a small file or a pipe, such as a script. */
+  readAll(path: string, name = path): Buffer {
+    return attempt(`read ${name}`, () => fs.readFileSync(path));
   }
 
   /** Makes the file, or replaces what it held. */
@@ -29,8 +52,53 @@ class LocalFileSystem implements FileSystem {
     attempt(`write ${name}`, () => fs.appendFileSync(path, contents));
   }
 
-  rename(from: string, to: string): void {
-    attempt(`move ${from} to ${to}`, () => fs.renameSync(from, to));
+  /** The file stays open from now on, so it may be a pipe, whose reader would take a close for the end. */
+  openLog(path: string, name = path): (text: string) => void {
+    const descriptor = attempt(`write ${name}`, () => fs.openSync(path, 'a'));
+    return (text) => attempt(`write ${name}`, () => fs.appendFileSync(descriptor, text));
+  }
+
+  /** Gives false if the two lie on different disks, between which a file can only be copied. */
+  rename(from: string, to: string): boolean {
+    try {
+      fs.renameSync(from, to);
+      return true;
+    } catch (error) {
+      if (isSystemError(error) && error.code === 'EXDEV') return false;
+      throw explainSystemError(error, `move ${from} to ${to}`);
+    }
+  }
+
+  copy(from: string, to: string): void {
+    attempt(`copy ${from} to ${to}`, () => fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE));
+  }
+
+  /** Gives a file a second name, which spares a copy. Where the disk cannot do that, it makes the copy. */
+  linkOrCopy(from: string, to: string): void {
+    try {
+      fs.linkSync(realPath(from), to);
+    } catch {
+      this.copy(from, to);
+    }
+  }
+
+  symlink(target: string, path: string): void {
+    attempt(`link ${path} to ${target}`, () => fs.symlinkSync(target, path));
+  }
+
+  /** With `parents`, the folders above it are made too, and it may exist already. */
+  makeFolder(path: string, { parents = false } = {}): void {
+    attempt(`make the folder ${path}`, () => fs.mkdirSync(path, { recursive: parents }));
+  }
+
+  /** Makes a private folder whose path starts with `prefix`, and gives the path. */
+  makeTemporaryFolder(prefix: string): string {
+    return attempt(`make a folder in ${dirname(prefix)}`, () => fs.mkdtempSync(prefix));
+  }
+
+  /** Removes a file, or a folder with all that is in it. It need not exist. */
+  remove(path: string): void {
+    attempt(`remove ${path}`, () => fs.rmSync(path, { recursive: true, force: true }));
   }
 }
 

@@ -1,10 +1,10 @@
-import { statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import writeFileAtomic from 'write-file-atomic';
 import { explainSystemError, HiveletError } from '../../errors';
 import { counted, printable } from '../../errors/wording';
 import { Host } from '../../session/host';
+import { localFileSystem } from '../../storage';
 import type { SessionFlags } from '../options';
 import { printLines, STDOUT } from '../output';
 import { paletteFor } from '../palette';
@@ -30,9 +30,9 @@ export async function test(given: readonly string[], flags: TestFlags): Promise<
 
 function findTests(paths: readonly string[]): string[] {
   const files = paths.flatMap((path) => {
-    const stats = statSync(path, { throwIfNoEntry: false });
+    const stats = localFileSystem.stat(path);
     if (!stats) throw new HiveletError('usage', `there is no file or folder named ${path}`);
-    if (!stats.isDirectory()) return [path];
+    if (stats.kind !== 'folder') return [path];
     const found = globSync('**/*.test.hql', { cwd: path, ignore: '**/node_modules/**' });
     return found.sort().map((file) => join(path, file));
   });
@@ -58,7 +58,7 @@ async function runTests(
     results.push(result);
   }
   const { junit } = flags;
-  if (junit !== undefined) save(junit, () => writeFileSync(junit, junitReport(results)));
+  if (junit !== undefined) localFileSystem.write(junit, junitReport(results));
   const differing = results.filter((result) => result.mismatches.length > 0).length;
   const summary = `${files.length - differing} passed, ${differing} ${flags.update ? 'updated' : 'failed'}`;
   await printLines([palette.bold(`${counted(files.length, 'file')}: ${summary}`)]);

@@ -1,4 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { displayFormatter } from '../../casts/text-forms';
@@ -11,6 +10,7 @@ import { drain, runScripts, runStatement } from '../../session/run-script';
 import type { Script } from '../../session/script';
 import { Session, type SessionOptions } from '../../session/session';
 import { asRows } from '../../session/tabular';
+import { localFileSystem } from '../../storage';
 import { rewritten, type Step, stepsOf } from './expectations';
 
 const ERROR_PREFIX = 'error:';
@@ -71,8 +71,8 @@ async function inSandbox(
   work: (session: Session) => Promise<void>,
 ): Promise<void> {
   expectCleanup();
-  const folder = mkdtempSync(join(tmpdir(), 'hivelet-test-'));
-  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  const folder = localFileSystem.makeTemporaryFolder(join(tmpdir(), 'hivelet-test-'));
+  const remove = (): void => localFileSystem.remove(folder);
   process.on('exit', remove);
   const sandbox = host.withFreshWarehouse();
   try {

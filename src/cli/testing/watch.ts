@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { globSync } from 'tinyglobby';
 import { HiveletError } from '../../errors';
 import type { Script } from '../../session/script';
+import { localFileSystem } from '../../storage';
 import { reportError } from '../messages';
 import { tell } from '../output';
 
@@ -18,9 +18,7 @@ export async function watchTests(
   paths: readonly string[],
   runAll: (onSource: (script: Script) => void) => Promise<boolean>,
 ): Promise<never> {
-  const folders = paths.map((path) =>
-    statSync(path, { throwIfNoEntry: false })?.isDirectory() ? path : dirname(path),
-  );
+  const folders = paths.map((path) => (localFileSystem.stat(path)?.kind === 'folder' ? path : dirname(path)));
   const nearby = (): string[] =>
     [...new Set(folders)].flatMap((cwd) => globSync(WATCHED, { cwd, absolute: true, ignore: '**/node_modules/**' }));
   for (;;) {
@@ -40,5 +38,5 @@ export async function watchTests(
 }
 
 function modified(file: string): number | undefined {
-  return statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+  return localFileSystem.stat(file)?.modified;
 }

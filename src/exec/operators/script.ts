@@ -1,16 +1,14 @@
 import type { ChildProcessByStdio } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { HiveletError } from '../../errors';
 import { expectCleanup } from '../../errors/interruption';
 import type { Column } from '../../expr/expr';
-import { openText } from '../../formats/scan';
-import { lazyTextWriter } from '../../formats/serde/lazy';
+import { openScriptOutput, scriptInputWriter } from '../../formats/script';
 import { ByteBuilder } from '../../memory/bytes';
 import type { ScriptOperator } from '../../planner/physical';
 import type { Block } from '../../spill/block-store';
-import { fileOfStream } from '../../storage';
+import { fileOfStream, localFileSystem } from '../../storage';
 import { ByteStream } from '../../storage/byte-stream';
 import { type Flow, settled } from '../../vectors/batch';
 import { type Source, typesOf } from '../operator';
@@ -56,7 +54,7 @@ export function scriptSource(spec: ScriptSpec, workspace: Workspace): Source {
       } finally {
         clearInterval(watch);
         stop();
-        if (folder) rmSync(folder, { recursive: true, force: true });
+        if (folder) localFileSystem.remove(folder);
       }
     },
   };
@@ -78,7 +76,7 @@ function* converse(child: Child, spec: ScriptSpec, workspace: Workspace): Flow {
   const feeding = feed(child.stdin, spec, workspace);
   feeding.catch(() => child.stdin.destroy());
   const file = { path: command, name: `the output of '${command}'`, size: 0, format: outputFormat };
-  const reader = openText({
+  const reader = openScriptOutput({
     file,
     columns: columns.map(({ name, type }, index) => ({ kind: 'field', index, name, type })),
     splitBytes: 256 * 1024,
@@ -103,7 +101,7 @@ function* converse(child: Child, spec: ScriptSpec, workspace: Workspace): Flow {
 /** A script may stop reading early, as `head` does. Its exit code says whether that was a failure. */
 async function feed(stdin: Writable, { op, input, blocks }: ScriptSpec, workspace: Workspace): Promise<void> {
   const evaluate = workspace.evaluator(input).projection(op.args);
-  const writer = lazyTextWriter(
+  const writer = scriptInputWriter(
     op.inputFormat,
     op.args.map(({ type }, index) => ({ name: `_c${index}`, type })),
     // A script may well be sent a value with tabs in it, to be read as several.
@@ -124,11 +122,11 @@ async function feed(stdin: Writable, { op, input, blocks }: ScriptSpec, workspac
 function folderOfAddedFiles({ context, job }: Workspace): string | undefined {
   const paths = context.settings.get('hive.added.files.path')?.split(',').filter(Boolean) ?? [];
   if (paths.length === 0) return undefined;
-  mkdirSync(job.scratch.directory, { recursive: true });
+  localFileSystem.makeFolder(job.scratch.directory, { parents: true });
   expectCleanup();
-  const folder = mkdtempSync(join(job.scratch.directory, `${job.scratch.prefix}-`));
+  const folder = localFileSystem.makeTemporaryFolder(join(job.scratch.directory, `${job.scratch.prefix}-`));
   for (const [name, path] of new Map(paths.map((path) => [basename(path), path])))
-    symlinkSync(path, join(folder, name));
+    localFileSystem.symlink(path, join(folder, name));
   return folder;
 }
 

@@ -1,3 +1,4 @@
+import { INT } from '../../types';
 import { HIVE, hiveIoClasses, startsWithMagic } from '../describing';
 import type { FileFormat } from '../format';
 import { parquet } from '../parquet/format';
@@ -14,6 +15,14 @@ export const avro: FileFormat<AvroSpec> = {
     storedAs: { avro: CLASSES, avrofile: CLASSES },
     inputFormats: ['AvroContainerInputFormat'],
     serdes: { [SERDE]: 'avro' },
+    traits: {
+      avro: {
+        // Avro has no integer smaller than INT.
+        columnType: (type) => (type.kind === 'tinyint' || type.kind === 'smallint' ? INT : type),
+        schemaProperties: /^avro\.schema\./,
+      },
+    },
+    inheritedProperties: /^avro\./,
   },
   recognises: (head) => startsWithMagic(head, 'Obj'),
   specOf: () => ({ kind: 'avro' }),

@@ -9,7 +9,12 @@ export const orc: FileFormat<OrcSpec> = {
   name: 'ORC',
   kinds: ['orc'],
   extensions: ['.orc'],
-  hive: { storedAs: { orc: CLASSES, orcfile: CLASSES }, inputFormats: ['OrcInputFormat'], serdes: { [SERDE]: 'orc' } },
+  hive: {
+    storedAs: { orc: CLASSES, orcfile: CLASSES },
+    inputFormats: ['OrcInputFormat'],
+    serdes: { [SERDE]: 'orc' },
+    traits: { orc: { guardsEvolution: true } },
+  },
   recognises: (head) => startsWithMagic(head, 'ORC', 5),
   specOf: () => ({ kind: 'orc' }),
   standIn: () => ({ kind: 'parquet', byPosition: true }),

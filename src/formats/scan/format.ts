@@ -1,3 +1,4 @@
+import { STRING } from '../../types';
 import { HIVE } from '../describing';
 import type { FileClasses, FileFormat } from '../format';
 import { OPENX_SERDE, textSpecOf } from '../serde/specs';
@@ -30,6 +31,12 @@ export const text: FileFormat<TextSpec> = {
       'org.apache.hive.hcatalog.data.JsonSerDe': 'json',
       [OPENX_SERDE]: 'json',
     },
+    traits: {
+      opencsv: { columnType: () => STRING, describesColumns: true },
+      json: { describesColumns: true },
+      regex: { onlyPrimitives: true },
+    },
+    inheritedProperties: /^(serialization|timestamp)\.|\.delim$/,
   },
   recognises: () => true,
   specOf: (table) => textSpecOf(text.hive.serdes[table.serde], table),

@@ -1,17 +1,15 @@
-import { readFileSync } from 'node:fs';
-import { explainSystemError } from '../../errors';
+import { localFileSystem } from '../../storage';
 import { BOOLEAN } from '../../types';
 import { rememberLast } from '../remember';
 import { scalar, sigWith } from '../signature';
 import { TEXT } from './parameters';
 
 function linesOf(path: string): Set<string> {
-  try {
-    const lines = readFileSync(path, 'utf8').split(/\r\n?|\n/);
-    return new Set(lines.at(-1) === '' ? lines.slice(0, -1) : lines);
-  } catch (error) {
-    throw explainSystemError(error, `read ${path} for in_file`);
-  }
+  const lines = localFileSystem
+    .readAll(path, `${path} for in_file`)
+    .toString()
+    .split(/\r\n?|\n/);
+  return new Set(lines.at(-1) === '' ? lines.slice(0, -1) : lines);
 }
 
 export const inFile = scalar('in_file', {

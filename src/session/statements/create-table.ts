@@ -8,6 +8,7 @@ import {
   visibleEntries,
 } from '../../catalog';
 import { HiveletError } from '../../errors';
+import { declaredFormat, isInherited, serdeTraits } from '../../formats/declared';
 import type { CreateTable, Query, StoredAs } from '../../parser/ast';
 import { aimAtTable, bindQuery, resultFields } from '../../planner/bind';
 import { declaredStorage } from '../../planner/storage';
@@ -104,11 +105,11 @@ function declaredTable(
 ): Table {
   const { bucketing, skew, partitionedBy, span } = statement;
   const shell = emptyTable(statement, name, context);
-  if (
-    columns.length === 0 &&
-    [...shell.properties.keys(), ...shell.storage.serdeProperties.keys()].some((key) => key.startsWith('avro.schema.'))
-  ) {
-    throw new HiveletError('unsupported', 'columns cannot be taken from an Avro schema', { span, hint: 'list them' });
+  const { schemaProperties } = serdeTraits(shell.storage.serde);
+  const properties = [...shell.properties.keys(), ...shell.storage.serdeProperties.keys()];
+  if (columns.length === 0 && properties.some((key) => schemaProperties?.test(key))) {
+    const message = `columns cannot be taken from an ${declaredFormat(shell.storage).name} schema`;
+    throw new HiveletError('unsupported', message, { span, hint: 'list them' });
   }
   const table: Table = {
     ...shell,
@@ -132,7 +133,7 @@ function likeTable(
   const shell = emptyTable(statement, name, context);
   const { columns, partitionColumns } = model;
   if (model.kind === 'view') return checkedTable({ ...shell, columns, partitionColumns }, statement.name.span);
-  const inherited = [...model.properties].filter(([key]) => /^(serialization|timestamp|avro)\.|\.delim$/.test(key));
+  const inherited = [...model.properties].filter(([key]) => isInherited(key));
   const table: Table = {
     ...shell,
     columns,

@@ -1,10 +1,10 @@
-import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { dataFiles } from '../../catalog';
-import { didYouMean, explainSystemError, HiveletError } from '../../errors';
+import { didYouMean, HiveletError } from '../../errors';
 import { LIMITS } from '../../errors/limits';
 import type { ShellCommand } from '../../parser/ast';
-import { contains, exists, unlessMissing } from '../../storage/paths';
+import { chunksOf, localFileSystem } from '../../storage';
+import { contains, exists } from '../../storage/paths';
 import type { Listing, StatementContext } from '../context';
 import { expandPath } from './glob';
 import { type Of, refuse, singleColumn } from './lookup';
@@ -27,6 +27,8 @@ interface Entry {
   readonly path: string;
   readonly shown: string;
 }
+
+const MERGED_CHUNK_BYTES = 2 ** 20;
 
 const copying: Command = { flags: ['-f', '-p'], least: 2, run: (call) => transfer(call, copy) };
 const moving: Command = { flags: [], least: 2, run: (call) => transfer(call, move) };
@@ -64,11 +66,7 @@ export async function dfs(
   if (unknown) throw new HiveletError('unsupported', `dfs ${name} ${unknown} is not supported`, { span });
   if (operands.length < command.least)
     refuse(`dfs ${name} needs ${command.least === 1 ? 'a path' : 'two paths'}`, span);
-  try {
-    return singleColumn('DFS Output', context.dry ? [] : await command.run({ flags, operands, context }));
-  } catch (error) {
-    throw explainSystemError(error, `run dfs ${name} ${operands.join(' ')}`);
-  }
+  return singleColumn('DFS Output', context.dry ? [] : await command.run({ flags, operands, context }));
 }
 
 function fail(message: string, hint?: string): never {
@@ -97,17 +95,18 @@ function writable(text: string, { catalog }: StatementContext): string {
   return path;
 }
 
-const isFolder = (path: string): boolean => unlessMissing(() => fs.statSync(path))?.isDirectory() ?? false;
+const isFolder = (path: string): boolean => localFileSystem.stat(path)?.kind === 'folder';
+const isFile = (path: string): boolean => localFileSystem.stat(path)?.kind === 'file';
+const sizeOf = (path: string): number => localFileSystem.stat(path)?.size ?? 0;
 
 async function list({ flags, operands, context }: Call): Promise<string[]> {
   const line = (entry: Entry): string => (flags.has('-C') ? entry.shown : longLine(entry));
   const inside = ({ path, shown }: Entry): Entry[] =>
-    fs
-      .readdirSync(path)
-      .sort()
+    localFileSystem
+      .list(path)
       .map((name) => ({ path: join(path, name), shown: `${shown.replace(/\/$/, '')}/${name}` }))
       .flatMap((entry) =>
-        flags.has('-R') && fs.lstatSync(entry.path).isDirectory() ? [entry, ...inside(entry)] : [entry],
+        flags.has('-R') && localFileSystem.details(entry.path).isFolder ? [entry, ...inside(entry)] : [entry],
       );
   return (await entriesOf(operands.length > 0 ? operands : ['.'], context)).flatMap((entry) => {
     if (flags.has('-d') || !isFolder(entry.path)) return [line(entry)];
@@ -117,38 +116,38 @@ async function list({ flags, operands, context }: Call): Promise<string[]> {
 }
 
 function longLine({ path, shown }: Entry): string {
-  const stats = fs.lstatSync(path);
+  const stats = localFileSystem.details(path);
   const rights = [...'rwxrwxrwx'].map((letter, i) => (stats.mode & (0o400 >> i) ? letter : '-')).join('');
-  const start = stats.isDirectory() ? `d${rights}   -` : `-${rights}   1`;
-  const local = new Date(stats.mtimeMs - stats.mtime.getTimezoneOffset() * 60_000);
+  const start = stats.isFolder ? `d${rights}   -` : `-${rights}   1`;
+  const local = new Date(stats.modified.getTime() - stats.modified.getTimezoneOffset() * 60_000);
   const time = local.toISOString().slice(0, 16).replace('T', ' ');
   return `${start} ${stats.uid} ${stats.gid} ${String(stats.size).padStart(10)} ${time} ${shown}`;
 }
 
 async function cat({ operands, context }: Call): Promise<string[]> {
   const entries = await entriesOf(operands, context);
-  if (entries.reduce((sum, { path }) => sum + fs.statSync(path).size, 0) > LIMITS.rowBytes) {
+  if (entries.reduce((sum, { path }) => sum + sizeOf(path), 0) > LIMITS.rowBytes) {
     throw new HiveletError('limit', `dfs -cat shows at most ${LIMITS.rowBytes / 2 ** 20} MiB`, { hint: 'use !cat' });
   }
-  const other = entries.find(({ path }) => !fs.statSync(path).isFile());
+  const other = entries.find(({ path }) => !isFile(path));
   if (other) fail(`${other.shown} is not a file`);
   const lines = entries
-    .map(({ path }) => fs.readFileSync(path, 'utf8'))
+    .map(({ path }) => localFileSystem.readAll(path).toString())
     .join('')
     .split('\n');
   return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
 }
 
 async function makeFolders({ flags, operands, context }: Call): Promise<string[]> {
-  for (const text of operands) fs.mkdirSync(writable(text, context), { recursive: flags.has('-p') });
+  for (const text of operands) localFileSystem.makeFolder(writable(text, context), { parents: flags.has('-p') });
   return [];
 }
 
 async function touch({ operands, context }: Call): Promise<string[]> {
   for (const text of operands) {
     const path = writable(text, context);
-    if (exists(path) && fs.statSync(path).size > 0) fail(`${text} exists and is not an empty file`);
-    fs.appendFileSync(path, '');
+    if (sizeOf(path) > 0) fail(`${text} exists and is not an empty file`);
+    localFileSystem.append(path, '');
   }
   return [];
 }
@@ -159,7 +158,7 @@ async function remove({ flags, operands, context }: Call): Promise<string[]> {
     context.catalog.guard(writable(path, context));
     if (isFolder(path) && !flags.has('-r') && !flags.has('-R')) fail(`${shown} is a folder`, 'add -r');
   }
-  for (const { path } of entries) fs.rmSync(path, { recursive: true, force: true });
+  for (const { path } of entries) localFileSystem.remove(path);
   return entries.map(({ shown }) => `Deleted ${shown}`);
 }
 
@@ -187,24 +186,20 @@ function copy(from: string, to: string, context: StatementContext): void {
   const source = context.catalog.paths.check(from);
   const target = writable(to, context);
   if (!isFolder(source)) {
-    if (!fs.statSync(source).isFile()) fail(`${source} is not a file`);
-    fs.copyFileSync(source, target);
+    if (!isFile(source)) fail(`${source} is not a file`);
+    localFileSystem.copy(source, target);
     return;
   }
-  const names = fs.readdirSync(source);
-  fs.mkdirSync(target, { recursive: true });
+  const names = localFileSystem.list(source);
+  localFileSystem.makeFolder(target, { parents: true });
   for (const name of names) copy(join(source, name), join(target, name), context);
 }
 
 function move(from: string, to: string, context: StatementContext): void {
   context.catalog.guard(writable(from, context));
-  try {
-    fs.renameSync(from, to);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
-    copy(from, to, context);
-    fs.rmSync(from, { recursive: true });
-  }
+  if (localFileSystem.rename(from, to)) return;
+  copy(from, to, context);
+  localFileSystem.remove(from);
 }
 
 async function merge({ operands, context }: Call): Promise<string[]> {
@@ -214,9 +209,12 @@ async function merge({ operands, context }: Call): Promise<string[]> {
   );
   const target = writable(operands[operands.length - 1], context);
   if (files.includes(target)) fail(`${target} is one of the files to merge`);
-  fs.writeFileSync(target, '');
+  const other = files.find((file) => !isFile(file));
+  if (other) fail(`${other} is not a file`);
+  localFileSystem.write(target, '');
   for (const file of files) {
-    for await (const chunk of fs.createReadStream(file)) fs.appendFileSync(target, chunk);
+    const source = localFileSystem.open({ path: file, name: file, size: sizeOf(file) });
+    for await (const chunk of chunksOf(source, MERGED_CHUNK_BYTES)) localFileSystem.append(target, chunk);
   }
   return [];
 }

@@ -1,10 +1,11 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { layoutOf, partitionName, type Table, unescapePathName, visibleEntries } from '../../catalog';
 import { HiveletError } from '../../errors';
 import type { RepairTable } from '../../parser/ast';
 import { setting } from '../../settings';
-import { exists, unlessMissing } from '../../storage/paths';
+import { localFileSystem } from '../../storage';
+import { refuseBrokenLink } from '../../storage/listing';
+import { exists } from '../../storage/paths';
 import type { Listing, StatementContext } from '../context';
 import { baseTable, singleColumn } from './lookup';
 
@@ -56,7 +57,8 @@ function partitionFolders(table: Table, parent: Found, context: StatementContext
   if (!column) return [parent];
   const folder = context.catalog.paths.check(join(context.catalog.folderOf(table), parent.path));
   return visibleEntries(folder).flatMap((entry) => {
-    if (!unlessMissing(() => statSync(join(folder, entry)))?.isDirectory()) return [];
+    if ((localFileSystem.stat(join(folder, entry)) ?? refuseBrokenLink(join(folder, entry)))?.kind !== 'folder')
+      return [];
     const [, key = '', value] = /^([^=]+)=([^=]+)$/.exec(entry) ?? [];
     if (unescapePathName(key).toLowerCase() === column.name) {
       const child = { values: [...parent.values, unescapePathName(value)], path: join(parent.path, entry) };

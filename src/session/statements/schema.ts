@@ -9,11 +9,11 @@ import {
 } from '../../catalog';
 import { HiveletError, type Span } from '../../errors';
 import { LIMITS } from '../../errors/limits';
-import { declaredEncoding, serdeKind, writtenSpec } from '../../formats/declared';
+import { declaredEncoding, serdeTraits, writtenSpec } from '../../formats/declared';
 import type * as ast from '../../parser/ast';
 import { checkDefault } from '../../planner/bind';
 import { declarationOf } from '../../sources/warehouse';
-import { type DataType, type Field, INT, isComplex, STRING, typeName } from '../../types';
+import { type DataType, type Field, isComplex, typeName } from '../../types';
 import type { StatementContext } from '../context';
 import { baseTable, columnIndex, lower, refuse, tableName } from './lookup';
 
@@ -73,8 +73,8 @@ export function checkedTable(table: Table, span: Span): Table {
     if (isComplex(type)) refuse(`the partition column ${name} must have a primitive type`, span);
   }
   if (table.temporary && table.partitionColumns.length > 0) refuse('a temporary table cannot be partitioned', span);
-  if (serdeKind(table.storage.serde) === 'regex' && table.columns.some(({ type }) => isComplex(type))) {
-    refuse('RegexSerDe reads only columns of primitive types', span);
+  if (serdeTraits(table.storage.serde).onlyPrimitives && table.columns.some(({ type }) => isComplex(type))) {
+    refuse(`${table.storage.serde.split('.').at(-1)} reads only columns of primitive types`, span);
   }
   // Both refuse properties that they cannot make sense of.
   const declaration = declarationOf(table, { settings: new Map() });
@@ -83,14 +83,10 @@ export function checkedTable(table: Table, span: Span): Table {
   return asSerdeSees(table);
 }
 
-/** Whatever was declared, OpenCSVSerde has only strings, and Avro has no integer smaller than INT. */
+/** Whatever was declared, some SerDes have only certain types. */
 export function asSerdeSees<T extends Layout>(layout: T): T {
-  const serde = serdeKind(layout.storage.serde);
-  const seen = (type: DataType): DataType => {
-    if (serde === 'opencsv') return STRING;
-    return serde === 'avro' && (type.kind === 'tinyint' || type.kind === 'smallint') ? INT : type;
-  };
-  return { ...layout, columns: layout.columns.map((column) => ({ ...column, type: seen(column.type) })) };
+  const { columnType = (type: DataType): DataType => type } = serdeTraits(layout.storage.serde);
+  return { ...layout, columns: layout.columns.map((column) => ({ ...column, type: columnType(column.type) })) };
 }
 
 function namesIn(columns: readonly Field[], names: readonly ast.Identifier[]): string[] {

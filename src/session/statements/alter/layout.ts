@@ -1,5 +1,5 @@
 import { type Layout, layoutOf, type Table, type TableColumn } from '../../../catalog';
-import { declaredFormat, LAZY_SIMPLE_SERDE, serdeKind } from '../../../formats/declared';
+import { declaredFormat, LAZY_SIMPLE_SERDE, serdeKind, serdeTraits } from '../../../formats/declared';
 import type { AlterAction } from '../../../parser/ast';
 import { fileClasses } from '../../../planner/storage';
 import { setting } from '../../../settings';
@@ -100,9 +100,13 @@ function checkEvolution(
   action: LayoutAction,
   { statement: { span }, context: { query } }: Alteration,
 ): void {
-  if (declaredFormat(old.storage).name === 'ORC' && setting(query, 'hive.exec.schema.evolution')) {
+  if (serdeTraits(old.storage.serde).guardsEvolution && setting(query, 'hive.exec.schema.evolution')) {
     const refuseChange = (change: string): never =>
-      refuse(`an ORC table cannot ${change}`, span, 'SET hive.exec.schema.evolution=false to allow it');
+      refuse(
+        `an ${declaredFormat(old.storage).name} table cannot ${change}`,
+        span,
+        'SET hive.exec.schema.evolution=false to allow it',
+      );
     if (next.storage.serde !== old.storage.serde) refuseChange('change its format');
     if (next.columns.length < old.columns.length) refuseChange('lose columns');
     if (action.kind === 'changeColumn' && (action.first || action.after)) refuseChange('reorder its columns');

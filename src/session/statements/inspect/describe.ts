@@ -1,6 +1,6 @@
 import type { TableColumn, TableOrView } from '../../../catalog';
 import type { BareTable } from '../../../formats/bare';
-import { serdeKind } from '../../../formats/declared';
+import { serdeTraits } from '../../../formats/declared';
 import type { Describe, Identifier } from '../../../parser/ast';
 import { setting } from '../../../settings';
 import { type Field, typeName } from '../../../types';
@@ -46,7 +46,7 @@ function columnRows({ name, type, comment = '' }: TableColumn): Row[] {
 
 /** Hive asks these SerDes for the columns, and gets none of the comments back. */
 function withSerdeComments(table: TableOrView, columns: readonly TableColumn[]): readonly TableColumn[] {
-  const asksSerde = table.kind === 'table' && ['opencsv', 'json'].includes(serdeKind(table.storage.serde));
+  const asksSerde = table.kind === 'table' && serdeTraits(table.storage.serde).describesColumns;
   return asksSerde ? columns.map((column) => ({ ...column, comment: FROM_SERDE })) : columns;
 }
 

@@ -1,4 +1,3 @@
-import { constants, copyFileSync, linkSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { isHidden, type Table, visibleEntries } from '../../../catalog';
 import { explainSystemError, HiveletError } from '../../../errors';
@@ -6,7 +5,7 @@ import { checkFileFormat } from '../../../formats/declared';
 import type { LoadData } from '../../../parser/ast';
 import { setting } from '../../../settings';
 import { declarationOf } from '../../../sources/warehouse';
-import { realPath } from '../../../storage/paths';
+import { localFileSystem } from '../../../storage';
 import type { StatementContext } from '../../context';
 import { expandPath } from '../glob';
 import { baseTable, refuse } from '../lookup';
@@ -34,11 +33,12 @@ export async function loadData(statement: LoadData, context: StatementContext): 
     const sources = context.dry ? [] : await sourceFiles(statement, context);
     const declaration = declarationOf(planned, context.query);
     for (const path of setting(context.query, 'hive.fileformat.check') ? sources : []) {
-      await checkFileFormat({ path, name: path, size: statSync(path).size }, declaration);
+      await checkFileFormat({ path, name: path, size: localFileSystem.stat(path)?.size ?? 0 }, declaration);
     }
     const staged = sources.map((source) => {
       const copy = staging.pathNear(catalog.folderOf(planned));
-      if (local || !tryToLink(source, copy)) copyFileSync(source, copy, constants.COPYFILE_FICLONE);
+      if (local) localFileSystem.copy(source, copy);
+      else localFileSystem.linkOrCopy(source, copy);
       catalog.warehouse.sync(copy);
       return copy;
     });
@@ -65,7 +65,7 @@ async function sourceFiles(
 ): Promise<string[]> {
   if (local && paths.isRemote(path)) refuse(`LOCAL needs a path on this machine, not ${path}`, span);
   const matches = await expandPath(path, paths);
-  const isOneFolder = matches.length === 1 && statSync(matches[0]).isDirectory();
+  const isOneFolder = matches.length === 1 && localFileSystem.stat(matches[0])?.kind === 'folder';
   const files = isOneFolder
     ? visibleEntries(matches[0]).map((name) => paths.check(join(matches[0], name)))
     : matches.filter((match) => !isHidden(basename(match)));
@@ -73,18 +73,8 @@ async function sourceFiles(
     const hint = matches.length > 0 && !isOneFolder ? 'a name that starts with _ or . is hidden' : undefined;
     throw new HiveletError('io', `no files match ${path}`, { span, hint });
   }
-  const other = files.find((file) => !statSync(file).isFile());
+  const other = files.find((file) => localFileSystem.stat(file)?.kind !== 'file');
   return other ? refuse(`LOAD DATA takes only files, and ${other} is not one`, span) : files;
-}
-
-/** A link spares the copy, but only within one file system. */
-function tryToLink(source: string, link: string): boolean {
-  try {
-    linkSync(realPath(source), link);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** The file's own name, or Hive's `name_copy_1.txt` if that is taken. */

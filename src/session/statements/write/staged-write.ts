@@ -2,10 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { dataFiles, fullName, type Staging, type Table, type Transaction } from '../../../catalog';
 import { explainSystemError } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
-import { checkFileFormat, substitution, writtenSpec } from '../../../formats/declared';
+import { checkFileFormat, substitution, writeWarnings } from '../../../formats/declared';
 import type { Destination } from '../../../planner/bind';
 import type { LogicalPlan } from '../../../planner/plan';
-import { setting } from '../../../settings';
 import { declarationOf } from '../../../sources/warehouse';
 import { contains } from '../../../storage/paths';
 import type { StatementContext, Write } from '../../context';
@@ -84,13 +83,5 @@ function warnOfSurprises(table: Table, folder: string, context: StatementContext
   if (formats && !contains(context.catalog.warehouse.root, folder)) {
     context.notice(`${fullName(table)} is declared ${formats.declared}, but its new files are ${formats.written}`);
   }
-  const format = writtenSpec(declaration);
-  if ('headerLines' in format && setting(context.query, 'hive.exec.compress.output')) {
-    context.notice(`hive.exec.compress.output is not followed: ${fullName(table)} gets the same rows, uncompressed`);
-  }
-  if ('headerLines' in format && format.headerLines + format.footerLines > 0) {
-    context.notice(
-      `${fullName(table)} skips a header or a footer in every file, so, as in Hive, it will skip some of these rows`,
-    );
-  }
+  for (const warning of writeWarnings(fullName(table), declaration)) context.notice(warning);
 }
