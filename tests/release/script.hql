@@ -1,0 +1,1 @@
+insert into copy values (9);
