@@ -5,3 +5,20 @@ export const LIMITS = {
   statementBytes: 16 * 2 ** 20,
   nesting: 200,
 } as const;
+
+/** A row is never split or spilled, and a statement may hold several copies of it: as read, as a key, and as printed. */
+const ROW_SHARE_OF_BUDGET = 1 / 8;
+const MIN_ROW_BYTES = 8 * 2 ** 20;
+
+/** The longest row that may be read under a memory budget. */
+export function rowLimitUnder(budget = Number.POSITIVE_INFINITY): number {
+  return Math.min(
+    LIMITS.rowBytes,
+    Math.max(MIN_ROW_BYTES, 2 ** 20 * Math.floor((ROW_SHARE_OF_BUDGET * budget) / 2 ** 20)),
+  );
+}
+
+/** Names a row limit in a message, with the way to raise it if there is one. */
+export function rowLimitText(bytes: number): string {
+  return `${bytes / 2 ** 20} MiB${bytes < LIMITS.rowBytes ? ' (a larger --memory allows more)' : ''}`;
+}

@@ -29,6 +29,10 @@ export class Engine {
     this.scratch = { directory: options.spillDirectory, prefix: scratchPrefix(`${enginesMade++}`) };
   }
 
+  get memoryBudget(): number {
+    return Math.min(this.options.memory, maxBudget());
+  }
+
   /** Says that this much is likely to be read soon, so that workers can start while the statement is being planned. */
   expect(bytes: number, context: QueryContext): void {
     this.crew.prepareFor(bytes / setting(context, 'hivelet.piece.bytes'));
@@ -38,9 +42,9 @@ export class Engine {
     const id = ++jobsMade;
     if (!this.hasSwept) sweepScratchFiles(this.scratch.directory);
     this.hasSwept = true;
-    const { memory, threads } = this.options;
+    const { threads } = this.options;
     const refuseAll = setting(context, 'hivelet.spill.force');
-    const budget = { limit: Math.min(memory, maxBudget()), usedPages: this.usedPages, owner: id, threads, refuseAll };
+    const budget = { limit: this.memoryBudget, usedPages: this.usedPages, owner: id, threads, refuseAll };
     const scratch = { ...this.scratch, prefix: `${this.scratch.prefix}-${id}` };
     const counters = new Int32Array(new SharedArrayBuffer(8));
     const job = { id, context, budget, scratch, analyze: options.analyze ?? false, counters };

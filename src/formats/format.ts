@@ -128,6 +128,8 @@ export interface ReadRequest<Spec extends FormatSpec = FormatSpec, Shared = unkn
   /** The columns of each batch, in order. There may be none. */
   readonly columns: readonly ReadColumn[];
   readonly batchRows: number;
+  /** The bytes of the longest row that may be read, if the memory budget allows less than the usual limit. */
+  readonly rowLimit?: number;
   /** For the reader's batches. It lies in the heap, where the kernel can reach it. */
   readonly arena: Arena;
   /** For what outlives a batch, such as pages and dictionaries. It is in the heap too, and is released after `close`. */

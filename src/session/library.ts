@@ -24,7 +24,7 @@ export interface OpenOptions extends Omit<HostOptions, 'dry'> {
   /** The local folder that stands for each URI, such as `hdfs://prod/data`. */
   readonly mounts?: Names;
   /** How to read bare files. `types` gives a HiveQL type, such as `decimal(9,2)`, by column name. */
-  readonly read?: Omit<ReadOptions, 'types' | 'rejectJournal'> & { readonly types?: Names };
+  readonly read?: Omit<ReadOptions, 'memoryBudget' | 'types' | 'rejectJournal'> & { readonly types?: Names };
   /** What `FROM stdin` reads. */
   readonly stdin?: AsyncIterable<Uint8Array>;
   /** Told of rows that were skipped or padded, variables that are not set, and the like. */

@@ -79,7 +79,8 @@ export class Session implements Connection {
     this.variables = new Variables({ ...options, user, cwd: paths.cwd, environment, tuning: restrictions?.tuning });
     if (options.saved) this.variables.restore(options.saved.variables);
     for (const [key, value] of options.clientSettings ?? []) this.variables.set(key, value);
-    this.bareTables = new BareTables(options, paths, () => host.engine.newScratchFile());
+    const read = { ...options.read, memoryBudget: host.engine.memoryBudget };
+    this.bareTables = new BareTables({ ...options, read }, paths, () => host.engine.newScratchFile());
     this.catalog = host.openCatalog(paths, options.temporaryTables);
     try {
       this.state = options.saved?.state ?? this.initialState(options.database);

@@ -111,6 +111,20 @@ describe('limits', () => {
     expect(pipe(wide(300_000), 'select * from stdin')).toEqual(refused(/far more columns .* 20,?000/));
   });
 
+  test.each([
+    ["'a.csv'", 'id,s\n1,a\n'],
+    ['stdin', 'id,s\n1,a\n'],
+    ["'a.csv'", ''],
+  ])('a row of an eighth of the budget, from %s, after %j', (source, before) => {
+    const { shell, write } = workspace();
+    const count = (bytes) => {
+      write('a.csv', `${before}2,${'x'.repeat(bytes)}\n`);
+      return shell(`hivelet --memory 128m --no-header "select count(*) > 0 as n from ${source}" < a.csv`);
+    };
+    expect(count(15 * MiB)).toEqual(printed('n\ntrue\n'));
+    expect(count(50 * MiB)).toEqual(refused(/16 MiB .*--memory/));
+  });
+
   test.each(["'a.csv'", 'stdin'])('a row of 64 MiB, from %s', (source) => {
     const { shell, write } = workspace();
     const longest = (bytes) => {

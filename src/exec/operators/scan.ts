@@ -1,4 +1,5 @@
 import { isAbsolute } from 'node:path';
+import { rowLimitUnder } from '../../errors/limits';
 import { type Literal, literal } from '../../expr/expr';
 import { matchingSpec } from '../../formats/declared';
 import { type FileReader, OPEN_ENDED, type Splits } from '../../formats/format';
@@ -162,6 +163,7 @@ export class ScanSource implements Source {
       columns: this.readColumns,
       splitBytes: pieceBytesOf(workspace),
       batchRows: workspace.batchRows,
+      rowLimit: rowLimitUnder(workspace.budget.limit),
       bounds: op.bounds,
       arena: this.readerArena,
       memory: this.memory,

@@ -69,11 +69,11 @@ export async function surveyCsv(table: string, files: readonly SampledFile[], op
 
 /** A `thorough` sample grows while some column has no value in it. A file that starts like `previous` is like it. */
 function layoutOf(
-  { file, sampler }: SampledFile,
+  { file, ...sampling }: SampledFile,
   { previous, thorough }: { readonly previous?: Layout; readonly thorough: boolean },
   options: ReadOptions,
 ): Promise<Layout> {
-  return readSample(file.name, sampler, SAMPLE_BYTES, (sample) => {
+  return readSample(file.name, sampling, SAMPLE_BYTES, (sample) => {
     const { text, whole, hurried } = sample;
     const opening = previous?.opening;
     if (opening?.at(-1) === 0x0a && text.subarray(0, opening.length).equals(opening)) return previous;

@@ -1,6 +1,7 @@
 // Bare files: a table with no CREATE TABLE. Its format and types are guessed from a sample and verified by the scan.
 
 import { HiveletError } from '../../errors';
+import { rowLimitUnder } from '../../errors/limits';
 import {
   type FileSystem,
   type ListedFile,
@@ -58,7 +59,8 @@ export async function openBareTable(
     compression: found[index].compression,
   }));
   const marked = format.bareSpec ? coded : await markJsonDocuments(coded);
-  const files = marked.map((file): SampledFile => ({ file, sampler: fileSampler(file) }));
+  const rowLimit = rowLimitUnder(options.memoryBudget);
+  const files = marked.map((file): SampledFile => ({ file, sampler: fileSampler(file), rowLimit }));
   try {
     return tableOf(name, filled, files, await surveyAs(format, name, files, options), options);
   } catch (error) {
@@ -77,10 +79,11 @@ export async function openPipedTable(
   options: ReadOptions,
 ): Promise<BareTable> {
   const file = { ...pipe, size: bytes instanceof ByteStream ? 0 : bytes.size, isPipe: true };
+  const rowLimit = rowLimitUnder(options.memoryBudget);
   const sampled: SampledFile =
     bytes instanceof ByteStream
-      ? { file, sampler: streamSampler(bytes) }
-      : { file, copy: bytes, sampler: fileSampler(bytes) };
+      ? { file, sampler: streamSampler(bytes), rowLimit }
+      : { file, copy: bytes, sampler: fileSampler(bytes), rowLimit };
   const format = sampled.copy ? (await withOpenFile(sampled.copy, sniff)).format : text;
   const survey = await surveyAs(format, pipe.name, [sampled], options);
   return tableOf(pipe.name, [{ ...file, folders: [] }], [sampled], survey, options);
@@ -107,8 +110,8 @@ async function sniff(source: OpenFile): Promise<{ format: FileFormat; compressio
 }
 
 async function surveyText(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {
-  const [{ file, sampler }] = files;
-  const kind = await readSample(file.name, sampler, KIND_SAMPLE_BYTES, (sample) =>
+  const [{ file, ...sampling }] = files;
+  const kind = await readSample(file.name, sampling, KIND_SAMPLE_BYTES, (sample) =>
     sample.text.length > 0 || sample.whole ? textKindOf(file.name, sample) : undefined,
   );
   return (kind === 'json' ? surveyJson : surveyCsv)(table, files, options);

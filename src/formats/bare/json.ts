@@ -48,8 +48,8 @@ export async function markJsonDocuments(files: readonly BareFile[]): Promise<rea
 export async function surveyJson(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {
   const bytes = Math.max(LEAST_SAMPLE_BYTES, Math.floor(SAMPLE_BYTES / files.length));
   const samples: JsonObject[][] = [];
-  for (const { file, sampler } of files) {
-    samples.push(await readSample(file.name, sampler, bytes, (sample) => objectsOf(file.name, sample)));
+  for (const { file, ...sampling } of files) {
+    samples.push(await readSample(file.name, sampling, bytes, (sample) => objectsOf(file.name, sample)));
   }
   const members = membersOf(samples.flat());
   const found = [...members.values()].map(({ name }) => name);

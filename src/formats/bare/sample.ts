@@ -1,7 +1,7 @@
 // The first bytes of a file or a pipe, and what kind of file they show it to be.
 import { isUtf8 } from 'node:buffer';
 import { HiveletError } from '../../errors';
-import { LIMITS } from '../../errors/limits';
+import { rowLimitText } from '../../errors/limits';
 import { chunksOf, type ListedFile, openFile } from '../../storage';
 import { ByteStream } from '../../storage/byte-stream';
 import { decodedBytes } from '../decode';
@@ -27,6 +27,8 @@ export interface SampledFile {
   /** Where the bytes of a pipe lie, if they have all been copied. */
   readonly copy?: ListedFile;
   readonly sampler: Sampler;
+  /** The bytes of the longest row that may be read. */
+  readonly rowLimit: number;
 }
 
 /** How long a pipe that has sent its first rows is given to fill the sample. */
@@ -81,7 +83,7 @@ function sampleOf(stream: ByteStream, bytes: number): Sample {
 /** Takes ever larger samples until `read` finds enough in one. It must settle for a sample that is whole. */
 export async function readSample<T>(
   name: string,
-  sampler: Sampler,
+  { sampler, rowLimit }: Pick<SampledFile, 'sampler' | 'rowLimit'>,
   firstBytes: number,
   read: (sample: Sample) => T | undefined,
 ): Promise<T> {
@@ -90,13 +92,13 @@ export async function readSample<T>(
     seen = sample.text.length;
     const result = read(sample);
     if (result !== undefined) return result;
-    if (bytes > LIMITS.rowBytes) {
+    if (bytes > rowLimit) {
       throw new HiveletError(
         'limit',
-        `${name} starts with a row of more than ${LIMITS.rowBytes / 2 ** 20} MiB, which is the limit`,
+        `${name} starts with a row of more than ${rowLimitText(rowLimit)}, which is the limit`,
       );
     }
-    if (!sample.hurried) bytes = Math.min(8 * bytes, LIMITS.rowBytes + CHUNK_BYTES);
+    if (!sample.hurried) bytes = Math.min(8 * bytes, rowLimit + CHUNK_BYTES);
   }
 }
 

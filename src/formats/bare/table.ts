@@ -6,6 +6,8 @@ import type { ColumnSample } from './column-sample';
 
 /** What the user has said about how to read bare files. Whatever is left out is found from a sample. */
 export interface ReadOptions {
+  /** In bytes. It bounds how long a row may be. The session sets it. */
+  readonly memoryBudget?: number;
   readonly delimiter?: string;
   /** False if the first row is data. */
   readonly header?: boolean;

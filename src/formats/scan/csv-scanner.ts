@@ -1,7 +1,7 @@
 // CSV's rules on top of the scanner: quotes, escapes, comment lines and NULL markers. A window that has nothing but
 // well-placed quotes is indexed in blocks. Any other takes the kernel's plain loop, which can tell what is wrong.
 import { HiveletError } from '../../errors';
-import { LIMITS } from '../../errors/limits';
+import { LIMITS, rowLimitText } from '../../errors/limits';
 import type { Allocator } from '../../memory';
 import { inputAddress, outputAddress } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
@@ -93,7 +93,7 @@ export class CsvScanner extends Scanner {
 
   override checkQuotes(window: Window, start: number, end: number): void {
     const { strayTextAt, openQuoteAt } = this.indexIrregular(start, end, window.fileEnd !== undefined);
-    if (!openQuoteAt || !(strayTextAt || window.fileEnd !== undefined || end - start > LIMITS.rowBytes)) return;
+    if (!openQuoteAt || !(strayTextAt || window.fileEnd !== undefined || end - start > window.rowLimit)) return;
     const position = window.positionOf(openQuoteAt);
     const hint =
       this.escapeHint(openQuoteAt, strayTextAt || end) ??
@@ -104,7 +104,7 @@ export class CsvScanner extends Scanner {
       const message = `text follows the closing quote of the cell that opens here${where}`;
       throw new HiveletError('data', message, { position, hint });
     }
-    const limit = window.fileEnd === undefined ? ` within the limit of ${LIMITS.rowBytes / 2 ** 20} MiB for a row` : '';
+    const limit = window.fileEnd === undefined ? ` within the limit of ${rowLimitText(window.rowLimit)} for a row` : '';
     throw new HiveletError('data', `the quote that opens here is never closed${limit}`, { position, hint });
   }
 

@@ -69,7 +69,7 @@ export class SplitReader implements FileReader {
       if (found.strayTextAt || window.fileEnd !== undefined) this.rows.select(rowCount, window);
       checkUnfinishedRow(scanner, window, next, end);
       if (window.fileEnd !== undefined) throw new HiveletError('io', `${file.name} shrank while it was being read`);
-      reach = Math.min(8 * reach, length + LIMITS.rowBytes + LOOKAHEAD);
+      reach = Math.min(8 * reach, length + window.rowLimit + LOOKAHEAD);
       ({ window, end } = this.load(offset, reach));
       [next, found] = [start, undefined];
     }
@@ -101,7 +101,13 @@ export class SplitReader implements FileReader {
       scanner.text - before + this.readAt(scanner.bytes, scanner.text - before, wanted + before, offset - before);
     const atEnd = end - scanner.text < reach;
     const shift = offset - scanner.text;
-    const window: Window = { shift, fileEnd: atEnd ? end : undefined, positionOf: (at) => this.positionAt(at + shift) };
+    const { rowLimit = LIMITS.rowBytes } = this.request;
+    const window: Window = {
+      shift,
+      rowLimit,
+      fileEnd: atEnd ? end : undefined,
+      positionOf: (at) => this.positionAt(at + shift),
+    };
     return { window, end: atEnd ? terminate(scanner, end) : end };
   }
 

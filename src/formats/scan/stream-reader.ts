@@ -58,7 +58,7 @@ export class StreamReader implements FileReader {
       else
         yield buffered < EAGER_BYTES
           ? stream.more()
-          : stream.fill(Math.min(4 * buffered, buffered + LIMITS.rowBytes / 4));
+          : stream.fill(Math.min(4 * buffered, buffered + window.rowLimit / 4));
     }
   }
 
@@ -78,6 +78,7 @@ export class StreamReader implements FileReader {
     const atEnd = stream.ended && text.length === stream.bufferedBytes;
     const window: Window = {
       shift: stream.offset - scanner.text,
+      rowLimit: this.request.rowLimit ?? LIMITS.rowBytes,
       fileEnd: atEnd ? end : undefined,
       positionOf: (at) => ({
         file: this.request.file.name,

@@ -1,5 +1,5 @@
 import { HiveletError, type Position } from '../../errors';
-import { LIMITS } from '../../errors/limits';
+import { rowLimitText } from '../../errors/limits';
 import type { Scanner } from './scanner';
 
 export const LF = 10;
@@ -11,6 +11,8 @@ export interface Window {
   readonly shift: number;
   /** The place after the last byte of the file, if the window reaches that far. */
   readonly fileEnd: number | undefined;
+  /** The bytes of the longest row that may be read. */
+  readonly rowLimit: number;
   positionOf(place: number): Position;
 }
 
@@ -40,8 +42,8 @@ export function checkUnfinishedRow(scanner: Scanner, window: Window, start: numb
 }
 
 export function checkRowLength(window: Window, start: number, end: number): void {
-  if (end - start > LIMITS.rowBytes) {
-    throw new HiveletError('limit', `the row is longer than the limit of ${LIMITS.rowBytes / 2 ** 20} MiB`, {
+  if (end - start > window.rowLimit) {
+    throw new HiveletError('limit', `the row is longer than the limit of ${rowLimitText(window.rowLimit)}`, {
       position: window.positionOf(start),
     });
   }
