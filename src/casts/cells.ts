@@ -1,3 +1,4 @@
+import { withoutRawBytes } from '../memory/raw-bytes';
 import type { DataType, Field } from '../types';
 import { formatDecimal } from '../types/decimal';
 import type { Exact, Value } from '../types/values';
@@ -33,6 +34,9 @@ function presentConverter(type: DataType): Converter {
       return (value) => BigInt(value as Exact);
     case 'decimal':
       return (value) => formatDecimal(value as Exact, type.scale);
+    case 'string':
+    case 'varchar':
+      return (value) => withoutRawBytes(value as string);
     case 'char':
     case 'date':
     case 'timestamp':

@@ -1,3 +1,4 @@
+import { encodeText } from '../memory/raw-bytes';
 import { nanosOf, secondsOf } from '../time';
 import { toInstant } from '../time/zone';
 import type { DataType } from '../types';
@@ -37,10 +38,10 @@ function presentHasher(type: DataType): (value: never) => number {
     case 'decimal':
       return (value: Exact) => hashDecimal(value, type.scale);
     case 'string':
-      return (value: string) => hashBytes(Buffer.from(value), 0);
+      return (value: string) => hashBytes(encodeText(value), 0);
     case 'varchar':
     case 'char':
-      return (value: string) => hashBytes(Buffer.from(value), 1);
+      return (value: string) => hashBytes(encodeText(value), 1);
     case 'binary':
       return (value: Uint8Array) => hashBytes(value, 1);
     case 'timestamp':

@@ -1,3 +1,4 @@
+import { decodeText, encodeText, withoutRawBytes } from '../memory/raw-bytes';
 import { formatDouble, formatFloat, parseDouble, parseInteger } from '../text/numbers';
 import {
   formatDate,
@@ -47,7 +48,7 @@ export function textParser(type: DataType): (text: string) => Value {
     case 'char':
       return (text) => withoutPadding(firstCharacters(text, type.length));
     case 'binary':
-      return (text) => new Uint8Array(Buffer.from(text));
+      return (text) => new Uint8Array(encodeText(text));
     case 'date':
       return parseDate;
     case 'timestamp':
@@ -77,7 +78,7 @@ function castFormatter(type: DataType): (value: never) => string {
     case 'decimal':
       return (value: Exact) => formatDecimalTrimmed(value, type.scale);
     case 'binary':
-      return (value: Uint8Array) => Buffer.from(value).toString();
+      return (value: Uint8Array) => decodeText(Buffer.from(value));
     case 'date':
       return formatDate;
     case 'timestamp':
@@ -135,7 +136,7 @@ function presentNestedFormatter(type: DataType): (value: never) => string {
     case 'date':
     case 'timestamp': {
       const format = shellFormatter(type);
-      return (value: Value) => JSON.stringify(format(value));
+      return (value: Value) => JSON.stringify(withoutRawBytes(format(value)));
     }
     case 'boolean':
       return String;

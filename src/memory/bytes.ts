@@ -1,5 +1,6 @@
 import { type Allocator, unpooled } from '.';
 import { ensureCapacity } from './addresses';
+import { encodeText, hasRawBytes } from './raw-bytes';
 
 /** Text is read and copied sixteen bytes at a time, so every buffer of text has this many spare bytes at its end. */
 export const SLACK = 16;
@@ -18,7 +19,7 @@ export interface ByteSource {
 }
 
 export function byteSource(text: string | Uint8Array): ByteSource & { readonly length: number } {
-  const bytes = Buffer.concat([Buffer.from(text), Buffer.alloc(SLACK)]);
+  const bytes = Buffer.concat([typeof text === 'string' ? encodeText(text) : text, Buffer.alloc(SLACK)]);
   return { bytes, view: viewOf(bytes), length: bytes.length - SLACK };
 }
 
@@ -84,7 +85,9 @@ export class ByteBuilder implements ByteSource {
         bytes[length + at] = code;
       }
     }
-    this.length += at === value.length ? at : bytes.write(value, length);
+    if (at === value.length) this.length += at;
+    else if (hasRawBytes(value)) this.binary(encodeText(value));
+    else this.length += bytes.write(value, length);
   }
 
   binary(value: Uint8Array): void {

@@ -4,6 +4,7 @@ import type { Allocator } from '../memory';
 import { outputAddress } from '../memory/addresses';
 import { ByteBuilder, SLACK } from '../memory/bytes';
 import { kernel } from '../memory/kernel';
+import { decodeText, hasRawBytes } from '../memory/raw-bytes';
 import type { DataType } from '../types';
 import type { NullMask } from './layout';
 import { TextVector } from './text';
@@ -27,7 +28,7 @@ export class Strings {
     this.joined ??= this.join();
     const start = this.joined === '' ? -1 : this.starts[row];
     return start < 0
-      ? bytes.toString(undefined, starts[row], ends[row])
+      ? decodeText(bytes, starts[row], ends[row])
       : this.joined.slice(start, start + ends[row] - starts[row]);
   }
 
@@ -76,17 +77,25 @@ export class StringsBuilder {
     return TextVector.packed(type, text.bytes, offsets, nulls, text.view);
   }
 
+  /** The kernel finds where values end by counting characters, which it can do only in UTF-8. */
+  private writeOneByOne(): void {
+    const { text, offsets, pending } = this;
+    for (let index = this.written + 1, start = 0; index <= this.count; index++) {
+      text.text(pending.slice(start, offsets[index]));
+      start = offsets[index];
+      offsets[index] = text.length;
+    }
+  }
+
   private flush(): void {
     const { text, offsets, written, count } = this;
     const start = text.length;
-    text.text(this.pending);
-    kernel.unitsToOffsets(
-      outputAddress(text.bytes),
-      start,
-      text.length,
-      outputAddress(offsets) + 4 * (written + 1),
-      count - written,
-    );
+    if (hasRawBytes(this.pending)) this.writeOneByOne();
+    else {
+      text.text(this.pending);
+      const ends = outputAddress(offsets) + 4 * (written + 1);
+      kernel.unitsToOffsets(outputAddress(text.bytes), start, text.length, ends, count - written);
+    }
     this.pending = '';
     this.written = count;
   }

@@ -2,6 +2,7 @@ import type { Allocator } from '../memory';
 import { inputAddress } from '../memory/addresses';
 import { type ByteSource, viewOf } from '../memory/bytes';
 import { kernel } from '../memory/kernel';
+import { decodeText } from '../memory/raw-bytes';
 import type { DataType } from '../types';
 import { gatherFlags, gatherInt32s } from './gather';
 import type { NullMask } from './layout';
@@ -29,7 +30,7 @@ export class TextVector implements ByteSource {
   get(row: number): string | Uint8Array | null {
     if (this.nulls?.[row]) return null;
     if (this.type.kind === 'binary') return new Uint8Array(this.bytes.subarray(this.starts[row], this.ends[row]));
-    return this.bytes.toString(undefined, this.starts[row], this.ends[row]);
+    return decodeText(this.bytes, this.starts[row], this.ends[row]);
   }
 
   gather(rows: Int32Array, allocator: Allocator): TextVector {

@@ -117,3 +117,44 @@ test("Hive's JsonSerDe reads the key _col1 as the second column", () => {
   const script = 'create external table t (a int, b int) stored as jsonfile HERE; select b from t';
   expect(run({ 't/a': '{"_col0":1,"_col1":2}\n' }, script)).toEqual(rows('2'));
 });
+
+describe('bytes that are not UTF-8', () => {
+  const files = { 't/a': bytes('a\xe9b\x01\xff\x02x\na\xe8b\x01\xc3\na\xe9b\x01\\N\n') };
+  const declared = 'create external table t (s string, a array<string>) HERE;';
+
+  test('are grouped, sorted, joined and copied as they are', () => {
+    const script = `${declared}
+      select hex(s), count(*) from (select * from t) u group by s order by 1;
+      select count(distinct s), hex(min(s)), hex(max(s)), size(collect_set(s)) from t;
+      select count(*) from t join t u on t.s = u.s;
+      select count(*) from t where s = cast(unhex('61E862') as string);
+      create table copied row format delimited escaped by '\\\\' as select * from t;
+      select hex(s), hex(a[0]) from (select * from copied order by s limit 1) u;`;
+    expect(run(files, script)).toEqual(
+      rows('61E862 | 1', '61E962 | 2', '2 | 61E862 | 61E962 | 2', '5', '1', '61E862 | C3'),
+    );
+  });
+
+  test('are printed as they are', () => {
+    const line = `hivelet --temp --format hive "create external table t (s string) location '$PWD/t'; select * from t"`;
+    expect(workspace({ 't/a': bytes('a\xe9b\n') }).shell(`${line} | cmp - t/a`)).toEqual(printed(''));
+  });
+
+  test('are kept by the functions that keep them in Hive', () => {
+    const answers = {
+      'hex(cast(cast(s as binary) as string))': '61E962',
+      "hex(coalesce(if(s is null, '', s), ''))": '61E962',
+      "hex(named_struct('x', map(1, array(s))).x[1][0])": '61E962',
+      "hex(greatest(elt(1, s), ''))": '61E962',
+      'hex(reverse(repeat(s, 2)))': '62E96162E961',
+      "hex(encode(s, 'UTF-8'))": '61EFBFBD62',
+      'length(s)': '3',
+      'md5(s)': '4d590992eb3bbe2a50aafbe2343cbe8f',
+      'crc32(s)': '2589208788',
+      'hash(s)': '92602',
+      "base64(aes_encrypt(s, '1234567890123456'))": 'ue8e1xJ6sd21TnhGrMPMMA==',
+    };
+    const script = `${declared} select ${Object.keys(answers)} from t limit 1`;
+    expect(run(files, script)).toEqual(rows(Object.values(answers).join(' | ')));
+  });
+});

@@ -2,6 +2,7 @@ import { HiveletError } from '../../errors';
 import { Arena } from '../../memory';
 import { inputAddress, outputAddress, threadMemory } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
+import { decodeText } from '../../memory/raw-bytes';
 import { Batch, type BatchColumn, type ColumnSource, rowRange, Selected } from '../../vectors/batch';
 import type { ReadRequest } from '../format';
 import { TypeMisfit } from '../misfit';
@@ -94,15 +95,14 @@ export class LineRows extends RowReader<LineFormatSpec> {
         );
         return { starts, ends };
       },
-      parse: (start, end, line) =>
-        this.onLine(this.lines[line], spelling.parse, scanner.bytes.toString(undefined, start, end)),
+      parse: (start, end, line) => this.onLine(this.lines[line], spelling.parse, decodeText(scanner.bytes, start, end)),
     });
   }
 
   private decodedBatch(rows: Int32Array): Batch {
     const { scanner, reading, fields, arena } = this;
     const textOf = (row: number): string =>
-      scanner.bytes.toString(undefined, scanner.rowStart(row), scanner.rowStart(row + 1) - 1);
+      decodeText(scanner.bytes, scanner.rowStart(row), scanner.rowStart(row + 1) - 1);
     const decoded = Array.from(rows, (row) => this.onLine(row, reading.decode, textOf(row)));
     const types = fields.map(({ type }) => type);
     const { columns } = Batch.fromRows(

@@ -1,4 +1,5 @@
 import { textParser } from '../../casts/text-forms';
+import { decodeText } from '../../memory/raw-bytes';
 import { nanosOf, secondsOf, timestampOf } from '../../time';
 import { parseDate, parseTimestamp } from '../../time/text';
 import type { DataType, MapType } from '../../types';
@@ -47,7 +48,7 @@ function presentCellParser(spec: LazyTextSpec, type: DataType, depth: number): C
     case 'varchar':
     case 'char': {
       const parse = textParser(type);
-      return (cell) => parse(unescaped(cell, spec.escape).toString());
+      return (cell) => parse(decodeText(unescaped(cell, spec.escape)));
     }
     default: {
       const parse = primitiveParser(spec, type);

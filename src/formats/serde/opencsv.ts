@@ -4,6 +4,7 @@ import { textFormatter } from '../../casts/text-forms';
 import { HiveletError } from '../../errors';
 import { inputAddress, outputAddress } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
+import { decodeText } from '../../memory/raw-bytes';
 import type { Field } from '../../types';
 import type { Value } from '../../types/values';
 import type { LineSplitter } from '../scan/line-splitter';
@@ -89,7 +90,7 @@ export function openCsvStyle(spec: OpenCsvSpec, fields: readonly Field[]): RowSt
   const textWriter =
     (column: number): TextWriter =>
     ({ bytes }, start, end, out) => {
-      const text = bytes.toString(undefined, start, end);
+      const text = decodeText(bytes, start, end);
       if (/[\r\n]/.test(text)) {
         const message = `a value of ${fields[column].name} holds a line end, so OpenCSVSerde could not read it back`;
         throw new HiveletError('data', message, { hint: 'use STORED AS PARQUET' });

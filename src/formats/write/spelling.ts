@@ -1,6 +1,7 @@
 // How values are spelt for everyone but Hive, whose own forms are in casts/text-forms.
 
 import { displayFormatter } from '../../casts/text-forms';
+import { withoutRawBytes } from '../../memory/raw-bytes';
 import { shortestFloat } from '../../text/numbers';
 import { type DataType, isComplex, isFloating, isNumeric } from '../../types';
 import type { Value } from '../../types/values';
@@ -33,7 +34,8 @@ function presentJsonSpelling(type: DataType): Spelling {
     }
     case 'map': {
       const [key, value] = [textSpelling(type.key), jsonSpelling(type.value)];
-      const entry = ([k, v]: [Value, Value]): string => `${JSON.stringify(k === null ? 'null' : key(k))}:${value(v)}`;
+      const entry = ([k, v]: [Value, Value]): string =>
+        `${JSON.stringify(k === null ? 'null' : withoutRawBytes(key(k)))}:${value(v)}`;
       return (map) => `{${Array.from(map as Map<Value, Value>, entry).join(',')}}`;
     }
     case 'struct': {
@@ -47,7 +49,9 @@ function presentJsonSpelling(type: DataType): Spelling {
     default: {
       const spell = textSpelling(type);
       if (isFloating(type)) return (value) => (Number.isFinite(value) ? spell(value) : `"${spell(value)}"`);
-      return isNumeric(type) || type.kind === 'boolean' ? spell : (value) => JSON.stringify(spell(value));
+      return isNumeric(type) || type.kind === 'boolean'
+        ? spell
+        : (value) => JSON.stringify(withoutRawBytes(spell(value)));
     }
   }
 }

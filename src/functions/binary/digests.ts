@@ -1,10 +1,13 @@
 import { buf as checksumOf } from 'crc-32';
+import { encodeText, hasRawBytes } from '../../memory/raw-bytes';
 import { BIGINT, BINARY, type DataType, STRING } from '../../types';
 import type { ScalarBinding } from '../definition';
 import { type Parameter, type Signature, scalar, sig } from '../signature';
 import { COUNT, TEXT } from '../text/parameters';
 
 type Data = string | Uint8Array;
+
+const bytesOf = (data: Data): Uint8Array => (typeof data === 'string' ? encodeText(data) : data);
 
 let loadedCrypto: typeof import('node:crypto') | undefined;
 
@@ -15,11 +18,11 @@ function crypto(): typeof import('node:crypto') {
 }
 
 export function digest(algorithm: string, data: Data): string {
-  return crypto().hash(algorithm, data);
+  return crypto().hash(algorithm, typeof data === 'string' && hasRawBytes(data) ? encodeText(data) : data);
 }
 
 /** `zlib.crc32` is newer than the oldest Node that hivelet runs on. */
-const crc32 = (data: Data): number => checksumOf(Buffer.from(data)) >>> 0;
+const crc32 = (data: Data): number => checksumOf(bytesOf(data)) >>> 0;
 
 /** Hive asks Java for `SHA-` and the number, so 1 gives SHA-1. */
 function sha2(data: Data, bits: number): string | null {
@@ -27,12 +30,12 @@ function sha2(data: Data, bits: number): string | null {
 }
 
 function aes(create: 'createCipheriv' | 'createDecipheriv', data: Data, secret: Data): Uint8Array | null {
-  const key = Buffer.from(secret);
+  const key = bytesOf(secret);
   if (![16, 24, 32].includes(key.length)) return null;
   if (create === 'createDecipheriv' && data.length === 0) return new Uint8Array();
   const cipher = crypto()[create](`aes-${8 * key.length}-ecb`, key, null);
   try {
-    return Buffer.concat([cipher.update(Buffer.from(data)), cipher.final()]);
+    return Buffer.concat([cipher.update(bytesOf(data)), cipher.final()]);
   } catch {
     // The data was not made with this key.
     return null;

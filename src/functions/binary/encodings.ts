@@ -1,4 +1,5 @@
 import { HiveletError } from '../../errors';
+import { encodeText, withoutRawBytes } from '../../memory/raw-bytes';
 import { type Charset, characterCodes, charsetNamed, decodeWhole } from '../../text/charsets';
 import { BIGINT, BINARY, STRING } from '../../types';
 import type { Exact } from '../../types/values';
@@ -79,7 +80,8 @@ function inexpressible(message: string): never {
   throw new HiveletError('data', message);
 }
 
-const hexOf = (data: string | Uint8Array): string => Buffer.from(data).toString('hex').toUpperCase();
+const hexOf = (data: string | Uint8Array): string =>
+  (typeof data === 'string' ? encodeText(data) : Buffer.from(data)).toString('hex').toUpperCase();
 
 function unhex(digits: string): Uint8Array | null {
   return /^[\da-f]*$/i.test(digits) ? Buffer.from(digits.length % 2 === 0 ? digits : `0${digits}`, 'hex') : null;
@@ -94,7 +96,8 @@ export const encodingFunctions = [
       sigWith([TEXT, TEXT], () => {
         const charset = rememberLast(codingNamed);
         const call = (text: string, name: string): Uint8Array =>
-          charset(name).encode(text) ?? inexpressible(`encode cannot write '${text.slice(0, 40)}' in ${name}`);
+          charset(name).encode(withoutRawBytes(text)) ??
+          inexpressible(`encode cannot write '${text.slice(0, 40)}' in ${name}`);
         return { result: BINARY, call };
       }),
     ],

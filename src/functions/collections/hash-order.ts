@@ -1,4 +1,5 @@
 import { hiveHasher } from '../../casts/hive-hash';
+import { encodeText } from '../../memory/raw-bytes';
 import { type DataType, isText } from '../../types';
 import type { Value } from '../../types/values';
 import type { ScalarBinding } from '../definition';
@@ -11,7 +12,7 @@ type Reorder = (value: Value) => Value;
 
 /** The hash code of Hadoop's `Text`. */
 const textHash = (key: Value): number =>
-  Buffer.from(key as string).reduce((hash, byte) => (Math.imul(hash, 31) + ((byte << 24) >> 24)) | 0, 1);
+  encodeText(key as string).reduce((hash, byte) => (Math.imul(hash, 31) + ((byte << 24) >> 24)) | 0, 1);
 
 function mapReorder(keyType: DataType, inner: Reorder | undefined): Reorder {
   const hashOf = isText(keyType) ? textHash : hiveHasher(keyType);

@@ -1,5 +1,6 @@
 import { copy, inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
+import { encodeText } from '../../memory/raw-bytes';
 import { BOOLEAN, STRING } from '../../types';
 import { Int32Vector, type TextVector } from '../../vectors';
 import type { ScalarBinding } from '../definition';
@@ -82,7 +83,7 @@ class LikePattern {
 /** The kernel looks for the pattern's literal runs, in order. Only a row that has them all can match. */
 function vectorized(text: string): ScalarBinding['vectorized'] {
   const pattern = new LikePattern(text);
-  const needles = text.split(/(?<!\\)[%_]/).flatMap((run) => (run === '' ? [] : [Buffer.from(unescaped(run))]));
+  const needles = text.split(/(?<!\\)[%_]/).flatMap((run) => (run === '' ? [] : [encodeText(unescaped(run))]));
   const needsOnlyRuns = /^%.*(?<!\\)%$/s.test(text) && !/(?<!\\)_/.test(text);
   return ([column], allocator) => {
     const { bytes, starts, ends, nulls, length } = column as TextVector;
@@ -119,7 +120,7 @@ function implement({ args }: CallSite): Omit<ScalarBinding, 'parameters'> {
   return {
     result: BOOLEAN,
     call: (text: string, pattern: string): boolean => {
-      const bytes = Buffer.from(text);
+      const bytes = encodeText(text);
       return compile(pattern).matches(bytes, 0, bytes.length);
     },
     vectorized: typeof constant === 'string' ? vectorized(constant) : undefined,

@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import type { Allocator } from '../../memory';
 import { outputAddress } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
+import { encodeText } from '../../memory/raw-bytes';
 import { BINARY, INT, STRING } from '../../types';
 import { Int32Vector, type TextVector, type Vector } from '../../vectors';
 import { zeroUnderNulls } from '../../vectors/kernels';
@@ -76,7 +77,7 @@ export const measuringFunctions = [
     doc: 'The number of bytes in a string or a BINARY.',
     examples: [["octet_length('Zürich')", '7']],
     signatures: [
-      sig([STRING], INT, (text: string): number => Buffer.byteLength(text), { vectorized: byteCounts }),
+      sig([STRING], INT, (text: string): number => encodeText(text).length, { vectorized: byteCounts }),
       binaryLength,
     ],
   }),
@@ -104,7 +105,7 @@ export const measuringFunctions = [
     usage: 'ascii(str)',
     doc: 'The first byte of str as a signed number, or 0 if str is empty.',
     examples: [["ascii('Ant')", '65']],
-    signatures: [sig([STRING], INT, (text: string): number => (Buffer.from(text.slice(0, 2))[0] << 24) >> 24)],
+    signatures: [sig([STRING], INT, (text: string): number => (encodeText(text.slice(0, 2))[0] << 24) >> 24)],
   }),
   scalar('levenshtein', {
     usage: 'levenshtein(a, b)',

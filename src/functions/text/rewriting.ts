@@ -1,6 +1,7 @@
 import { inputAddress, outputAddress } from '../../memory/addresses';
 import { SLACK } from '../../memory/bytes';
 import { kernel } from '../../memory/kernel';
+import { encodeText } from '../../memory/raw-bytes';
 import { BIGINT, type DataType, DOUBLE, INT, STRING } from '../../types';
 import { commonType } from '../../types/coercion';
 import { comparatorFor } from '../../types/compare';
@@ -24,7 +25,7 @@ const MAX_GROWTH = 4;
 
 export function replacer(target: Value | undefined, replacement: Value | undefined): ScalarBinding['vectorized'] {
   if (typeof target !== 'string' || typeof replacement !== 'string') return undefined;
-  const [needle, filler] = [target, replacement].map((text) => Buffer.from(text));
+  const [needle, filler] = [target, replacement].map(encodeText);
   const growth = Math.max(1, Math.ceil(filler.length / needle.length));
   if (!(growth <= MAX_GROWTH)) return undefined;
   return ([column], allocator) => {

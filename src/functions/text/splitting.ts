@@ -1,12 +1,13 @@
 import { inputAddress, outputAddress } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
+import { encodeText } from '../../memory/raw-bytes';
 import { arrayOf, STRING } from '../../types';
 import { SpanVector, TextVector } from '../../vectors';
 import type { ScalarBinding } from '../definition';
 
 /** Splits at a separator that is plain text. The pieces stay slices of their row's bytes. */
 export function splitter(separator: string): ScalarBinding['vectorized'] {
-  const needle = Buffer.from(separator);
+  const needle = encodeText(separator);
   return ([column], allocator) => {
     const text = column as TextVector;
     const offsets = allocator.int32s(text.length + 1);

@@ -1,3 +1,5 @@
+import { encodeText } from '../../memory/raw-bytes';
+
 const continues = (byte: number): boolean => (byte & 0xc0) === 0x80;
 
 /** Counts four bytes at a time, by taking off those of the form 10xxxxxx. */
@@ -41,7 +43,7 @@ export class Needle {
   private readonly shifts: Uint8Array;
 
   constructor(text: string) {
-    this.bytes = Buffer.from(text);
+    this.bytes = encodeText(text);
     this.length = this.bytes.length;
     this.shifts = Buffer.allocUnsafe(256).fill(Math.min(this.length, 255));
     for (let i = 0; i < this.length - 1; i++) this.shifts[this.bytes[i]] = Math.min(this.length - 1 - i, 255);
