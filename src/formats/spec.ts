@@ -100,6 +100,10 @@ export interface JsonSpec extends LineSpec {
   readonly keys?: ReadonlySet<string>;
   /** Those of them whose type the user gave. */
   readonly declared?: ReadonlySet<string>;
+  /** Of a bare file: a column's value that is one of these strings is NULL. */
+  readonly nullTexts?: readonly string[];
+  /** Of a bare file: a line that starts with this is no row. */
+  readonly comment?: string;
   /** How dates and times are spelt, in the form of a table's `timestamp.formats`. */
   readonly timestampFormats?: string;
   /** A line that is not JSON is a row of NULLs. */

@@ -1,6 +1,7 @@
 import type { Allocator } from '../memory';
 import { inputAddress, outputAddress, zeroed } from '../memory/addresses';
 import { kernel } from '../memory/kernel';
+import { encodeText } from '../memory/raw-bytes';
 import type { DataType } from '../types';
 import type { Exact, Value } from '../types/values';
 import type { Vector } from '.';
@@ -19,9 +20,7 @@ export type MemberMarker = (vector: Vector, allocator: Allocator) => Int32Array;
 export function memberMarker(type: DataType, members: readonly Value[]): MemberMarker | undefined {
   const layout = layoutOf(type);
   if (members.length > MAX_MEMBERS || (layout !== 'text' && layout !== 'int32' && layout !== 'int64')) return undefined;
-  const needles = members.map((member) =>
-    layout === 'text' ? Buffer.from(member as string) : BigInt(member as Exact),
-  );
+  const needles = members.map((member) => (layout === 'text' ? encodeText(member as string) : BigInt(member as Exact)));
   return (vector, allocator) => {
     const { length } = vector;
     const marks = zeroed(allocator.int32s(length));

@@ -17,6 +17,13 @@ describe('numbers in quotes', () => {
   });
 });
 
+test('--null and --comment apply to JSON Lines', () => {
+  const folder = workspace({ 'a.jsonl': '// export\n{"v":8,"s":"n/a"}\n{"v":"n/a","s":"x"}\n// more\n{"v":100}\n' });
+  const query = "select max(v) as v, count(s) as s, count(*) as n from 'a.jsonl'";
+  expect(folder.run('--null', 'n/a', '--comment', '//', query)).toEqual(printed('v,s,n\n100,1,3\n'));
+  expect(folder.run(query).stderr).toMatch(/:1: error: the line is not valid JSON\s+hint: it is \/\/ export/);
+});
+
 test('a time with an offset has an hour, and is found as the file spells it', () => {
   const folder = workspace({ 'a.jsonl': '{"at":"2024-03-25T14:30:00Z"}\n{"at":"2024-03-25T23:30:00+02:00"}\n' });
   const query = "select hour(at) as h from 'a.jsonl' where at > '2024-03-25T14:30:00Z'";

@@ -135,6 +135,12 @@ describe('bytes that are not UTF-8', () => {
     );
   });
 
+  test("are U+FFFD in a partition's name, so that a folder is one partition", () => {
+    const script = `${declared} create table p (n int) partitioned by (k string);
+      insert into p partition (k) select 1, s from t; select hex(k), count(*) from p group by k`;
+    expect(run(files, script)).toEqual(rows('61EFBFBD62 | 3'));
+  });
+
   test('are printed as they are', () => {
     const line = `hivelet --temp --format hive "create external table t (s string) location '$PWD/t'; select * from t"`;
     expect(workspace({ 't/a': bytes('a\xe9b\n') }).shell(`${line} | cmp - t/a`)).toEqual(printed(''));

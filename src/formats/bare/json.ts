@@ -7,7 +7,7 @@ import { arrayOf, BOOLEAN, type DataType, type Field, isText, mapOf, STRING, str
 import { isDateOrTimestamp } from '../../types/coercion';
 import { numeralOf } from '../json/convert';
 import { jsonLayoutOf } from '../json/document';
-import { objectOfLine } from '../json/lines';
+import { isComment, objectOfLine } from '../json/lines';
 import type { JsonSpec } from '../spec';
 import { type ColumnSample, columnSample } from './column-sample';
 import { declaredTypes, isStubborn, misfitsOf, unionOfNames, unknownTypedColumns } from './columns';
@@ -58,6 +58,7 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
   const declaredType = declaredTypes(options);
   const keys = new Set(names.flatMap((name) => [name, name.toLowerCase()]));
   const declared = new Set(names.filter(declaredType).map((name) => name.toLowerCase()));
+  const nullTexts = [options.nullText ?? []].flat();
   const spec: JsonSpec = {
     kind: 'json',
     bare: true,
@@ -65,10 +66,13 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
     footerLines: 0,
     keys,
     declared,
+    nullTexts,
+    comment: options.comment,
     timestampFormats: options.dateFormat?.replaceAll(',', '\\,'),
   };
 
-  const sampled = (name: string): Json[] => members.get(name.toLowerCase())?.values ?? [];
+  const sampled = (name: string): Json[] =>
+    (members.get(name.toLowerCase())?.values ?? []).filter((value) => !nullTexts.includes(value as string));
   const guess = (name: string, late: readonly string[]): DataType => {
     if (isStubborn(late)) return STRING;
     const values = [...sampled(name), ...late.map((text) => parseJson(text) ?? null)];
@@ -114,7 +118,7 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
     const lines = sample.text.toString().split(/\r\n|\n|\r/);
     const objects = lines.flatMap((line, index): JsonObject[] => {
       try {
-        const object = index < (options.skipRows ?? 0) ? undefined : objectOfLine(line);
+        const object = index < (options.skipRows ?? 0) || isComment(line, options) ? undefined : objectOfLine(line);
         return object ? [object] : [];
       } catch (error) {
         throw error instanceof HiveletError ? error.withDefaults({ position: { file, line: index + 1 } }) : error;

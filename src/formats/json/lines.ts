@@ -11,6 +11,12 @@ import { KeyMatcher, type UnusedKeyListener } from './keys';
 
 const LONGEST_QUOTED = 60;
 
+const abridged = (text: string): string => (text.length > LONGEST_QUOTED ? `${text.slice(0, LONGEST_QUOTED)}…` : text);
+
+export function isComment(line: string, { comment }: Pick<JsonSpec, 'comment'>): boolean {
+  return comment !== undefined && line.trimStart().startsWith(comment);
+}
+
 /** The object on a line, or nothing if the line is blank. */
 export function objectOfLine(line: string): JsonObject | undefined {
   const text = line.trim();
@@ -26,7 +32,7 @@ function notAnObject(line: string): HiveletError {
   const problem = parseJson(text) === undefined && !isDocument ? 'is not valid JSON' : 'is not one whole JSON object';
   const hint = isDocument
     ? "here each line must be one object; a file that is all one array, or indented, can be read by its path: FROM 'file.json'"
-    : undefined;
+    : `it is ${abridged(text)}`;
   return new HiveletError('data', `the line ${problem}`, { hint });
 }
 
@@ -61,14 +67,14 @@ export function jsonColumns(
 
   const misfit = ({ name, type }: FieldColumn, json: Json): HiveletError => {
     const text = jsonText(json);
-    const quoted = text.length > LONGEST_QUOTED ? `${text.slice(0, LONGEST_QUOTED)}…` : text;
-    const message = `${quoted} in ${name} does not fit its type, ${typeName(type)}`;
+    const message = `${abridged(text)} in ${name} does not fit its type, ${typeName(type)}`;
     return spec.bare
       ? new TypeMisfit({ path: file.path, column: name, text }, message)
       : new HiveletError('data', message);
   };
 
   const convert = (place: number, json: Json): Value => {
+    if (typeof json === 'string' && spec.nullTexts?.includes(json)) return null;
     const value = converters[place](json);
     if (value === undefined) throw misfit(columns[place], json);
     return value;
@@ -88,6 +94,7 @@ export function jsonLineDecoder(
   { keys, convert, onUnusedKey }: JsonColumns,
 ): (line: string) => Value[] | undefined {
   const membersOf = (line: string): readonly (Json | undefined)[] | undefined => {
+    if (isComment(line, spec)) return undefined;
     const json = parseJson(line.trim());
     if (json instanceof Map) return keys.pick(json, onUnusedKey);
     // OpenX takes an array for the columns in order, and a blank line for a row of NULLs.

@@ -33,7 +33,7 @@ export class JsonSplitter implements LineSplitter {
     );
     this.columns = fields.map(({ type }, place) => ({
       type,
-      plain: this.wantsText[place] || isNumeric(type) || type.kind === 'boolean',
+      plain: (this.wantsText[place] && !spec.nullTexts?.length) || isNumeric(type) || type.kind === 'boolean',
       // JSON's grammar has seen to the spelling, but a double must also hold all the digits.
       strict: spec.bare && type.kind === 'double',
       parse: (text) => reading.convert(place, this.wantsText[place] ? text : (parseJson(text) ?? null)),

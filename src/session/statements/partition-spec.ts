@@ -1,6 +1,7 @@
 import { textFormatter } from '../../casts/text-forms';
 import { DEFAULT_PARTITION, fullName, type TableOrView, type TablePartition } from '../../catalog';
 import type { Span } from '../../errors';
+import { withoutRawBytes } from '../../memory/raw-bytes';
 import type { PartitionSpec } from '../../parser/ast';
 import { setting } from '../../settings';
 import { parsePartitionValue } from '../../sources/warehouse';
@@ -12,7 +13,7 @@ import { columnIndex, refuse } from './lookup';
 /** What a value is called in the name of its partition. */
 export function partitionText({ type }: Field, value: Value, { query }: StatementContext): string {
   const text = value === null ? '' : type.kind === 'boolean' ? String(value) : textFormatter(type)(value);
-  return text === '' ? setting(query, 'hive.exec.default.partition.name') : text;
+  return text === '' ? setting(query, 'hive.exec.default.partition.name') : withoutRawBytes(text);
 }
 
 /** A written value in its one spelling, so that `hr='01'` and `hr=1` name the same partition of an INT column. */
