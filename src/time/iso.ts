@@ -7,7 +7,7 @@ import { toWallClock } from './zone';
 const ISO_TIME =
   /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9})\d*)?)? ?([^\s[]*)(?:(?<=Z|[+-][\d:]+)\[[\w/+-]+\])?$/i;
 const COMPACT_TIME = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)(?:[.,](\d{1,9})\d*)?(\S*)$/;
-const UTC_OFFSET = /^(?:Z|UTC|GMT|(?:UTC|GMT)?([+-])([01]\d):?([0-5]\d)?)$/i;
+const UTC_OFFSET = /^(?:Z|UTC|GMT|(?:UTC|GMT)?([+-])([01]\d)(?::?([0-5]\d))?)$/i;
 
 /** How many seconds ahead of UTC `Z`, `UTC`, `+02`, `+0200` or `-03:30` is. */
 export function parseUtcOffset(text: string): number | undefined {

@@ -89,3 +89,9 @@ test('a time with an offset lands in the local zone', () => {
     printed('h\n16\n20\n14\n'),
   );
 });
+
+test('what --format tsv writes is read back', () => {
+  const { shell } = workspace({ 'a.csv': 'n,s\n1,"two\nlines"\n2,"a\tb"\n3,"""Tides"" live"\n4,""\n5,\n' });
+  const line = `hivelet --format tsv "select * from 'a.csv'" | hivelet "select * from stdin"`;
+  expect(shell(line)).toEqual(printed('n,s\n1,"two\nlines"\n2,a\tb\n3,"""Tides"" live"\n4,""\n5,\n'));
+});

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseType } from '../../src/parser';
+import { parseIsoTimestamp } from '../../src/time/iso';
 import { seeded } from './arbitraries';
 import { failureOf, readBare, readCsv } from './files';
 
@@ -78,6 +79,19 @@ test('numbers keep their value, whatever else is in the column', async () => {
     }),
     seeded,
   );
+});
+
+test('the kernel reads a time with an offset as the general parser does', async () => {
+  const text = fc.stringMatching(
+    /^(19|20)\d\d-0[1-9]-[12]\d[T ][0-2]\d:[0-6]\d(:[0-6]\d(\.\d{1,9})?)?(Z|[-+][0-2]\d(:?[0-6]\d|:?\d|:)?)$/,
+  );
+  const cells = fc.sample(text, { ...seeded, numRuns: 600 });
+  const times = cells.filter((cell) => parseIsoTimestamp(cell) !== null);
+  expect(times.length).toBeGreaterThan(100);
+  expect((await column(times)).values.flat()).toEqual(times.map(parseIsoTimestamp));
+  for (const cell of cells.filter((other) => !times.includes(other)).slice(0, 100)) {
+    expect(await failureOf(column([cell], typed({ v: 'timestamp' }))), cell).toMatch(/holds/);
+  }
 });
 
 describe('dates that read two ways', () => {

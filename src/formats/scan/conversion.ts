@@ -3,6 +3,7 @@
 import type { Allocator } from '../../memory';
 import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
+import { localZone } from '../../time/zone';
 import { BIGINT, type DataType } from '../../types';
 import type { Value } from '../../types/values';
 import { allocateFixed, type FixedVector, layoutOf, type NullMask, type Vector } from '../../vectors';
@@ -86,13 +87,29 @@ export function converterFor(spelling: PlainSpelling): Converter | undefined {
     const { length } = starts;
     const values = allocateFixed(isWide ? BIGINT : type, length, allocator);
     const leftovers = allocator.int32s(length);
-    const count = convert(
-      [inputAddress(text), inputAddress(starts), inputAddress(ends), length],
-      values,
-      outputAddress(leftovers),
-    );
+    const cells = [inputAddress(text), inputAddress(starts), inputAddress(ends)] as const;
+    let count = convert([...cells, length], values, outputAddress(leftovers));
+    if (count > 0 && type.kind === 'timestamp' && spelling.dateOrder) {
+      const unread = kernel.convertZonedTimestamps(
+        ...cells,
+        count,
+        outputAddress(values.words),
+        outputAddress(leftovers),
+      );
+      toLocalTime(values, leftovers.subarray(unread, count));
+      count = unread;
+    }
     return { values: isWide ? resized(values, type, allocator) : values, leftovers: leftovers.subarray(0, count) };
   };
+}
+
+/** Turns these rows' times in UTC into what the local clocks showed. */
+function toLocalTime({ words }: FixedVector, rows: Int32Array): void {
+  const longs = new BigInt64Array(words.buffer, words.byteOffset, words.byteLength / 8);
+  for (const row of rows) {
+    const offset = localZone(Math.floor(Number(longs[2 * row + 1]) / 1e6));
+    if (offset !== 0) longs[2 * row + 1] += BigInt(offset) * 1_000_000n;
+  }
 }
 
 /** Has `parse` read the leftovers that are not NULL already. It may add to the mask that it is given. */

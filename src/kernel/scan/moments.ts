@@ -7,7 +7,9 @@ const SPACE: u8 = 32;
 const COLON: u8 = 58;
 const POINT: u8 = 46;
 const HYPHEN: u8 = 45;
+const PLUS: u8 = 43;
 const CAPITAL_T: u8 = 84;
+const CAPITAL_Z: u8 = 90;
 const HIGH_BITS: u64 = 0x8080808080808080;
 const MICROS_PER_DAY: i64 = 86400000000;
 
@@ -168,6 +170,59 @@ export function convertTimestamps(
     setLong(out, 2 * i, 0);
     setLong(out, 2 * i + 1, i64(day) * MICROS_PER_DAY + time);
     if (day === NOT_A_DATE || time < 0) setInt(leftovers, leftoverCount++, i);
+  }
+  return leftoverCount;
+}
+
+const NO_OFFSET = i32.MIN_VALUE;
+
+/** Takes `Z`, `+02`, `+0200` or `-03:30` off the end of a cell that starts with a whole date, and gives it in minutes. */
+function takeUtcOffset(start: usize): i32 {
+  if (cellEnd < start + 16) return NO_OFFSET;
+  if (load<u8>(cellEnd - 1) === CAPITAL_Z) {
+    cellEnd--;
+    return 0;
+  }
+  let sign = cellEnd - 3;
+  while (sign > cellEnd - 6 && load<u8>(sign) !== PLUS && load<u8>(sign) !== HYPHEN) sign--;
+  cursor = sign;
+  const direction = accept(PLUS) ? 1 : accept(HYPHEN) ? -1 : 0;
+  let digits = field(2, 4);
+  if (cursor === sign + 3) {
+    const minutes = accept(COLON) ? field(2, 2) : 0;
+    digits = minutes < 0 ? -1 : 100 * digits + minutes;
+  }
+  const isWhole = cursor === cellEnd && cursor !== sign + 4;
+  if (direction === 0 || !isWhole || u32(digits) >= 2000 || digits % 100 > 59) return NO_OFFSET;
+  cellEnd = sign;
+  return direction * ((digits / 100) * 60 + (digits % 100));
+}
+
+/**
+ * Reads the listed leftovers that are `yyyy-MM-dd` and a time with an offset, as times in UTC. They are moved to the end
+ * of the list, for the caller to bring into its own zone. Gives the count of those that are still left over.
+ */
+export function convertZonedTimestamps(
+  text: usize,
+  starts: usize,
+  ends: usize,
+  count: i32,
+  out: usize,
+  leftovers: usize,
+): i32 {
+  let leftoverCount = 0;
+  for (let listed = 0; listed < count; listed++) {
+    const i = intAt(leftovers, listed);
+    const start = text + intAt(starts, i);
+    cellEnd = text + intAt(ends, i);
+    const offset = takeUtcOffset(start);
+    const day = inline.always(isoDayAt(start));
+    cursor = start + 10;
+    const time = offset === NO_OFFSET || cursor >= cellEnd ? -1 : spokenTime();
+    if (day === NOT_A_DATE || time < 0) {
+      setInt(leftovers, listed, intAt(leftovers, leftoverCount));
+      setInt(leftovers, leftoverCount++, i);
+    } else setLong(out, 2 * i + 1, i64(day) * MICROS_PER_DAY + time - i64(offset) * 60000000);
   }
   return leftoverCount;
 }
