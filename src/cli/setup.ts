@@ -24,6 +24,7 @@ export function sessionOptionsOf(flags: SessionFlags): SessionOptions {
   const csv = { delimiter, quote, escape: flags.escape, comment, rejects, nullText: flags.null };
   return {
     database: flags.database,
+    memory: flags.memory,
     mounts: new Map(flags.mount?.map(([uri, folder]) => [uri, resolve(folder)])),
     settings: flags.hiveconf,
     variables: [...(flags.define ?? []), ...(flags.hivevar ?? [])],

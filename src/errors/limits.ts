@@ -1,3 +1,5 @@
+import { HiveletError } from '.';
+
 /** Past these a statement is refused at once, with a message that names the limit. */
 export const LIMITS = {
   rowBytes: 64 * 2 ** 20,
@@ -21,4 +23,19 @@ export function rowLimitUnder(budget = Number.POSITIVE_INFINITY): number {
 /** Names a row limit in a message, with the way to raise it if there is one. */
 export function rowLimitText(bytes: number): string {
   return `${bytes / 2 ** 20} MiB${bytes < LIMITS.rowBytes ? ' (a larger --memory allows more)' : ''}`;
+}
+
+/**
+ * Plans are walked by recursion. Brackets are counted against a limit, but a plan also gets deep without them, through
+ * common tables, joins, windows or subqueries in a row. How many of those fit depends on their kind and on the platform.
+ */
+export function explainStackOverflow(error: unknown): unknown {
+  if (!(error instanceof RangeError && error.message.includes('call stack'))) return error;
+  return new HiveletError(
+    'limit',
+    `the query chains more steps than the limit of the call stack, which holds at least ${LIMITS.nesting}`,
+    {
+      hint: 'store part of the chain of common tables, joins or subqueries in a temporary table',
+    },
+  );
 }

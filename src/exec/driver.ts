@@ -1,3 +1,4 @@
+import type { Arena } from '../memory';
 import { type Flow, inPortions } from '../vectors/batch';
 import type { OperatorStatistics } from './execution';
 import { type Failure, failureOf } from './failure';
@@ -104,6 +105,7 @@ class Chain {
   private readonly limits: readonly number[];
   /** Every sink but an aggregate copies all that it is given. */
   private readonly isCopied: boolean;
+  private readonly arenas: Arena[] = [];
 
   constructor(
     private readonly pipeline: Pipeline,
@@ -114,9 +116,10 @@ class Chain {
     const ids = [...[pipeline.source, ...pipeline.steps].map((spec) => spec.countAs), sinkSpec.id];
     this.isCopied = sinkSpec.kind !== 'groupBy';
     this.statistics = ids.map((id) => (id ? turn.workspace.statisticsOf(id) : noStatistics()));
-    this.steps = pipeline.steps.map((spec) => createStep(spec, turn));
+    const { budget } = turn.workspace;
+    this.steps = budget.trackArenas(this.arenas, () => pipeline.steps.map((spec) => createStep(spec, turn)));
     this.limits = pipeline.steps.flatMap(({ kind }, index) => (kind === 'limit' ? [index] : []));
-    this.source = createSource(pipeline.source, turn);
+    this.source = budget.trackArenas(this.arenas, () => createSource(pipeline.source, turn));
   }
 
   *run(piece: number): Pauses {
@@ -132,6 +135,8 @@ class Chain {
 
   close(): void {
     this.source.close?.();
+    // A stage has a pipeline for each branch of a union, and there may be thousands.
+    for (const arena of this.arenas) arena.release();
   }
 
   /** Pushes each batch of a flow through the steps from `depth` on, and into the sink. */

@@ -66,6 +66,8 @@ export class Scheduler {
   }
 
   async open(op: Operator, demand = ALL_ROWS): Promise<Stream> {
+    // Waiting empties the call stack, which a long chain of operators would otherwise overflow.
+    await undefined;
     const isFork = (this.readers.get(op.id) ?? 0) > 1;
     const stream = await (isFork ? this.openFork(op) : this.openOperator(op, demand));
     const passesDown = (filter: KeyFilter): boolean =>

@@ -3,7 +3,7 @@ import type { Expression, Query, Statement } from './ast';
 import { DECISIONS } from './grammar/decisions';
 import { isQuery, QueryGrammar } from './grammar/queries';
 import { StatementGrammar } from './grammar/statements';
-import { checkSize, checkTreeDepth, matchBrackets, tooDeep } from './limits';
+import { checkSize, checkTreeDepth, matchBrackets, tooDeep, withinMemory } from './limits';
 import { parseShellCommand } from './shell-commands';
 import { tokenize } from './text/tokenizer';
 import type { Token } from './text/tokens';
@@ -25,9 +25,9 @@ function statementGrammar(): StatementGrammar {
   return statements;
 }
 
-function parse<T extends object>(text: string, read: (tokens: Token[]) => T): T {
+function parse<T extends object>(text: string, read: (tokens: Token[]) => T, memory?: number): T {
   try {
-    const tokens = matchBrackets(tokenize(text));
+    const tokens = matchBrackets(memory === undefined ? tokenize(text) : withinMemory(tokenize(text), memory));
     while (tokens.at(-1)?.image === ';') tokens.pop();
     const tree = read(tokens);
     checkTreeDepth(tree, tokens.length);
@@ -43,16 +43,20 @@ function parsePart<T extends object>(text: string, rule: (grammar: QueryGrammar)
   return parse(text, (tokens) => queryGrammar().parse(rule(queryGrammar()), text, tokens));
 }
 
-/** Reads one statement, with or without its semicolon. Spans are offsets into `text`. */
-export function parseStatement(text: string): Statement {
+/** Reads one statement, with or without its semicolon. Spans are offsets into `text`. `memory` bounds its size. */
+export function parseStatement(text: string, memory?: number): Statement {
   checkSize(text);
   return (
     parseShellCommand(text) ??
-    parse(text, (tokens): Statement => {
-      if (!isQuery(tokens)) return statementGrammar().parse(statementGrammar().statement, text, tokens);
-      const query = queryGrammar().parse(queryGrammar().query, text, tokens);
-      return { kind: 'query', query, span: query.span };
-    })
+    parse(
+      text,
+      (tokens): Statement => {
+        if (!isQuery(tokens)) return statementGrammar().parse(statementGrammar().statement, text, tokens);
+        const query = queryGrammar().parse(queryGrammar().query, text, tokens);
+        return { kind: 'query', query, span: query.span };
+      },
+      memory,
+    )
   );
 }
 

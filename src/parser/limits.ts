@@ -1,10 +1,11 @@
 import { HiveletError, type Span } from '../errors';
 import { LIMITS } from '../errors/limits';
+import { counted, sizeText } from '../errors/wording';
 import type { Node } from './ast';
 import { spanOf, type Token } from './text/tokens';
 
 /** Later passes walk the tree by recursion, and a chain such as `a + b + ...` is as deep as it is long. */
-const MAX_TREE_DEPTH = 1024;
+const MAX_CHAIN = 1024;
 
 const OPENERS = new Set(['(', '[', 'CASE']);
 const CLOSERS = new Set([')', ']', 'END']);
@@ -15,6 +16,29 @@ export function checkSize(text: string): void {
   throw new HiveletError('limit', `the statement is longer than the limit of ${LIMITS.statementBytes / 2 ** 20} MiB`, {
     hint: 'put the data in a file, and read or LOAD that',
   });
+}
+
+/** What a statement takes while it is planned and run, as measured: so much for each token, and more for each SELECT. */
+const BYTES_PER_TOKEN = 384;
+const BYTES_PER_SELECT = 40 * 1024;
+
+/** A syntax tree and its plan cannot spill, so tokens are passed on only while those would fit in `memory` bytes. */
+export function* withinMemory(tokens: Iterable<Token>, memory: number): Generator<Token> {
+  let bytes = 0;
+  for (const token of tokens) {
+    bytes += token.tokenType.name === 'SELECT' ? BYTES_PER_SELECT : BYTES_PER_TOKEN;
+    if (bytes > memory) {
+      throw new HiveletError(
+        'limit',
+        `the statement is too long to plan within the memory limit of ${sizeText(memory)}`,
+        {
+          span: spanOf(token),
+          hint: 'it fits up to here: split it, put its data in a file, or raise --memory',
+        },
+      );
+    }
+    yield token;
+  }
 }
 
 export function tooDeep(span?: Span): HiveletError {
@@ -42,20 +66,30 @@ export function matchBrackets(source: Iterable<Token>): Token[] {
   return tokens;
 }
 
+/** The nodes that can nest with no bracket around them, as the links of `a + b + c` or of a FROM clause do. */
+const LINKS = new Set<unknown>(
+  'binary member subscript is like rlike between inList inSubquery join lateral setOperation'.split(' '),
+);
+
+/** Refuses a tree in which some path goes through too many links. A chain of n terms has n - 1 of them. */
 export function checkTreeDepth(root: object, tokenCount: number): void {
-  if (tokenCount <= MAX_TREE_DEPTH) return;
-  const pending: [value: object, depth: number][] = [[root, 0]];
+  if (tokenCount <= MAX_CHAIN) return;
+  const pending: [value: object, links: number][] = [[root, 0]];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const [value, parentDepth] = next;
-    const depth = 'kind' in value ? parentDepth + 1 : parentDepth;
-    if (depth > MAX_TREE_DEPTH) {
-      throw new HiveletError('limit', `a chain of operators or joins is longer than the limit of ${MAX_TREE_DEPTH}`, {
-        span: (value as Partial<Node>).span,
-        hint: 'group its parts with parentheses',
-      });
+    const [value, linksAbove] = next;
+    const links = 'kind' in value && LINKS.has(value.kind) ? linksAbove + 1 : linksAbove;
+    if (links >= MAX_CHAIN) {
+      throw new HiveletError(
+        'limit',
+        `a chain of operators or joins is longer than the limit of ${counted(MAX_CHAIN, 'term')}`,
+        {
+          span: (value as Partial<Node>).span,
+          hint: 'group its parts with parentheses',
+        },
+      );
     }
     for (const child of Object.values(value)) {
-      if (typeof child === 'object' && child !== (value as Partial<Node>).span) pending.push([child, depth]);
+      if (typeof child === 'object' && child !== (value as Partial<Node>).span) pending.push([child, links]);
     }
   }
 }

@@ -63,6 +63,7 @@ function sessionOn(host: Host, options: OpenOptions): Session {
   return new Session(host, {
     database,
     cwd,
+    memory: options.memory,
     settings: Object.entries(settings),
     variables: Object.entries(variables),
     tables: Object.entries(tables),

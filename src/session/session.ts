@@ -2,6 +2,7 @@ import { userInfo } from 'node:os';
 import { type Catalog, DEFAULT_DATABASE, type TemporaryTables } from '../catalog';
 import { cancellation, HiveletError } from '../errors';
 import { cleanUpInterrupted } from '../errors/interruption';
+import { explainStackOverflow } from '../errors/limits';
 import { functionsOf } from '../functions/registry';
 import { parseStatement } from '../parser';
 import type { Statement } from '../parser/ast';
@@ -33,6 +34,8 @@ export interface SessionOptions extends BareOptions {
   readonly variables?: Iterable<readonly [name: string, value: string]>;
   /** As if they were SET, and so within the restrictions. */
   readonly clientSettings?: Iterable<readonly [key: string, value: string]>;
+  /** The memory budget, if the user chose one. A statement too long to plan within it is refused. */
+  readonly memory?: number;
   /** For a client who is not the owner of this process. */
   readonly restrictions?: Restrictions;
   /** Go on from where an earlier session with the same options left off, perhaps in another process. */
@@ -65,6 +68,7 @@ export class Session implements Connection {
   readonly bareTables: BareTables;
   readonly mayRunPrograms: boolean;
   private readonly variables: Variables;
+  private readonly memory: number | undefined;
   readonly user: string;
 
   constructor(
@@ -75,6 +79,7 @@ export class Session implements Connection {
     const paths = new Paths({ cwd, mounts, allowed: restrictions?.paths });
     const environment = restrictions?.environment === false ? undefined : process.env;
     this.user = user;
+    this.memory = options.memory;
     this.mayRunPrograms = restrictions?.programs ?? true;
     this.variables = new Variables({ ...options, user, cwd: paths.cwd, environment, tuning: restrictions?.tuning });
     if (options.saved) this.variables.restore(options.saved.variables);
@@ -102,7 +107,7 @@ export class Session implements Connection {
       if (options.signal?.aborted) throw cancellation();
       substitution = this.variables.substitute(written.text);
       const { text, unset } = substitution;
-      const statement = parseStatement(text);
+      const statement = parseStatement(text, this.memory);
       // A SET may name a variable that is set later.
       if (statement.kind !== 'set') for (const name of unset) notice(`${name} is not set, and stays as written`);
       if (isShellCommand(statement)) {
@@ -123,7 +128,7 @@ export class Session implements Connection {
     let substitution: Substitution | undefined;
     try {
       substitution = this.variables.substitute(written.text);
-      return parseStatement(substitution.text);
+      return parseStatement(substitution.text, this.memory);
     } catch (error) {
       throw placed(error, written, substitution);
     }
@@ -197,7 +202,8 @@ function runSql(statement: SqlStatement, run: StatementRun): Promise<Result> {
   return statement.kind === 'query' ? runQuery(statement, run) : runOther(statement, run);
 }
 
-function placed(error: unknown, written: ScriptStatement, substitution?: Substitution): unknown {
+function placed(thrown: unknown, written: ScriptStatement, substitution?: Substitution): unknown {
+  const error = explainStackOverflow(thrown);
   const span = error instanceof HiveletError ? error.details.span : undefined;
   return locate(error, written, span && (substitution?.writtenSpan(span) ?? span));
 }

@@ -29,6 +29,7 @@ export interface BudgetTerms {
 export class Budget implements MemoryPool {
   private readonly reservations: PageReservation[] = [];
 
+  private trackedArenas: Arena[] | undefined;
   private readonly batches = this.reserve('a batch');
 
   constructor(readonly terms: BudgetTerms) {}
@@ -41,9 +42,21 @@ export class Budget implements MemoryPool {
     return Atomics.load(this.terms.usedPages, 0) * PAGE_BYTES;
   }
 
-  /** It lasts until the end of the stage. */
+  /** It lasts until the end of the stage, unless it is released sooner. */
   arena(): Arena {
-    return new Arena(this.batches);
+    const arena = new Arena(this.batches);
+    this.trackedArenas?.push(arena);
+    return arena;
+  }
+
+  /** Adds to `arenas` each one that `build` asks for, so that they can be released when what it built is done. */
+  trackArenas<T>(arenas: Arena[], build: () => T): T {
+    this.trackedArenas = arenas;
+    try {
+      return build();
+    } finally {
+      this.trackedArenas = undefined;
+    }
   }
 
   reserve(holder: string): PageReservation {

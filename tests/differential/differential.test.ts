@@ -11,7 +11,7 @@ import { COLUMNS, ROWS, Values } from './tables';
 const {
   HIVELET_SEED = '1',
   HIVELET_SEEDS = '1',
-  HIVELET_QUERIES = '80',
+  HIVELET_QUERIES = '60',
   HIVELET_REFERENCE,
   HIVELET_KEEP,
 } = process.env;

@@ -31,8 +31,8 @@ test('flat chains stay flat', () => {
 });
 
 test('a chain that makes a deep tree has a limit', () => {
-  expect(parseExpression(chain(1000, String, ' + ')).kind).toBe('binary');
-  expect(failure(`select ${chain(10_000, String, ' + ')}`).kind).toBe('limit');
+  expect(parseStatement(`select f(${chain(1024, String, ' + ')})`).kind).toBe('query');
+  expect(failure(`select ${chain(1025, String, ' + ')}`).message).toContain('limit of 1,024 terms');
   expect(failure(`select 1 from ${chain(2000, (i) => `t${i}`, ', ')}`).kind).toBe('limit');
 });
 

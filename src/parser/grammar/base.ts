@@ -76,6 +76,8 @@ export abstract class Grammar extends EmbeddedActionsParser {
     this.expectations = new Expectations();
     const result = this.root(rule) as T;
     const [error] = this.errors;
+    // The grammar outlives the statement, whose tokens are larger than its tree.
+    this.input = [];
     if (error === undefined) return result;
     const index = tokens.indexOf(error.token);
     if (error.message) this.expectations.add(index < 0 ? tokens.length : index, error.message);

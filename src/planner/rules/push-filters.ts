@@ -10,6 +10,8 @@ import { mapSharedLastFirst, type Rule } from './rule';
 
 /** Substituting can double a term at each subquery that it passes, so a term this large stays where it is. */
 const MAX_GROWN_NODES = 200;
+/** In a long chain of subqueries, terms pile up as well as grow. This bounds all that grow at one step. */
+const MAX_MOVING_NODES = 1000;
 
 /** Moves each term of each condition as near to its tables as it can go. */
 export const pushFilters: Rule = (plan, context) => {
@@ -18,7 +20,10 @@ export const pushFilters: Rule = (plan, context) => {
   // A shared result need only hold the rows that one of its readers wants.
   const shared = mapSharedLastFirst(plan.shared, (tree, index) => {
     const wishes = pusher.wishes.get(index) ?? [[]];
-    return pusher.push(tree, wishes.some((terms) => terms.length === 0) ? [] : conjuncts(or(wishes.map(and))));
+    const wanted = or(wishes.map(and));
+    const wantsAll =
+      wishes.some((terms) => terms.length === 0) || (wishes.length > 1 && sizeOf(wanted) > MAX_MOVING_NODES);
+    return pusher.push(tree, wantsAll ? [] : conjuncts(wanted));
   });
   return { ...plan, shared, outputs };
 };
@@ -102,10 +107,15 @@ class FilterPusher {
       assignments.filter(({ expr }) => !isVolatile(expr)).map(({ column, expr }) => [column.id, expr]),
     );
     const defined = new Set(definitions.keys());
+    let room = MAX_MOVING_NODES;
     for (const term of terms) {
       const below = readsOnly(term, defined) ? substitute(term, definitions) : undefined;
-      if (!below || sizeOf(below) > Math.max(MAX_GROWN_NODES, sizeOf(term))) kept.push(term);
-      else moved.push(...conjuncts(foldConstants(below, this.context)));
+      const grownSize = below && sizeOf(below) > sizeOf(term) ? sizeOf(below) : 0;
+      if (!below || grownSize > Math.min(MAX_GROWN_NODES, room)) kept.push(term);
+      else {
+        room -= grownSize;
+        moved.push(...conjuncts(foldConstants(below, this.context)));
+      }
     }
     return { moved, kept };
   }

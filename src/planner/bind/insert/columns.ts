@@ -65,9 +65,10 @@ export function bindInsertedValues({ rows }: Values, listed: readonly TableColum
       return defaultOf(column, node.span, binder);
     // Hive reads the numbers as it would from a text file: 1.50 keeps its zero in a STRING, and 300 is no TINYINT.
     const digits = readsDigits(column.type) ? spelling(node) : undefined;
-    return digits === undefined || (isInteger(column.type) && /e/i.test(digits))
-      ? bindExpression(node, clause)
-      : literal(digits, STRING);
+    if (digits === undefined || (isInteger(column.type) && /e/i.test(digits))) return bindExpression(node, clause);
+    // Converting now spares a cast for each of what may be a million cells.
+    const fromText = castFunction(STRING, column.type);
+    return fromText ? literal(fromText(digits as never), column.type) : literal(digits, STRING);
   };
   const columns = listed.map(({ name, type }) => binder.ids.create(name, type));
   const cells = rows.map((row) =>

@@ -30,7 +30,7 @@ export function withCommonTables(ctes: readonly CommonTable[], statement: Node, 
       isBinding = true;
       const bound = renamed(bindRows(query, binder), columns);
       isBinding = false;
-      if (uses.get(lower(name)) === 1 || !nodesOf(bound.plan).some(isCostly)) return bound;
+      if (uses.get(lower(name)) === 1 || !isCostly(bound.plan)) return bound;
       const reader = share(bound.plan, binder);
       read = () => {
         const { plan, copyOf } = reader();
@@ -42,7 +42,13 @@ export function withCommonTables(ctes: readonly CommonTable[], statement: Node, 
   return binder;
 }
 
-const isCostly = ({ kind }: Plan): boolean => kind === 'aggregate' || kind === 'join';
+/** In a chain where each table reads the one before it twice, copies would double the plan at each link. */
+const MAX_COPIED_NODES = 200;
+
+function isCostly(plan: Plan): boolean {
+  const nodes = nodesOf(plan);
+  return nodes.length > MAX_COPIED_NODES || nodes.some(({ kind }) => kind === 'aggregate' || kind === 'join');
+}
 
 /** Has the plan computed once. Each call of the result reads it, under new columns. */
 export function share(
