@@ -21,13 +21,13 @@ const damaged = fc
   .tuple(object, fc.nat(30), oneOf('', ...'{}[]",:\\.0x'))
   .map(([text, at, mark]) => text.slice(0, at) + mark + text.slice(at + 1));
 
-test.each(['$.a', '$.ab', '$.a.b', '$.b.a.a'])(
+test.each(['$.a', '$.ab', '$.a.b', '$.b.a.a', '$.a[1]', '$.b[0].a', '$.a[0][0]'])(
   'get_json_object of %s gives the same on bytes as on strings',
   (path) => {
     const { call, vectorized } = bind('get_json_object', [{ type: STRING }, { type: STRING, constant: path }]);
-    const texts = fc.sample(fc.oneof(fc.option(object), object, cutInTwo, damaged), { seed: 1, numRuns: 2000 }).flat();
+    const texts = fc.sample(fc.oneof(fc.option(object), object, cutInTwo, damaged), { seed: 1, numRuns: 3000 }).flat();
     const expected = texts.map((text) => (text === null ? null : call(text, path)));
-    expect(expected.filter((result) => result !== null).length).toBeGreaterThan(10);
+    expect(expected.filter((result) => result !== null).length).toBeGreaterThan(5);
     for (const size of [3, texts.length]) {
       for (let start = 0; start < Math.min(texts.length, 100 * size); start += size) {
         const results = vectorized([vectorOf(STRING, texts.slice(start, start + size))], dirtyMemory);

@@ -1,25 +1,35 @@
 import { inputAddress, outputAddress } from '../../memory/addresses';
 import { ByteBuilder, byteSource } from '../../memory/bytes';
 import { kernel } from '../../memory/kernel';
+import { decodeText } from '../../memory/raw-bytes';
 import { STRING } from '../../types';
 import type { Value } from '../../types/values';
 import { TextVector } from '../../vectors';
 import type { ScalarBinding } from '../definition';
 
-/** A path of keys alone, within the kernel's bounds on their count and length. */
-const PATH_OF_KEYS = /^\$(\.[\w-]{1,127}){1,64}$/;
+/** A path of keys and indexes, within the kernel's bounds on their count and size. */
+const SIMPLE_PATH = /^\$(?=\.)(\.[\w-]{1,127}|\[\d{1,2}\]){1,64}$/;
+const INDEX_STEP = 128;
+
+/** The path as `kernel/scan/json-member.ts` takes it. */
+function stepsOf(path: string): Uint8Array {
+  const steps = Array.from(path.matchAll(/\.([\w-]+)|\[(\d+)/g), ([, key, index]) =>
+    key ? [key.length, ...Buffer.from(key)] : [INDEX_STEP + Number(index)],
+  );
+  return byteSource(Uint8Array.of(...steps.flat(), 0)).bytes;
+}
 
 /**
  * `get_json_object` over a column, for a constant path such as `$.user.name`. The kernel slices out the plain results,
- * and `extract`, which defines the function, is given the other rows.
+ * `respell` gives those of the other members that it found, and `extract`, which defines the function, has the last word.
  */
 export function memberKernel(
   path: Value | undefined,
   extract: (text: string, path: string) => string | null,
+  respell: (member: string) => string | null,
 ): ScalarBinding['vectorized'] {
-  if (typeof path !== 'string' || !PATH_OF_KEYS.test(path)) return undefined;
-  const keys = path.split('.').slice(1);
-  const steps = byteSource(`${keys.map((key) => String.fromCharCode(key.length) + key).join('')}\0`).bytes;
+  if (typeof path !== 'string' || !SIMPLE_PATH.test(path)) return undefined;
+  const steps = stepsOf(path);
   return ([argument], allocator) => {
     const texts = argument as TextVector;
     const { length } = texts;
@@ -41,7 +51,9 @@ export function memberKernel(
     for (let row = 0, leftover = 0; row < length; row++) {
       const start = results.length;
       if (leftover < leftoverCount && leftovers[leftover] === row) {
-        const result = extract(texts.get(row) as string, path);
+        const result = nulls[row]
+          ? extract(texts.get(row) as string, path)
+          : respell(decodeText(texts.bytes, starts[row], ends[row]));
         nulls[row] = result === null ? 1 : 0;
         results.text(result ?? '');
         leftover++;

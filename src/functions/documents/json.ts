@@ -77,7 +77,8 @@ export const jsonFunctions = [
         const compile = rememberLast(compilePath);
         const call = (text: string, path: string): string | null =>
           jsonToText(compile(path)(parseDocument(text) ?? null));
-        return { result: STRING, call, vectorized: memberKernel(args[1].constant, call) };
+        const vectorized = memberKernel(args[1].constant, call, (member) => jsonToText(parseLeadingJson(member)));
+        return { result: STRING, call, vectorized };
       }),
     ],
   }),
