@@ -2,7 +2,7 @@
 
 import { HiveletError, type Span } from '../errors';
 import { setting } from '../settings';
-import { type ListedFile, withOpenFile } from '../storage';
+import { type ListedFile, type OpenFile, withOpenFile } from '../storage';
 import { canonicalEncoding } from './decode';
 import type { FileClasses, FileFormat, SerdeTraits, TableDeclaration } from './format';
 import { formatOfFile, formatOfSpec, formats } from './registry';
@@ -106,8 +106,10 @@ export function declaredFiles(table: TableDeclaration): (file: Omit<ListedFile, 
   };
 }
 
-/** Of the specs that a table's files may have, with the declared one first, picks that of the format that was found. */
-export function matchingSpec(name: string, found: FileFormat, candidates: readonly FormatSpec[]): FormatSpec {
+/** Of the specs that a table's files may have, with the declared one first, picks the one that the file's bytes fit. */
+export async function matchingSpec(source: OpenFile, candidates: readonly FormatSpec[]): Promise<FormatSpec> {
+  const { name } = source;
+  const found = await formatOfFile(source, candidates.map(formatOfSpec));
   const declared = formatOfSpec(candidates[0]);
   const spec = candidates.find(({ kind }) => found.kinds.includes(kind));
   if (spec && found.load) return spec;
@@ -126,5 +128,5 @@ export async function checkFileFormat(file: ListedFile, table: TableDeclaration)
   if (file.size === 0) return;
   const declared = declaredFormat(table);
   const candidates = [declared.specOf(table), declared.standIn?.(table) ?? []].flat();
-  matchingSpec(file.name, await withOpenFile(file, formatOfFile), candidates);
+  await withOpenFile(file, (source) => matchingSpec(source, candidates));
 }

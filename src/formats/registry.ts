@@ -24,13 +24,28 @@ export function codeFor(spec: FormatSpec): Awaitable<FormatCode> {
   throw new Error(`there is no code for ${format.name}`);
 }
 
-/** The format that a file's first and last bytes show it to have. */
-export function formatOfBytes(head: Buffer, tail: Buffer): FileFormat {
-  return formats.find((format) => format.recognises(head, tail)) as FileFormat;
+/**
+ * The format that a file's first and last bytes show it to have. Text may start like any signature, as a row of Hive's
+ * `ORCL^A31.5` does. So a file is given the benefit of the doubt if it could have a format that its table expects.
+ */
+export function formatOfBytes(head: Buffer, tail: Buffer, expected: readonly FileFormat[] = []): FileFormat {
+  const couldBe = (format: FileFormat): boolean =>
+    format === text ? tail.at(-1) === LINE_FEED : format.recognises(head, tail);
+  const looksLikeText = head.every(isTextByte) && tail.every(isTextByte);
+  return (
+    expected.find(couldBe) ??
+    (looksLikeText ? text : (formats.find((format) => format.recognises(head, tail)) as FileFormat))
+  );
 }
 
-export async function formatOfFile(source: OpenFile): Promise<FileFormat> {
+export async function formatOfFile(source: OpenFile, expected?: readonly FileFormat[]): Promise<FileFormat> {
   const head = await readRange(source, 0, SIGNATURE_BYTES);
   const tail = await readRange(source, Math.max(0, source.size - SIGNATURE_BYTES), SIGNATURE_BYTES);
-  return formatOfBytes(head, tail);
+  return formatOfBytes(head, tail, expected);
 }
+
+const LINE_FEED = 10;
+/** Hive's three usual delimiters, the tab and the line ends. */
+const TEXT_CONTROLS = [1, 2, 3, 9, LINE_FEED, 13];
+
+const isTextByte = (byte: number): boolean => byte >= 0x20 || TEXT_CONTROLS.includes(byte);

@@ -76,7 +76,7 @@ test('other files are refused by name', async () => {
   const fields = fieldsOf('n:int');
   const file = await writeAs(spec, fields, [[1]]);
   expect(await failureOf(readAs(spec, fields, file.subarray(0, -3)))).toMatch(/not a whole Parquet file/);
-  expect(await failureOf(readAs(spec, fields, 'ORC\x11\0\0\0\0\0\0\0\0'))).toMatch(/is an ORC file/);
+  expect(await failureOf(readAs(spec, fields, 'ORC\x11\0\0\0\0\0\0\0\0'))).toMatch(/holds ORC/);
   expect(await failureOf(readAs(spec, fields, '1\n'))).toMatch(/is not a Parquet file/);
 });
 

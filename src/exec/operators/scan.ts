@@ -3,7 +3,7 @@ import { rowLimitUnder } from '../../errors/limits';
 import { type Literal, literal } from '../../expr/expr';
 import { matchingSpec } from '../../formats/declared';
 import { type FileReader, OPEN_ENDED, type Splits } from '../../formats/format';
-import { codeFor, formatOfFile } from '../../formats/registry';
+import { codeFor } from '../../formats/registry';
 import type { InputFile, ReadColumn } from '../../formats/spec';
 import type { TableScan } from '../../planner/physical';
 import { setting } from '../../settings';
@@ -57,10 +57,8 @@ async function divide(
   // An empty bucket is an empty file, whatever the format.
   if (listed.size === 0) return { file: listed, count: 0 };
   return withOpenFile({ ...listed, path: spool?.path ?? listed.path }, async (source) => {
-    const { candidates, name } = listed;
-    const file = candidates
-      ? { ...listed, format: matchingSpec(name, await formatOfFile(source), candidates) }
-      : listed;
+    const { candidates } = listed;
+    const file = candidates ? { ...listed, format: await matchingSpec(source, candidates) } : listed;
     const code = await codeFor(file.format);
     return { file, ...(await code.splits({ file, source, splitBytes, bounds })) };
   });
