@@ -1,5 +1,6 @@
 import { HiveletError } from '../errors';
 import { type Allocator, Arena, type Memory, PageAllocator } from '.';
+import { CHECKS_MEMORY } from './checks';
 import { heap, heapBuffer, kernel, thread } from './kernel';
 
 export const isInHeap = (array: Memory): boolean => array.buffer === heapBuffer;
@@ -24,14 +25,22 @@ class ThreadMemory extends PageAllocator {
 /** Pages outside any budget, for a thread's own buffers. */
 export const threadMemory = new ThreadMemory(new ArrayBuffer(0));
 
-/** More than the inputs of any one call. */
-const stagingArenas = Array.from({ length: 12 }, () => new Arena(threadMemory));
+/** Inputs are staged in turn, so this many can be in use at once. A test holds every kernel's signature to it. */
+export const MAX_KERNEL_ADDRESSES = 12;
+
+const stagingArenas = Array.from({ length: MAX_KERNEL_ADDRESSES }, () => new Arena(threadMemory));
 let staged = 0;
+
+function addressInHeap({ byteOffset, byteLength }: Memory): number {
+  if (CHECKS_MEMORY && byteLength > 0 && heap.isFree(byteOffset))
+    throw new Error(`address ${byteOffset} has been freed`);
+  return byteOffset;
+}
 
 /** The address of a kernel's input. One that lies outside the heap, such as a constant, is copied in for the call. */
 export function inputAddress(array: Memory | null): number {
   if (array === null) return 0;
-  if (isInHeap(array)) return array.byteOffset;
+  if (isInHeap(array)) return addressInHeap(array);
   const copy = stagingArenas[staged++ % stagingArenas.length].reset().bytes(array.byteLength);
   copy.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
   return copy.byteOffset;
@@ -40,20 +49,24 @@ export function inputAddress(array: Memory | null): number {
 /** The address of a kernel's output, which must come from an arena or a reservation. */
 export function outputAddress(array: Memory): number {
   if (!isInHeap(array)) throw new Error("a kernel's output lies outside the heap");
-  return array.byteOffset;
+  return addressInHeap(array);
 }
 
 // V8 copies and fills shared memory slowly, a word or an item at a time.
 
 export function copy<T extends Memory>(source: T, target: T, index = 0): T {
   if (source.length > 64 && isInHeap(source) && isInHeap(target)) {
-    kernel.copyMemory(target.byteOffset + index * target.BYTES_PER_ELEMENT, source.byteOffset, source.byteLength);
+    kernel.copyMemory(
+      addressInHeap(target) + index * target.BYTES_PER_ELEMENT,
+      addressInHeap(source),
+      source.byteLength,
+    );
   } else target.set(source as never, index);
   return target;
 }
 
 export function zeroed<T extends Memory>(array: T): T {
-  if (isInHeap(array)) kernel.fillMemory(array.byteOffset, 0, array.byteLength);
+  if (isInHeap(array)) kernel.fillMemory(addressInHeap(array), 0, array.byteLength);
   else new Uint8Array(array.buffer, array.byteOffset, array.byteLength).fill(0);
   return array;
 }

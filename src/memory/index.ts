@@ -1,3 +1,9 @@
+// All the rows of a statement lie in one shared heap, which the kernel and every thread can address (`./kernel`). It is
+// handed out as runs of pages (`./page-heap`), and each run has one owner, who frees it once. An operator's working set
+// comes from a **reservation**, which the budget counts. What lives for only one batch comes from an **arena**, which
+// forgets everything at once.
+import { CHECKS_MEMORY, poison } from './checks';
+
 export type Memory = Uint8Array | Int32Array | BigInt64Array | Float64Array;
 
 /** Hands out typed arrays whose contents are arbitrary: whoever needs zeros fills them in. */
@@ -85,6 +91,7 @@ export class Arena extends PageAllocator {
 
   reset(): this {
     while (this.chunks.length > 1) this.backing.free(this.chunks.shift() as Uint8Array);
+    if (CHECKS_MEMORY) poison(this.buffer, this.start, this.next - this.start);
     this.next = this.start;
     return this;
   }

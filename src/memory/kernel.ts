@@ -3,6 +3,7 @@ import type { instantiate } from '#kernel';
 import { packagePath } from '../assets';
 import { HiveletError } from '../errors';
 import { planAddressSpace } from './address-space';
+import { CHECKS_MEMORY, poison } from './checks';
 import { createPageTable, PageHeap, type PageTable } from './page-heap';
 
 // Node's type declarations leave WebAssembly out.
@@ -70,7 +71,9 @@ function onceOpen<T extends object>(create: (runtime: SharedRuntime) => T): T {
   return standIn;
 }
 
-export const heap = onceOpen(({ pages }) => new PageHeap(pages));
+export const heap = onceOpen(
+  ({ pages, memory }) => new PageHeap(pages, CHECKS_MEMORY ? poison.bind(null, memory.buffer) : undefined),
+);
 
 /** The build declares the functions of `../kernel`. One that is said to give a boolean gives 0 or 1. */
 type Kernel = Awaited<ReturnType<typeof instantiate>>;

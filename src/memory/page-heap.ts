@@ -11,7 +11,7 @@ export interface PageTable {
   readonly counters: Int32Array;
   /** The free runs of pages, in order, as pairs of start and end. */
   readonly gaps: Int32Array;
-  /** For the first page of each run in use, its length and its owner. */
+  /** For the first page of each run in use, its length and its owner. For any other page the length is 0. */
   readonly runs: Int32Array;
 }
 
@@ -31,7 +31,11 @@ export const pagesFor = (bytes: number): number => Math.max(1, Math.ceil(bytes /
  * for a garbage collector, and the lowest gap is filled first, so the process never grows past its high-water mark.
  */
 export class PageHeap {
-  constructor(private readonly shared: PageTable) {}
+  constructor(
+    private readonly shared: PageTable,
+    /** Called before a freed run can be handed out again. */
+    private readonly onFree?: (address: number, bytes: number) => void,
+  ) {}
 
   /** Gives the address of the new run, or -1 if no gap is long enough. */
   allocate(bytes: number, owner: number): number {
@@ -56,6 +60,16 @@ export class PageHeap {
     return this.locked(() => this.freeRun(address / PAGE_BYTES));
   }
 
+  isFree(address: number): boolean {
+    const { counters, gaps } = this.shared;
+    const page = address / PAGE_BYTES;
+    return this.locked(() => {
+      let gap = 0;
+      while (gap < 2 * counters[GAP_COUNT] && gaps[gap + 1] <= page) gap += 2;
+      return gap < 2 * counters[GAP_COUNT] && gaps[gap] <= page;
+    });
+  }
+
   /** Frees whatever an owner still holds, wherever it was left, and gives how many pages that was. */
   freeAllOf(owner: number): number {
     const { counters, gaps, runs, firstPage, endPage } = this.shared;
@@ -76,7 +90,10 @@ export class PageHeap {
 
   private freeRun(start: number): number {
     const { counters, gaps, runs } = this.shared;
+    if (!(runs[2 * start] > 0)) throw new Error(`no run of pages is in use at address ${start * PAGE_BYTES}`);
     const end = start + runs[2 * start];
+    runs[2 * start] = 0;
+    this.onFree?.(start * PAGE_BYTES, (end - start) * PAGE_BYTES);
     const gapsEnd = 2 * counters[GAP_COUNT];
     let next = 0;
     while (next < gapsEnd && gaps[next] < start) next += 2;
