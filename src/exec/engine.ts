@@ -5,7 +5,7 @@ import { maxBudget } from '../spill/budget';
 import { removeScratchFiles, ScratchFile, type ScratchPlace, scratchPrefix, sweepScratchFiles } from '../spill/scratch';
 import type { EngineOptions, Execution, ExecutionOptions } from './execution';
 import { PlanExecution } from './plan-execution';
-import { Crew } from './threads/crew';
+import { WorkerPool } from './threads/worker-pool';
 import { Workspace } from './workspace';
 
 // Every engine of a process shares one heap, whose pages are owned by job.
@@ -16,7 +16,7 @@ let jobsMade = 0;
 export class Engine {
   private readonly usedPages = new Int32Array(new SharedArrayBuffer(4));
   private readonly options: EngineOptions;
-  private crew: Crew;
+  private workers: WorkerPool;
   private readonly scratch: ScratchPlace;
   private readonly lastingFiles: ScratchFile[] = [];
   private hasSwept = false;
@@ -25,7 +25,7 @@ export class Engine {
 
   constructor(options: EngineOptions) {
     this.options = { ...options, threads: Math.min(options.threads, openHeap().maxThreads) };
-    this.crew = new Crew(this.options);
+    this.workers = new WorkerPool(this.options);
     this.scratch = { directory: options.spillDirectory, prefix: scratchPrefix(`${enginesMade++}`) };
   }
 
@@ -35,7 +35,7 @@ export class Engine {
 
   /** Says that this much is likely to be read soon, so that workers can start while the statement is being planned. */
   expect(bytes: number, context: QueryContext): void {
-    this.crew.prepareFor(bytes / setting(context, 'hivelet.piece.bytes'));
+    this.workers.prepareFor(bytes / setting(context, 'hivelet.piece.bytes'));
   }
 
   execute(plan: PhysicalPlan, context: QueryContext, options: ExecutionOptions = {}): Execution {
@@ -52,13 +52,13 @@ export class Engine {
     const end = (spilled: boolean): void => {
       this.running.delete(end);
       workspace.close();
-      this.crew.endJob(id);
+      this.workers.endJob(id);
       workspace.budget.freeAll();
       if (spilled) removeScratchFiles(scratch);
       this.watchExit();
     };
     return new PlanExecution(plan, workspace, options, {
-      crew: this.crew,
+      workers: this.workers,
       begin: () => {
         this.running.add(end);
         this.watchExit();
@@ -69,13 +69,13 @@ export class Engine {
 
   /** Ends the jobs that did not stop when they were cancelled. Any worker may be stuck in one, so all are replaced. */
   async abandonJobs(): Promise<void> {
-    await this.crew.close();
-    this.crew = new Crew(this.options);
+    await this.workers.close();
+    this.workers = new WorkerPool(this.options);
     for (const end of this.running) end(true);
   }
 
   close(): void {
-    this.crew.close();
+    this.workers.close();
     for (const file of this.lastingFiles.splice(0)) file.remove();
     this.watchExit();
   }

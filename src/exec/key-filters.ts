@@ -1,7 +1,7 @@
 import type { Column, Expr } from '../expr/expr';
 import { selectivity } from '../planner/estimate';
 import type { JoinSide, MapJoin, Operator } from '../planner/physical';
-import type { SharedTable } from './join/map-join';
+import type { SharedTable } from './join/shared-table';
 
 /** A join's held keys, on their way down its streamed side, to drop rows as early as they can. */
 export interface KeyFilter {
@@ -15,7 +15,7 @@ const USEFUL_SELECTIVITY = 0.5;
 
 export function keyFilterOf({ pairing: { streamed }, streamedKeyCount }: MapJoin, table: SharedTable): KeyFilter[] {
   const share = table.rows / streamedKeyCount;
-  const dropsUnmatched = streamed.loneRows === 'none' || streamed.loneRows === 'matched';
+  const dropsUnmatched = streamed.unpairedRows === 'none' || streamed.unpairedRows === 'matched';
   return dropsUnmatched && streamed.keys.length > 0 && share < USEFUL_SELECTIVITY
     ? [{ table, keys: streamed.keys, selectivity: share }]
     : [];
@@ -54,8 +54,11 @@ export function filterForParent(
   }
 }
 
-/** A filter on one side's keys holds for the other's too. A side whose lone rows count must keep its partners. */
+/**
+ * Moves a filter into one input of a join: onto that input's own columns or, failing that, from the other input's join
+ * keys onto its own. An outer join must still give its unmatched rows, so nothing is moved that could make or drop one.
+ */
 function filterForSide(filter: KeyFilter, side: JoinSide, other: JoinSide): KeyFilter | undefined {
-  const own = other.loneRows === 'none' ? renamed(filter, side.columns, side.columns) : undefined;
-  return own ?? (side.loneRows === 'none' ? renamed(filter, other.keys, side.keys) : undefined);
+  const own = other.unpairedRows === 'none' ? renamed(filter, side.columns, side.columns) : undefined;
+  return own ?? (side.unpairedRows === 'none' ? renamed(filter, other.keys, side.keys) : undefined);
 }

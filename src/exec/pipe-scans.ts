@@ -5,7 +5,7 @@ import type { Pipe } from '../sources/pipe';
 import type { Spool } from '../sources/spool';
 import { pieceBytesOf, planScan, type ScanSpec } from './operators/scan';
 import type { Pipeline } from './stage';
-import { PIECES_WORTH_A_WORKER } from './threads/crew';
+import { PIECES_WORTH_A_WORKER } from './threads/worker-pool';
 import { CANCELLED, type Workspace } from './workspace';
 
 export const isOpenEnded = ({ pieces }: Pipeline): boolean => pieces === OPEN_ENDED;

@@ -14,12 +14,12 @@ import { Scheduler, type StageRunner } from './scheduler';
 import type { ResultOf, SinkSpec, Stage } from './stage';
 import { StageControl } from './stage-control';
 import type { Stream } from './stream';
-import type { ChunkReceiver, Crew } from './threads/crew';
+import type { ChunkReceiver, WorkerPool } from './threads/worker-pool';
 import { CANCELLED, KILOBYTES_READ, type Notice, noStatistics, type Report, type Workspace } from './workspace';
 
 /** What a run needs of its engine. */
 export interface Host {
-  readonly crew: Crew;
+  readonly workers: WorkerPool;
   /** Must be matched by `end`. */
   begin(): void;
   end(spilled: boolean): void;
@@ -110,14 +110,14 @@ export class PlanExecution implements Execution, StageRunner {
     const pieces = pipelines.reduce((sum, pipeline) => sum + pipeline.pieces, 0);
     const { resumeAt } = this.options;
     const stage: Stage = { pipelines, sink, control: StageControl.create(resumeAt?.piece ?? 0, pieces), resumeAt };
-    if (!isSerial) this.host.crew.prepareFor(pieces);
+    if (!isSerial) this.host.workers.prepareFor(pieces);
     const control = new StageControl(stage.control, this.workspace.job.counters);
     // The workers scan a spool while this thread fills it.
-    const chore = async (): Promise<void> => control.endWith((await this.pipeScans.counted(pipelines))[0].pieces - 1);
-    const outcomes = await this.host.crew.run(stage, this.workspace, {
+    const prepare = async (): Promise<void> => control.endWith((await this.pipeScans.counted(pipelines))[0].pieces - 1);
+    const outcomes = await this.host.workers.run(stage, this.workspace, {
       isShared: !isSerial && pieces > 1,
       receive,
-      chore: pipelines.some(isOpenEnded) ? chore : undefined,
+      prepare: pipelines.some(isOpenEnded) ? prepare : undefined,
     });
     for (const release of releases) release();
     this.record(outcomes.map(({ report }) => report));
@@ -177,7 +177,7 @@ export class PlanExecution implements Execution, StageRunner {
     if (this.options.signal?.aborted) this.cancel();
     // Workers start now, so that they are ready by the time that the large table is reached.
     const stopsEarly = this.plan.mode === 'fetch' && this.plan.operators.some((op) => op.kind === 'limit');
-    if (!stopsEarly) this.host.crew.prepareFor(this.inputBytes / pieceBytesOf(this.workspace));
+    if (!stopsEarly) this.host.workers.prepareFor(this.inputBytes / pieceBytesOf(this.workspace));
   }
 
   private end(): void {

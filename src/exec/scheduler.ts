@@ -15,7 +15,8 @@ import { keyRanges, type Run } from '../spill/merge';
 import { piecesOfStates } from './aggregate/group-by';
 import { unite } from './hash/partitions';
 import { sortedColumnsOf } from './join/common-join';
-import { buildSharedTable, freeSharedTable, LONE_ROWS_PER_PIECE, partitionBitsFor } from './join/map-join';
+import { partitionBitsFor, UNPAIRED_ROWS_PER_PIECE } from './join/map-join';
+import { freeSharedTable, planSharedTable } from './join/shared-table';
 import { filterForParent, type KeyFilter, keyFilterOf } from './key-filters';
 import { typesOf } from './operator';
 import { planScan } from './operators/scan';
@@ -256,8 +257,8 @@ export class Scheduler {
       id,
       pairing.held.columns,
     );
-    const table = buildSharedTable(op, held, workspace);
-    if (!table) {
+    const shared = planSharedTable(op, held, workspace);
+    if (!shared) {
       const bits = partitionBitsFor(op, held, workspace);
       const deal = async (rows: Stream, side: 'held' | 'streamed'): Promise<Block[][]> =>
         unite(await runner.run(rows, { kind: 'partition', id, side: pairing[side], bits }));
@@ -269,14 +270,16 @@ export class Scheduler {
       );
     }
 
+    const { table, build } = shared;
+    await this.collect(build, id, []);
     const streamed = await this.openParent(op, demand, 0, keyFilterOf(op, table));
-    const pieces = pairing.held.loneRows === 'none' ? 0 : Math.ceil(table.rows / LONE_ROWS_PER_PIECE);
-    const lone = streamOf({ kind: 'loneHeldRows', op, table, countAs: id }, pieces, () =>
+    const pieces = pairing.held.unpairedRows === 'none' ? 0 : Math.ceil(table.rows / UNPAIRED_ROWS_PER_PIECE);
+    const unpaired = streamOf({ kind: 'unpairedHeldRows', op, table, countAs: id }, pieces, () =>
       freeSharedTable(table, workspace),
     );
     return concatenate([
       andThen(streamed, { kind: 'probe', op, table, countAs: id }),
-      { ...lone, pipelines: lone.pipelines.map((pipeline) => ({ ...pipeline, waitsForEarlier: true })) },
+      { ...unpaired, pipelines: unpaired.pipelines.map((pipeline) => ({ ...pipeline, waitsForEarlier: true })) },
     ]);
   }
 

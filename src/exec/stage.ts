@@ -17,13 +17,13 @@ import type { FetchPosition } from './execution';
 import { CommonJoinSource, type CommonJoinSpec } from './join/common-join';
 import {
   keyFilterStep,
-  loneHeldRowsSource,
   type PartitionedJoinSpec,
   partitionedJoinSource,
   partitionSink,
   probeStep,
-  type SharedTable,
+  unpairedHeldRowsSource,
 } from './join/map-join';
+import { type BuildSpec, buildSource, type SharedTable } from './join/shared-table';
 import type { Sink, Source, Step } from './operator';
 import { type Chunk, DeliverSink, type DeliverSpec } from './operators/deliver';
 import { generateStep } from './operators/generate';
@@ -64,6 +64,7 @@ export type SourceSpec =
   | SortedSpec
   | CommonJoinSpec
   | PartitionedJoinSpec
+  | BuildSpec
   | ScriptSpec
   | { readonly kind: 'values'; readonly op: ValuesScan }
   | {
@@ -73,7 +74,7 @@ export type SourceSpec =
       readonly pieces: readonly Block[][];
     }
   | { readonly kind: 'groups'; readonly op: GroupBy; readonly pieces: readonly Block[][] }
-  | { readonly kind: 'loneHeldRows'; readonly op: MapJoin; readonly table: SharedTable };
+  | { readonly kind: 'unpairedHeldRows'; readonly op: MapJoin; readonly table: SharedTable };
 
 export type RowOperator =
   FilterOperator | SelectOperator | ExpandOperator | GenerateOperator | GroupBy | WindowOperator;
@@ -124,8 +125,10 @@ export function createSource(spec: SourceSpec, { workspace, control, progress }:
       return new CommonJoinSource(spec, workspace);
     case 'partitionedJoin':
       return partitionedJoinSource(spec, workspace);
-    case 'loneHeldRows':
-      return loneHeldRowsSource(spec.op, spec.table, workspace);
+    case 'buildTable':
+      return buildSource(spec, workspace);
+    case 'unpairedHeldRows':
+      return unpairedHeldRowsSource(spec.op, spec.table, workspace);
     case 'script':
       return scriptSource(spec, workspace);
   }

@@ -3,30 +3,39 @@
 import { intAt, isNull, setInt } from './arrays';
 
 const END = -1;
+const SKIPPED = -2;
 
 /** Two bits of one word, chosen by the hash's high bits; its low bits choose the word. */
 function filterBits(hash: i32): i32 {
   return (1 << (hash >>> 27)) | (1 << (hash >>> 22));
 }
 
-/** Links `count` rows from `start` on, but for those flagged in `skipped`. Backwards, so each chain is in row order. */
-export function linkRows(
-  heads: usize,
-  filter: usize,
-  links: usize,
-  mask: i32,
-  start: i32,
-  count: i32,
-  hashes: usize,
-  skipped: usize,
-): void {
+/** Notes the hashes of `count` rows from `start` on. A row flagged in `skipped` will be in no chain. */
+export function noteHashes(links: usize, start: i32, count: i32, hashes: usize, skipped: usize): void {
+  for (let i = 0; i < count; i++) {
+    setInt(links, 2 * (start + i), intAt(hashes, i));
+    setInt(links, 2 * (start + i) + 1, isNull(skipped, i) ? SKIPPED : END);
+  }
+}
+
+/** Lists the rows from `start` up to `end` whose hash has `partBits` under `partMask`, and gives their count. */
+export function listRowsOfPart(links: usize, start: i32, end: i32, partMask: i32, partBits: i32, out: usize): i32 {
+  let kept = 0;
+  for (let row = start; row < end; row++) {
+    setInt(out, kept, row);
+    kept += i32((intAt(links, 2 * row) & partMask) === partBits) & i32(intAt(links, 2 * row + 1) !== SKIPPED);
+  }
+  return kept;
+}
+
+/** Puts each row at the head of its chain. It goes backwards, so that a chain is in row order. */
+export function linkRows(heads: usize, filter: usize, links: usize, mask: i32, rows: usize, count: i32): void {
   for (let i = count - 1; i >= 0; i--) {
-    if (isNull(skipped, i)) continue;
-    const hash = intAt(hashes, i);
+    const row = intAt(rows, i);
+    const hash = intAt(links, 2 * row);
     const word = hash & (mask >> 2);
-    setInt(links, 2 * (start + i), hash);
-    setInt(links, 2 * (start + i) + 1, intAt(heads, hash & mask));
-    setInt(heads, hash & mask, start + i);
+    setInt(links, 2 * row + 1, intAt(heads, hash & mask));
+    setInt(heads, hash & mask, row);
     setInt(filter, word, intAt(filter, word) | filterBits(hash));
   }
 }

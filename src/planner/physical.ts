@@ -97,12 +97,12 @@ export interface ReduceSink extends Node<'reduceSink'> {
 }
 
 /** Which of one side's rows a join gives on their own. `marked` is all of them, with a BOOLEAN for having a match. */
-export type LoneRows = 'none' | 'unmatched' | 'matched' | 'marked';
+export type UnpairedRows = 'none' | 'unmatched' | 'matched' | 'marked';
 
 export interface JoinSide {
   readonly columns: readonly Column[];
   readonly keys: readonly Column[];
-  readonly loneRows: LoneRows;
+  readonly unpairedRows: UnpairedRows;
 }
 
 /** A join of two sides, of which one is held and the other streams past it. Either may be the query's left side. */
@@ -115,7 +115,7 @@ export interface Pairing {
   readonly nullSafe: readonly boolean[];
   /** What a pair with equal keys must also satisfy. */
   readonly residual: Expr;
-  /** Whether matching pairs are rows of the result. If so, lone rows are padded with NULLs. */
+  /** Whether matching pairs are rows of the result. If so, unmatched rows are padded with NULLs. */
   readonly pairs: boolean;
   /** Of the sides' columns and the mark, those that it gives. */
   readonly output: readonly Column[];

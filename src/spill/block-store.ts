@@ -41,7 +41,7 @@ export class BlockStore {
     const writer = new BlockWriter(batches, this.staging.reset());
     const { rows, size: bytes } = writer;
     if (place === 'memory' || (place === 'anywhere' && this.budget.canKeep(bytes))) {
-      const block = { rows, bytes, file: IN_MEMORY, offset: this.budget.allocate(bytes, this.holder) };
+      const block = this.allocate(writer);
       writer.writeTo(this.pagesOf(block));
       return block;
     }
@@ -51,14 +51,14 @@ export class BlockStore {
     return { rows, bytes, offset: this.scratch.append(staged), file: this.scratch.descriptor };
   }
 
+  /** A block in memory, still to be written through `pagesOf`. */
+  allocate({ rows, size }: Pick<BlockWriter, 'rows' | 'size'>): Block {
+    return { rows, bytes: size, file: IN_MEMORY, offset: this.budget.allocate(size, this.holder) };
+  }
+
   /** Keeps rows that are already text. `pagesOf` gives them back. */
   putBytes(bytes: Uint8Array, rows: number): Block {
-    const block = {
-      rows,
-      bytes: bytes.length,
-      file: IN_MEMORY,
-      offset: this.budget.allocate(bytes.length, this.holder),
-    };
+    const block = this.allocate({ rows, size: bytes.length });
     copy(bytes, this.pagesOf(block));
     return block;
   }

@@ -38,13 +38,13 @@ export class ChunkedJoin {
     private readonly memory: JoinMemory,
     private readonly chunkRows = Number.POSITIVE_INFINITY,
   ) {
-    this.matched = zeroed(memory.flags.bytes(prober.pairing.held.loneRows === 'none' ? 0 : held.length));
+    this.matched = zeroed(memory.flags.bytes(prober.pairing.held.unpairedRows === 'none' ? 0 : held.length));
   }
 
   /** May be called many times, each with more of the streamed side. */
   *stream(streamed: Rows): Generator<Batch> {
     if (streamed.length === 0) return;
-    if (this.held.length === 0 && this.prober.pairing.streamed.loneRows === 'none') return;
+    if (this.held.length === 0 && this.prober.pairing.streamed.unpairedRows === 'none') return;
     let flags: Uint8Array | undefined;
     for (const { table, isLast } of this.chunks()) {
       if (!isLast) flags ??= zeroed(this.memory.flags.bytes(streamed.length));
@@ -59,7 +59,7 @@ export class ChunkedJoin {
 
   *finish(): Generator<Batch> {
     if (this.matched.length > 0) {
-      for (const { table } of this.chunks()) yield* this.prober.loneHeldRows(table, 0, table.index.rows);
+      for (const { table } of this.chunks()) yield* this.prober.unpairedHeldRows(table, 0, table.index.rows);
     }
     this.memory.tables.release();
     this.memory.flags.release();

@@ -126,7 +126,7 @@ export class CommonJoinSource implements Source {
       return;
     }
 
-    // Whether a row is lone is judged by flags that last for the whole group, so no emit can find a side wrongly empty.
+    // Whether a row has a match is judged by flags that last for the whole group, so no emit can find a side wrongly empty.
     const join = this.lastJoin(yield* this.joinHeld(this.held.map((rows) => this.withSameKey(rows))));
     for (const rows of rowsWithKey(cursors[last], key)) {
       for (let at = 0; at < rows.length; at += this.emitInterval) {

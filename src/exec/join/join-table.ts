@@ -1,12 +1,10 @@
-import type { Allocator, Arena } from '../../memory';
+import type { Allocator } from '../../memory';
 import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
-import type { Vector } from '../../vectors';
+import type { NullMask } from '../../vectors';
 import type { Batch } from '../../vectors/batch';
-import { combinedNulls } from '../../vectors/kernels';
-import { hashRows } from '../hash/hash-rows';
 
-const HASHING_ROWS = 16_384;
+const LINKING_ROWS = 16_384;
 
 const bucketCount = (rows: number): number => 2 ** Math.ceil(Math.log2(Math.max(32, 1.5 * rows)));
 
@@ -34,26 +32,34 @@ export class JoinIndex {
     this.links = memory.subarray(1.25 * buckets);
   }
 
-  /** A row with a NULL in one of the `nullRejecting` keys is left out: it matches nothing. */
-  build(keys: readonly Vector[], nullRejecting: readonly Vector[], arena: Arena): void {
-    const { heads, links, filter } = this;
-    kernel.fillMemory(outputAddress(heads), 0xff, heads.byteLength);
-    zeroed(filter);
-    for (let end = this.rows; end > 0; end -= HASHING_ROWS) {
-      const start = Math.max(0, end - HASHING_ROWS);
-      const slice = (key: Vector): Vector => key.slice(start, end);
-      const hashes = hashRows(keys.map(slice), end - start, arena.reset());
-      const skipped = combinedNulls(nullRejecting.map(slice), arena);
-      kernel.linkRows(
-        outputAddress(heads),
-        outputAddress(filter),
-        outputAddress(links),
-        heads.length - 1,
-        start,
-        end - start,
-        outputAddress(hashes),
-        inputAddress(skipped),
+  // An index is cleared, then given the hashes of all its rows, and then linked.
+
+  clear(): void {
+    kernel.fillMemory(outputAddress(this.heads), 0xff, this.heads.byteLength);
+    zeroed(this.filter);
+  }
+
+  /** A row that is flagged in `skipped` matches nothing. */
+  noteHashes(firstRow: number, hashes: Int32Array, skipped: NullMask): void {
+    kernel.noteHashes(outputAddress(this.links), firstRow, hashes.length, inputAddress(hashes), inputAddress(skipped));
+  }
+
+  /** Links the rows of one of `parts` ranges of the filter's words. Each range has buckets of its own too. */
+  link(part: number, parts: number, scratch: Allocator): void {
+    const { heads, filter } = this;
+    const links = outputAddress(this.links);
+    const words = filter.length / parts;
+    const rows = outputAddress(scratch.int32s(Math.min(this.rows, LINKING_ROWS)));
+    for (let end = this.rows; end > 0; end -= LINKING_ROWS) {
+      const count = kernel.listRowsOfPart(
+        links,
+        Math.max(0, end - LINKING_ROWS),
+        end,
+        (parts - 1) * words,
+        part * words,
+        rows,
       );
+      kernel.linkRows(outputAddress(heads), outputAddress(filter), links, heads.length - 1, rows, count);
     }
   }
 

@@ -1,71 +1,18 @@
+// A hash join. One input is **held**: built into a table. The other is **streamed** past it, and probes it.
 import type { Column } from '../../expr/expr';
-import { zeroed } from '../../memory/addresses';
-import { heapBuffer } from '../../memory/kernel';
 import type { JoinSide, MapJoin } from '../../planner/physical';
-import { type Block, bytesIn, isInMemory, rowsIn } from '../../spill/block-store';
+import { type Block, rowsIn } from '../../spill/block-store';
 import { BatchBuilder } from '../../vectors/batch-builder';
 import { hashRows } from '../hash/hash-rows';
 import { Partitions } from '../hash/partitions';
 import { atOnce, type Sink, type Source, type Step, typesOf } from '../operator';
 import type { Workspace } from '../workspace';
 import { ChunkedJoin, joinMemory, type Rows } from './chunked-join';
-import { JoinIndex, type JoinTable } from './join-table';
 import { keyPositionsOf, Prober } from './prober';
-
-/** A join table in the shared heap. */
-export interface SharedTable {
-  readonly block: Block;
-  readonly rows: number;
-  /** Where its index lies, followed by its `matched` flags. */
-  readonly indexOffset: number;
-}
+import { attach, indexOf, type SharedTable, tableBytes } from './shared-table';
 
 /** Held rows are given to threads in pieces of this many. */
-export const LONE_ROWS_PER_PIECE = 65_536;
-
-const indexBytes = (rows: number): number => 4 * JoinIndex.lengthFor(rows) + rows;
-
-function indexOf({ indexOffset, rows }: SharedTable): JoinIndex {
-  return new JoinIndex(new Int32Array(heapBuffer, indexOffset, JoinIndex.lengthFor(rows)), rows);
-}
-
-function attach(shared: SharedTable, op: MapJoin, workspace: Workspace): JoinTable {
-  const { block, rows, indexOffset } = shared;
-  return {
-    batch: workspace.store(op.id).get(block, typesOf(op.pairing.held.columns), workspace.arena()),
-    index: indexOf(shared),
-    matched: new Uint8Array(heapBuffer, indexOffset + indexBytes(rows) - rows, rows),
-  };
-}
-
-/** Makes one table of the held blocks and frees them, if the budget has room for it. */
-export function buildSharedTable(op: MapJoin, blocks: readonly Block[], workspace: Workspace): SharedTable | undefined {
-  const { budget } = workspace;
-  const [rows, bytes] = [rowsIn(blocks), bytesIn(blocks)];
-  const isSmall = bytes < 2 ** 16 && !budget.terms.refuseAll;
-  const fits = blocks.every(isInMemory) && bytes < 2 ** 30 && budget.canKeep(Math.max(bytes, indexBytes(rows)));
-  if (!isSmall && !fits) return undefined;
-
-  const store = workspace.store(op.id);
-  const prober = new Prober(op.pairing, workspace);
-  const arena = workspace.arena();
-  const block = store.put(
-    [...blocks.map((part) => store.get(part, prober.heldTypes, arena)), prober.trailer],
-    'memory',
-  );
-  store.free(blocks);
-  const shared = { block, rows, indexOffset: budget.allocate(indexBytes(rows), op.id) };
-  const table = attach(shared, op, workspace);
-  prober.buildIndex(table.index, table.batch);
-  zeroed(table.matched);
-  workspace.statisticsOf(op.id).peakBytes += block.bytes + indexBytes(rows);
-  return shared;
-}
-
-export function freeSharedTable({ block, indexOffset }: SharedTable, { budget }: Workspace): void {
-  budget.free(block.offset);
-  budget.free(indexOffset);
-}
+export const UNPAIRED_ROWS_PER_PIECE = 65_536;
 
 export function probeStep(op: MapJoin, shared: SharedTable, workspace: Workspace): Step {
   const table = attach(shared, op, workspace);
@@ -73,11 +20,11 @@ export function probeStep(op: MapJoin, shared: SharedTable, workspace: Workspace
   return { push: (batch) => prober.probe(table, batch) };
 }
 
-export function loneHeldRowsSource(op: MapJoin, shared: SharedTable, workspace: Workspace): Source {
+export function unpairedHeldRowsSource(op: MapJoin, shared: SharedTable, workspace: Workspace): Source {
   const table = attach(shared, op, workspace);
   const prober = new Prober(op.pairing, workspace);
-  const startOf = (piece: number): number => Math.min(shared.rows, piece * LONE_ROWS_PER_PIECE);
-  return { read: (piece) => prober.loneHeldRows(table, startOf(piece), startOf(piece + 1)) };
+  const startOf = (piece: number): number => Math.min(shared.rows, piece * UNPAIRED_ROWS_PER_PIECE);
+  return { read: (piece) => prober.unpairedHeldRows(table, startOf(piece), startOf(piece + 1)) };
 }
 
 /** Drops, early in the streamed side, rows that a later join will not match. It gives up if it drops too few. */
@@ -88,7 +35,7 @@ export function keyFilterStep(
   workspace: Workspace,
 ): Step {
   const index = indexOf(shared);
-  const positions = keyPositionsOf({ columns: input, keys, loneRows: 'none' });
+  const positions = keyPositionsOf({ columns: input, keys, unpairedRows: 'none' });
   const arena = workspace.arena();
   let [seen, kept] = [0, 0];
   return {
@@ -110,7 +57,7 @@ const DEALING_BYTES = 8 * 2 ** 20;
 export function partitionBitsFor(op: MapJoin, held: readonly Block[], { budget }: Workspace): number {
   if (op.pairing.held.keys.length === 0) return 0;
   const share = budget.limit / 8 / budget.terms.threads;
-  return Math.max(3, Math.min(9, Math.ceil(Math.log2((bytesIn(held) + indexBytes(rowsIn(held))) / share))));
+  return Math.max(3, Math.min(9, Math.ceil(Math.log2(tableBytes(held) / share))));
 }
 
 export function partitionSink(id: string, side: JoinSide, bits: number, workspace: Workspace): Sink<Block[][]> {

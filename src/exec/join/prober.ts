@@ -6,8 +6,8 @@ import { kernel } from '../../memory/kernel';
 import type { JoinSide, Pairing } from '../../planner/physical';
 import { BOOLEAN, type DataType } from '../../types';
 import { ConstantVector, gatherFlags, gatherInt32s, Int32Vector } from '../../vectors';
-import { Batch, type BatchColumn, rowsFlagged } from '../../vectors/batch';
-import { setFlags } from '../../vectors/kernels';
+import { BATCH_ROWS, Batch, type BatchColumn, rowsFlagged } from '../../vectors/batch';
+import { combinedNulls, setFlags } from '../../vectors/kernels';
 import { findUnequal } from '../hash/equal-rows';
 import { hashRows } from '../hash/hash-rows';
 import { typesOf } from '../operator';
@@ -58,18 +58,30 @@ export class Prober {
     return Batch.fromRows(this.heldTypes, rows);
   }
 
+  /** A row with a NULL key matches nothing, unless that key is compared by `<=>`. */
+  hashHeldRows(index: JoinIndex, held: Batch, firstRow: number): void {
+    for (let start = 0; start < held.length; start += BATCH_ROWS) {
+      const arena = this.roundArena.reset();
+      const rows = held.pick(this.heldKeys).slice(start, Math.min(held.length, start + BATCH_ROWS));
+      const keys = rows.vectors();
+      const skipped = combinedNulls(
+        keys.filter((_, key) => !this.pairing.nullSafe[key]),
+        arena,
+      );
+      index.noteHashes(firstRow + start, hashRows(keys, rows.length, arena), skipped);
+    }
+  }
+
+  /** Builds a whole index on this thread. */
   buildIndex(index: JoinIndex, held: Batch): void {
-    const keys = held.pick(this.heldKeys).vectors();
-    index.build(
-      keys,
-      keys.filter((_, key) => !this.pairing.nullSafe[key]),
-      this.roundArena,
-    );
+    index.clear();
+    this.hashHeldRows(index, held.slice(0, index.rows), 0);
+    index.link(0, 1, this.roundArena.reset());
   }
 
   /**
    * When the held rows fill several tables, a batch is probed against each in turn. `matched` then carries what is known
-   * of its rows from one to the next, and they can only be judged lone at the last.
+   * of its rows from one to the next, and only the last can tell that a row has no match.
    */
   *probe(table: JoinTable, batch: Batch, matched?: Uint8Array, isLastTable = true): Generator<Batch> {
     const { pairs, streamed } = this.pairing;
@@ -91,23 +103,23 @@ export class Prober {
       judged = next ?? batch.length;
       if (this.needsOneMatch && next !== undefined && flags[next]) candidates.skipCurrentRow();
     } while (candidates.currentRow !== undefined);
-    if (isLastTable && !pairs && streamed.loneRows !== 'none') yield this.loneRows('streamed', batch, flags);
+    if (isLastTable && !pairs && streamed.unpairedRows !== 'none') yield this.unpairedRows('streamed', batch, flags);
   }
 
   /** The held rows in a range that the join gives on their own. Only once every streamed row has been probed. */
-  *loneHeldRows(table: JoinTable, start: number, end: number): Generator<Batch> {
-    for (let from = start; from < end && this.pairing.held.loneRows !== 'none'; from += this.batchRows) {
+  *unpairedHeldRows(table: JoinTable, start: number, end: number): Generator<Batch> {
+    for (let from = start; from < end && this.pairing.held.unpairedRows !== 'none'; from += this.batchRows) {
       const until = Math.min(end, from + this.batchRows);
-      yield this.loneRows('held', table.batch.slice(from, until), table.matched.subarray(from, until));
+      yield this.unpairedRows('held', table.batch.slice(from, until), table.matched.subarray(from, until));
     }
   }
 
   private get padsStreamedRows(): boolean {
-    return this.pairing.pairs && this.pairing.streamed.loneRows !== 'none';
+    return this.pairing.pairs && this.pairing.streamed.unpairedRows !== 'none';
   }
 
   private get needsOneMatch(): boolean {
-    return !this.pairing.pairs && this.pairing.held.loneRows === 'none';
+    return !this.pairing.pairs && this.pairing.held.unpairedRows === 'none';
   }
 
   /** Where only the fact of a match counts, a row's first candidate usually settles it, however often its key repeats. */
@@ -146,8 +158,8 @@ export class Prober {
   }
 
   private record({ streamed, held }: Pairs, { matched }: JoinTable, flags: Uint8Array): void {
-    if (this.pairing.streamed.loneRows !== 'none') setFlags(flags, streamed);
-    if (this.pairing.held.loneRows !== 'none') setFlags(matched, held);
+    if (this.pairing.streamed.unpairedRows !== 'none') setFlags(flags, streamed);
+    if (this.pairing.held.unpairedRows !== 'none') setFlags(matched, held);
   }
 
   /** Pairs each unmatched streamed row from `start` up to `end` with the row of NULLs, keeping the streamed rows' order. */
@@ -189,16 +201,18 @@ export class Prober {
     return left.beside(table.batch.take(held, arena).columns);
   }
 
-  private loneRows(side: 'held' | 'streamed', batch: Batch, matched: Uint8Array): Batch {
+  private unpairedRows(side: 'held' | 'streamed', batch: Batch, matched: Uint8Array): Batch {
     const arena = this.roundArena.reset();
     const { held, streamed } = this.pairing;
-    const { loneRows } = this.pairing[side];
+    const { unpairedRows } = this.pairing[side];
     const rows =
-      loneRows === 'marked' ? batch : batch.take(rowsFlagged(matched, loneRows === 'matched' ? 1 : 0, arena), arena);
+      unpairedRows === 'marked'
+        ? batch
+        : batch.take(rowsFlagged(matched, unpairedRows === 'matched' ? 1 : 0, arena), arena);
     const nulls = ({ columns }: JoinSide): BatchColumn[] =>
       columns.map(({ type }) => new ConstantVector(type, null, rows.length, arena));
     const columns = side === 'held' ? [...nulls(streamed), ...rows.columns] : [...rows.columns, ...nulls(held)];
-    if (loneRows === 'marked') columns.push(new Int32Vector(BOOLEAN, Int32Array.from(matched)));
+    if (unpairedRows === 'marked') columns.push(new Int32Vector(BOOLEAN, Int32Array.from(matched)));
     return new Batch(rows.length, columns).pick(this.outputPositions);
   }
 }

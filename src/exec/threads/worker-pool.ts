@@ -22,12 +22,12 @@ export const PIECES_WORTH_A_WORKER = 16;
 /** By this time a statement has loaded most of the code that it needs. */
 const START_MILLISECONDS = 50;
 
-interface Duty {
+interface StageOptions {
   /** Whether workers may take part. */
   readonly isShared: boolean;
   readonly receive: ChunkReceiver;
   /** What the main thread has to do before it takes part itself. */
-  readonly chore?: () => Promise<void>;
+  readonly prepare?: () => Promise<void>;
 }
 
 interface RunningStage {
@@ -35,14 +35,14 @@ interface RunningStage {
   readonly receive: ChunkReceiver;
   readonly outcomes: Outcome[];
   crash?: Error;
-  choreFailure?: Error;
+  preparationFailure?: Error;
   wake?: () => void;
 }
 
 let workersMade = 0;
 
 /** The main thread and its workers. All of them run the same stage, each taking the next piece when it is free. */
-export class Crew {
+export class WorkerPool {
   private workers: Worker[] = [];
   private readonly running = new Map<number, RunningStage>();
   private stagesStarted = 0;
@@ -78,9 +78,9 @@ export class Crew {
   }
 
   /** Gives the outcome of each thread that took part. */
-  async run(stage: Stage, workspace: Workspace, { isShared, receive, chore }: Duty): Promise<Outcome[]> {
+  async run(stage: Stage, workspace: Workspace, { isShared, receive, prepare }: StageOptions): Promise<Outcome[]> {
     if (!isShared || this.workers.length === 0) {
-      await chore?.();
+      await prepare?.();
       return [await runStage(stage, workspace, receive)];
     }
     const { job } = workspace;
@@ -90,8 +90,8 @@ export class Crew {
     for (const worker of this.workers) worker.ref();
     this.broadcast({ kind: 'stage', stageId, job, stage });
 
-    await chore?.().catch((error) => {
-      running.choreFailure = error;
+    await prepare?.().catch((error) => {
+      running.preparationFailure = error;
       Atomics.store(job.counters, CANCELLED, 1);
     });
     const own = await runStage(stage, workspace, receive);
@@ -103,7 +103,7 @@ export class Crew {
     }
     this.running.delete(stageId);
     if (this.running.size === 0) for (const worker of this.workers) worker.unref();
-    const failure = running.crash ?? running.choreFailure;
+    const failure = running.crash ?? running.preparationFailure;
     if (failure) throw failure;
     return [own, ...running.outcomes];
   }

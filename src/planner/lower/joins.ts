@@ -5,7 +5,7 @@ import { BINARY } from '../../types';
 import { layoutOf } from '../../vectors';
 import type { Estimator } from '../estimate';
 import { type KeyPair, splitCondition } from '../join-keys';
-import type { JoinInput, LoneRows, Operator, Pairing } from '../physical';
+import type { JoinInput, Operator, Pairing, UnpairedRows } from '../physical';
 import type { Join, JoinKind, Plan, Scan } from '../plan';
 import { idsOf, nodesOf, outputOf } from '../tree';
 import type { Dag } from './dag';
@@ -20,7 +20,7 @@ export interface JoinPlanning {
 /** Below this many rows the right side is always the one held, which keeps the left side's order. */
 const SMALL_ROWS = 10_000;
 
-const LONE_ROWS: Record<JoinKind, readonly [left: LoneRows, right: LoneRows]> = {
+const UNPAIRED_ROWS: Record<JoinKind, readonly [left: UnpairedRows, right: UnpairedRows]> = {
   inner: ['none', 'none'],
   left: ['unmatched', 'none'],
   right: ['none', 'unmatched'],
@@ -64,7 +64,7 @@ function pairingOf(
   nullSafe: readonly boolean[],
   wanted: ReadonlySet<number>,
 ): Pairing {
-  const [left, right] = sides.map((side, index) => ({ ...side, loneRows: LONE_ROWS[link.join][index] }));
+  const [left, right] = sides.map((side, index) => ({ ...side, unpairedRows: UNPAIRED_ROWS[link.join][index] }));
   const pairs = !['semi', 'anti', 'mark'].includes(link.join);
   const available = [...left.columns, ...(pairs ? right.columns : []), ...(link.mark ? [link.mark] : [])];
   const [held, streamed] = holdsLeft ? [left, right] : [right, left];
