@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import manifest from '../package.json';
 
 /** Loading one of these would run it. */
 const PROGRAMS = /main\.ts$|watchdog\.ts$|worker\.ts$|user-process\.ts$/;
@@ -15,4 +16,29 @@ test('each part of the program can be the first to load', () => {
     }
     console.log(names.length);`;
   expect(Number(execFileSync(process.execPath, ['-e', script], { encoding: 'utf8' }))).toBeGreaterThan(40);
+});
+
+// The build reaches into Chevrotain's private fields and files, and the parts rely on how esbuild spells an import.
+test.each(['chevrotain', 'esbuild'])('%s is held to one exact version', (name) => {
+  expect({ ...manifest.dependencies, ...manifest.devDependencies }[name]).toMatch(/^\d+\.\d+\.\d+$/);
+});
+
+test('V8 accepts the saved bytecode, and a small query loads no part or module that it does not need', () => {
+  const script = `
+    const vm = require('node:vm');
+    const { Script } = vm;
+    const parts = new Map();
+    vm.Script = function (source, options) {
+      const script = new Script(source, options);
+      parts.set(options.filename, script.cachedDataRejected);
+      return script;
+    };
+    process.argv = ['node', 'hivelet', 'select 1'];
+    process.on('exit', () => require('node:fs').writeSync(1, JSON.stringify([[...parts], process.moduleLoadList])));
+    require('./bin/launch.js').run('src/cli/main.ts');`;
+  const output = execFileSync(process.execPath, ['-e', script], { encoding: 'utf8' });
+  const [parts, modules] = JSON.parse(output.split('\n').at(-1));
+  expect(parts).toContainEqual(['src/parser', false]);
+  expect(parts.filter(([name, rejected]) => rejected || /server|remote|parquet|watchdog/.test(name))).toEqual([]);
+  expect(modules.filter((name) => /^NativeModule (child_process|worker_threads|inspector)$/.test(name))).toEqual([]);
 });
