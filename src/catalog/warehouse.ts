@@ -46,17 +46,16 @@ export class Warehouse {
   readonly system: string;
   readonly dry: boolean;
   readonly listsFiles: boolean;
-  readonly reserve: Reserve;
   private readonly durable: boolean;
   private readonly overlay = new Map<string, CatalogRecord | undefined>();
   private readonly files = new RecordFiles();
+  private heldReserve?: Reserve;
   private made = false;
   private locked = false;
 
   constructor({ folder, dry = false, listsFiles = !dry }: WarehouseOptions) {
     this.root = resolve(folder ?? join(tmpdir(), `hivelet-${process.pid}-${nonce()}`));
     this.system = join(this.root, '.hivelet');
-    this.reserve = new Reserve(join(this.system, 'reserve'));
     this.durable = folder !== undefined;
     this.dry = dry;
     this.listsFiles = listsFiles;
@@ -86,6 +85,12 @@ export class Warehouse {
   /** Creates nothing until it is asked for a path. */
   stage(): Staging {
     return new Staging(this.root, () => this.prepare());
+  }
+
+  /** It is made on first use, so that a run that only reads never loads the code for commits. */
+  get reserve(): Reserve {
+    this.heldReserve ??= new Reserve(join(this.system, 'reserve'));
+    return this.heldReserve;
   }
 
   /** Where things go that last as long as their process. */

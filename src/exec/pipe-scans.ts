@@ -8,7 +8,7 @@ import type { Pipeline } from './stage';
 import { PIECES_WORTH_A_WORKER } from './threads/worker-pool';
 import { CANCELLED, type Workspace } from './workspace';
 
-export const isOpenEnded = ({ pieces }: Pipeline): boolean => pieces === OPEN_ENDED;
+export const isOpenEnded = ({ source, pieces }: Pipeline): boolean => source.kind === 'scan' && pieces === OPEN_ENDED;
 
 /**
  * Chooses how a plan reads a pipe. A fetch task, or a scan that a LIMIT may end, reads it in order on the main thread.
