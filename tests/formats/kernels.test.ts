@@ -113,6 +113,13 @@ describe('a line', () => {
     b: oneOf('true', 'false', 'true', 'false', '"TRUE"'),
     a: oneOf('[]', '[ 1 ,2]', '[null]', '[[1]]'),
     d: oneOf('"2024-02-29"', '"2024-2-3"', '"2024-02-29T01:02:03"', 'null'),
+    t: joined(
+      '"',
+      oneOf('2024-02-29', '2024/2/3', '2023-02-29'),
+      oneOf('', 'T01:02:03', ' 1:02', 'T23:59:59.125'),
+      oneOf('', '', 'Z', '+02:00', 'x'),
+      '"',
+    ),
     other: fc.oneof(
       string,
       fc.json().filter((text) => !/[\r\n]/.test(text)),
@@ -136,7 +143,7 @@ describe('a line', () => {
     .map(([text, at, removed, inserted]) =>
       [...text].toSpliced(at % ([...text].length + 1), removed, inserted).join(''),
     );
-  const fields = fieldsOf('s:string,n:bigint,x:double,b:boolean,a:array<int>,d:date');
+  const fields = fieldsOf('s:string,n:bigint,x:double,b:boolean,a:array<int>,t:timestamp,d:date');
 
   test.each([
     ['a bare JSON file', { bare: true, keys: new Set(Object.keys(values)) }, fields.slice(0, -1)],

@@ -4,6 +4,7 @@ import { daysOf } from '../../time';
 import { parseIsoTimestamp } from '../../time/iso';
 import { type DataType, type Field, isInteger, isNumeric, isText, type MapType } from '../../types';
 import type { Value } from '../../types/values';
+import { readMoment } from '../bare/dates';
 import { isDouble, readNumeral } from '../bare/numbers';
 import { timestampFormatsParser } from '../serde/timestamp-formats';
 import type { OpenxOptions } from '../spec';
@@ -55,8 +56,9 @@ function presentConverter(type: DataType, conversion: Conversion): JsonConverter
         const text = typeof json === 'string' ? json : jsonText(json);
         const time = parseFormatted(text);
         if (time !== null) return type.kind === 'date' ? daysOf(time) : time;
-        const isoTime = type.kind === 'timestamp' ? parseIsoTimestamp(text) : null;
-        return isoTime ?? (conversion.exact ? null : parse(text.replace(/(?<=\d)T(?=\d)/, ' '))) ?? undefined;
+        const clockTime =
+          type.kind === 'timestamp' ? (parseIsoTimestamp(text) ?? readMoment(text, undefined)?.time) : undefined;
+        return clockTime ?? (conversion.exact ? null : parse(text.replace(/(?<=\d)T(?=\d)/, ' '))) ?? undefined;
       };
     }
   }

@@ -27,15 +27,17 @@ export class JsonSplitter implements LineSplitter {
     private readonly reading: JsonColumns,
     memory: Allocator,
   ) {
-    const takesPlainDates = !spec.bare && spec.timestampFormats === undefined;
+    const hasPlainTimes = spec.timestampFormats === undefined;
     this.wantsText = fields.map(
-      ({ type }) => isText(type) || (takesPlainDates && (type.kind === 'date' || type.kind === 'timestamp')),
+      ({ type }) =>
+        isText(type) || (hasPlainTimes && (type.kind === 'timestamp' || (type.kind === 'date' && !spec.bare))),
     );
     this.columns = fields.map(({ type }, place) => ({
       type,
       plain: (this.wantsText[place] && !spec.nullTexts?.length) || isNumeric(type) || type.kind === 'boolean',
       // JSON's grammar has seen to the spelling, but a double must also hold all the digits.
       strict: spec.bare && type.kind === 'double',
+      dateOrder: type.kind === 'timestamp' ? 'unknown' : undefined,
       parse: (text) => reading.convert(place, this.wantsText[place] ? text : (parseJson(text) ?? null)),
     }));
     this.keys = zeroed(memory.int32s(KEY_FIELDS * (1 + MAX_KEYS)));

@@ -12,6 +12,6 @@ export interface LineSplitter {
   split(scanner: Scanner, rows: Int32Array, spans: Int32Array): number;
 }
 
-export interface SpanSpelling extends Pick<CellSpelling, 'type' | 'plain' | 'strict'> {
+export interface SpanSpelling extends Pick<CellSpelling, 'type' | 'plain' | 'strict' | 'dateOrder'> {
   parse(text: string): Value;
 }
