@@ -21,7 +21,7 @@ const damaged = fc
   .tuple(object, fc.nat(30), oneOf('', ...'{}[]",:\\.0x'))
   .map(([text, at, mark]) => text.slice(0, at) + mark + text.slice(at + 1));
 
-test.each(['$.a', '$.ab', '$.a.b', '$.b.a.a', '$.a[1]', '$.b[0].a', '$.a[0][0]'])(
+test.each(['$.a', '$.ab', '$.a.b', '$.b.a.a', '$.a[1]', '$.b[0].a', '$.a[0][0]', '$.a[*]', '$.b[*].a'])(
   'get_json_object of %s gives the same on bytes as on strings',
   (path) => {
     const { call, vectorized } = bind('get_json_object', [{ type: STRING }, { type: STRING, constant: path }]);

@@ -7,8 +7,8 @@ import type { Value } from '../../types/values';
 import { TextVector } from '../../vectors';
 import type { ScalarBinding } from '../definition';
 
-/** A path of keys and indexes, within the kernel's bounds on their count and size. */
-const SIMPLE_PATH = /^\$(?=\.)(\.[\w-]{1,127}|\[\d{1,2}\]){1,64}$/;
+/** Keys and indexes, within the kernel's bounds on their count and size, and then perhaps a wildcard and anything. */
+const SIMPLE_START = /^(\$(?=\.)(?:\.[\w-]{1,127}|\[\d{1,2}\]){1,64})(\[\*\].*)?$/;
 const INDEX_STEP = 128;
 
 /** The path as `kernel/scan/json-member.ts` takes it. */
@@ -28,8 +28,11 @@ export function memberKernel(
   extract: (text: string, path: string) => string | null,
   respell: (member: string) => string | null,
 ): ScalarBinding['vectorized'] {
-  if (typeof path !== 'string' || !SIMPLE_PATH.test(path)) return undefined;
-  const steps = stepsOf(path);
+  const [, start, rest] = (typeof path === 'string' && SIMPLE_START.exec(path)) || [];
+  if (typeof path !== 'string' || start === undefined) return undefined;
+  const steps = stepsOf(start);
+  const restOfPath = `$.member${rest}`;
+  const resultOf = rest === undefined ? respell : (member: string) => extract(`{"member":${member}}`, restOfPath);
   return ([argument], allocator) => {
     const texts = argument as TextVector;
     const { length } = texts;
@@ -39,6 +42,7 @@ export function memberKernel(
       ...texts.addresses(),
       length,
       inputAddress(steps),
+      rest === undefined,
       outputAddress(starts),
       outputAddress(ends),
       outputAddress(nulls),
@@ -53,7 +57,7 @@ export function memberKernel(
       if (leftover < leftoverCount && leftovers[leftover] === row) {
         const result = nulls[row]
           ? extract(texts.get(row) as string, path)
-          : respell(decodeText(texts.bytes, starts[row], ends[row]));
+          : resultOf(decodeText(texts.bytes, starts[row], ends[row]));
         nulls[row] = result === null ? 1 : 0;
         results.text(result ?? '');
         leftover++;

@@ -82,7 +82,8 @@ function isVerbatim(start: usize, end: usize): bool {
 
 /**
  * Writes each member's slice, or marks it NULL, and gives the count of the rows that it lists as left over. One that is
- * not marked NULL has the slice of its member's JSON, which has to be respelt. On the others it has given up.
+ * not marked NULL has the slice of its member's JSON, as every member has unless the caller `takesVerbatim` results.
+ * On the others it has given up.
  */
 export function findJsonMembers(
   text: usize,
@@ -90,6 +91,7 @@ export function findJsonMembers(
   ends: usize,
   count: i32,
   path: usize,
+  takesVerbatim: bool,
   memberStarts: usize,
   memberEnds: usize,
   nulls: usize,
@@ -104,7 +106,7 @@ export function findJsonMembers(
     const isValid = after !== 0 && after <= end;
     const isAbsent = start === end || (isValid && (!memberStart || load<u8>(memberStart) === LETTER_N));
     const isFound = isValid && !isAbsent;
-    const isSlice = isFound && isVerbatim(memberStart, memberEnd);
+    const isSlice = isFound && takesVerbatim && isVerbatim(memberStart, memberEnd);
     const quote = isSlice ? i32(load<u8>(memberStart) === QUOTE) : 0;
     setInt(memberStarts, row, isFound ? i32(memberStart - text) + quote : 0);
     setInt(memberEnds, row, isFound ? i32(memberEnd - text) - quote : 0);
