@@ -9,7 +9,7 @@ import { bundle } from './bundling.mjs';
 /** These run when they are loaded, so nothing else may share their parts. */
 const PROGRAMS = ['src/cli/main.ts', 'src/cli/watchdog.ts', 'src/exec/threads/worker.ts', 'src/server/engine/main.ts'];
 /** Any other package joins the part that imports it. */
-const PACKAGES = ['chalk', 'oniguruma-to-es', 'tmp'];
+const PACKAGES = ['chalk', 'tmp'];
 
 const WHOLE = '*';
 

@@ -40,11 +40,30 @@ test.each([
   ['^(?>a|ab)c$', 'abc', 'abc'],
   ['(?>a).$', 'a\n\nab\n', 'a\n\n-\n'],
   [raw`\Ga`, 'aaba', '--ba'],
+  [raw`(?<=\G..)`, 'abcde', 'ab-cd-e'],
+  ['[[:alpha:]]', 'a:b', '--b'],
+  ['[^[:alpha:]]', 'a:b', '--b'],
+  ['[^a[b]]', 'abc', 'a--'],
+  [raw`(a)?b\1`, 'b aba', 'b -'],
+  [raw`\p{InEmoticons}|\p{block=Box Drawing}|\p{sc=Deva}`, '😀─कa', '---a'],
+  [raw`[\ud800\udc00-\udbff\udfff]`, 'a😀', 'a-'],
+  [raw`[\ud800-\udbff][\udc00-\udfff]`, 'a😀', 'a😀'],
+  [raw`[\u0080-\uffff]`, 'é😀', '-\ud83d-'],
+  ['a{2}{3}', 'aaa', '-a'],
 ])('%s', (pattern, text, replaced) => {
   expect(text.replace(javaRegex(pattern, { global: true }), '-')).toBe(replaced);
 });
 
-test('groups keep their numbers where the pattern is emulated', () => {
+test.each([
+  ['(?:(a)|b)+', 'ab', ['ab', 'a']],
+  ['(a*)*', 'aab', ['aa', '']],
+  ['(a*)?b', 'b', ['b', '']],
+  ['(?<=(a+?))b', 'aab', ['b', 'a']],
+])('%s captures what Java does', (pattern, text, groups) => {
+  expect([...javaRegex(pattern).exec(text)]).toEqual(groups);
+});
+
+test('groups keep their numbers where JavaScript lacks a construct', () => {
   expect([...javaRegex('(a)++(?<n>b)(c)').exec('aabc')]).toEqual(['aabc', 'a', 'b', 'c']);
 });
 
@@ -63,6 +82,9 @@ test.each([
   ['a\\', 'it ends in a backslash'],
   [raw`\y`, raw`\y has no meaning`],
   [raw`\p{Bee}`, 'no set of characters is named Bee'],
+  [raw`\p{InBee}`, 'no set of characters is named InBee'],
+  [raw`\p{Emoji}`, 'no set of characters is named Emoji'],
+  [raw`(a)(?<=\1)`, 'a look-behind cannot refer to a group'],
   ['a{2,1}', 'out of order'],
   ['('.repeat(500), 'nests more than 200 deep'],
 ])('refuses pattern %#', (pattern, cause) => {
@@ -74,7 +96,7 @@ test.each([
   ['a,b,,', ',', 0, ['a', 'b']],
   ['a,b,,', ',', 2, ['a', 'b,,']],
   [',a', '(,)', -1, ['', 'a']],
-  ['a😀', '', -1, ['a', '😀', '']],
+  ['a😀', '', -1, ['a', '?', '?', '']],
   ['', ',', 0, ['']],
 ])('splits %j at %j with the limit %i', (text, pattern, limit, pieces) => {
   expect(javaSplit(text, javaRegex(pattern, { global: true }), limit)).toEqual(pieces);

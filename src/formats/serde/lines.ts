@@ -3,7 +3,7 @@
 import { textParser } from '../../casts/text-forms';
 import { HiveletError } from '../../errors';
 import type { Allocator } from '../../memory';
-import { javaRegex, nextMatch } from '../../text/java-regex';
+import { groupCountOf, javaRegex, nextMatch } from '../../text/java-regex';
 import { type DataType, type Field, isInteger } from '../../types';
 import type { Value } from '../../types/values';
 import type { FileWriter, ReadRequest } from '../format';
@@ -78,7 +78,7 @@ function regexSplitter(
   notice: ReadRequest['notice'],
 ): (line: string) => readonly (string | undefined)[] {
   const regex = javaRegex(pattern, { whole: true, dotAll: true, ignoreCase });
-  const groups = (new RegExp(`${regex.source}|`, regex.flags).exec('')?.length ?? 1) - 1;
+  const groups = groupCountOf(pattern);
   const ungrouped = columns.find(({ index }) => index >= groups);
   if (ungrouped) throw new HiveletError('semantic', `input.regex has no group for the column ${ungrouped.name}`);
   return (line) => {

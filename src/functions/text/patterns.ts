@@ -1,5 +1,5 @@
 import { HiveletError } from '../../errors';
-import { javaRegex, javaSplit, literalOf, matchesOf, nextMatch } from '../../text/java-regex';
+import { javaRegex, javaSplit, literalOf, markHalves, matchesOf, nextMatch } from '../../text/java-regex';
 import { arrayOf, BOOLEAN, mapOf, STRING } from '../../types';
 import type { Value } from '../../types/values';
 import { hashOrderedIfConstant } from '../collections/hash-order';
@@ -56,7 +56,7 @@ function replaceMatches(text: string, pattern: RegExp, replace: (match: RegExpEx
     copied = match.index + match[0].length;
     checkResultSize('regexp_replace', result.length);
   }
-  return result + text.slice(copied);
+  return markHalves(result + text.slice(copied));
 }
 
 function implementReplace(site: CallSite): Omit<ScalarBinding, 'parameters'> {
@@ -71,7 +71,7 @@ function implementReplace(site: CallSite): Omit<ScalarBinding, 'parameters'> {
   return {
     result: STRING,
     call: (text: string, source: string): string =>
-      text.length < longest ? text.replace(compile(source), plain) : call(text, source, plain),
+      text.length < longest ? markHalves(text.replace(compile(source), plain)) : call(text, source, plain),
     vectorized: replacer(literalOf(pattern), plain),
   };
 }
@@ -100,7 +100,8 @@ export const patternFunctions = [
         const compile = patternsOf(site, 1, false);
         const call = (text: string, pattern: string, group = 1): string | null => {
           const match = nextMatch(text, compile(pattern));
-          return match === null ? '' : (groupOf(match, group) ?? null);
+          const found = match === null ? '' : groupOf(match, group);
+          return found === undefined ? null : markHalves(found);
         };
         return { result: STRING, call };
       }),

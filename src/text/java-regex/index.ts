@@ -1,6 +1,14 @@
+// Hive's patterns are those of Java 8, which look like JavaScript's and often mean something else. A pattern is parsed
+// into a tree. Most trees can be written as JavaScript that means the same, and run at the platform's speed. The others
+// are run by a matcher that follows Java's rules.
 import { HiveletError } from '../../errors';
 import type { Value } from '../../types/values';
-import { Translator } from './translator';
+import { END, START } from './anchors';
+import { MatcherRegExp, tooManyRepeats } from './matcher-regexp';
+import { parsePattern } from './parser';
+import { SURROGATE } from './sets';
+import { maySplitPairs, translate } from './translator';
+import type { Node } from './tree';
 
 export interface RegexOptions {
   readonly global?: boolean;
@@ -10,16 +18,18 @@ export interface RegexOptions {
   readonly dotAll?: boolean;
 }
 
+export const groupCountOf = (pattern: string): number => parsePattern(pattern, '').groupCount;
+
 /** Compiles a pattern in the dialect of `java.util.regex`. Its groups keep their numbers. */
 export function javaRegex(pattern: string, options: RegexOptions = {}): RegExp {
+  const { global = false, whole, ignoreCase, dotAll } = options;
   try {
-    const translator = new Translator(pattern, `${options.ignoreCase ? 'i' : ''}${options.dotAll ? 's' : ''}`);
-    const translated = translator.translate();
-    const source = options.whole ? `^(?:${translated})(?![\\s\\S])` : translated;
-    const flags = translator.foldsBackReferences ? 'i' : '';
-    if (!translator.needsEmulation) return new RegExp(source, `u${flags}${options.global ? 'g' : ''}`);
-    const { toRegExp } = require('oniguruma-to-es') as typeof import('oniguruma-to-es');
-    return toRegExp(source, { flags, global: options.global, rules: { captureGroup: true, singleline: true } });
+    const parsed = parsePattern(pattern, `${ignoreCase ? 'i' : ''}${dotAll ? 's' : ''}`);
+    const root: Node = whole ? { kind: 'sequence', parts: [START, parsed.root, END] } : parsed.root;
+    const source = translate(root);
+    const translation = source === undefined ? undefined : new RegExp(source, global ? 'ug' : 'u');
+    if (translation && !maySplitPairs(root, global)) return translation;
+    return new MatcherRegExp({ ...parsed, root }, translation, global);
   } catch (error) {
     // The engine's message quotes the translation, which the user never saw, before its last colon.
     const cause = (error as Error).message.replace(/^Invalid regular expression: .*: /s, '');
@@ -43,9 +53,7 @@ export function nextMatch(text: string, pattern: RegExp): RegExpExecArray | null
   try {
     return pattern.exec(text);
   } catch {
-    throw new HiveletError('limit', `a regular expression repeats too often in a text of ${text.length} characters`, {
-      hint: 'repeat a class, as in [ab]*, rather than a group, as in (a|b)*',
-    });
+    throw tooManyRepeats(text);
   }
 }
 
@@ -55,7 +63,7 @@ export function matchesOf(text: string, pattern: RegExp): RegExpExecArray[] {
   pattern.lastIndex = 0;
   for (let match = nextMatch(text, pattern); match !== null; match = nextMatch(text, pattern)) {
     matches.push(match);
-    if (match[0] === '') pattern.lastIndex += (text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1;
+    if (match[0] === '') pattern.lastIndex++;
   }
   return matches;
 }
@@ -76,5 +84,8 @@ export function javaSplit(text: string, separator: RegExp, limit: number): strin
   }
   pieces.push(text.slice(start));
   while (limit === 0 && text !== '' && pieces.at(-1) === '') pieces.pop();
-  return pieces;
+  return pieces.map(markHalves);
 }
+
+/** A match can cut a surrogate pair in two, and Java writes a half as a question mark. */
+export const markHalves = (text: string): string => (SURROGATE.test(text) ? text.replace(/\p{Cs}/gu, '?') : text);

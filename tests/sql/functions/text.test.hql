@@ -105,3 +105,13 @@ select lpad('😀a', 4, 'x'), rpad('😀a', 4, 'x'), lpad('😀a', 1, 'x'), rpad
 
 select sha2('a', 1), sha2('a', 2), crc32('é😀'), crc32(unhex('FF00'));
 --> 86f7e437faa5a7fce15d1ddcb9eaeaea377667b8 | NULL | 2139118086 | 3539857293
+
+-- Patterns are Java's: a group outlives its round of a repeat, and a match can cut an emoji in two.
+select regexp_extract('ab', '(?:(a)|b)+', 1), split('abcde', '(?<=\\G..)'), regexp_replace('😀a', '[\\x{80}-\\x{ffff}]', ''), split('😀', '');
+--> a | ["ab","cd","e"] | ?a | ["?","?",""]
+
+select length(regexp_replace(concat('😀', repeat('ab', 10000)), '(.|\\n)*', ''));
+--> 0
+
+select regexp_replace(repeat('ab', 10000), '(?:(a)|b)+', '');
+--> error: repeats too often
