@@ -70,7 +70,7 @@ export class StatementSources {
   }
 
   flushRejects(): void {
-    const message = this.scanned.some(setsRowsAside) ? this.all.rejects?.flush() : undefined;
+    const message = this.all.rejects && this.scanned.some(setsRowsAside) ? this.all.rejects.flush() : undefined;
     if (message) this.notice(message);
   }
 

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
@@ -27,10 +28,17 @@ const ENDLESS = [
   ["a plugin's loop in a worker", "select spin_in_worker(s) from 'a.csv'"],
 ];
 
+/** Waits by the process's own clock, since on a busy machine its watchdog may be slow to start. An idle one gets 5 s. */
+async function getsStuck({ pid }) {
+  const ticks = () => Number(readFileSync(`/proc/${pid}/stat`, 'latin1').split(' ')[13]);
+  const [enough, deadline] = [ticks() + 50, Date.now() + 5000];
+  while (ticks() < enough && Date.now() < deadline) await setTimeout(20);
+}
+
 /** Signals a process that has had time to get stuck, and gives its exit status as a shell would. */
 async function statusAfter(signal, child) {
   const exited = once(child, 'exit');
-  await setTimeout(700);
+  await getsStuck(child);
   child.kill(signal);
   const [code, killer] = await exited;
   return code ?? 128 + constants.signals[killer];
