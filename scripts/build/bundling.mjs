@@ -14,7 +14,6 @@ const options = {
     '@viz-js/viz',
     '@xmldom/xmldom',
     'hive-driver',
-    'hyparquet*',
     'kerberos',
     'koffi',
     'picomatch',

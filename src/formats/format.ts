@@ -32,7 +32,7 @@ export interface FileFormat<Spec extends FormatSpec = FormatSpec> {
   /** Its code has a `writer`. */
   readonly isWritable: boolean;
   /** Absent if tables can be declared in this format, but its files cannot be read. */
-  load?(): Awaitable<FormatCode<Spec>>;
+  load?(spec: Spec): Awaitable<FormatCode<Spec>>;
 }
 
 export const SIGNATURE_BYTES = 16;

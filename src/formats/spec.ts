@@ -124,6 +124,11 @@ export interface ParquetSpec {
   readonly kind: 'parquet';
   /** Columns are matched by their place in the file, not by name. */
   readonly byPosition?: boolean;
+  /** INT96 timestamps are in UTC whoever wrote them. */
+  readonly areInt96sInstants?: boolean;
+  readonly ignoresChecksums?: boolean;
+  /** The properties and settings that start with `parquet.`, for writing. */
+  readonly writing?: ReadonlyMap<string, string>;
 }
 
 export interface OrcSpec {

@@ -1,4 +1,6 @@
-// Columnar files store only the values that are not NULL, where a vector has a place for every row.
+// What the readers and writers of columnar files have in common.
+import { compareBytes, intAt, setInt } from './arrays';
+import { compareValues, INT128 } from './layouts';
 
 function spread<T>(values: usize, nulls: usize, count: i32, filler: T, out: usize): void {
   for (let row = 0; row < count; row++, out += sizeof<T>()) {
@@ -14,4 +16,44 @@ export function spreadValues(values: usize, width: i32, nulls: usize, count: i32
   else if (width === 4) spread<i32>(values, nulls, count, filler, out);
   else if (width === 8) spread<i64>(values, nulls, count, 0, out);
   else spread<v128>(values, nulls, count, i64x2.splat(0), out);
+}
+
+function findExtremes(layout: i32, values: usize, count: i32, rows: usize): void {
+  let least = 0;
+  let most = 0;
+  for (let row = 1; row < count; row++) {
+    if (inline.always(compareValues(layout, values, row, values, least)) < 0) least = row;
+    if (inline.always(compareValues(layout, values, row, values, most)) > 0) most = row;
+  }
+  setInt(rows, 0, least);
+  setInt(rows, 1, most);
+}
+
+/** Writes the rows of the least value and of the greatest. */
+export function findExtremeValues(layout: i32, values: usize, count: i32, rows: usize): void {
+  if (layout === INT128) inline.always(findExtremes(INT128, values, count, rows));
+  else findExtremes(layout, values, count, rows);
+}
+
+function compareRows(text: usize, starts: usize, ends: usize, a: i32, b: i32): i32 {
+  const aStart = intAt(starts, a);
+  const bStart = intAt(starts, b);
+  return compareBytes(text + aStart, intAt(ends, a) - aStart, text + bStart, intAt(ends, b) - bStart);
+}
+
+/** Writes the rows of the least text and of the greatest. */
+export function findExtremeTexts(text: usize, starts: usize, ends: usize, count: i32, rows: usize): void {
+  let least = 0;
+  let most = 0;
+  for (let row = 1; row < count; row++) {
+    if (compareRows(text, starts, ends, row, least) < 0) least = row;
+    else if (compareRows(text, starts, ends, row, most) > 0) most = row;
+  }
+  setInt(rows, 0, least);
+  setInt(rows, 1, most);
+}
+
+export function addSeconds(times: usize, seconds: i32, count: i32, out: usize): void {
+  const shift = i64x2(0, i64(seconds) * 1000000);
+  for (let row = 0; row < count; row++) v128.store(out + (row << 4), i64x2.add(v128.load(times + (row << 4)), shift));
 }

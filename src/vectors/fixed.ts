@@ -195,7 +195,7 @@ export function allocateFixed(
   }
 }
 
-function fixedVectorOver(type: DataType, words: Int32Array, nulls: NullMask = null): FixedVector {
+export function fixedVectorOver(type: DataType, words: Int32Array, nulls: NullMask = null): FixedVector {
   const layout = layoutOf(type);
   if (layout === 'int32') return new Int32Vector(type, words, nulls);
   const { buffer, byteOffset, length } = words;

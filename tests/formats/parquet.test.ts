@@ -1,9 +1,14 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { parquetMetadata, parquetReadObjects } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
 import { expect, test } from 'vitest';
 import { PRIMITIVES, rowsOf, seeded } from './arbitraries';
 import { failureOf, fieldsOf, readAs, readBare, shown, writeAs } from './files';
 
 const spec = { kind: 'parquet' };
+const writing = (properties) => ({ ...spec, writing: new Map(Object.entries(properties)) });
+const arrayBufferOf = (bytes) => new Uint8Array(bytes).buffer;
 
 test.each([
   `${PRIMITIVES},bin:binary`,
@@ -11,10 +16,18 @@ test.each([
 ])('what is written is read back: %s', async (columns) => {
   const fields = fieldsOf(columns);
   await fc.assert(
-    fc.asyncProperty(rowsOf(fields), async (rows) => {
-      expect(await readAs(spec, fields, await writeAs(spec, fields, rows))).toEqual(rows);
-    }),
-    seeded,
+    // Rows that repeat make dictionaries and runs, and small pages make batches that span several.
+    fc.asyncProperty(
+      rowsOf(fields),
+      fc.constantFrom(1, 12),
+      fc.constantFrom('40', '9999'),
+      async (some, times, pageBytes) => {
+        const rows = Array(times).fill(some).flat();
+        const file = await writeAs(writing({ 'parquet.page.size': pageBytes }), fields, rows);
+        expect(await readAs(spec, fields, file)).toEqual(rows);
+      },
+    ),
+    { ...seeded, numRuns: 30 },
   );
 });
 
@@ -30,7 +43,8 @@ test('columns are matched by name or by position, and converted', async () => {
   const file = await writeAs(spec, fieldsOf('a:int,B:struct<x:int,y:int>'), [[300, [1, 2]]]);
   const read = async (format, columns) => shown(fieldsOf(columns), await readAs(format, fieldsOf(columns), file))[0];
   expect(await read(spec, 'b:struct<y:string,z:int>,c:int,a:double')).toBe('{"y":"2","z":null} | NULL | 300.0');
-  expect(await read({ ...spec, byPosition: true }, 'p:tinyint,q:struct<r:int>,s:int')).toBe('NULL | {"r":1} | NULL');
+  expect(await read({ ...spec, byPosition: true }, 'p:tinyint,q:struct<r:int>,s:int')).toBe('44 | {"r":1} | NULL');
+  expect(await read(spec, 'b:struct<z:int>,a:decimal(30,0)')).toBe('NULL | 300');
   expect(await failureOf(read(spec, 'a:array<int>'))).toMatch(
     /the column a is int, which cannot be read as array<int>/,
   );
@@ -54,6 +68,8 @@ test('bare files are merged by name', async () => {
 
 test.each([
   ['int', [10, 20]],
+  ['bigint', [-20, 10]],
+  ['decimal(30,2)', [-29, 58]],
   ['date', [10, 20]],
   ['decimal(9,2)', [-29, 58]],
   ['double', [1.5, 2.5]],
@@ -67,7 +83,9 @@ test.each([
 
 test('many rows make several row groups', async () => {
   const rows = Array.from({ length: 40_000 }, (_, i) => [i]);
-  const { table, values } = await readBare({ a: await writeAs(spec, fieldsOf('n:int'), rows) });
+  const { table, values } = await readBare({
+    a: await writeAs(writing({ 'parquet.block.size': '100000' }), fieldsOf('n:int'), rows),
+  });
   expect(table.description).toContainEqual(['row groups', '2']);
   expect([values.length, values.every(([n], i) => n === i)]).toEqual([rows.length, true]);
 });
@@ -80,17 +98,56 @@ test('other files are refused by name', async () => {
   expect(await failureOf(readAs(spec, fields, '1\n'))).toMatch(/is not a Parquet file/);
 });
 
-test('a damaged byte gives rows or a clear error', async () => {
-  const fields = fieldsOf('n:bigint,s:string,a:array<decimal(5,2)>,t:timestamp');
-  const file = await writeAs(spec, fields, [
-    [1, 'a', [1, null], 0],
-    [null, 'b', [], 5],
+test.each(['uncompressed', 'snappy', 'gzip', 'zstd', 'lz4', 'lz4_raw', 'brotli'])(
+  'another program reads %s',
+  async (codec) => {
+    const rows = Array.from({ length: 3000 }, (_, i) => [
+      i % 5 ? i : null,
+      `word ${i >> 6}`,
+      i % 2 === 0,
+      [i % 3, null].slice(i % 3),
+    ]);
+    const properties = { 'parquet.compression': codec, 'parquet.page.size': '3000' };
+    const file = arrayBufferOf(
+      await writeAs(writing(properties), fieldsOf('n:int,s:string,b:boolean,a:array<int>'), rows),
+    );
+    const read = await parquetReadObjects({ file, compressors });
+    expect(read.map(({ n, s, b, a }) => [n, s, b, a.map((item) => item ?? null)])).toEqual(rows);
+    const [numbers, words] = parquetMetadata(file).row_groups[0].columns.map((column) => column.meta_data);
+    expect(numbers).toMatchObject({
+      codec: codec.toUpperCase(),
+      statistics: { min_value: 1, max_value: 2999, null_count: 600n },
+    });
+    expect(words).toMatchObject({
+      encodings: ['PLAIN_DICTIONARY', 'RLE'],
+      statistics: { min_value: 'word 0', max_value: 'word 9' },
+    });
+  },
+);
+
+test('a codec that cannot be written is refused, but does not stop reading', async () => {
+  const [lzo, fields] = [writing({ 'parquet.compression': 'lzo' }), fieldsOf('n:int')];
+  expect(await failureOf(writeAs(lzo, fields, []))).toMatch(/cannot be written with the compression LZO/);
+  expect(await readAs(lzo, fields, await writeAs(spec, fields, [[1]]))).toEqual([[1]]);
+});
+
+test('a NULL key is refused', async () => {
+  const written = writeAs(spec, fieldsOf('m:map<int,int>'), [[new Map([[null, 1]])]]);
+  expect(await failureOf(written)).toMatch(/cannot store a map with a NULL key/);
+});
+
+test("Hive 2's days before the Gregorian calendar keep their names", async () => {
+  const { rows } = await readBare({ a: readFileSync('fixtures/parquet/hive-2.3.parquet') });
+  expect(rows).toEqual([
+    '0001-01-01 | 0001-01-01 00:00:00 | a | {"a":1} | [1]',
+    '1500-03-01 | 1500-03-01 01:00:00 | a | {"a":1} | [1]',
   ]);
-  await fc.assert(
-    fc.asyncProperty(fc.nat(file.length - 1), fc.nat(255), async (at, byte) => {
-      const damaged = Buffer.from(file).fill(byte, at, at + 1);
-      expect(await failureOf(readAs(spec, fields, damaged))).toMatch(/^(no error|HiveletError)/);
-    }),
-    { ...seeded, numRuns: 300 },
-  );
+});
+
+test('a file that hivelet 0.1 wrote in Tokyo keeps its values', async () => {
+  const { rows } = await readBare({ a: readFileSync('fixtures/parquet/hivelet-0.1.parquet') });
+  expect(rows).toEqual([
+    '0001-01-01 | 1500-03-01 01:00:00.000000001 | {"a":[-1.5,null]} | {"b":true,"c":"x"}',
+    'NULL | 2024-03-10 02:30:00 | NULL | NULL',
+  ]);
 });

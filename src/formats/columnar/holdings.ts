@@ -1,23 +1,28 @@
-import { type Allocator, PageAllocator } from '../../memory';
+import { type Allocator, type Memory, PageAllocator } from '../../memory';
 import { heapBuffer } from '../../memory/kernel';
 
 /** Arrays in the heap that are freed together, such as those of one page. Unlike an arena, it takes no more than it is asked for. */
 export class Holdings extends PageAllocator {
-  private readonly held: Uint8Array[] = [];
+  private readonly held = new Map<number, Uint8Array>();
 
   constructor(private readonly backing: Allocator) {
     super(heapBuffer);
   }
 
-  free(): void {}
+  free({ byteOffset }: Memory): void {
+    const memory = this.held.get(byteOffset);
+    if (memory) this.backing.free(memory);
+    this.held.delete(byteOffset);
+  }
 
   release(): void {
-    for (const memory of this.held.splice(0)) this.backing.free(memory);
+    for (const memory of this.held.values()) this.backing.free(memory);
+    this.held.clear();
   }
 
   protected claim(bytes: number): number {
     const memory = this.backing.bytes(bytes);
-    this.held.push(memory);
+    this.held.set(memory.byteOffset, memory);
     return memory.byteOffset;
   }
 }

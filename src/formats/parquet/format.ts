@@ -1,5 +1,5 @@
 import { HIVE, hiveIoClasses, isTrue, startsWithMagic } from '../describing';
-import type { FileFormat } from '../format';
+import type { FileFormat, TableDeclaration } from '../format';
 import type { ParquetSpec } from '../spec';
 
 const SERDE = `${HIVE}.ql.io.parquet.serde.ParquetHiveSerDe`;
@@ -17,10 +17,26 @@ export const parquet: FileFormat<ParquetSpec> = {
   },
   recognises: (head, tail) =>
     startsWithMagic(head, 'PAR1') ||
+    (head.toString('latin1').startsWith('PARE') && /\0PARE$/.test(tail.toString('latin1'))) ||
     (head.toString('latin1').startsWith('PAR1') && /\0PAR1$/.test(tail.toString('latin1'))),
-  specOf: ({ properties }) => ({ kind: 'parquet', byPosition: isTrue(properties.get(INDEX_ACCESS)) }),
+  specOf,
   bareSpec: { kind: 'parquet' },
   positionalProperty: INDEX_ACCESS,
   isWritable: true,
-  load: async () => (await import('./index')).loadParquetCode(),
+  load: async (spec) => (await import('./index')).loadParquetCode(spec),
 };
+
+/** As in Hive, a setting overrides the table's property for reading, and the property overrides the setting for writing. */
+function specOf({ properties, settings }: TableDeclaration): ParquetSpec {
+  const flag = (name: string, otherwise: boolean): boolean => {
+    const text = settings.get(name) ?? properties.get(name);
+    return text === undefined ? otherwise : isTrue(text.trim());
+  };
+  return {
+    kind: 'parquet',
+    byPosition: flag(INDEX_ACCESS, false),
+    areInt96sInstants: !flag('hive.parquet.timestamp.skip.conversion', true),
+    ignoresChecksums: !flag('parquet.page.verify-checksum.enabled', true),
+    writing: new Map([...settings, ...properties].filter(([name]) => name.startsWith('parquet.'))),
+  };
+}

@@ -1,26 +1,23 @@
+// A Parquet file is a series of **row groups**. A row group has a **chunk** for each leaf of the schema, and a chunk is a
+// series of compressed **pages**, of which the first may be a dictionary. The footer says where every chunk is.
+//
+// `metadata` holds the footer's structures and the schema. `read` decodes the pages of the columns that a query touches,
+// a batch at a time, and `write` does the reverse. A split is a row group.
 import type { FormatCode } from '../format';
 import type { ParquetSpec } from '../spec';
-import { readFooter } from './footer';
-import { decoding, loadLibrary } from './library';
-import { ParquetReader } from './reader';
-import { columnsOf, typeOf } from './schema';
-import { parquetWriter } from './writer';
+import { readFooter } from './metadata/footer';
+import { loadWriterCodec, writerOptionsOf } from './options';
+import { ParquetReader } from './read/reader';
+import { summaryOf } from './read/summary';
+import { ParquetWriter } from './write/writer';
 
-/** A split of a Parquet file is a row group. */
-export async function loadParquetCode(): Promise<FormatCode<ParquetSpec>> {
-  const library = await loadLibrary();
+export async function loadParquetCode(table: ParquetSpec): Promise<FormatCode<ParquetSpec>> {
+  // A writer is made in the middle of a batch, where it could not wait for its codec.
+  const codec = await loadWriterCodec(table);
   return {
-    inspect(source) {
-      const metadata = readFooter(library, source);
-      const columns = decoding(source.name, () => columnsOf(library, metadata));
-      return {
-        fields: columns.map(({ name, shape }) => ({ name, type: typeOf(shape) })),
-        rows: Number(metadata.num_rows),
-        counts: { 'row groups': metadata.row_groups.length },
-      };
-    },
-    splits: ({ source }) => ({ count: readFooter(library, source).row_groups.length }),
-    open: (request) => new ParquetReader(library, request),
-    writer: (_spec, fields) => parquetWriter(library, fields),
+    inspect: async (source) => summaryOf(source.name, await readFooter(source)),
+    splits: async ({ source }) => ({ count: (await readFooter(source)).rowGroups.length }),
+    open: async (request) => new ParquetReader(request, await readFooter(request.source)),
+    writer: (spec, fields, _context, memory) => new ParquetWriter(fields, writerOptionsOf(spec, codec), memory),
   };
 }

@@ -91,32 +91,44 @@ export function decodeDeltas(source: usize, length: i32, bytes: i32, out: usize)
   return next <= end ? i32(next - source) : -1;
 }
 
-/** Writes `count` + 1 offsets of values whose lengths are the sums of two, the first of which may be absent. */
-export function offsetsOfLengths(prefixes: usize, suffixes: usize, count: i32, offsets: usize): i32 {
+/** Writes `count` + 1 offsets of values that lie end to end. Gives whether they end by `limit`. */
+export function offsetsOfLengths(lengths: usize, count: i32, limit: u32, offsets: usize): bool {
   let total: u64 = 0;
-  let previous: u64 = 0;
   setInt(offsets, 0, 0);
   for (let i = 0; i < count; i++) {
-    const prefix = prefixes ? u64(u32(intAt(prefixes, i))) : 0;
-    if (prefix > previous) return -1;
-    previous = prefix + u32(intAt(suffixes, i));
-    total += previous;
-    if (total > u64(i32.MAX_VALUE)) return -1;
+    total += u32(intAt(lengths, i));
     setInt(offsets, i + 1, i32(total));
   }
-  return i32(total);
+  return total <= u64(limit);
 }
 
-/** In DELTA_BYTE_ARRAY a value starts with a prefix of the one before. `offsets` are those of `offsetsOfLengths`. */
-export function joinPrefixes(prefixes: usize, offsets: usize, count: i32, suffixes: usize, out: usize): void {
-  let previous = out;
+/**
+ * In DELTA_BYTE_ARRAY a value is a prefix of the one before, and a suffix of its own. Writes `count` + 1 offsets of the
+ * whole values and, if there is an `out`, their bytes. Gives their total length.
+ */
+export function joinPrefixes(
+  prefixes: usize,
+  suffixes: usize,
+  starts: usize,
+  ends: usize,
+  count: i32,
+  offsets: usize,
+  out: usize,
+): i32 {
+  let total: u32 = 0;
+  let length: u32 = 0;
+  setInt(offsets, 0, 0);
   for (let i = 0; i < count; i++) {
-    const to = out + intAt(offsets, i);
-    const prefix = intAt(prefixes, i);
-    const suffix = intAt(offsets, i + 1) - intAt(offsets, i) - prefix;
-    memory.copy(to, previous, prefix);
-    memory.copy(to + prefix, suffixes, suffix);
-    suffixes += suffix;
-    previous = to;
+    const prefix = u32(intAt(prefixes, i));
+    const suffix = u32(intAt(ends, i) - intAt(starts, i));
+    if (prefix > length || u64(total) + prefix + suffix > u64(i32.MAX_VALUE)) return -1;
+    if (out) {
+      memory.copy(out + total, out + total - length, prefix);
+      memory.copy(out + total + prefix, suffixes + intAt(starts, i), suffix);
+    }
+    length = prefix + suffix;
+    total += length;
+    setInt(offsets, i + 1, total);
   }
+  return total;
 }

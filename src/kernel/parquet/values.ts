@@ -1,5 +1,5 @@
-// From Parquet's physical values, which may lie at any address, to the physical types of vectors.
-import { intAt, setFloat, setInt } from '../arrays';
+// Between Parquet's physical values, which may lie at any address, and the physical types of vectors.
+import { floatAt, intAt, setFloat, setInt } from '../arrays';
 
 const JULIAN_DAY_OF_EPOCH: i64 = 2440588;
 const MICROS_PER_DAY: i64 = 86400000000;
@@ -71,5 +71,25 @@ export function readTimestamps(from: usize, unit: i32, count: i32, out: usize): 
 export function readInt96s(from: usize, count: i32, out: usize): void {
   for (let i = 0; i < count; i++, from += 12, out += 16) {
     storeNanos(out, (i64(load<i32>(from, 8)) - JULIAN_DAY_OF_EPOCH) * MICROS_PER_DAY, load<i64>(from));
+  }
+}
+
+export function writeInt96s(times: usize, count: i32, out: usize): void {
+  for (let i = 0; i < count; i++, times += 16, out += 12) {
+    const micros = load<i64>(times, 8);
+    const day = micros / MICROS_PER_DAY - i64(micros % MICROS_PER_DAY < 0);
+    store<i64>(out, (micros - day * MICROS_PER_DAY) * 1000 + load<i64>(times));
+    store<i32>(out, i32(day + JULIAN_DAY_OF_EPOCH), 8);
+  }
+}
+
+export function writeFloats(values: usize, count: i32, out: usize): void {
+  for (let i = 0; i < count; i++) store<f32>(out + (i << 2), f32(floatAt(values, i)));
+}
+
+/** Writes the lowest `length` bytes of integers that are `bytes` wide, with the highest first. */
+export function writeBigEndian(values: usize, bytes: i32, count: i32, length: i32, out: usize): void {
+  for (let i = 0; i < count; i++, values += bytes) {
+    for (let byte = length - 1; byte >= 0; byte--) store<u8>(out++, load<u8>(values + byte));
   }
 }

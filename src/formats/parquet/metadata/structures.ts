@@ -3,6 +3,11 @@ import { binary, bool, deferred, enumOf, i8, i32, i64, listOf, string, structOf,
 
 export const MAGIC = 'PAR1';
 
+// What Hive calls the root of a schema, and the properties in which it notes how it stores times.
+export const HIVE_ROOT = 'hive_schema';
+export const WRITER_ZONE = 'writer.time.zone';
+export const PROLEPTIC_DATES = 'writer.date.proleptic';
+
 // biome-ignore format: An enum reads best as a run of names.
 const PhysicalType = enumOf([
   'BOOLEAN', 'INT32', 'INT64', 'INT96', 'FLOAT', 'DOUBLE', 'BYTE_ARRAY', 'FIXED_LEN_BYTE_ARRAY',
@@ -84,7 +89,7 @@ const ColumnMetaData = structOf(
   },
 );
 
-const ColumnChunk = structOf(
+export const ColumnChunk = structOf(
   {},
   {
     filePath: [1, string],
