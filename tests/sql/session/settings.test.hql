@@ -51,6 +51,7 @@ create table piped (s string) stored as textfile tblproperties ('textinputformat
 create table barred (s string) stored as textfile tblproperties ('line.delim' = '|');
 insert into barred values ('x');
 --> error: line.delim
+create table filled stored as textfile as select 'a|b' as s;
 set textinputformat.record.delimiter=|;
-select count(*) from barred;
+select count(*) from filled;
 --> error: textinputformat.record.delimiter
