@@ -42,7 +42,7 @@ interface Purpose extends Pick<HostOptions, 'dry'> {
 /** The connection lasts as long as the process. */
 export async function connect(flags: SessionFlags, { dry, readsRows }: Purpose): Promise<Connection> {
   const host = await Host.open({ ...hostOptions(flags), dry });
-  return new Session(host, { ...sessionOptionsOf(flags), stdin: readsRows ? openStdin : undefined });
+  return new Session(host, { ...sessionOptionsOf(flags), stdin: readsRows ? () => openStdin() : undefined });
 }
 
 export function scriptFile(name: string): Script {

@@ -38,12 +38,21 @@ export function formatOfBytes(head: Buffer, tail: Buffer, expected: readonly Fil
   );
 }
 
-export async function formatOfFile(source: OpenFile, expected?: readonly FileFormat[]): Promise<FileFormat> {
-  const head = await readRange(source, 0, SIGNATURE_BYTES);
-  const tail = await readRange(source, Math.max(0, source.size - SIGNATURE_BYTES), SIGNATURE_BYTES);
-  return formatOfBytes(head, tail, expected);
+/** A file's first and last bytes. */
+export async function endsOf(source: OpenFile): Promise<[head: Buffer, tail: Buffer]> {
+  // A table may have thousands of tiny files, and each of those takes only one read.
+  const start = Buffer.allocUnsafe(source.size <= TINY_BYTES ? source.size : SIGNATURE_BYTES);
+  const head = start.subarray(0, await source.read(0, start));
+  const end =
+    source.size <= TINY_BYTES ? head : await readRange(source, source.size - SIGNATURE_BYTES, SIGNATURE_BYTES);
+  return [head.subarray(0, SIGNATURE_BYTES), end.subarray(-SIGNATURE_BYTES)];
 }
 
+export async function formatOfFile(source: OpenFile, expected?: readonly FileFormat[]): Promise<FileFormat> {
+  return formatOfBytes(...(await endsOf(source)), expected);
+}
+
+const TINY_BYTES = 2048;
 const LINE_FEED = 10;
 /** Hive's three usual delimiters, the tab and the line ends. */
 const TEXT_CONTROLS = [1, 2, 3, 9, LINE_FEED, 13];

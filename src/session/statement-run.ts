@@ -58,10 +58,22 @@ export class StatementRun implements StatementContext {
     const { catalog, query: context, sources } = this;
     const mayStopEarly = reader?.kind === 'select' && reader.limit !== undefined && reader.orderBy.length === 0;
     const onSize = mayStopEarly ? undefined : (bytes: number): void => this.expect(bytes);
-    if (reader)
-      await unlessCancelled(sources.open(sourcesOf(reader, { catalog, context }), onSize), this.options.signal);
+    if (reader) {
+      const { names, tables } = sourcesOf(reader, { catalog, context });
+      await unlessCancelled(sources.open(names, onSize), this.options.signal);
+      // Only a join uses estimates.
+      if (tables.length + names.filter((name) => sources.get(name)).length > 1) await sources.measure(catalog, tables);
+    }
     const { macros, functionClasses } = this.state;
-    return { catalog, context, macros, functionClasses, notice: this.notice, bareTable: (name) => sources.get(name) };
+    return {
+      catalog,
+      context,
+      macros,
+      functionClasses,
+      notice: this.notice,
+      bareTable: (name) => sources.get(name),
+      declaredTable: (table) => sources.declared(catalog, table, context),
+    };
   }
 
   plan(logical: LogicalPlan): PhysicalPlan {

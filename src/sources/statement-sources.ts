@@ -1,13 +1,16 @@
+import { type Catalog, fullName, type Table } from '../catalog';
 import { HiveletError, type Span } from '../errors';
 import type { BarePartition, BareTable, SizeListener } from '../formats/bare';
 import { blamesContents, checkBlamedFiles } from '../formats/integrity';
 import { TypeMisfit } from '../formats/misfit';
 import { estimateRows } from '../formats/row-estimate';
 import { type InputFile, setsRowsAside } from '../formats/spec';
+import type { QueryContext } from '../settings';
 import { typeName } from '../types';
 import type { BareInput, BareName, BareTables } from './bare-tables';
 import { Pipe } from './pipe';
 import type { TableSource } from './table-source';
+import { sampleRowBytes, warehouseSource } from './warehouse';
 
 /** Bare files or a pipe. Their types are guesses, so the binder is told how they were made. */
 export interface BareSource extends TableSource {
@@ -17,12 +20,13 @@ export interface BareSource extends TableSource {
 type Wanted = BareName & { readonly span?: Span };
 
 /**
- * The bare tables of one statement. A scan may meet a value that does not fit the type which a sample suggested. The
- * column is then widened here, and the statement is planned again with the types that this holds.
+ * What one statement reads. A scan may meet a value that does not fit the type which a bare file's sample suggested.
+ * The column is then widened here, and the statement is planned again with the types that this holds.
  */
 export class StatementSources {
   private readonly inputs = new Map<string, BareInput | undefined>();
   private readonly tables = new Map<BareInput, BareTable>();
+  private readonly rowBytes = new Map<string, number | undefined>();
   /** The files of the plan that was started last. */
   private scanned: readonly InputFile[] = [];
 
@@ -55,6 +59,17 @@ export class StatementSources {
       if (input === undefined || this.tables.has(input)) continue;
       await this.opening(name, async () => this.keep(input, await this.all.open(input, onSize)));
     }
+  }
+
+  /** Finds out how large the rows of declared tables are, for the estimates by which joins are ordered. */
+  async measure(catalog: Catalog, tables: readonly Table[]): Promise<void> {
+    for (const table of tables) {
+      if (!this.rowBytes.has(fullName(table))) this.rowBytes.set(fullName(table), await sampleRowBytes(catalog, table));
+    }
+  }
+
+  declared(catalog: Catalog, table: Table, context: QueryContext): TableSource {
+    return warehouseSource(catalog, table, context, this.rowBytes.get(fullName(table)));
   }
 
   get(name: BareName): BareSource | undefined {

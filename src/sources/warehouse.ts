@@ -1,9 +1,18 @@
 import { textParser } from '../casts/text-forms';
-import { type Catalog, DEFAULT_PARTITION, fullName, type Layout, type Table, type TablePartition } from '../catalog';
-import { declaredFiles } from '../formats/declared';
+import {
+  type Catalog,
+  DEFAULT_PARTITION,
+  dataFiles,
+  fullName,
+  type Layout,
+  type Table,
+  type TablePartition,
+} from '../catalog';
+import { HiveletError } from '../errors';
+import { declaredFiles, declaredFormat } from '../formats/declared';
 import { isTrue } from '../formats/describing';
 import type { TableDeclaration } from '../formats/format';
-import { estimateRows } from '../formats/row-estimate';
+import { estimateRows, measuredRowBytes } from '../formats/row-estimate';
 import type { InputFile } from '../formats/spec';
 import type { QueryContext } from '../settings';
 import { refuseTransactional } from '../storage/listing';
@@ -11,8 +20,8 @@ import type { DataType } from '../types';
 import type { Value } from '../types/values';
 import type { Partition, TableSource } from './table-source';
 
-/** A table that the catalog declares. */
-export function warehouseSource(catalog: Catalog, table: Table, context: QueryContext): TableSource {
+/** A table that the catalog declares. `rowBytes` is what `sampleRowBytes` found, if it was asked. */
+export function warehouseSource(catalog: Catalog, table: Table, context: QueryContext, rowBytes?: number): TableSource {
   const stored = new Map<Partition, TablePartition>(
     table.partitions.map((partition) => [{ values: partitionValues(table, partition) }, partition]),
   );
@@ -27,8 +36,26 @@ export function warehouseSource(catalog: Catalog, table: Table, context: QueryCo
       const chosen = partitions.flatMap((partition) => stored.get(partition) ?? []);
       return filesOf(catalog, table, chosen, context);
     },
-    statistics: (files) => ({ rows: estimateRows(files) }),
+    statistics: (files) => ({ rows: estimateRows(files, rowBytes) }),
   };
+}
+
+/**
+ * The size of a row, from the footer of one file. A columnar file's size alone says little, since a row may take one
+ * byte or hundreds. Partitions have not been pruned yet, so only the last one is listed.
+ */
+export async function sampleRowBytes(catalog: Catalog, table: Table): Promise<number | undefined> {
+  const partition = table.partitions.at(-1);
+  const { bareSpec, standIn } = declaredFormat((partition?.layout ?? table).storage);
+  if (!catalog.warehouse.listsFiles || !(bareSpec || standIn)) return undefined;
+  try {
+    const [largest] = dataFiles(catalog.folderOf(table, partition), catalog.paths).sort((a, b) => b.size - a.size);
+    return largest && (await measuredRowBytes({ ...largest, name: largest.path }));
+  } catch (error) {
+    // If the statement reads this file, its scan will report what is wrong.
+    if (error instanceof HiveletError) return undefined;
+    throw error;
+  }
 }
 
 /** What a table says of its new files or, given a partition's layout, of that partition's. */

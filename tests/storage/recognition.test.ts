@@ -36,3 +36,13 @@ test("a table's file is known by its bytes, whatever its name", async () => {
   await expect(rows('select * from a')).rejects.toThrow('holds Parquet, but the table is stored as text');
   await expect(rows('select * from b')).rejects.toThrow('holds text, but the table is stored as Parquet');
 });
+
+test('a join is planned by the rows that footers count, and not by the sizes of files', async () => {
+  const { run, rows } = await sessionWith({});
+  await run(`create table many stored as parquet as select 1 as k from (select explode(split(space(50000), ' '))) t;
+    create table few stored as parquet as
+      select pos as k, sha2(string(pos), 512) as s from (select posexplode(split(space(2000), ' '))) t`);
+  const plan = async (from) =>
+    (await rows(`explain select count(*) from ${from} on many.k = few.k`)).flatMap(Object.values).join('\n');
+  for (const from of ['many join few', 'few join many']) expect(await plan(from)).toMatch(/holding few/);
+});

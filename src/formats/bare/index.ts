@@ -2,20 +2,13 @@
 
 import { HiveletError } from '../../errors';
 import { rowLimitUnder } from '../../errors/limits';
-import {
-  type FileSystem,
-  type ListedFile,
-  localFileSystem,
-  type OpenFile,
-  readRange,
-  withOpenFile,
-} from '../../storage';
+import { type FileSystem, type ListedFile, localFileSystem, type OpenFile, withOpenFile } from '../../storage';
 import { ByteStream } from '../../storage/byte-stream';
 import { canonicalEncoding, compressionOf } from '../decode';
-import { type FileFormat, SIGNATURE_BYTES } from '../format';
+import type { FileFormat } from '../format';
 import { checkBlamedFiles } from '../integrity';
 import type { Misfit } from '../misfit';
-import { formatOfFile } from '../registry';
+import { endsOf, formatOfBytes } from '../registry';
 import { text } from '../scan/format';
 import { misspeltTypeNotices } from './columns';
 import { surveyCsv } from './csv';
@@ -104,9 +97,10 @@ async function surveyAs(
 
 /** A file that does not hold its own schema is sampled as text, which refuses it by name if it is not. */
 async function sniff(source: OpenFile): Promise<{ format: FileFormat; compression?: 'gzip' }> {
-  const format = await formatOfFile(source);
+  const [head, tail] = await endsOf(source);
+  const format = formatOfBytes(head, tail);
   if (format.bareSpec) return { format };
-  return { format: text, compression: compressionOf(await readRange(source, 0, SIGNATURE_BYTES)) };
+  return { format: text, compression: compressionOf(head) };
 }
 
 async function surveyText(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {

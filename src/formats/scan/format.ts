@@ -1,11 +1,12 @@
 import { STRING } from '../../types';
 import { HIVE } from '../describing';
 import type { FileClasses, FileFormat } from '../format';
-import { OPENX_SERDE, textSpecOf } from '../serde/specs';
+import { textSpecOf } from '../serde/specs';
 import type { TextSpec } from '../spec';
 import { textCode } from './index';
 
 export const LAZY_SIMPLE_SERDE = `${HIVE}.serde2.lazy.LazySimpleSerDe`;
+export const OPENX_SERDE = 'org.openx.data.jsonserde.JsonSerDe';
 const JSON_SERDE = `${HIVE}.serde2.JsonSerDe`;
 
 export const TEXT_FILE: FileClasses = {

@@ -1,14 +1,14 @@
 // What the properties of Hive's text SerDes mean.
+
 import { HiveletError } from '../../errors';
 import { setting } from '../../settings';
 import type { Field } from '../../types';
 import { isTrue } from '../describing';
 import type { TableDeclaration } from '../format';
+import { OPENX_SERDE } from '../scan/format';
 import type { LazyTextSpec, LineSpec, OpenxOptions, TextSpec } from '../spec';
 
 type Properties = TableDeclaration['properties'];
-
-export const OPENX_SERDE = 'org.openx.data.jsonserde.JsonSerDe';
 
 /** `kind` is the short name of the table's SerDe. */
 export function textSpecOf(kind: string, table: TableDeclaration): TextSpec {

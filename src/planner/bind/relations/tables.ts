@@ -7,7 +7,6 @@ import { parseQuery } from '../../../parser';
 import type { FileRelation, TableRelation } from '../../../parser/ast';
 import type { BareSource } from '../../../sources/statement-sources';
 import type { TableSource } from '../../../sources/table-source';
-import { warehouseSource } from '../../../sources/warehouse';
 import { BIGINT, type Field, STRING } from '../../../types';
 import type { Scan, ScanColumn } from '../../plan';
 import { tableNamed } from '../../table-name';
@@ -33,7 +32,7 @@ export function bindNamed(node: TableRelation, binder: Binder): BoundRelation {
   const bare = database ? undefined : binder.environment.bareTable({ kind: 'name', name: lower(name) });
   if (bare) return scanBare(bare, node, alias, binder);
 
-  const { catalog, context } = binder.environment;
+  const { catalog } = binder.environment;
   const wanted = tableNamed(node.name, binder.database);
   if (!database && !catalog.find(wanted)) refuseIfCommon(node, binder);
   const table = catalog.get(wanted, span);
@@ -41,7 +40,7 @@ export function bindNamed(node: TableRelation, binder: Binder): BoundRelation {
   if (table.kind === 'view') return derived(expandView(table, span, binder.hintFor(alias), binder), node, qualifier);
   const withProperties = { ...table, properties: new Map([...table.properties, ...node.properties]) };
   return sampled(
-    scan(warehouseSource(catalog, withProperties, context), qualifier, binder),
+    scan(binder.environment.declaredTable(withProperties), qualifier, binder),
     node.sample,
     table.bucketing,
     binder,
