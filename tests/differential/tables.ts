@@ -79,6 +79,8 @@ export const COLUMNS = [{ name: 'id', type: 'int' }, ...TYPES.map((type, index) 
 export const ROWS = { large: 150, medium: 50, small: 8, vacant: 0 };
 
 const POOL_SIZE = 14;
+/** Every seed has these: two ids that are one double, and the ends of the type. */
+const BIGINT_EDGES = [2n ** 53n + 1n, 2n ** 53n, 2n ** 63n - 1n, -(2n ** 63n)].map(String);
 
 export class Values {
   private readonly pools: Map<string, string[]>;
@@ -86,6 +88,7 @@ export class Values {
   constructor(private readonly random: Random) {
     const poolOf = (type) => random.several(POOL_SIZE, POOL_SIZE, () => SCALARS[type](random));
     this.pools = new Map(SCALAR_TYPES.map((type) => [type, poolOf(type)]));
+    this.pools.get('bigint').splice(0, BIGINT_EDGES.length, ...BIGINT_EDGES);
   }
 
   literal(type: string): string {
