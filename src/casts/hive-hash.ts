@@ -1,9 +1,9 @@
 import { encodeText } from '../memory/raw-bytes';
 import { nanosOf, secondsOf } from '../time';
 import { toInstant } from '../time/zone';
-import type { DataType } from '../types';
+import { alternativesOf, type DataType, isUnion, type UnionType } from '../types';
 import { absExact, divideExact, remainderExact, wrapInt } from '../types/exact';
-import type { Exact, Nanos, Value } from '../types/values';
+import { type Exact, type Nanos, unionParts, type Value } from '../types/values';
 
 type Hasher = (value: Value) => number;
 
@@ -57,10 +57,19 @@ function presentHasher(type: DataType): (value: never) => number {
       return (map: Map<Value, Value>) => [...map].reduce((hash, [k, v]) => (hash + (key(k) ^ value(v))) | 0, 0);
     }
     case 'struct':
-      return hiveRowHasher(type.fields.map((field) => field.type));
+      return isUnion(type) ? unionHasher(type) : hiveRowHasher(type.fields.map((field) => field.type));
     default:
       return Number;
   }
+}
+
+/** The tag plays no part. */
+function unionHasher(type: UnionType): (union: Value) => number {
+  const alternatives = alternativesOf(type).map(hiveHasher);
+  return (union) => {
+    const [tag, value] = unionParts(union);
+    return alternatives[tag](value);
+  };
 }
 
 function mix(hash: number, next: number): number {

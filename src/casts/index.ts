@@ -10,6 +10,7 @@ import {
   isInteger,
   isNumeric,
   isText,
+  isUnion,
   MAX_PRECISION,
   sameType,
 } from '../types';
@@ -124,6 +125,7 @@ function complexCast(from: DataType, to: DataType): Cast | undefined {
     const value = nullableCast(from.value, to.value);
     return key && value && ((map: Map<Value, Value>) => new Map(Array.from(map, ([k, v]) => [key(k), value(v)])));
   }
+  if (isUnion(from) !== isUnion(to)) return undefined;
   if (from.kind === 'struct' && to.kind === 'struct' && from.fields.length === to.fields.length) {
     const fields = from.fields.flatMap((field, i) => nullableCast(field.type, to.fields[i].type) ?? []);
     if (fields.length === to.fields.length) return (values: Value[]) => fields.map((cast, i) => cast(values[i]));

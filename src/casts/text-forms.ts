@@ -10,10 +10,10 @@ import {
   parseTimestamp,
   parseYearMonth,
 } from '../time/text';
-import type { DataType } from '../types';
+import { alternativesOf, type DataType, isUnion } from '../types';
 import { formatDecimal, formatDecimalTrimmed, parseDecimal } from '../types/decimal';
 import { rangeCheck } from '../types/exact';
-import type { Exact, Value } from '../types/values';
+import { type Exact, unionParts, type Value } from '../types/values';
 
 type Formatter = (value: Value) => string;
 
@@ -126,6 +126,13 @@ function presentNestedFormatter(type: DataType): (value: never) => string {
       return (map: Map<Value, Value>) => `{${Array.from(map, ([k, v]) => `${key(k)}:${value(v)}`).join(',')}}`;
     }
     case 'struct': {
+      if (isUnion(type)) {
+        const alternatives = alternativesOf(type).map(nestedFormatter);
+        return (union: Value) => {
+          const [tag, value] = unionParts(union);
+          return `{${tag}:${alternatives[tag](value)}}`;
+        };
+      }
       const fields = type.fields.map((field) => nestedFormatter(field.type));
       return (values: Value[]) =>
         `{${type.fields.map(({ name }, i) => `"${name.toLowerCase()}":${fields[i](values[i])}`).join(',')}}`;

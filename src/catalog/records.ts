@@ -212,6 +212,7 @@ function typeFrom(json: Json): DataType {
     case 'struct':
       return {
         kind,
+        union: json.at('union').optional((flag) => flag.flag()),
         fields: json
           .at('fields')
           .list((field) => ({ name: field.at('name').text(), type: typeFrom(field.at('type')) })),

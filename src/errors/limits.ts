@@ -6,6 +6,8 @@ export const LIMITS = {
   columns: 20_000,
   statementBytes: 16 * 2 ** 20,
   nesting: 200,
+  /** The tag of a union is a TINYINT. */
+  alternatives: 128,
 } as const;
 
 /** A row is never split or spilled, and a statement may hold several copies of it: as read, as a key, and as printed. */

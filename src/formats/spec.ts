@@ -133,6 +133,10 @@ export interface ParquetSpec {
 
 export interface OrcSpec {
   readonly kind: 'orc';
+  /** How many levels of a table's columns are matched by their place. Absent for a bare file, which has only names. */
+  readonly positionalLevels?: number;
+  /** The table's properties and the session's settings that say how ORC is written. */
+  readonly options?: ReadonlyMap<string, string>;
 }
 
 export interface AvroSpec {

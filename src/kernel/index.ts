@@ -13,6 +13,18 @@ export * from './group';
 export * from './hash';
 export * from './join';
 export * from './nested';
+export * from './orc/decimals';
+export {
+  orcBytesConsumed,
+  orcDecodeBytes,
+  orcDecodeIntegersV1,
+  orcDecodeIntegersV2,
+  orcDecodeWideVarints,
+} from './orc/decode-runs';
+export * from './orc/decode-values';
+export * from './orc/dictionary';
+export * from './orc/encode-runs';
+export * from './orc/encode-values';
 export * from './parquet/encoders';
 export * from './parquet/encodings';
 export * from './parquet/levels';

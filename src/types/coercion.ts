@@ -8,6 +8,7 @@ import {
   isComplex,
   isNumeric,
   isText,
+  isUnion,
   MAX_PRECISION,
   mapOf,
   STRING,
@@ -125,6 +126,7 @@ function unify(a: DataType, b: DataType, primitives: Unifier): DataType | undefi
     const value = unify(a.value, b.value, primitives);
     return key && value && mapOf(key, value);
   }
+  if (isUnion(a) || isUnion(b)) return undefined;
   if (a.kind === 'struct' && b.kind === 'struct') return unifyFields(a.fields, b.fields, primitives);
   return isComplex(a) || isComplex(b) ? undefined : primitives(a, b);
 }

@@ -42,6 +42,15 @@ export interface MapType {
 export interface StructType {
   readonly kind: 'struct';
   readonly fields: readonly Field[];
+  readonly union?: boolean;
+}
+
+/**
+ * A UNIONTYPE is held as a struct, so that vectors, hashing and spilling need not know of it. The first field is the
+ * tag. Then comes a field for each alternative, and all of those are NULL but the one that the tag chooses.
+ */
+export interface UnionType extends StructType {
+  readonly union: true;
 }
 
 /** Types are plain data that cross threads, so compare them with `sameType` or by `kind`, never by identity. */
@@ -73,6 +82,17 @@ export const decimal = (precision: number, scale: number): DecimalType => ({ kin
 export const arrayOf = (element: DataType): ArrayType => ({ kind: 'array', element });
 export const mapOf = (key: DataType, value: DataType): MapType => ({ kind: 'map', key, value });
 export const structOf = (fields: readonly Field[]): StructType => ({ kind: 'struct', fields });
+
+export function unionOf(alternatives: readonly DataType[]): UnionType {
+  const fields = alternatives.map((type, tag) => ({ name: `field${tag}`, type }));
+  return { kind: 'struct', union: true, fields: [{ name: 'tag', type: TINYINT }, ...fields] };
+}
+
+export function isUnion(type: DataType): type is UnionType {
+  return type.kind === 'struct' && type.union === true;
+}
+
+export const alternativesOf = ({ fields }: UnionType): DataType[] => fields.slice(1).map(({ type }) => type);
 
 export function isInteger({ kind }: DataType): boolean {
   return kind === 'int' || kind === 'bigint' || kind === 'smallint' || kind === 'tinyint';
@@ -107,6 +127,7 @@ export function typeName(type: DataType): string {
     case 'map':
       return `map<${typeName(type.key)},${typeName(type.value)}>`;
     case 'struct':
+      if (isUnion(type)) return `uniontype<${alternativesOf(type).map(typeName).join(',')}>`;
       return `struct<${type.fields.map((field) => `${field.name}:${typeName(field.type)}`).join(',')}>`;
     default:
       return type.kind;

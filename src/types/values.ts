@@ -24,9 +24,20 @@ export type Nanos = number | bigint;
  * | DATE, INTERVAL_YEAR_MONTH | `number` of days since 1970-01-01, or of months |
  * | TIMESTAMP, INTERVAL_DAY_TIME | `Nanos` |
  * | ARRAY, STRUCT | `Value[]` |
+ * | UNIONTYPE | `Value[]` of the tag, and then of each alternative; see `unionValue` |
  * | MAP | `Map<Value, Value>` |
  */
 export type Value = null | boolean | number | bigint | string | Uint8Array | Value[] | Map<Value, Value>;
+
+export function unionValue(alternatives: number, tag: number, value: Value): Value[] {
+  return [tag, ...Array.from({ length: alternatives }, (_, index) => (index === tag ? value : null))];
+}
+
+/** The tag of a union, and the value of the alternative that it chooses. */
+export function unionParts(union: Value): [tag: number, value: Value] {
+  const fields = union as Value[];
+  return [fields[0] as number, fields[(fields[0] as number) + 1]];
+}
 
 const MAX_SAFE = BigInt(Number.MAX_SAFE_INTEGER);
 

@@ -117,7 +117,10 @@ describe('what nobody could mean to delete is not deleted', () => {
 
 test.each([
   ["create table t (n int) tblproperties ('skip.header.line.count'='1'); insert into t values (1)", 'will skip some'],
-  ["create external table t (n int) stored as orc location 'out'; insert into t values (1)", 'new files are Parquet'],
+  [
+    "create external table t (n int) stored as rcfile location 'out'; insert into t values (1)",
+    'new files are Parquet',
+  ],
   [
     'create external table t (n int); insert into t values (1); drop table t; create table t (n int)',
     'will delete them',
@@ -168,8 +171,7 @@ test('a table reads gzip and skips hidden files, and names what it cannot read',
     create external table orc (n int) stored as orc location 'orc';
     create external table packed (n int) location 'packed'`);
   expect(await linesOf(session, 'select * from text')).toEqual(['1', '2']);
-  await expect(session.run('select * from orc')).rejects.toThrow('is a real ORC file');
-  await expect(session.run('insert into orc values (1)')).rejects.toThrow('is a real ORC file');
+  await expect(session.run('select * from orc')).rejects.toThrow('may have been cut short');
   await expect(session.run('select * from packed')).rejects.toThrow('compressed with bz2');
 });
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { exact, fromNanoseconds } from '../../src/types/values';
+import { alternativesOf, isUnion } from '../../src/types';
+import { exact, fromNanoseconds, unionValue } from '../../src/types/values';
 
 export const seeded = { seed: 20_240_325, numRuns: 60 };
 
@@ -55,6 +56,11 @@ function presentValues(type) {
         .array(fc.tuple(presentValues(type.key), valuesOf(type.value)), { maxLength: 3 })
         .map((entries) => new Map(entries));
     case 'struct':
+      if (isUnion(type)) {
+        const alternatives = alternativesOf(type);
+        const holding = (inner, tag) => valuesOf(inner).map((value) => unionValue(alternatives.length, tag, value));
+        return fc.oneof(...alternatives.map(holding));
+      }
       return fc.tuple(...type.fields.map((field) => valuesOf(field.type)));
     default:
       return awkwardText;

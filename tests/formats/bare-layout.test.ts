@@ -124,7 +124,7 @@ test.each([
   [Buffer.from('gr\xf6\xdfe\n1\n', 'latin1'), /line 1: the header is not UTF-8.*--encoding/],
   [Buffer.from('\ufeffa,b\n1,2\n', 'utf16le'), /UTF-16.*--encoding utf-16le/],
   [Buffer.from('PK\x03\x04\x14\x00'), /Excel workbook/],
-  [Buffer.from('ORC\x11\x00\x00\n'), /holds ORC/],
+  [Buffer.from('ORC\x11\x00\x00\n'), /as ORC: .* cut short/],
   [gzipSync('a\n1\n').subarray(0, 15), /not a whole gzip file/],
   [`${Array.from({ length: 20_001 }, (_, i) => `c${i}`)}\n`, /the limit is 20000/],
 ])('refusal %#', async (text, message) => {

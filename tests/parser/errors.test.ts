@@ -44,7 +44,6 @@ test.each([
   ['grant select on t to user u', 'GRANT'],
   ["create index i on table t (a) as 'compact'", 'CREATE INDEX'],
   ['create materialized view v as select 1', 'CREATE MATERIALIZED VIEW'],
-  ['create table t (a uniontype<int, string>)', 'UNIONTYPE'],
   ['create table t (a int check (a > 0))', 'a CHECK constraint'],
   ["create table t (a int) stored by 'H'", 'a storage handler (STORED BY)'],
   ['select 1 from a natural join b', 'NATURAL JOIN'],

@@ -1,5 +1,5 @@
 // The files of one folder may have been written over years, while their schema grew. The table has room for them all.
-import { arrayOf, type DataType, type Field, INT, mapOf, sameType, structOf } from '../../types';
+import { arrayOf, type DataType, type Field, INT, isUnion, mapOf, sameType, structOf } from '../../types';
 import { commonType } from '../../types/coercion';
 
 /** A type that both can be read as. Structs are joined by the names of their fields, and VOID yields to any type. */
@@ -14,6 +14,7 @@ export function mergedType(a: DataType, b: DataType): DataType | undefined {
     const [key, value] = [mergedType(a.key, b.key), mergedType(a.value, b.value)];
     return key && value && mapOf(key, value);
   }
+  if (isUnion(a) || isUnion(b)) return undefined;
   return a.kind === 'struct' && b.kind === 'struct' ? mergedStruct(a.fields, b.fields) : commonType(a, b);
 }
 
@@ -39,7 +40,7 @@ export function withoutVoid(type: DataType): DataType {
     case 'map':
       return mapOf(withoutVoid(type.key), withoutVoid(type.value));
     case 'struct':
-      return structOf(type.fields.map((field) => ({ name: field.name, type: withoutVoid(field.type) })));
+      return { ...type, fields: type.fields.map((field) => ({ name: field.name, type: withoutVoid(field.type) })) };
     default:
       return type;
   }

@@ -2,8 +2,8 @@ import { textParser } from '../../casts/text-forms';
 import { decodeText } from '../../memory/raw-bytes';
 import { nanosOf, secondsOf, timestampOf } from '../../time';
 import { parseDate, parseTimestamp } from '../../time/text';
-import type { DataType, MapType } from '../../types';
-import type { Value } from '../../types/values';
+import { alternativesOf, type DataType, isUnion, type MapType, type UnionType } from '../../types';
+import { unionValue, type Value } from '../../types/values';
 import type { LazyTextSpec } from '../spec';
 import { flag, separatorAt } from './properties';
 import { timestampFormatsParser } from './timestamp-formats';
@@ -35,6 +35,7 @@ function presentCellParser(spec: LazyTextSpec, type: DataType, depth: number): C
     case 'map':
       return mapParser(spec, type, depth);
     case 'struct': {
+      if (isUnion(type)) return unionParser(spec, type, depth);
       const items = splitter(spec, depth);
       const fields = type.fields.map((field) => cellParser(spec, field.type, depth + 1));
       return (cell) => {
@@ -55,6 +56,23 @@ function presentCellParser(spec: LazyTextSpec, type: DataType, depth: number): C
       return (cell) => parse(cell.toString());
     }
   }
+}
+
+/** The tag, a separator, and then the value, which takes the rest of the cell. */
+function unionParser(spec: LazyTextSpec, type: UnionType, depth: number): CellParser {
+  const separator = separatorAt(spec, depth);
+  const alternatives = alternativesOf(type).map((alternative) => cellParser(spec, alternative, depth + 1));
+  return (cell) => {
+    const tagEnd = endOfItem(cell, 0, separator, spec.escape);
+    const digits = cell.toString('latin1', 0, tagEnd);
+    const tag = Number(digits);
+    if (!/^\d+$/.test(digits) || tag >= alternatives.length) return null;
+    return unionValue(
+      alternatives.length,
+      tag,
+      tagEnd < cell.length ? alternatives[tag](cell.subarray(tagEnd + 1)) : null,
+    );
+  };
 }
 
 /** Of two entries with one key the first is kept, and one whose key is NULL is dropped. */

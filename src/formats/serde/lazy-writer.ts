@@ -2,8 +2,8 @@ import { displayFormatter } from '../../casts/text-forms';
 import { HiveletError } from '../../errors';
 import type { ByteBuilder } from '../../memory/bytes';
 import { type QueryContext, setting } from '../../settings';
-import { type DataType, type Field, isText } from '../../types';
-import type { Value } from '../../types/values';
+import { alternativesOf, type DataType, type Field, isText, isUnion, type UnionType } from '../../types';
+import { unionParts, type Value } from '../../types/values';
 import type { FileWriter } from '../format';
 import type { LazyTextSpec } from '../spec';
 import { type RowWriter, rowWriter, separated, spelt, type TextWriter, type ValueWriter } from '../write/rows';
@@ -79,6 +79,7 @@ class CellWriters {
         return (elements, out) => writeAll(elements as Value[], out);
       }
       case 'struct': {
+        if (isUnion(type)) return this.union(type, depth, harmless);
         const fields = type.fields.map((field) => this.value(field.type, depth + 1, harmless));
         const writeAll = this.joined<Value>(depth, (item, out, index) => fields[index](item, out));
         return (values, out) => writeAll(values as Value[], out);
@@ -99,6 +100,17 @@ class CellWriters {
         return spelt(spell, this.text(depth, isText(type), harmless));
       }
     }
+  }
+
+  private union(type: UnionType, depth: number, harmless: readonly number[]): ValueWriter {
+    const separator = separatorAt(this.spec, depth);
+    const alternatives = alternativesOf(type).map((inner) => this.value(inner, depth + 1, [...harmless, depth]));
+    return (union, out) => {
+      const [tag, value] = unionParts(union);
+      out.text(String(tag));
+      out.byte(separator);
+      alternatives[tag](value, out);
+    };
   }
 
   private joined<Item>(

@@ -3,8 +3,8 @@
 import { displayFormatter } from '../../casts/text-forms';
 import { withoutRawBytes } from '../../memory/raw-bytes';
 import { shortestFloat } from '../../text/numbers';
-import { type DataType, isComplex, isFloating, isNumeric } from '../../types';
-import type { Value } from '../../types/values';
+import { alternativesOf, type DataType, isComplex, isFloating, isNumeric, isUnion } from '../../types';
+import { unionParts, type Value } from '../../types/values';
 
 export type Spelling = (value: Value) => string;
 
@@ -39,6 +39,13 @@ function presentJsonSpelling(type: DataType): Spelling {
       return (map) => `{${Array.from(map as Map<Value, Value>, entry).join(',')}}`;
     }
     case 'struct': {
+      if (isUnion(type)) {
+        const alternatives = alternativesOf(type).map(jsonSpelling);
+        return (union) => {
+          const [tag, value] = unionParts(union);
+          return `{"${tag}":${alternatives[tag](value)}}`;
+        };
+      }
       const members = type.fields.map((field) => ({
         name: JSON.stringify(field.name),
         spell: jsonSpelling(field.type),

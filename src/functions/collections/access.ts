@@ -1,5 +1,16 @@
 import { didYouMean, HiveletError } from '../../errors';
-import { arrayOf, BIGINT, type DataType, INT, isInteger, isText, STRING, sameType, typeName } from '../../types';
+import {
+  arrayOf,
+  BIGINT,
+  type DataType,
+  INT,
+  isInteger,
+  isText,
+  isUnion,
+  STRING,
+  sameType,
+  typeName,
+} from '../../types';
 import { implicitlyConvertible } from '../../types/coercion';
 import type { Exact, Value } from '../../types/values';
 import { type FixedVector, ListVector, type MapVector, type StructVector } from '../../vectors';
@@ -62,7 +73,7 @@ function bindIndex(site: CallSite): ScalarBinding {
 
 /** Finds a field by name, in any letter case. */
 export function fieldOf(struct: DataType, name: string): { index: number; type: DataType } {
-  if (struct.kind !== 'struct') {
+  if (struct.kind !== 'struct' || isUnion(struct)) {
     throw new HiveletError('semantic', `cannot take the field ${name} of a value of type ${typeName(struct)}`);
   }
   const names = struct.fields.map((field) => field.name.toLowerCase());

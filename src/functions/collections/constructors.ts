@@ -1,6 +1,8 @@
-import { arrayOf, type DataType, isText, mapOf, STRING, structOf, typeName, VOID } from '../../types';
+import { HiveletError } from '../../errors';
+import { LIMITS } from '../../errors/limits';
+import { arrayOf, type DataType, isText, mapOf, STRING, structOf, typeName, unionOf, VOID } from '../../types';
 import { commonType } from '../../types/coercion';
-import type { Value } from '../../types/values';
+import { unionValue, type Value } from '../../types/values';
 import { StructVector, type Vector } from '../../vectors';
 import { Batch } from '../../vectors/batch';
 import type { ScalarBinding } from '../definition';
@@ -80,6 +82,17 @@ function bindNamedStruct(site: CallSite): ScalarBinding {
   };
 }
 
+function bindUnion(site: CallSite): ScalarBinding {
+  site.arity(2, LIMITS.alternatives + 1);
+  if (site.types[0].kind !== 'int') site.refuseArgument(0, 'an int');
+  const alternatives = site.types.slice(1);
+  const call = (tag: number | null, ...values: Value[]): Value => {
+    if (tag !== null && tag >= 0 && tag < values.length) return unionValue(values.length, tag, values[tag]);
+    throw new HiveletError('data', `create_union takes a tag from 0 to ${values.length - 1}, not ${tag ?? 'NULL'}`);
+  };
+  return { parameters: site.types, result: unionOf(alternatives), acceptsNulls: true, call };
+}
+
 export const constructors = [
   scalar('array', {
     usage: 'array(x, ...)',
@@ -104,5 +117,11 @@ export const constructors = [
     doc: 'A struct with the given fields, whose names must be constants.',
     examples: [["named_struct('x', 3, 'y', 4)", '{"x":3,"y":4}']],
     bind: (site) => hashOrderedIfConstant(site, bindNamedStruct(site)),
+  }),
+  scalar('create_union', {
+    usage: 'create_union(tag, x, ...)',
+    doc: 'A UNIONTYPE with an alternative for each x. It holds the one that the tag chooses, counting from 0.',
+    examples: [["create_union(1, 5, 'a')", '{1:"a"}']],
+    bind: bindUnion,
   }),
 ];

@@ -11,6 +11,7 @@ import {
   mapOf,
   type SimpleKind,
   structOf,
+  unionOf,
 } from '../../types';
 import type { Identifier, Properties, QualifiedName, RowFormat } from '../ast';
 import { tooDeep } from '../limits';
@@ -93,7 +94,6 @@ export abstract class NameGrammar extends Grammar {
   readonly type: Rule<DataType, [depth?: number]> = this.rule('type', (depth = 0) => {
     if (depth > LIMITS.nesting) throw tooDeep(spanOf(this.LA(0)));
     this.demand('name', 'a type');
-    this.refuse('UNIONTYPE');
     this.refuse('TIMESTAMP WITH', 'a timestamp with a time zone');
     const inner = (): DataType => this.type(depth + 1);
     return this.choice<DataType>(
@@ -101,6 +101,7 @@ export abstract class NameGrammar extends Grammar {
         ARRAY: () => this.angled(() => arrayOf(inner())),
         MAP: () => this.angled(() => this.mapType(inner)),
         STRUCT: () => this.angled(() => structOf(this.list(() => this.field(inner)))),
+        UNIONTYPE: () => this.angled(() => this.unionType(inner)),
         DECIMAL: this.decimalType,
         NUMERIC: this.decimalType,
         CHAR: () => this.textType('char'),
@@ -126,6 +127,15 @@ export abstract class NameGrammar extends Grammar {
     this.check(() => !isComplex(key), 'the key of a map must be of a primitive type');
     this.expect(',');
     return mapOf(key, inner());
+  }
+
+  private unionType(inner: () => DataType): DataType {
+    const alternatives = this.list(inner);
+    this.check(
+      () => alternatives.length <= LIMITS.alternatives,
+      `a union may have ${LIMITS.alternatives} alternatives at most`,
+    );
+    return this.ACTION(() => unionOf(alternatives));
   }
 
   private field(inner: () => DataType): Field {

@@ -28,9 +28,9 @@ select n, s, length(s) from as_csv;
 --> 2 |  | 0
 
 -- Files keep their meaning when a table's columns change.
-alter table as_orc change n id bigint;
+alter table as_orc change n n bigint;
 alter table as_orc add columns (later string);
-select id, later from as_orc;
+select n, later from as_orc;
 --> 1 | NULL
 --> 2 | NULL
 

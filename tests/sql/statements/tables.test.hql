@@ -78,13 +78,15 @@ drop table adopted;
 dfs -ls ${test.tmp}/outside;
 --> error: no such file or folder
 
--- Parquet stands in for ORC, so no character is special, and columns go by position.
+-- In ORC no character is special, and columns go by name.
 create table packed (s string) stored as orc;
 insert into packed values ('a\nb');
-alter table packed change s renamed string;
 alter table packed add columns (n int);
-select length(renamed), n from packed;
+select length(s), n from packed;
 --> 3 | NULL
+alter table packed change s renamed string;
+select renamed from packed;
+--> NULL
 
 create table checked (id int not null, state string default 'new');
 insert into checked (id) values (1);

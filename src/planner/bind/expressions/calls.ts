@@ -22,7 +22,6 @@ const UNSUPPORTED: ReadonlyMap<string, string> = new Map([
   ['reflect', NO_JAVA],
   ['reflect2', NO_JAVA],
   ['java_method', NO_JAVA],
-  ['create_union', 'there is no UNIONTYPE: use a struct'],
 ]);
 
 /** A function, and the name under which every thread finds it. */

@@ -3,7 +3,7 @@ import type { BareTable } from '../../../formats/bare';
 import { serdeTraits } from '../../../formats/declared';
 import type { Describe, Identifier } from '../../../parser/ast';
 import { setting } from '../../../settings';
-import { type Field, typeName } from '../../../types';
+import { type Field, isUnion, typeName } from '../../../types';
 import type { Listing, StatementContext } from '../../context';
 import { columnIndex, listing, lower, type Of, refuse, tableOrView } from '../lookup';
 import { onePartition } from '../partition-spec';
@@ -67,7 +67,7 @@ function describeColumn(
   formatted: boolean,
 ): Listing {
   const found = steps.reduce(stepInto, columns[columnIndex(columns, first)]);
-  const fields = found.type.kind === 'struct' ? found.type.fields : [found];
+  const fields = found.type.kind === 'struct' && !isUnion(found.type) ? found.type.fields : [found];
   const statistics = formatted ? STATISTICS : [];
   const header = ['col_name', 'data_type', ...statistics, 'comment'];
   const heading = formatted ? [header.with(0, '# col_name'), header.map(() => '')] : [];

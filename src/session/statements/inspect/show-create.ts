@@ -1,7 +1,7 @@
 import type { Catalog, Constraint, Properties, Table, TableColumn, View } from '../../../catalog';
 import { quoteIdentifier } from '../../../parser';
 import type { Show } from '../../../parser/ast';
-import { type DataType, typeName } from '../../../types';
+import { alternativesOf, type DataType, isUnion, typeName } from '../../../types';
 import type { Listing, StatementContext } from '../../context';
 import { type Of, singleColumn, tableOrView } from '../lookup';
 import { shownProperties, sorted } from './show';
@@ -72,6 +72,7 @@ function columnText(column: TableColumn): string {
 function typeText(type: DataType): string {
   if (type.kind === 'array') return `array<${typeText(type.element)}>`;
   if (type.kind === 'map') return `map<${typeText(type.key)},${typeText(type.value)}>`;
+  if (isUnion(type)) return `uniontype<${alternativesOf(type).map(typeText).join(',')}>`;
   if (type.kind !== 'struct') return typeName(type);
   return `struct<${type.fields.map((field) => `${quoteIdentifier(field.name)}:${typeText(field.type)}`).join(',')}>`;
 }

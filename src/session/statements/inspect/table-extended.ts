@@ -1,6 +1,6 @@
 import { dataFiles, locationOf, type Table, type TableOrView, type TablePartition } from '../../../catalog';
 import type { Show } from '../../../parser/ast';
-import { type DataType, type Field, typeName } from '../../../types';
+import { type DataType, type Field, isUnion, typeName } from '../../../types';
 import type { Listing, StatementContext } from '../../context';
 import { type Of, singleColumn } from '../lookup';
 import { onePartition } from '../partition-spec';
@@ -56,6 +56,6 @@ const THRIFT_NAMES = new Map(
 function thriftType(type: DataType): string {
   if (type.kind === 'array') return `list<${thriftType(type.element)}>`;
   if (type.kind === 'map') return `map<${thriftType(type.key)},${thriftType(type.value)}>`;
-  if (type.kind !== 'struct') return THRIFT_NAMES.get(type.kind) ?? typeName(type);
+  if (type.kind !== 'struct' || isUnion(type)) return THRIFT_NAMES.get(type.kind) ?? typeName(type);
   return `struct<${type.fields.map((field) => `${field.name}:${thriftType(field.type)}`).join(',')}>`;
 }
