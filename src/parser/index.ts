@@ -1,5 +1,6 @@
 import type { DataType } from '../types';
 import type { Expression, Query, Statement } from './ast';
+import type { ConstructUse } from './dialects';
 import { DECISIONS } from './grammar/decisions';
 import { isQuery, QueryGrammar } from './grammar/queries';
 import { StatementGrammar } from './grammar/statements';
@@ -43,21 +44,35 @@ function parsePart<T extends object>(text: string, rule: (grammar: QueryGrammar)
   return parse(text, (tokens) => queryGrammar().parse(rule(queryGrammar()), text, tokens));
 }
 
+export interface ParsedStatement {
+  readonly statement: Statement;
+  /** Where it uses what some dialect lacks, in the order of the text. */
+  readonly uses: readonly ConstructUse[];
+}
+
 /** Reads one statement, with or without its semicolon. Spans are offsets into `text`. `memory` bounds its size. */
 export function parseStatement(text: string, memory?: number): Statement {
+  return parseWithUses(text, memory).statement;
+}
+
+/** As `parseStatement`, for whoever asks which dialects could run the statement. */
+export function parseWithUses(text: string, memory?: number): ParsedStatement {
   checkSize(text);
-  return (
-    parseShellCommand(text) ??
-    parse(
-      text,
-      (tokens): Statement => {
-        if (!isQuery(tokens)) return statementGrammar().parse(statementGrammar().statement, text, tokens);
-        const query = queryGrammar().parse(queryGrammar().query, text, tokens);
-        return { kind: 'query', query, span: query.span };
-      },
-      memory,
-    )
-  );
+  const command = parseShellCommand(text);
+  if (command) return { statement: command, uses: [] };
+  let uses: ConstructUse[] = [];
+  const read = (tokens: Token[]): Statement => {
+    if (!isQuery(tokens)) {
+      const statement = statementGrammar().parse(statementGrammar().statement, text, tokens);
+      uses = statementGrammar().uses;
+      return statement;
+    }
+    const query = queryGrammar().parse(queryGrammar().query, text, tokens);
+    uses = queryGrammar().uses;
+    return { kind: 'query', query, span: query.span };
+  };
+  const statement = parse(text, read, memory);
+  return { statement, uses: uses.sort((a, b) => a.span.start - b.span.start) };
 }
 
 export function parseQuery(text: string): Query {

@@ -7,6 +7,7 @@ import {
 } from 'chevrotain';
 import { type ErrorKind, HiveletError, type Span } from '../../errors';
 import type { Node } from '../ast';
+import type { Construct, ConstructUse } from '../dialects';
 import { phraseTypes, spanOf, type Token, vocabulary } from '../text/tokens';
 import { type Decider, type Decisions, deciderOf, recordingStarts, type Starts } from './lookahead';
 import { Expectations } from './syntax-errors';
@@ -42,6 +43,8 @@ export abstract class Grammar extends EmbeddedActionsParser {
   declare private readonly currIdx: number;
   declare private readonly lookAheadFuncsCache: Map<number, Starts | Decider>;
   declare private selfAnalysisDone: boolean;
+  /** The uses of dialects' constructs in the text that was parsed last. */
+  uses: ConstructUse[] = [];
   protected text = '';
   private expectations = new Expectations();
   private occurrences = 0;
@@ -73,6 +76,7 @@ export abstract class Grammar extends EmbeddedActionsParser {
   parse<T>(rule: Rule<T>, text: string, tokens: Token[]): T {
     this.text = text;
     this.input = tokens;
+    this.uses = [];
     this.expectations = new Expectations();
     const result = this.root(rule) as T;
     const [error] = this.errors;
@@ -114,6 +118,19 @@ export abstract class Grammar extends EmbeddedActionsParser {
 
   protected spanFrom(start: number): Span {
     return { start, end: spanOf(this.LA(0)).end };
+  }
+
+  /** Notes that the text from `start` to here is a construct that some dialect lacks. By default it is the last token. */
+  protected note(construct: Construct, start: number = this.LA(0).startOffset): void {
+    if (!this.RECORDING_PHASE) this.uses.push({ construct, span: this.spanFrom(start) });
+  }
+
+  /** Reads `body`, and notes whatever it read as a use of the construct. An option that was not taken is no use. */
+  protected noting<T>(construct: Construct, body: () => T): T {
+    const [start, before] = [this.start(), this.currIdx];
+    const result = body();
+    if (this.currIdx > before) this.note(construct, start);
+    return result;
   }
 
   protected token(type: TokenType): Token {

@@ -79,7 +79,7 @@ export abstract class CommandGrammar extends DefinitionGrammar {
         const detail = this.maybeOneOf({ EXTENDED: 'extended', FORMATTED: 'formatted' }) ?? 'plain';
         return this.either<Bare<Describe>>(
           this.offers('string'),
-          () => ({ kind: 'describeFile', path: this.string() }),
+          () => ({ kind: 'describeFile', path: this.noting('describeFile', this.string) }),
           () => ({
             kind: 'describeTable',
             detail,

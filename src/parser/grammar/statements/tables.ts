@@ -131,6 +131,7 @@ export abstract class TableGrammar extends QueryGrammar {
       this.repeatWhile(
         () => starts.some((phrase) => this.offers(phrase)),
         () => {
+          const clauseStart = this.start();
           const constraintName = this.after('CONSTRAINT', this.identifier);
           this.refuse('CHECK', 'a CHECK constraint');
           this.choice({
@@ -139,12 +140,14 @@ export abstract class TableGrammar extends QueryGrammar {
             },
             'NOT NULL': () => {
               notNull = this.enforcement();
+              this.note('notNull', clauseStart);
             },
             DEFAULT: () => {
               const start = this.start();
               const value = this.expression();
               const text = this.text.slice(start, this.spanFrom(start).end);
               if (this.enforcement()) [defaultValue, defaultText] = [value, text];
+              this.note('columnDefault', clauseStart);
             },
             'PRIMARY KEY': key(() => ({ kind: 'primaryKey' }), constraintName),
             UNIQUE: key(() => ({ kind: 'unique' }), constraintName),

@@ -1,0 +1,34 @@
+// The grammar reads one language: Hive 2.3's, with additions from later Hive, from Spark, and of its own. This table says
+// who else accepts each addition. The grammar notes every use of one, so that a script can be checked for portability.
+import type { Span } from '../errors';
+
+/** `hive2` is Hive 2.3, and `hive3` is Hive 3 and 4. */
+export const DIALECTS = ['hive2', 'hive3', 'spark'] as const;
+export type Dialect = (typeof DIALECTS)[number];
+
+export interface ConstructInfo {
+  /** As messages and the manual name it. */
+  readonly title: string;
+  /** The dialects that accept it. There are none for hivelet's own. */
+  readonly dialects: readonly Dialect[];
+}
+
+const construct = (title: string, ...dialects: Dialect[]): ConstructInfo => ({ title, dialects });
+
+/** The constructs that some dialect lacks. `docs/dialects.md` is made from this list. */
+export const CONSTRUCTS = {
+  // Definitions and writes
+  notNull: construct('NOT NULL on a column', 'hive3', 'spark'),
+  columnDefault: construct('DEFAULT on a column', 'hive3', 'spark'),
+  describeFile: construct('DESCRIBE of a file'),
+
+  // Queries and expressions
+} as const satisfies Record<string, ConstructInfo>;
+
+export type Construct = keyof typeof CONSTRUCTS;
+
+/** One place where a statement uses a construct. */
+export interface ConstructUse {
+  readonly construct: Construct;
+  readonly span: Span;
+}
