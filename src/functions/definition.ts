@@ -55,8 +55,11 @@ export interface ScalarBinding extends Typed {
   readonly isSequence?: boolean;
   /** The plain definition, on single values. It alone says what the function means. */
   readonly call: (...args: never[]) => Value;
-  /** The same for whole columns: a kernel, or code that need not decode its text. It looks after NULLs itself. */
-  readonly vectorized?: (args: readonly Vector[], allocator: Allocator) => EncodedVector;
+  /**
+   * The same for whole columns: a kernel, or code that need not decode its text. It looks after NULLs itself.
+   * It may give `undefined` to leave a batch to `call`.
+   */
+  readonly vectorized?: (args: readonly Vector[], allocator: Allocator) => EncodedVector | undefined;
 }
 
 /** An aggregate over one group. The state must survive `structuredClone`, and may be changed in place. */

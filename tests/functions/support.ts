@@ -1,5 +1,8 @@
+import fc from 'fast-check';
+import { expect } from 'vitest';
 import { functionsOf } from '../../src/functions/registry';
 import { threadMemory } from '../../src/memory/addresses';
+import { vectorOf } from '../../src/vectors/builder';
 
 const context = { now: 0, database: 'default', user: 'test', settings: new Map(), plugins: [] };
 
@@ -16,3 +19,27 @@ export const dirtyMemory = {
   free: () => undefined,
   charge: () => undefined,
 };
+
+/** Holds the kernel of a binding to its plain definition, on rows that it must not decline as a whole. */
+export function expectKernelAgrees({ call, vectorized, acceptsNulls }, types, rows) {
+  const column = (index) => rows.map((values) => values[index]);
+  const vectors = types.map((type, index) => vectorOf(type, column(index), dirtyMemory));
+  const results = valuesOf(vectorized(vectors, dirtyMemory));
+  const expected = rows.map((values) => (!acceptsNulls && values.includes(null) ? null : call(...values)));
+  const wrong = rows.findIndex((_, row) => !Object.is(results[row], expected[row]));
+  expect([rows[wrong], results[wrong]]).toEqual([rows[wrong], expected[wrong]]);
+  expect(results.length).toBe(rows.length);
+}
+
+/** The same for a function, each of whose arguments is a type and either a constant or an arbitrary. */
+export function expectFunctionAgrees(name, args, numRuns = 1000) {
+  const isConstant = (values) => !(values instanceof fc.Arbitrary);
+  const binding = bind(
+    name,
+    args.map(([type, values]) => (isConstant(values) ? { type, constant: values } : { type })),
+  );
+  const row = fc.tuple(
+    ...args.map(([, values]) => (isConstant(values) ? fc.constant(values) : fc.option(values, { freq: 20 }))),
+  );
+  expectKernelAgrees(binding, binding.parameters, fc.sample(row, { seed: 1, numRuns }));
+}

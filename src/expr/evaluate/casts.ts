@@ -1,6 +1,7 @@
-// Casts as operations: the plain definition from `../../casts`, and kernels for text to numbers and numbers to numbers.
+// Casts as operations: the plain definition from `../../casts`, and kernels for the common ones.
 import { castFunction } from '../../casts';
 import { completed, converterFor } from '../../formats/scan/conversion';
+import { timeCastKernel } from '../../functions/datetime/casts';
 import { copy } from '../../memory/addresses';
 import { type DataType, isInteger, isText } from '../../types';
 import { asDecimal } from '../../types/coercion';
@@ -9,6 +10,7 @@ import type { Value } from '../../types/values';
 import { type FixedVector, TextVector } from '../../vectors';
 import { DecimalSteps, MAX_EXACT_POWER } from '../../vectors/decimal-steps';
 import { resized } from '../../vectors/kernels';
+import { printNumbers } from '../../vectors/text-results';
 import type { Cast } from '../expr';
 import type { Environment } from './node';
 import type { Operation } from './operation';
@@ -23,7 +25,12 @@ export function castOperation(cast: Cast, environment: Environment): Operation {
   const convert = castFunction(from, type);
   if (!convert) throw new Error(`the plan casts ${from.kind} to ${type.kind}`);
   const call = cast.watched === undefined ? convert : noticing(convert, cast, environment);
-  return { result: type, call, vectorized: isText(from) ? textKernel(type, call) : numberKernel(from, type, call) };
+  return { result: type, call, vectorized: kernelOf(from, type, call) };
+}
+
+function kernelOf(from: DataType, type: DataType, call: Convert): Operation['vectorized'] {
+  if (from.kind === 'date' || from.kind === 'timestamp') return timeCastKernel(from.kind, type, call);
+  return isText(from) ? textKernel(type, call) : numberKernel(from, type, call);
 }
 
 /** A cast of a bare file's text tells the user of the first value that does not convert. */
@@ -62,6 +69,7 @@ function numberKernel(from: DataType, type: DataType, call: Convert): Operation[
     return ([vector], allocator) => resized(vector as FixedVector, type, allocator);
   }
   if (!isInteger(from) && from.kind !== 'decimal') return undefined;
+  if (type.kind === 'string') return ([vector], allocator) => printNumbers(vector as FixedVector, true, allocator);
   const { scale } = asDecimal(from);
   if (type.kind !== 'decimal' && (type.kind !== 'double' || scale > MAX_EXACT_POWER)) return undefined;
   return (args, allocator) => {

@@ -12,9 +12,11 @@ import { DAY_NAMES } from '../../time/pattern';
 import { formatDate } from '../../time/text';
 import { DATE, type DataType, DOUBLE, INT, isText, STRING } from '../../types';
 import type { Nanos, Value } from '../../types/values';
+import { ArithmeticOperator } from '../../vectors/decimal-steps';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { accepting, type CallSite, matchParameters, type Parameter, scalar } from '../signature';
 import { dayArgument, type Reading, timeArgument } from './arguments';
+import { daysBetween, movingBy, withTimeSteps } from './time-steps';
 
 const SECONDS_PER_LONG_MONTH = 31 * SECONDS_PER_DAY;
 
@@ -90,19 +92,31 @@ export const calendarFunctions: readonly ScalarFunction[] = [
     usage: 'to_date(time)',
     doc: 'The date of a timestamp, or the date that some text starts with.',
     examples: [["to_date('2020-01-02T03:04:05')", '2020-01-02']],
-    bind: (site) => bindDayToDay(site, [], DATE, (days) => days),
+    bind: (site) =>
+      withTimeSteps(
+        bindDayToDay(site, [], DATE, (days) => days),
+        (steps, times) => steps.dates(times),
+      ),
   }),
   scalar('date_add', {
     usage: 'date_add(date, days)',
     doc: 'The date that many days later.',
     examples: [["date_add('2020-02-28', 2)", '2020-03-01']],
-    bind: (site) => bindDayToDay(site, [INT], DATE, (days, count: number) => days + count),
+    bind: (site) =>
+      withTimeSteps(
+        bindDayToDay(site, [INT], DATE, (days, count: number) => days + count),
+        movingBy(ArithmeticOperator.Add),
+      ),
   }),
   scalar('date_sub', {
     usage: 'date_sub(date, days)',
     doc: 'The date that many days earlier.',
     examples: [["date_sub('2020-01-02', 2)", '2019-12-31']],
-    bind: (site) => bindDayToDay(site, [INT], DATE, (days, count: number) => days - count),
+    bind: (site) =>
+      withTimeSteps(
+        bindDayToDay(site, [INT], DATE, (days, count: number) => days - count),
+        movingBy(ArithmeticOperator.Subtract),
+      ),
   }),
   scalar('add_months', {
     usage: 'add_months(date, months)',
@@ -126,7 +140,11 @@ export const calendarFunctions: readonly ScalarFunction[] = [
     usage: 'datediff(end, start)',
     doc: 'The number of days from start to end. Times of day do not count.',
     examples: [["datediff('2020-03-01', '2020-02-01')", '29']],
-    bind: (site) => bindDistance(site, dayArgument, INT, (end, start) => end - start),
+    bind: (site) =>
+      withTimeSteps(
+        bindDistance(site, dayArgument, INT, (end, start) => end - start),
+        daysBetween,
+      ),
   }),
   scalar('months_between', {
     usage: 'months_between(end, start)',

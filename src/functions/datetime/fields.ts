@@ -9,25 +9,36 @@ import {
   yearOfEra,
 } from '../../time';
 import { parseLeadingDate } from '../../time/text';
-import { DATE, INT, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, STRING, TIMESTAMP } from '../../types';
+import { DATE, type DataType, INT, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, STRING, TIMESTAMP } from '../../types';
 import { absExact } from '../../types/exact';
 import type { Nanos } from '../../types/values';
-import type { ScalarFunction } from '../definition';
+import type { ScalarBinding, ScalarFunction } from '../definition';
 import { type Signature, scalar, sig } from '../signature';
+import { type KernelPattern, LEADING_DATE, LEADING_TIMESTAMP, TimePart } from './kernel-patterns';
+import { inTimeSteps } from './time-steps';
 
 type Field = (value: number) => number;
 
 /** Hive finds a time of day at the start of the text, or after a date there. */
 const CLOCK_TEXT = /^(?:[ \t]*\d+-\d+-\d+ )?[ \t]*(\d{1,9}):(\d{1,9}):(\d{1,9})/;
 
-function ofDay(field: Field): Signature[] {
+/** The kernel knows the field as `part`, if at all, and reads text by the pattern. */
+function ofType(type: DataType, call: ScalarBinding['call'], part?: TimePart, pattern?: KernelPattern): Signature {
+  if (part === undefined) return sig([type], INT, call);
+  return sig([type], INT, call, {
+    vectorized: inTimeSteps(call, (steps, times) => steps.part(steps.read(times, pattern), part)),
+  });
+}
+
+function ofDay(field: Field, part?: TimePart): Signature[] {
+  const ofText = (text: string): number | null => {
+    const days = parseLeadingDate(text);
+    return days === null ? null : field(days);
+  };
   return [
-    sig([DATE], INT, field),
-    sig([TIMESTAMP], INT, (time: Nanos) => field(daysOf(time))),
-    sig([STRING], INT, (text: string) => {
-      const days = parseLeadingDate(text);
-      return days === null ? null : field(days);
-    }),
+    ofType(DATE, field, part),
+    ofType(TIMESTAMP, (time: Nanos) => field(daysOf(time)), part),
+    ofType(STRING, ofText, part, LEADING_DATE),
   ];
 }
 
@@ -40,13 +51,14 @@ function ofLength(field: Field): Signature {
   );
 }
 
-function ofClock(field: Field): Signature[] {
+function ofClock(field: Field, part: TimePart): Signature[] {
+  const ofText = (text: string): number | null => {
+    const match = CLOCK_TEXT.exec(text);
+    return match && field(Number(match[1]) * 3600 + Number(match[2]) * 60 + Number(match[3]));
+  };
   return [
-    sig([TIMESTAMP], INT, (time: Nanos) => field(secondOfDay(time))),
-    sig([STRING], INT, (text: string) => {
-      const match = CLOCK_TEXT.exec(text);
-      return match && field(Number(match[1]) * 3600 + Number(match[2]) * 60 + Number(match[3]));
-    }),
+    ofType(TIMESTAMP, (time: Nanos) => field(secondOfDay(time)), part),
+    ofType(STRING, ofText, part, LEADING_TIMESTAMP),
     ofLength(field),
   ];
 }
@@ -63,7 +75,7 @@ export const fieldFunctions: readonly ScalarFunction[] = [
     doc: 'The year of a date, or the whole years of an interval.',
     examples: [["year('2020-03-05')", '2020']],
     signatures: [
-      ...ofDay((days) => yearOfEra(civilFromDays(days).year)),
+      ...ofDay((days) => yearOfEra(civilFromDays(days).year), TimePart.Year),
       sig([INTERVAL_YEAR_MONTH], INT, (months: number) => (months / 12) | 0),
     ],
   }),
@@ -71,14 +83,14 @@ export const fieldFunctions: readonly ScalarFunction[] = [
     usage: 'quarter(date)',
     doc: 'The quarter of the year, from 1 to 4.',
     examples: [["quarter('2020-05-01')", '2']],
-    signatures: ofDay((days) => Math.ceil(civilFromDays(days).month / 3)),
+    signatures: ofDay((days) => Math.ceil(civilFromDays(days).month / 3), TimePart.Quarter),
   }),
   scalar('month', {
     usage: 'month(date)',
     doc: 'The month of a date, from 1 to 12, or the months of an interval beyond its whole years.',
     examples: [["month('2020-03-05')", '3']],
     signatures: [
-      ...ofDay((days) => civilFromDays(days).month),
+      ...ofDay((days) => civilFromDays(days).month, TimePart.Month),
       sig([INTERVAL_YEAR_MONTH], INT, (months: number) => (months % 12) | 0),
     ],
   }),
@@ -88,7 +100,7 @@ export const fieldFunctions: readonly ScalarFunction[] = [
     doc: 'The day of the month, or the whole days of an interval.',
     examples: [["day('2020-03-05')", '5']],
     signatures: [
-      ...ofDay((days) => civilFromDays(days).day),
+      ...ofDay((days) => civilFromDays(days).day, TimePart.Day),
       ofLength((seconds) => Math.floor(seconds / SECONDS_PER_DAY)),
     ],
   }),
@@ -96,7 +108,7 @@ export const fieldFunctions: readonly ScalarFunction[] = [
     usage: 'dayofweek(date)',
     doc: 'The day of the week, from 1 for Sunday to 7 for Saturday.',
     examples: [["dayofweek('2021-01-03')", '1']],
-    signatures: ofDay((days) => weekdayOf(days) + 1),
+    signatures: ofDay((days) => weekdayOf(days) + 1, TimePart.Weekday),
   }),
   scalar('weekofyear', {
     usage: 'weekofyear(date)',
@@ -108,18 +120,18 @@ export const fieldFunctions: readonly ScalarFunction[] = [
     usage: 'hour(time)',
     doc: 'The hour of a timestamp, an interval, or text such as 14:07:09, from 0 to 23.',
     examples: [["hour('2020-03-05 14:07:09')", '14']],
-    signatures: ofClock((seconds) => Math.floor(seconds / 3600) % 24),
+    signatures: ofClock((seconds) => Math.floor(seconds / 3600) % 24, TimePart.Hour),
   }),
   scalar('minute', {
     usage: 'minute(time)',
     doc: 'The minute of a timestamp, an interval, or text such as 14:07:09.',
     examples: [["minute('14:07:09')", '7']],
-    signatures: ofClock((seconds) => Math.floor(seconds / 60) % 60),
+    signatures: ofClock((seconds) => Math.floor(seconds / 60) % 60, TimePart.Minute),
   }),
   scalar('second', {
     usage: 'second(time)',
     doc: 'The whole second of a timestamp, an interval, or text such as 14:07:09.',
     examples: [["second('14:07:09.9')", '9']],
-    signatures: ofClock((seconds) => seconds % 60),
+    signatures: ofClock((seconds) => seconds % 60, TimePart.Second),
   }),
 ];

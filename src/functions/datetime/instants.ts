@@ -1,9 +1,9 @@
 import { daysOf, isCalendarDay, nanosOf, SECONDS_PER_DAY, secondsOf, timestampOf, timestampOfMillis } from '../../time';
 import { datePrinter, isDatePattern, lenientDateParser } from '../../time/pattern';
-import { namedZone, type TimeZone, toInstant, toWallClock } from '../../time/zone';
+import { localZone, namedZone, type TimeZone, toInstant, toWallClock } from '../../time/zone';
 import { BIGINT, DATE, isText, STRING, TIMESTAMP } from '../../types';
 import { isDateOrTimestamp } from '../../types/coercion';
-import type { Exact, Nanos } from '../../types/values';
+import type { Exact, Nanos, Value } from '../../types/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { rememberLast } from '../remember';
 import {
@@ -18,6 +18,8 @@ import {
   sigWith,
 } from '../signature';
 import { timeArgument } from './arguments';
+import { printingPattern, readingPattern } from './kernel-patterns';
+import { inTimeSteps } from './time-steps';
 
 const DEFAULT_PATTERN = 'yyyy-MM-dd HH:mm:ss';
 const TIME = accepting(isDateOrTimestamp, TIMESTAMP);
@@ -38,6 +40,9 @@ function patternCompiler<T>({ args }: CallSite, compile: (pattern: string) => T)
   return compiled;
 }
 
+const constantPattern = ({ args }: CallSite): Value | undefined =>
+  args.length > 1 ? args[1].constant : DEFAULT_PATTERN;
+
 const epochSeconds = (time: Nanos): number => secondsOf(toInstant(time));
 
 const toEpochSeconds: readonly Signature[] = [
@@ -48,9 +53,17 @@ const toEpochSeconds: readonly Signature[] = [
       // Java divides milliseconds, so a fraction before 1970 rounds up.
       return instant === null ? null : secondsOf(instant) + Number(instant < 0 && nanosOf(instant) > 0);
     };
-    return { result: BIGINT, call };
+    const pattern = readingPattern(constantPattern(site));
+    const vectorized =
+      pattern &&
+      inTimeSteps(call, (steps, text) => steps.join(steps.toInstant(steps.read(text, pattern), localZone), BIGINT));
+    return { result: BIGINT, call, vectorized };
   }),
-  sig([TIME, optional(TEXT)], BIGINT, epochSeconds),
+  sig([TIME, optional(TEXT)], BIGINT, epochSeconds, {
+    vectorized: inTimeSteps(epochSeconds, (steps, times) =>
+      steps.join(steps.toInstant(steps.split(times), localZone), BIGINT),
+    ),
+  }),
 ];
 
 const fromEpochSeconds = sigWith([BIGINT, optional(TEXT)], (site) => {
@@ -60,7 +73,11 @@ const fromEpochSeconds = sigWith([BIGINT, optional(TEXT)], (site) => {
     const instant = timestampOf(Number(seconds));
     return printer(pattern)(toWallClock(instant), instant);
   };
-  return { result: STRING, call };
+  const pattern = printingPattern(constantPattern(site));
+  const vectorized =
+    pattern &&
+    inTimeSteps(call, (steps, seconds) => steps.print(steps.toWallClock(steps.split(seconds), localZone), pattern));
+  return { result: STRING, call, vectorized };
 });
 
 function bindDateFormat(site: CallSite): ScalarBinding {
@@ -71,13 +88,21 @@ function bindDateFormat(site: CallSite): ScalarBinding {
     const time = read(value);
     return time === null ? null : printer(pattern)(time);
   };
-  return { parameters: matchParameters(site, [lenient(parameter), TEXT]), result: STRING, call };
+  const pattern = printingPattern(constantPattern(site));
+  const vectorized = pattern && inTimeSteps(call, (steps, times) => steps.print(steps.split(times), pattern));
+  return { parameters: matchParameters(site, [lenient(parameter), TEXT]), result: STRING, call, vectorized };
 }
 
-function zoneShift(shift: (time: Nanos, zone: TimeZone) => Nanos): Signature {
-  return sigWith([lenient(TIMESTAMP), lenient(STRING)], () => {
+function zoneShift(direction: 'toWallClock' | 'toInstant'): Signature {
+  const shift = { toWallClock, toInstant }[direction];
+  return sigWith([lenient(TIMESTAMP), lenient(STRING)], ({ args: [, { constant }] }) => {
     const zone = rememberLast((id: string): TimeZone => namedZone(id) ?? (() => 0));
-    return { result: TIMESTAMP, call: (time: Nanos, id: string) => shift(time, zone(id)) };
+    const call = (time: Nanos, id: string): Nanos => shift(time, zone(id));
+    if (typeof constant !== 'string') return { result: TIMESTAMP, call };
+    const vectorized = inTimeSteps(call, (steps, times) =>
+      steps.join(steps[direction](steps.split(times), zone(constant)), TIMESTAMP),
+    );
+    return { result: TIMESTAMP, call, vectorized };
   });
 }
 
@@ -122,12 +147,12 @@ export const instantFunctions: readonly ScalarFunction[] = [
     usage: 'from_utc_timestamp(time, zone)',
     doc: 'What the clocks of a zone, such as Europe/Paris, PST or GMT+8, show at a UTC time. As in Hive, an unknown zone counts as UTC.',
     examples: [["from_utc_timestamp('2020-07-01 00:00:00', 'Asia/Kolkata')", '2020-07-01 05:30:00']],
-    signatures: [zoneShift(toWallClock)],
+    signatures: [zoneShift('toWallClock')],
   }),
   scalar('to_utc_timestamp', {
     usage: 'to_utc_timestamp(time, zone)',
     doc: 'The UTC time at which the clocks of a zone show this time. As in Hive, an unknown zone counts as UTC.',
     examples: [["to_utc_timestamp('2020-07-01 12:00:00', 'America/New_York')", '2020-07-01 16:00:00']],
-    signatures: [zoneShift(toInstant)],
+    signatures: [zoneShift('toInstant')],
   }),
 ];
