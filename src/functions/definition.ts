@@ -105,6 +105,8 @@ export interface TableBinding extends Typed {
   readonly columns: readonly Field[];
   /** The rows for one input row. It sees NULLs. */
   readonly rows: (...args: never[]) => Iterable<readonly Value[]>;
+  /** For a function that makes one row of each row: its columns, or `undefined` to leave the batch to `rows`. */
+  readonly vectorized?: (args: readonly Vector[], allocator: Allocator) => EncodedVector[] | undefined;
   /** Its rows are the items of its one argument: as they are, each after its position, or as the fields of a struct. */
   readonly unnests?: 'items' | 'positions' | 'fields';
 }

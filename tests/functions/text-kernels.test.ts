@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { INT, STRING } from '../../src/types';
+import { arrayOf, INT, STRING } from '../../src/types';
 import { vectorOf } from '../../src/vectors/builder';
-import { bind, dirtyMemory, valuesOf } from './support';
+import { bind, dirtyMemory, expectFunctionAgrees, valuesOf } from './support';
 
 const textOf = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 9 });
 const text = textOf('a', 'b', 'Z', ' ', '@', '[', 'é', 'ß', '€', '😀', '\n', '%');
@@ -57,4 +57,13 @@ test('instr counts characters up to the first match', () => {
   checkSearch('instr', parts, textOf('a', 'é', '😀'), (row, part) =>
     row.includes(part) ? [...row.slice(0, row.indexOf(part))].length + 1 : 0,
   );
+});
+
+test.each(['', '-', 'é, and a long separator'])('concat_ws joins strings and arrays with %j', (separator) => {
+  const [strings, arrays] = [
+    [STRING, text],
+    [arrayOf(STRING), fc.array(text, { maxLength: 3 })],
+  ];
+  for (const parts of [[strings], [arrays], [strings, arrays, strings]])
+    expectFunctionAgrees('concat_ws', [[STRING, separator], ...parts], 300);
 });

@@ -11,7 +11,7 @@ import type { Workspace } from '../workspace';
 
 /** UDTF: each input row, beside each row that a table function makes of it. */
 export function generateStep(op: GenerateOperator, input: readonly Column[], workspace: Workspace): Step {
-  const { rows: generate, unnests } = rebind('table', op, workspace.context);
+  const { rows: generate, unnests, vectorized } = rebind('table', op, workspace.context);
   const evaluate = workspace.evaluator(input).projection(op.args);
   const types = typesOf(op.columns.slice(input.length));
   const padding: readonly Value[] = types.map(() => null);
@@ -70,6 +70,8 @@ export function generateStep(op: GenerateOperator, input: readonly Column[], wor
   return {
     push(batch) {
       const args = evaluate(batch, inputArena.reset());
+      const columns = vectorized?.(args.vectors(), inputArena);
+      if (columns) return [batch.beside(columns)];
       const spans = unnests && (args.vector(0) as SpanVector);
       const needsPadding = op.outer && spans?.starts.some((start, row) => start === spans.ends[row]);
       return spans && !needsPadding ? unnest(batch, spans) : rowByRow(batch, args);

@@ -2,8 +2,9 @@ import { buf as checksumOf } from 'crc-32';
 import { encodeText, hasRawBytes } from '../../memory/raw-bytes';
 import { BIGINT, BINARY, type DataType, STRING } from '../../types';
 import type { ScalarBinding } from '../definition';
-import { type Parameter, type Signature, scalar, sig } from '../signature';
+import { type Signature, scalar, sig, sigWith } from '../signature';
 import { COUNT, TEXT } from '../text/parameters';
+import { crc32Kernel, digestKernel } from './digest-kernels';
 
 type Data = string | Uint8Array;
 
@@ -25,8 +26,10 @@ export function digest(algorithm: string, data: Data): string {
 const crc32 = (data: Data): number => checksumOf(bytesOf(data)) >>> 0;
 
 /** Hive asks Java for `SHA-` and the number, so 1 gives SHA-1. */
+const sha2Name = (bits: number): string => `sha${bits || 256}`;
+
 function sha2(data: Data, bits: number): string | null {
-  return [0, 1, 224, 256, 384, 512].includes(bits) ? digest(`sha${bits || 256}`, data) : null;
+  return [0, 1, 224, 256, 384, 512].includes(bits) ? digest(sha2Name(bits), data) : null;
 }
 
 function aes(create: 'createCipheriv' | 'createDecipheriv', data: Data, secret: Data): Uint8Array | null {
@@ -42,8 +45,12 @@ function aes(create: 'createCipheriv' | 'createDecipheriv', data: Data, secret: 
   }
 }
 
-function ofTextOrBinary(result: DataType, call: ScalarBinding['call'], ...more: Parameter[]): Signature[] {
-  return [STRING, BINARY].map((data) => sig([data, ...more], result, call));
+function ofTextOrBinary(
+  result: DataType,
+  call: ScalarBinding['call'],
+  vectorized: ScalarBinding['vectorized'],
+): Signature[] {
+  return [STRING, BINARY].map((data) => sig([data], result, call, { vectorized }));
 }
 
 export const digestFunctions = [
@@ -51,26 +58,32 @@ export const digestFunctions = [
     usage: 'md5(str | binary)',
     doc: 'The MD5 digest, in hexadecimal.',
     examples: [["md5('a')", '0cc175b9c0f1b6a831c399e269772661']],
-    signatures: ofTextOrBinary(STRING, (data: Data): string => digest('md5', data)),
+    signatures: ofTextOrBinary(STRING, (data: Data): string => digest('md5', data), digestKernel('md5')),
   }),
   scalar('sha1', {
     aliases: ['sha'],
     usage: 'sha1(str | binary)',
     doc: 'The SHA-1 digest, in hexadecimal.',
     examples: [["sha1('')", 'da39a3ee5e6b4b0d3255bfef95601890afd80709']],
-    signatures: ofTextOrBinary(STRING, (data: Data): string => digest('sha1', data)),
+    signatures: ofTextOrBinary(STRING, (data: Data): string => digest('sha1', data), digestKernel('sha1')),
   }),
   scalar('sha2', {
     usage: 'sha2(str | binary, bits)',
     doc: 'The SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal. 0 means 256, 1 gives SHA-1, and any other size gives NULL.',
     examples: [["sha2('a', 224)", 'abd37534c7d9a2efb9465de931cd7055ffdb8879563ae98078d6d6d5']],
-    signatures: ofTextOrBinary(STRING, sha2, COUNT),
+    signatures: [STRING, BINARY].map((data) =>
+      sigWith([data, COUNT], ({ args: [, { constant }] }) => ({
+        result: STRING,
+        call: sha2,
+        vectorized: typeof constant === 'number' ? digestKernel(sha2Name(constant)) : undefined,
+      })),
+    ),
   }),
   scalar('crc32', {
     usage: 'crc32(str | binary)',
     doc: 'The CRC-32 checksum, as a BIGINT.',
     examples: [["crc32('a')", '3904355907']],
-    signatures: ofTextOrBinary(BIGINT, crc32),
+    signatures: ofTextOrBinary(BIGINT, crc32, crc32Kernel),
   }),
   scalar('aes_encrypt', {
     usage: 'aes_encrypt(str | binary, key)',

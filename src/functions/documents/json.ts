@@ -1,7 +1,7 @@
 import { type Json, jsonText, parseLeadingJson } from '../../text/json';
 import { formatDouble } from '../../text/numbers';
 import { STRING } from '../../types';
-import type { Value } from '../../types/values';
+import type { ScalarBinding } from '../definition';
 import { rememberLast } from '../remember';
 import { scalar, sigWith, table } from '../signature';
 import { memberKernel } from './json-member';
@@ -59,9 +59,17 @@ function compilePath(path: string): Step {
   return (json) => (Array.isArray(json) === fromArray ? compiled.reduce((found, step) => step(found), json) : null);
 }
 
-function topLevelMembers(text: string, keys: readonly (string | null)[]): Value[] {
+function topLevelMembers(text: string, keys: readonly (string | null)[]): (string | null)[] {
   const json = parseDocument(text);
   return keys.map((key) => (json instanceof Map && key !== null ? jsonToText(json.get(key)) : null));
+}
+
+const respellMember = (member: string): string | null => jsonToText(parseLeadingJson(member));
+
+/** A key with a dot or a bracket would be read as a path. */
+function topLevelKernel(key: string): ScalarBinding['vectorized'] {
+  if (/[.[]/.test(key)) return undefined;
+  return memberKernel(`$.${key}`, (text) => topLevelMembers(text, [key])[0], respellMember);
 }
 
 export const jsonFunctions = [
@@ -77,7 +85,7 @@ export const jsonFunctions = [
         const compile = rememberLast(compilePath);
         const call = (text: string, path: string): string | null =>
           jsonToText(compile(path)(parseDocument(text) ?? null));
-        const vectorized = memberKernel(args[1].constant, call, (member) => jsonToText(parseLeadingJson(member)));
+        const vectorized = memberKernel(args[1].constant, call, respellMember);
         return { result: STRING, call, vectorized };
       }),
     ],
@@ -86,6 +94,6 @@ export const jsonFunctions = [
     usage: 'json_tuple(json, key, ...)',
     doc: 'One row with the values of some top-level keys of a JSON object, as strings.',
     examples: [[`select json_tuple('{"a": 1, "b": [true]}', 'b', 'c', 'a')`, '[true]\tNULL\t1']],
-    bind: (site) => bindTuple(site, topLevelMembers),
+    bind: (site) => bindTuple(site, topLevelMembers, topLevelKernel),
   }),
 ];

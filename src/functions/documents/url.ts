@@ -1,9 +1,11 @@
 import { javaRegex, nextMatch } from '../../text/java-regex';
 import { STRING } from '../../types';
 import type { Value } from '../../types/values';
+import type { TableBinding } from '../definition';
 import { rememberLast } from '../remember';
-import { optional, scalar, sigWith, table } from '../signature';
+import { type CallSite, optional, scalar, sigWith, table } from '../signature';
 import { bindTuple } from './tuple';
+import { urlKernel } from './url-kernel';
 
 type UrlParts = ReadonlyMap<string, string | undefined>;
 
@@ -36,6 +38,23 @@ function urlPart(url: string, part: string, key?: RegExp): string | null {
   return part === 'QUERY' ? (nextMatch(text, key)?.[2] ?? null) : null;
 }
 
+/** `QUERY:k` names the parameter `k`. */
+const partAndKey = (name: string): [part: string, key?: string] =>
+  name.startsWith('QUERY:') ? ['QUERY', name.slice('QUERY:'.length)] : [name];
+
+function bindUrlTuple(site: CallSite): TableBinding {
+  const compilers = site.args.map(() => rememberLast(keyPattern));
+  const extract = (url: string, name: string | null, index: number): Value => {
+    const [part, key] = partAndKey(name ?? '');
+    return urlPart(url, part, key === undefined ? undefined : compilers[index](key));
+  };
+  return bindTuple(
+    site,
+    (url, names) => names.map((name, index) => extract(url, name, index)),
+    (name, index) => urlKernel((url) => extract(url, name, index), ...partAndKey(name)),
+  );
+}
+
 export const urlFunctions = [
   scalar('parse_url', {
     usage: 'parse_url(url, part [, key])',
@@ -45,11 +64,12 @@ export const urlFunctions = [
       ["parse_url('https://example.org/a?q=bee#top', 'QUERY', 'q')", 'bee'],
     ],
     signatures: [
-      sigWith([STRING, STRING, optional(STRING)], () => {
+      sigWith([STRING, STRING, optional(STRING)], ({ args }) => {
         const compile = rememberLast(keyPattern);
         const call = (url: string, part: string, key?: string): Value =>
           urlPart(url, part, key === undefined ? undefined : compile(key));
-        return { result: STRING, call };
+        const [, part, key] = args.map(({ constant }) => (typeof constant === 'string' ? constant : ''));
+        return { result: STRING, call, vectorized: urlKernel((url) => call(url, part, key), part, key) };
       }),
     ],
   }),
@@ -57,15 +77,6 @@ export const urlFunctions = [
     usage: 'parse_url_tuple(url, part, ...)',
     doc: 'One row with several parts of a URL. They are those of `parse_url`, and `QUERY:key` for one parameter.',
     examples: [["select parse_url_tuple('https://example.org/a?q=bee', 'PATH', 'QUERY:q')", '/a\tbee']],
-    bind: (site) => {
-      const compilers = site.args.map(() => rememberLast(keyPattern));
-      return bindTuple(site, (url, parts) =>
-        parts.map((part, index) =>
-          part?.startsWith('QUERY:')
-            ? urlPart(url, 'QUERY', compilers[index](part.slice('QUERY:'.length)))
-            : urlPart(url, part ?? ''),
-        ),
-      );
-    },
+    bind: bindUrlTuple,
   }),
 ];

@@ -10,6 +10,7 @@ import { combinedNulls } from '../../vectors/kernels';
 import type { ScalarBinding } from '../definition';
 import { type CallSite, lenient, matchParameters, repeated, scalar, sig } from '../signature';
 import { checkResultSize, SHORT_RESULT } from './characters';
+import { joiner } from './joining';
 import { COUNT, PRINTED } from './parameters';
 
 const MAX_LENGTH = { char: 255, varchar: 65_535 };
@@ -82,7 +83,9 @@ function bindConcatWithSeparator(site: CallSite): ScalarBinding {
     }
     return joined('concat_ws', texts, separator);
   };
-  return { parameters, result: STRING, acceptsNulls: true, call };
+  const { constant } = site.args[0];
+  const vectorized = typeof constant === 'string' ? joiner(constant) : undefined;
+  return { parameters, result: STRING, acceptsNulls: true, call, vectorized };
 }
 
 /** The kernel changes the letters of ASCII. A value with any other character is then made again by `convert`. */
