@@ -48,7 +48,14 @@ describe.each([
   test('Spark', () => {
     const modes = ['datetime', 'int96'].flatMap((kind) => [`${kind}RebaseModeInRead`, `${kind}RebaseModeInWrite`]);
     const settings = modes.map((mode) => `set spark.sql.parquet.${mode}=CORRECTED;\n`).join('');
-    return exchange(sparkSql, { storage: 'using parquet', settings, unread: [], unwritten: [ROWS.nanoseconds] });
+    // Before zones had standard times, Spark goes by the sun, and Hive and hivelet by today's standard time.
+    const shifted = timeZone === 'UTC' ? [] : [ROWS.beforeGregorianCalendar];
+    return exchange(sparkSql, {
+      storage: 'using parquet',
+      settings,
+      unread: shifted,
+      unwritten: [ROWS.nanoseconds, ...shifted],
+    });
   });
 });
 

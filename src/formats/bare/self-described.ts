@@ -2,7 +2,7 @@
 
 import { HiveletError } from '../../errors';
 import { withOpenFile } from '../../storage';
-import { type Field, typeName } from '../../types';
+import { type Field, sameType, typeName } from '../../types';
 import type { FileFormat } from '../format';
 import { codeFor } from '../registry';
 import type { FormatSpec } from '../spec';
@@ -37,8 +37,9 @@ export async function surveySelfDescribed(
     rowCounts.push(summary.rows);
     refuseNamesakes(summary.fields, file.name, format);
     for (const [index, { name, type }] of summary.fields.entries()) {
-      const field = { name, type: declaredType(name) ?? type, isEmpty: summary.holdsOnlyNulls?.(index) ?? false };
       const earlier = found.get(name.toLowerCase());
+      if (earlier && !earlier.isEmpty && sameType(earlier.type, type)) continue;
+      const field = { name, type: declaredType(name) ?? type, isEmpty: summary.holdsOnlyNulls?.(index) ?? false };
       found.set(name.toLowerCase(), earlier ? merged(earlier, field, file.name) : field);
     }
   }

@@ -50,27 +50,34 @@ export function readBigEndian(text: usize, starts: usize, ends: usize, count: i3
 }
 
 function storeNanos(out: usize, micros: i64, nanos: i64): void {
-  const remainder = nanos % 1000;
+  const whole = nanos / 1000;
+  const remainder = nanos - 1000 * whole;
   store<i64>(out, remainder < 0 ? remainder + 1000 : remainder);
-  store<i64>(out, micros + nanos / 1000 - i64(remainder < 0), 8);
+  store<i64>(out, micros + whole - i64(remainder < 0), 8);
 }
 
 /** Reads counts of a unit of 1, 1,000 or 1,000,000 nanoseconds. Gives whether all are within a timestamp's range. */
 export function readTimestamps(from: usize, unit: i32, count: i32, out: usize): bool {
-  let fits = true;
+  if (unit === 1) {
+    for (let i = 0; i < count; i++) storeNanos(out + (i << 4), 0, load<i64>(from + (i << 3)));
+    return true;
+  }
+  const micros = i64(unit / 1000);
+  const limit = i64.MAX_VALUE / micros;
   for (let i = 0; i < count; i++, from += 8, out += 16) {
     const value = load<i64>(from);
-    if (unit === 1) storeNanos(out, 0, value);
-    else storeNanos(out, unit === 1000 ? value : value * 1000, 0);
-    if (unit > 1000 && (value > i64.MAX_VALUE / 1000 || value < i64.MIN_VALUE / 1000)) fits = false;
+    if (value > limit || value < -limit) return false;
+    store<i64>(out, 0);
+    store<i64>(out, value * micros, 8);
   }
-  return fits;
+  return true;
 }
 
 /** An INT96 is the nanosecond of the day, and then the Julian day. */
 export function readInt96s(from: usize, count: i32, out: usize): void {
   for (let i = 0; i < count; i++, from += 12, out += 16) {
-    storeNanos(out, (i64(load<i32>(from, 8)) - JULIAN_DAY_OF_EPOCH) * MICROS_PER_DAY, load<i64>(from));
+    const midnight = (i64(load<i32>(from, 8)) - JULIAN_DAY_OF_EPOCH) * MICROS_PER_DAY;
+    inline.always(storeNanos(out, midnight, load<i64>(from)));
   }
 }
 

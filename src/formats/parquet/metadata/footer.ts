@@ -28,7 +28,25 @@ export async function readFooter(file: OpenFile): Promise<Footer> {
   const length = hasTrailer ? tail.readUInt32LE(tail.length - TRAILER_BYTES) + TRAILER_BYTES : file.size;
   if (length + MAGIC.length > file.size) throw notParquet(file.name, await readRange(file, 0, 16));
   if (length > tail.length) tail = await tailOf(length);
-  return readingFile(file.name, 'Parquet', () => parseFooter(tail.subarray(-length, -TRAILER_BYTES)));
+  return readingFile(file.name, 'Parquet', () => footerOf(file.name, tail.subarray(-length, -TRAILER_BYTES)));
+}
+
+/** A statement asks for a footer up to three times: for the schema, for the splits, and to read. */
+const recent = new Map<string, { readonly bytes: Buffer; readonly footer: Footer }>();
+const RECENT_BYTES = 2 ** 20;
+let recentBytes = 0;
+
+function footerOf(name: string, bytes: Buffer): Footer {
+  const known = recent.get(name);
+  if (known?.bytes.equals(bytes)) return known.footer;
+  const footer = parseFooter(bytes);
+  recentBytes += bytes.buffer.byteLength;
+  if (recentBytes > RECENT_BYTES) {
+    recent.clear();
+    recentBytes = bytes.buffer.byteLength;
+  }
+  recent.set(name, { bytes, footer });
+  return footer;
 }
 
 function parseFooter(bytes: Buffer): Footer {

@@ -1,7 +1,7 @@
 // Holds rows back, as vectors, until they make a row group or memory is wanted, and then encodes them a leaf at a time.
 // Seeing a whole chunk at once, it knows whether a dictionary pays. A file that has no rows waiting holds only its footer.
 import { packageVersion } from '../../../assets';
-import type { Allocator } from '../../../memory';
+import type { Reservation } from '../../../memory';
 import { ByteBuilder } from '../../../memory/bytes';
 import { localZoneId } from '../../../time/zone';
 import type { Field } from '../../../types';
@@ -31,6 +31,8 @@ export interface WriterOptions extends ChunkOptions {
 
 /** A row group is what one thread reads, so even narrow rows should make several. */
 const MAX_GROUP_ROWS = 512 * 1024;
+/** Writing a smaller one early would free too little. */
+const MIN_GROUP_BYTES = 2 ** 20;
 
 export class ParquetWriter implements FileWriter {
   readonly backlog = {
@@ -48,11 +50,11 @@ export class ParquetWriter implements FileWriter {
   constructor(
     private readonly fields: readonly Field[],
     private readonly options: WriterOptions,
-    memory: Allocator,
+    private readonly budget: Reservation,
   ) {
     this.schema = schemaOf(fields);
     this.columns = columnsOf(this.schema);
-    this.memory = new Holdings(memory);
+    this.memory = new Holdings(budget);
   }
 
   write(batch: Batch, out: ByteBuilder): void {
@@ -62,7 +64,10 @@ export class ParquetWriter implements FileWriter {
       this.memory,
     );
     this.held.append(batch);
-    if (this.held.length >= MAX_GROUP_ROWS || this.held.byteSize >= this.options.groupBytes) this.writeGroup(out);
+    const { length, byteSize } = this.held;
+    // The vectors may soon double, and encoding them takes room too.
+    const lacksRoom = byteSize >= MIN_GROUP_BYTES && !this.budget.canGrow(2 * byteSize);
+    if (length >= MAX_GROUP_ROWS || byteSize >= this.options.groupBytes || lacksRoom) this.writeGroup(out);
   }
 
   finish(out: ByteBuilder): void {
