@@ -86,7 +86,10 @@ export function toInstant(wallClock: Nanos, zone: TimeZone = localZone): Nanos {
   return addNanos(wallClock, timestampOf(-offset));
 }
 
+let localOptions: Intl.ResolvedDateTimeFormatOptions | undefined;
+
 /** The id of the process's zone, such as `Europe/Paris`, if it has one. Asking loads the system's names, which is slow. */
 export function localZoneId(): string | undefined {
-  return new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  localOptions ??= new Intl.DateTimeFormat().resolvedOptions();
+  return localOptions.timeZone;
 }

@@ -39,13 +39,13 @@ describe.each([
   }
 
   // Hive 2 has no Gregorian calendar before 1582, and neither writes nor reads an empty array or map in Parquet.
-  test('Hive', () =>
+  test.concurrent('Hive', () =>
     exchange(hive, {
       unread: [ROWS.beforeGregorianCalendar, ROWS.emptyCollections],
       unwritten: [ROWS.emptyCollections],
     }));
 
-  test('Spark', () => {
+  test.concurrent('Spark', () => {
     const modes = ['datetime', 'int96'].flatMap((kind) => [`${kind}RebaseModeInRead`, `${kind}RebaseModeInWrite`]);
     const settings = modes.map((mode) => `set spark.sql.parquet.${mode}=CORRECTED;\n`).join('');
     // Before zones had standard times, Spark goes by the sun, and Hive and hivelet by today's standard time.

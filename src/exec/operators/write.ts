@@ -10,6 +10,7 @@ import { localFileSystem } from '../../storage';
 import { type Field, INT } from '../../types';
 import { Int32Vector } from '../../vectors';
 import { Batch } from '../../vectors/batch';
+import { BatchBuilder } from '../../vectors/batch-builder';
 import type { WrittenFile } from '../execution';
 import { GroupTable } from '../hash/group-table';
 import { rowsById } from '../hash/partitions';
@@ -29,6 +30,13 @@ const PENDING_BYTES = 2 * 2 ** 20;
 
 /** The same for the rows that a columnar format gathers before it writes them. */
 const HELD_BYTES = 16 * 2 ** 20;
+
+/**
+ * With more columnar files than this, each would get a few rows of every batch, and hold a builder for each column.
+ * The rows then wait together instead, up to `MIXED_BYTES`, and the files take their turns.
+ */
+const MANY_FILES = 32;
+const MIXED_BYTES = 64 * 2 ** 20;
 
 interface OutputFile {
   readonly path: string;
@@ -50,6 +58,9 @@ class WriteSink implements Sink<WrittenFile[]> {
   private readonly files: OutputFile[] = [];
   private readonly arena = this.workspace.arena();
   private readonly memory = this.workspace.budget.reserve(this.spec.id);
+  private readonly mixedMemory = this.workspace.budget.reserve(this.spec.id);
+  /** Rows of many files, with the number of each one's file as a last column. */
+  private mixed: BatchBuilder | undefined;
   private pendingBytes = 0;
   private heldBytes = 0;
 
@@ -74,6 +85,7 @@ class WriteSink implements Sink<WrittenFile[]> {
     const ids = this.destinations.groupsOf(sample.pick(this.partitioning).beside([this.bucketsOf(sample)]), arena);
     const stored = batch.pick(this.stored);
     if (!isDivided) this.write(0, stored);
+    else if (this.destinations.size > MANY_FILES && this.fileOf(0).writer.backlog) this.mix(stored, ids);
     else {
       // Renumbered, so that the cost follows the files that this batch reaches, not all there are.
       const reached = new GroupTable([INT], arena);
@@ -82,11 +94,12 @@ class WriteSink implements Sink<WrittenFile[]> {
     }
     if (this.heldBytes > HELD_BYTES)
       for (const file of this.files) this.use(file, (out) => file.writer.backlog?.write(out));
-    if (this.pendingBytes > PENDING_BYTES) for (const file of this.files) this.drain(file);
+    this.drainIfFull();
     return undefined;
   }
 
   *finish(): Pauses<WrittenFile[]> {
+    this.writeMixed();
     for (const file of this.files) {
       this.use(file, (out) => file.writer.finish(out));
       this.drain(file);
@@ -112,9 +125,42 @@ class WriteSink implements Sink<WrittenFile[]> {
     return new Int32Vector(INT, values);
   }
 
-  private write(id: number, batch: Batch): void {
+  private mix(stored: Batch, ids: Int32Array): void {
+    this.mixed ??= new BatchBuilder(
+      [...this.stored.map((position) => this.spec.fields[position].type), INT],
+      this.mixedMemory,
+    );
+    this.mixed.append(stored.beside([new Int32Vector(INT, ids)]));
+    const { byteSize } = this.mixed;
+    // The builder's arrays may be about to double.
+    if (byteSize > MIXED_BYTES || !this.mixedMemory.canGrow(2 * byteSize)) this.writeMixed();
+  }
+
+  private writeMixed(): void {
+    const mixed = this.mixed?.batch();
+    if (!mixed) return;
+    const { batchRows } = this.workspace;
+    const stored = mixed.pick(this.stored);
+    const ids = (mixed.vector(this.stored.length) as Int32Vector).values;
+    for (const [id, rows] of rowsById(ids, this.destinations.size, this.mixedMemory).entries()) {
+      if (rows.length === 0) continue;
+      for (let start = 0; start < rows.length; start += batchRows) {
+        this.write(id, stored.take(rows.subarray(start, start + batchRows), this.arena.reset()));
+      }
+      this.use(this.files[id], (out) => this.files[id].writer.backlog?.write(out));
+      this.drainIfFull();
+    }
+    this.mixed = undefined;
+    this.mixedMemory.release();
+  }
+
+  private fileOf(id: number): OutputFile {
     while (this.files.length <= id) this.files.push(this.newFile());
-    const file = this.files[id];
+    return this.files[id];
+  }
+
+  private write(id: number, batch: Batch): void {
+    const file = this.fileOf(id);
     this.use(file, (out) => file.writer.write(batch, out));
     file.rows += batch.length;
   }
@@ -141,6 +187,10 @@ class WriteSink implements Sink<WrittenFile[]> {
     if (!writer) throw new HiveletError('unsupported', `the format of ${target.name} can be read but not written`);
     const path = join(folder, `${id}-${this.workspace.job.id}-${thread.id}-${this.files.length}`);
     return { path, writer, pending: undefined, rows: 0 };
+  }
+
+  private drainIfFull(): void {
+    if (this.pendingBytes > PENDING_BYTES) for (const file of this.files) this.drain(file);
   }
 
   private drain(file: OutputFile): void {

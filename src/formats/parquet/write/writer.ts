@@ -34,6 +34,9 @@ const MAX_GROUP_ROWS = 512 * 1024;
 /** Writing a smaller one early would free too little. */
 const MIN_GROUP_BYTES = 2 ** 20;
 
+/** Spark takes every INT96 for an instant. Hive does so only if this starts as the name of Java's library does. */
+const CREATED_BY = `parquet-mr-compatible hivelet version ${packageVersion()} (build none)`;
+
 export class ParquetWriter implements FileWriter {
   readonly backlog = {
     bytes: (): number => this.held?.byteSize ?? 0,
@@ -83,8 +86,7 @@ export class ParquetWriter implements FileWriter {
         rowCount: rowGroups.reduce((sum, group) => sum + group.rowCount, 0),
         rowGroups,
         properties: properties.flatMap(([key, value]) => (value ? [{ key, value: Buffer.from(value) }] : [])),
-        // Spark takes every INT96 for an instant. Hive does so only if the name starts as that of Java's library does.
-        createdBy: `parquet-mr-compatible hivelet version ${packageVersion()} (build none)`,
+        createdBy: CREATED_BY,
         columnOrders: schema.filter(({ type }) => type).map(() => ({ TYPE_ORDER: {} })),
       },
       out,
@@ -123,6 +125,7 @@ export class ParquetWriter implements FileWriter {
 
 /** Thousands of files may be open, so what their footers will say of each chunk waits as bytes. */
 function keptSmall(chunks: ByteBuilder, starts: readonly number[]): RowGroup['chunks'] {
-  const bytes = Buffer.from(chunks.contents());
+  // A small buffer from Node's pool would keep its whole slab alive.
+  const bytes = Buffer.alloc(chunks.length, chunks.contents());
   return starts.map((start) => () => ColumnChunk.read(new ThriftInput(bytes, 'a footer', start)));
 }
