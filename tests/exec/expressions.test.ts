@@ -1,4 +1,4 @@
-// The kernel computes these a column at a time. Constant folding shares none of that code, so it is the reference.
+// Columns go through kernels, and constants through each operation's plain definition, which is thus the reference.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { folderOf } from '../formats/files';
@@ -36,7 +36,7 @@ async function tableOf(...types) {
   return { name, constants: data.map((row) => row.map(constantOf)) };
 }
 
-// One wide value sends its whole batch down the slow path, so the batches are short.
+// Short batches give some with NULLs or overflows, and some without.
 const settings = { 'hivelet.batch.rows': 3 };
 
 async function folded({ constants }, expression) {
