@@ -10,12 +10,15 @@ type BindingOf<K extends Kind> = ReturnType<Extract<FunctionDefinition, { kind: 
 /** The code behind a call that the planner has already checked. */
 export function rebind<K extends Kind>(
   kind: K,
-  call: { readonly name: string; readonly args: readonly Expr[] },
+  call: { readonly name: string; readonly args: readonly Expr[]; readonly originalArgs?: readonly Expr[] },
   context: QueryContext,
 ): BindingOf<K> {
   const definition = functionsOf(context).find(call.name);
   if (definition?.kind !== kind) throw new Error(`the plan calls ${call.name}, which is not a ${kind} function`);
-  const args = call.args.map((arg) => ({ type: arg.type, constant: arg.kind === 'literal' ? arg.value : undefined }));
+  const args = (call.originalArgs ?? call.args).map((arg) => ({
+    type: arg.type,
+    constant: arg.kind === 'literal' ? arg.value : undefined,
+  }));
   return definition.bind(args, context) as BindingOf<K>;
 }
 

@@ -31,6 +31,10 @@ export function estimateRows(files: readonly InputFile[], rowBytes?: number): nu
   );
 }
 
+export function textBytes(files: readonly InputFile[]): number {
+  return files.reduce((sum, { format, size }) => sum + (formatOfSpec(format) === text ? size : 0), 0);
+}
+
 function lineBytes(file: InputFile): number {
   try {
     const sample = readLocalRange(file, 0, SAMPLE_BYTES).toString('latin1');

@@ -54,8 +54,9 @@ export function outlineOf(operators: readonly Operator[]): string {
 const list = (exprs: readonly Expr[]): string => exprs.map((expr) => printExpr(expr)).join(', ');
 const labelled = (label: string, text: string): string => text && `${label} ${text}`;
 
-function callText({ name, args, distinct, filter }: Omit<AggregateCall, 'column'>): string {
-  const call = `${name}(${distinct ? 'distinct ' : ''}${list(args) || (name === 'count' ? '*' : '')})`;
+function callText({ name, args, distinct, filter, givesState, originalArgs }: Omit<AggregateCall, 'column'>): string {
+  const part = `${givesState ? 'partial ' : ''}${originalArgs ? 'merged ' : ''}`;
+  const call = `${part}${name}(${distinct ? 'distinct ' : ''}${list(args) || (name === 'count' ? '*' : '')})`;
   return filter ? `${call} where ${printExpr(filter)}` : call;
 }
 

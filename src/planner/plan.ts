@@ -137,6 +137,10 @@ export interface AggregateCall {
   readonly distinct: boolean;
   /** Only the rows where this holds are added. */
   readonly filter?: Expr;
+  /** It gives each group's unfinished state, as a struct. */
+  readonly givesState?: boolean;
+  /** Its one argument is such a state, of a call that had these arguments. Only their types and constants count. */
+  readonly originalArgs?: readonly Expr[];
 }
 
 /**

@@ -29,6 +29,8 @@ export type PartitionFilter = (partitions: readonly Partition[]) => readonly Par
 
 export interface TableStatistics {
   readonly rows: number;
+  /** How much a scan must parse, however few columns it wants. It is absent where that is little, or is unknown. */
+  readonly parsedBytes?: number;
 }
 
 /** The source with only the partitions that match. They are listed once, so estimates and scan see the same files. */

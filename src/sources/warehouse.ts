@@ -12,7 +12,7 @@ import { HiveletError } from '../errors';
 import { declaredFiles, declaredFormat } from '../formats/declared';
 import { isTrue } from '../formats/describing';
 import type { TableDeclaration } from '../formats/format';
-import { estimateRows, measuredRowBytes } from '../formats/row-estimate';
+import { estimateRows, measuredRowBytes, textBytes } from '../formats/row-estimate';
 import type { InputFile } from '../formats/spec';
 import type { QueryContext } from '../settings';
 import { refuseTransactional } from '../storage/listing';
@@ -36,7 +36,7 @@ export function warehouseSource(catalog: Catalog, table: Table, context: QueryCo
       const chosen = partitions.flatMap((partition) => stored.get(partition) ?? []);
       return filesOf(catalog, table, chosen, context);
     },
-    statistics: (files) => ({ rows: estimateRows(files, rowBytes) }),
+    statistics: (files) => ({ rows: estimateRows(files, rowBytes), parsedBytes: textBytes(files) }),
   };
 }
 

@@ -83,3 +83,20 @@ explain select id from (select id from shops order by id limit 2) t where id > 0
 -->       columns id
 select id from (select id from shops order by id limit 2) t where id > 0;
 --> 1
+
+-- An OR that also tests an aggregate stays above it, but what it implies for the keys goes below.
+explain select shop from sales group by shop having (shop = 1 and count(*) > 9) or shop = 2;
+--> Staged plan
+--> Changed by push-filters, prune-columns
+--> FS_7  to the client
+--> SEL_6  shop
+--> FIL_5  (shop = 1 and count > 9) or shop = 2
+--> GBY_4  mergepartial: count(*) by shop
+--> RS_3  by shop
+--> GBY_2  hash: count(*) by shop
+--> FIL_1  shop = 1 or shop = 2
+--> TS_0  default.sales (1 file, 1.9 KiB)
+-->       columns shop
+select shop from sales group by shop having (shop = 1 and count(*) > 9) or shop = 2;
+--> 1
+--> 2

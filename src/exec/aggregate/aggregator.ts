@@ -15,6 +15,7 @@ import { Partitions } from '../hash/partitions';
 import type { Workspace } from '../workspace';
 import { CollectingAccumulator, collectedStateOf } from './collecting-accumulator';
 import { FoldAccumulator } from './fold-accumulator';
+import { splitAggregate } from './split-aggregate';
 
 const PARTITION_BITS = 6;
 /** After this many rounds of partitioning the hash has no bits to spare. */
@@ -59,7 +60,9 @@ export class Aggregator {
     /** It does not let its table grow past this, whatever the budget. */
     private readonly maxBytes = Number.POSITIVE_INFINITY,
   ) {
-    this.aggregates = op.aggregates.map((call) => vectorizedFormOf(rebind('aggregate', call, workspace.context)));
+    this.aggregates = op.aggregates.map((call) =>
+      splitAggregate(vectorizedFormOf(rebind('aggregate', call, workspace.context)), call),
+    );
     const types = op.keys.map((key) => key.type);
     this.keyPositions = types.map((_, position) => position);
     this.statePositions = this.aggregates.map(({ stateTypes }) => stateTypes.map((type) => types.push(type) - 1));

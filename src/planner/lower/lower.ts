@@ -1,14 +1,15 @@
-import { type Column, TRUE } from '../../expr/expr';
+import { type Column, type Expr, TRUE } from '../../expr/expr';
 import { columnsIn } from '../../expr/walk';
 import { type QueryContext, setting } from '../../settings';
 import type { TopRanks } from '../../spill/external-sort';
 import { Estimator } from '../estimate';
 import { needsDistances, type Operator } from '../physical';
-import type { Aggregate, Filter, Limit, LogicalPlan, Plan, Sort, Window } from '../plan';
+import type { Aggregate, Filter, Limit, LogicalPlan, Plan, Scan, Sort, Window } from '../plan';
 import { columnOf, idsOf, neededFromInputs, nodesOf, outputOf } from '../tree';
 import { Dag } from './dag';
 import { type JoinPlanning, lowerJoin } from './joins';
 import { lowerScan } from './scan';
+import { SharedScans } from './shared-scans';
 import { topRanksOf } from './top-ranks';
 
 /** Builds the operator DAG, choosing how each join and aggregate will run. */
@@ -25,6 +26,7 @@ class Lowering implements JoinPlanning {
   readonly dag: Dag;
   readonly estimator: Estimator;
   private readonly shared = new Map<number, Operator>();
+  private readonly sharedScans: SharedScans | undefined;
 
   constructor(
     private readonly statement: LogicalPlan,
@@ -32,6 +34,7 @@ class Lowering implements JoinPlanning {
   ) {
     this.dag = new Dag(statement.columnIds);
     this.estimator = new Estimator(statement.shared);
+    this.sharedScans = setting(context, 'hivelet.optimize') ? new SharedScans(statement, this.dag) : undefined;
   }
 
   /** The operator gives at least the `wanted` ones of the plan's columns. */
@@ -41,7 +44,7 @@ class Lowering implements JoinPlanning {
       this.lower(input, neededFromInputs(plan, wanted));
     switch (plan.kind) {
       case 'scan':
-        return lowerScan(plan, TRUE, dag);
+        return this.scan(plan, TRUE);
       case 'values':
         return dag.add([], { kind: 'values', columns: plan.columns, rows: plan.rows });
       case 'reference':
@@ -92,10 +95,14 @@ class Lowering implements JoinPlanning {
 
   /** Lowers a filter's input, which may make use of the condition. */
   private filtered({ input, condition }: Filter, wanted: ReadonlySet<number>): Operator {
-    if (input.kind === 'scan') return lowerScan(input, condition, this.dag);
+    if (input.kind === 'scan') return this.scan(input, condition);
     return input.kind === 'window'
       ? this.window(input, wanted, topRanksOf(input, condition))
       : this.lower(input, wanted);
+  }
+
+  private scan(scan: Scan, condition: Expr): Operator {
+    return this.sharedScans?.lower(scan) ?? lowerScan(scan, condition, this.dag);
   }
 
   private window(plan: Window, wanted: ReadonlySet<number>, topRanks?: TopRanks): Operator {

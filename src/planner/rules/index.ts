@@ -3,6 +3,7 @@ import { factorDisjunctions } from './factor-disjunctions';
 import { foldConstants } from './fold-constants';
 import { mergeProjects } from './merge-projects';
 import { orderJoins } from './order-joins';
+import { preAggregate } from './pre-aggregate';
 import { pruneColumns } from './prune-columns';
 import { prunePartitions } from './prune-partitions';
 import { pushFilters } from './push-filters';
@@ -16,6 +17,7 @@ export const rules: readonly NamedRule[] = [
   { name: 'push-filters', rewrite: pushFilters },
   { name: 'prune-partitions', rewrite: prunePartitions },
   { name: 'order-joins', rewrite: orderJoins },
+  { name: 'pre-aggregate', rewrite: preAggregate },
   // The executor has no DISTINCT aggregates of its own.
   { name: 'split-distinct', rewrite: splitDistinct, isRequired: true },
   { name: 'prune-columns', rewrite: pruneColumns },

@@ -94,8 +94,10 @@ class FilterPusher {
 
   private through(plan: Plan, assignments: readonly Assignment[], terms: readonly Expr[]): Plan {
     const { moved, kept } = this.translate(terms, assignments);
+    const passing = idsOf(assignments.map(({ column }) => column));
+    const implied = kept.flatMap((term) => (readsOnly(term, passing) ? [] : impliedFor(term, passing)));
     return filtered(
-      mapInputs(plan, (input) => this.push(input, moved)),
+      mapInputs(plan, (input) => this.push(input, [...moved, ...this.translate(implied, assignments).moved])),
       kept,
     );
   }

@@ -1,0 +1,58 @@
+// These plans and operators are chosen only for large tables, and must give the rows of the plain ones.
+import { expect, test } from 'vitest';
+import { folderOf } from '../formats/files';
+import { engine, inAnyOrder } from './support';
+
+const { rows, session, operators } = await engine({ memory: 512 * 2 ** 20 });
+
+const ROWS = 150_000;
+const facts = Array.from(
+  { length: ROWS },
+  (_, id) => `${id},${id % 997},${id % 11 ? id % 7 : ''},${'x'.repeat(110)}\n`,
+);
+await session.run(`create external table facts (id bigint, shop int, n int, padding string)
+  row format delimited fields terminated by ',' location '${folderOf({ rows: facts.join('') })}'`);
+
+const SMALL_SPLITS = { 'hivelet.piece.bytes': 100_000 };
+
+test('a text table that is read several times is scanned once', async () => {
+  const sql = `select 1, sum(id) from facts where n = 1 union all select 2, max(shop) from facts where n = 2
+    union all select 3, count(*) from facts where shop = 5`;
+  const scans = async (settings) => (await operators(sql, settings)).filter(({ id }) => id.startsWith('TS_'));
+  expect(await scans({})).toHaveLength(1);
+  expect(await scans({ 'hivelet.optimize': false })).toHaveLength(3);
+  expect(await rows(sql)).toEqual(await rows(sql, { 'hivelet.optimize': false }));
+});
+
+test('a table that threads build together keeps its matches in row order', async () => {
+  const found = await rows(
+    `select /*+ mapjoin(f) */ f.id from (select explode(array(3, 500)) as shop) k left join facts f on f.shop = k.shop`,
+    SMALL_SPLITS,
+  );
+  const idsOf = (shop) => facts.flatMap((_, id) => (id % 997 === shop ? BigInt(id) : []));
+  expect(found.flat()).toEqual([...idsOf(3), ...idsOf(500)]);
+});
+
+test.each([false, true])(
+  'lists and sets that threads collect keep the order of the file (spilling: %s)',
+  async (spills) => {
+    const found = await rows(
+      'select shop, collect_list(id), collect_set(named_struct("n", n)) from facts where shop < 40 group by shop',
+      { ...SMALL_SPLITS, 'hivelet.spill.force': spills },
+    );
+    const expected = Array.from({ length: 40 }, (_, shop) => {
+      const ids = facts.flatMap((_, id) => (id % 997 === shop ? id : []));
+      return [shop, ids, [...new Set(ids.map((id) => (id % 11 ? id % 7 : null)))]];
+    });
+    expect(inAnyOrder(found.map(([shop, ids, set]) => [shop, ids, set.map(({ n }) => n)]))).toEqual(
+      inAnyOrder(expected),
+    );
+  },
+);
+
+test('a function of a dictionary sees only the entries that rows use', async () => {
+  // No row joins the last of these, for which the text would be too long.
+  const sql = `select max(repeat('a', k.times)) from facts f
+    join (select explode(array(0, 1, 2000000000)) as times) k on k.times = f.shop % 2`;
+  expect(await rows(sql)).toEqual([['a']]);
+});
