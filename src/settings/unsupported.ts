@@ -12,6 +12,11 @@ const UNSUPPORTED: Readonly<Record<string, readonly [harmless: string, instead: 
   'hive.fetch.output.serde': [`${HIVE}.serde2.DelimitedJSONSerDe`, 'choose how rows print with --format'],
   'hive.insert.into.external.tables': ['true', "protect a table with TBLPROPERTIES ('immutable' = 'true')"],
   'hive.local.time.zone': ['local', 'choose the zone with the environment variable TZ'],
+  'hive.parquet.date.proleptic.gregorian.default': [
+    'false',
+    'rewrite the files with Hive 4, which notes their calendar',
+  ],
+  'hive.parquet.timestamp.legacy.conversion.enabled': ['true', 'store times before 1900 in UTC'],
   'hive.script.recordreader': [`${HIVE}.ql.exec.TextRecordReader`, 'have the script write lines'],
   'hive.script.recordwriter': [`${HIVE}.ql.exec.TextRecordWriter`, 'have the script read lines'],
   'hive.script.serde': [LAZY_SIMPLE_SERDE, 'give the TRANSFORM a ROW FORMAT DELIMITED'],

@@ -131,6 +131,11 @@ test('a codec that cannot be written is refused, but does not stop reading', asy
   expect(await readAs(lzo, fields, await writeAs(spec, fields, [[1]]))).toEqual([[1]]);
 });
 
+test('a table that asks for encryption is not written without it', async () => {
+  const written = writeAs(writing({ 'parquet.crypto.factory.class': 'Factory' }), fieldsOf('n:int'), []);
+  expect(await failureOf(written)).toMatch(/encrypted Parquet files, which cannot be written/);
+});
+
 test('a NULL key is refused', async () => {
   const written = writeAs(spec, fieldsOf('m:map<int,int>'), [[new Map([[null, 1]])]]);
   expect(await failureOf(written)).toMatch(/cannot store a map with a NULL key/);

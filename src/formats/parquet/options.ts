@@ -38,6 +38,12 @@ export function writerOptionsOf(spec: ParquetSpec, codec: Codec | undefined): Wr
       hint: `set parquet.compression to one of ${[...CODECS.keys()].join(', ')}`,
     });
   }
+  if (spec.writing?.get('parquet.crypto.factory.class')) {
+    throw new HiveletError(
+      'unsupported',
+      'parquet.crypto.factory.class asks for encrypted Parquet files, which cannot be written',
+    );
+  }
   const size = (name: string, otherwise: number): number => {
     const text = spec.writing?.get(name)?.trim() ?? String(otherwise);
     if (/^[1-9]\d*$/.test(text)) return Number(text);

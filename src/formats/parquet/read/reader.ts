@@ -91,7 +91,9 @@ export class ParquetReader implements FileReader {
     if (!column) throw matcher.mismatch(node, type);
     if (node.kind !== 'leaf' || !matcher.leaves.has(node)) return column;
     const leaf = leafOf(node.element, this.clock);
-    if (sameType(leaf.type, type) || onlyWidens(leaf.type, type)) {
+    // Before Arrow 4, which changed its name, the C++ library put negative decimals in the wrong order.
+    const isMisordered = leaf.type.kind === 'decimal' && footer.createdBy?.startsWith('parquet-cpp version');
+    if (!isMisordered && (sameType(leaf.type, type) || onlyWidens(leaf.type, type))) {
       for (const bounds of this.request.bounds) if (bounds.index === index) this.filters.push({ node, leaf, bounds });
     }
     return column;
