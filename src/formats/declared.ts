@@ -1,11 +1,11 @@
 // From the classes and properties that a table declares to the way in which each of its files is read or written.
 
 import { HiveletError, type Span } from '../errors';
-import { setting } from '../settings';
 import { type ListedFile, type OpenFile, withOpenFile } from '../storage';
+import { COMPRESSIONS, compressionOfName, compressionOfSignature, outputCompression } from './compression';
 import { canonicalEncoding } from './decode';
 import type { FileClasses, FileFormat, SerdeTraits, TableDeclaration } from './format';
-import { formatOfFile, formatOfSpec, formats } from './registry';
+import { endsOf, formatOfBytes, formatOfSpec, formats } from './registry';
 import { text } from './scan/format';
 import type { FormatSpec, InputFile } from './spec';
 
@@ -23,7 +23,7 @@ function formatOfSerde(className: string, span?: Span): FileFormat {
   if (format) return format;
   throw new HiveletError('unsupported', `the SerDe ${className} is not supported`, {
     span,
-    hint: "hivelet has LazySimpleSerDe, OpenCSVSerde, RegexSerDe, JsonSerDe and those of Hive's file formats",
+    hint: "hivelet has LazySimpleSerDe, MultiDelimitSerDe, OpenCSVSerde, RegexSerDe, JsonSerDe and those of Hive's file formats",
   });
 }
 
@@ -45,15 +45,8 @@ export function isInherited(property: string): boolean {
 /** How the new files of the table with this name may differ from what their writer expects. */
 export function writeWarnings(name: string, table: TableDeclaration): string[] {
   const spec = writtenSpec(table);
-  if (!('headerLines' in spec)) return [];
-  const warnings: string[] = [];
-  if (setting(table, 'hive.exec.compress.output')) {
-    warnings.push(`hive.exec.compress.output is not followed: ${name} gets the same rows, uncompressed`);
-  }
-  if (spec.headerLines + spec.footerLines > 0) {
-    warnings.push(`${name} skips a header or a footer in every file, so, as in Hive, it will skip some of these rows`);
-  }
-  return warnings;
+  if (!('headerLines' in spec) || spec.headerLines + spec.footerLines === 0) return [];
+  return [`${name} skips a header or a footer in every file, so, as in Hive, it will skip some of these rows`];
 }
 
 export function formatOfInputClass(className: string, span?: Span): FileFormat {
@@ -73,8 +66,14 @@ export function declaredFormat({ inputFormat, serde }: Classes): FileFormat {
 /** How a table's new files are written. */
 export function writtenSpec(table: TableDeclaration): FormatSpec {
   const format = declaredFormat(table);
-  const spec = format.specOf(table);
+  const spec = format.outputSpecOf?.(table) ?? format.specOf(table);
   return format.isWritable ? spec : (format.standIn?.(table) ?? spec);
+}
+
+/** Hadoop knows compressed text only by its extension, so even a bucket's or a directory's file must have that. */
+export function requiredExtension(table: TableDeclaration): string {
+  const compression = declaredFormat(table) === text && outputCompression(table);
+  return compression ? COMPRESSIONS[compression].extension : '';
 }
 
 /** The names of both formats, if a table's new files are not in the one that it declares. */
@@ -89,7 +88,7 @@ export function declaredEncoding(table: TableDeclaration): string | undefined {
   return label === undefined || declaredFormat(table) !== text ? undefined : canonicalEncoding(label);
 }
 
-const UNREAD_COMPRESSION = /\.(bz2|deflate|lz4|lzo|lzo_deflate|snappy|zst)$/;
+const UNREAD_COMPRESSION = /\.(lzo|xz|br)$/;
 
 /** How to read each of a table's files, as far as that can be told without opening it. */
 export function declaredFiles(table: TableDeclaration): (file: Omit<ListedFile, 'name'>) => InputFile {
@@ -101,15 +100,22 @@ export function declaredFiles(table: TableDeclaration): (file: Omit<ListedFile, 
     const file = { path, name: path, size, format, candidates: standIn ? [format, standIn] : [format] };
     if (declared !== text || size === 0) return file;
     const codec = UNREAD_COMPRESSION.exec(path)?.[1];
-    if (codec) throw new HiveletError('unsupported', `${path} is compressed with ${codec}; only gzip is supported`);
-    return { ...file, encoding, compression: path.endsWith('.gz') ? 'gzip' : undefined };
+    if (codec) throw new HiveletError('unsupported', `${path} is compressed with ${codec}, which is not supported`);
+    return { ...file, encoding, compression: compressionOfName(path) };
   };
 }
 
-/** Of the specs that a table's files may have, with the declared one first, picks the one that the file's bytes fit. */
-export async function matchingSpec(source: OpenFile, candidates: readonly FormatSpec[]): Promise<FormatSpec> {
-  const { name } = source;
-  const found = await formatOfFile(source, candidates.map(formatOfSpec));
+/** A declared table's file, as its bytes show it to be. */
+export async function recognisedFile(source: OpenFile, file: InputFile): Promise<InputFile> {
+  if (!file.candidates) return file;
+  const [head, tail] = await endsOf(source);
+  const found = formatOfBytes(head, tail, file.candidates.map(formatOfSpec));
+  const compression = file.compression ?? compressionOfSignature(head);
+  return { ...file, format: matchingSpec(source.name, found, file.candidates), compression };
+}
+
+/** Of the specs that a table's files may have, with the declared one first, picks the one of the format that was found. */
+function matchingSpec(name: string, found: FileFormat, candidates: readonly FormatSpec[]): FormatSpec {
   const declared = formatOfSpec(candidates[0]);
   const spec = candidates.find(({ kind }) => found.kinds.includes(kind));
   if (spec && found.load) return spec;
@@ -128,5 +134,5 @@ export async function checkFileFormat(file: ListedFile, table: TableDeclaration)
   if (file.size === 0) return;
   const declared = declaredFormat(table);
   const candidates = [declared.specOf(table), declared.standIn?.(table) ?? []].flat();
-  await withOpenFile(file, (source) => matchingSpec(source, candidates));
+  await withOpenFile(file, (source) => recognisedFile(source, { ...file, format: candidates[0], candidates }));
 }

@@ -1,5 +1,6 @@
 import { HiveletError } from '../errors';
 import { type Charset, charsetNamed } from '../text/charsets';
+import type { Compression } from './compression';
 import { documentAsLines } from './json/document';
 import type { InputFile } from './spec';
 
@@ -10,14 +11,9 @@ export function decodedBytes(
   source: Bytes,
   file: Pick<InputFile, 'name' | 'compression' | 'encoding' | 'isJsonDocument'>,
 ): Bytes {
-  const plain = file.compression === 'gzip' ? gunzipped(source, file.name) : source;
+  const plain = file.compression ? decompressed(source, file.compression, file.name) : source;
   const text = file.encoding === undefined ? plain : transcoded(plain, file.name, file.encoding);
   return file.isJsonDocument ? documentAsLines(text, file.name) : text;
-}
-
-/** How a file with these first bytes is compressed, if it is. */
-export function compressionOf(head: Buffer): InputFile['compression'] {
-  return head[0] === 0x1f && head[1] === 0x8b ? 'gzip' : undefined;
 }
 
 /** The standard name of an encoding, or nothing if it is UTF-8. */
@@ -39,15 +35,8 @@ export function byteOrderMarkLength(head: Uint8Array): number {
   return head[0] === 0xef && head[1] === 0xbb && head[2] === 0xbf ? 3 : 0;
 }
 
-async function* gunzipped(source: Bytes, name: string): Bytes {
-  const [{ createGunzip }, { pipeline }] = await Promise.all([import('node:zlib'), import('node:stream')]);
-  try {
-    // A failure anywhere in the pipeline is thrown by its last stream, so the callback has nothing to do.
-    yield* pipeline(source, createGunzip({ chunkSize: 256 * 1024 }), () => undefined);
-  } catch (error) {
-    if (!(error instanceof Error && 'code' in error && String(error.code).startsWith('Z_'))) throw error;
-    throw new HiveletError('data', `${name} is not a whole gzip file: ${error.message}`);
-  }
+async function* decompressed(source: Bytes, compression: Compression, name: string): Bytes {
+  yield* (await import('./compression/unpack')).unpacked(source, compression, name);
 }
 
 async function* transcoded(source: Bytes, name: string, encoding: string): Bytes {

@@ -20,6 +20,8 @@ export interface FileFormat<Spec extends FormatSpec = FormatSpec> {
   recognises(head: Buffer, tail: Buffer): boolean;
   /** How the files of a declared table are read and written. It refuses properties that make no sense. */
   specOf(table: TableDeclaration): Spec;
+  /** The spec of the table's new files, if settings such as `hive.exec.compress.output` make it differ from `specOf`. */
+  outputSpecOf?(table: TableDeclaration): Spec;
   /** For files that hold their own schema: how to read one that belongs to no declared table. */
   readonly bareSpec?: Spec;
   /** The table property that matches columns by their place, which helps where a file's names clash. */

@@ -1,4 +1,4 @@
-// A damaged gzip file unpacks to nonsense, and its checksum comes only at its end. The reader of the text meets the
+// A damaged compressed file unpacks to nonsense, and its checksum comes only at its end. The reader of the text meets the
 // nonsense first and blames a delimiter or a type. So before such an error is shown, the file is read to its end.
 import { HiveletError } from '../errors';
 import { chunksOf, openFile } from '../storage';

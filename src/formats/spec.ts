@@ -1,5 +1,6 @@
 import type { ListedFile } from '../storage';
 import type { DataType, Field } from '../types';
+import type { Compression, WritableCompression } from './compression';
 
 /** How the bytes of one file stand for rows. It is plain data, so a plan can carry it to a worker. */
 export type FormatSpec = TextSpec | ParquetSpec | OrcSpec | AvroSpec | SequenceFileSpec | RcFileSpec;
@@ -12,6 +13,8 @@ export interface LineSpec {
   readonly footerLines: number;
   /** A `line.delim` other than the line feed. Hive ends the rows that it writes with it, but reads lines all the same. */
   readonly lineDelimiter?: string;
+  /** How new files are compressed. A file that is read says so itself. */
+  readonly outputCompression?: WritableCompression;
 }
 
 /** Hive's LazySimpleSerDe: no quotes, and a cell that does not convert is NULL. */
@@ -19,6 +22,8 @@ export interface LazyTextSpec extends LineSpec {
   readonly kind: 'text';
   /** The bytes between fields, between the items of a collection, between key and value, and so on inwards. */
   readonly separators: readonly number[];
+  /** MultiDelimitSerDe's delimiter between fields, which takes the place of the first separator. */
+  readonly longDelimiter?: string;
   readonly nullText: string;
   readonly escape?: number;
   /** Table properties that change how cells are read or written, such as `timestamp.formats`. */
@@ -159,7 +164,7 @@ export interface InputFile<Spec extends FormatSpec = FormatSpec> extends ListedF
   readonly isPipe?: boolean;
   /** How many rows it has, if it says so itself. */
   readonly rows?: number;
-  readonly compression?: 'gzip';
+  readonly compression?: Compression;
   /** The name of a character set, if the text is not UTF-8. */
   readonly encoding?: string;
   /** The text is a JSON array or indented JSON, which is rewritten as JSON Lines on its way in. */

@@ -6,6 +6,8 @@ export * from './codecs/lz4';
 export { matchTableBytes } from './codecs/lz77';
 export * from './codecs/lzo';
 export * from './codecs/snappy';
+export * from './codecs/xxh64';
+export * from './codecs/zstd';
 export * from './columnar';
 export * from './compare';
 export * from './dictionary';

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { didYouMean, HiveletError } from '../errors';
-import { SETTINGS, setting } from '../settings';
+import { namesOfSetting, SETTINGS, setting } from '../settings';
 import { checkSupported } from '../settings/unsupported';
 import { type Substitution, substitute } from './substitution';
 
@@ -78,7 +78,7 @@ export class Variables {
     for (const [name, value] of overlay) {
       this.checkAllowed(name, value);
       this.checkValue(name, value);
-      settings.set(name, value);
+      for (const each of namesOfSetting(name)) settings.set(each, value);
     }
     return settings;
   }
@@ -104,12 +104,15 @@ export class Variables {
     const [namespace, name] = qualify(key, 'hiveconf');
     if (namespace === 'env') throw new HiveletError('semantic', 'variables of the environment cannot be set');
     if (namespace === 'hiveconf') this.checkValue(name, value);
-    (namespace === 'hiveconf' ? this.settings : this[namespace]).set(name, value);
+    if (namespace === 'hiveconf') for (const each of namesOfSetting(name)) this.settings.set(each, value);
+    else this[namespace].set(name, value);
   }
 
   /** Puts back the settings with these keys, or all of the engine's own. As in Hive, a script's own names stay. */
   reset(keys: readonly string[]): void {
-    for (const key of keys.length > 0 ? keys : [...this.settings.keys()].filter(isEngineSetting)) {
+    for (const key of keys.length > 0
+      ? keys.flatMap(namesOfSetting)
+      : [...this.settings.keys()].filter(isEngineSetting)) {
       const initial = this.initialSettings.get(key);
       if (initial === undefined) this.settings.delete(key);
       else this.settings.set(key, initial);

@@ -61,7 +61,18 @@ export const SETTINGS = {
   'hivelet.piece.bytes': 2 ** 20,
   'hivelet.spill.force': false,
   'hivelet.text.check.delimiters': true,
+  'mapreduce.output.fileoutputformat.compress.codec': 'org.apache.hadoop.io.compress.DefaultCodec',
+  'mapreduce.output.fileoutputformat.compress.type': 'record',
 };
+
+/** Hadoop 2 renamed these settings, and keeps both names in step. */
+const SYNONYMS = [
+  ['mapred.output.compression.codec', 'mapreduce.output.fileoutputformat.compress.codec'],
+  ['mapred.output.compression.type', 'mapreduce.output.fileoutputformat.compress.type'],
+];
+
+/** A setting's name, with any other that it has. */
+export const namesOfSetting = (name: string): string[] => SYNONYMS.find((names) => names.includes(name)) ?? [name];
 
 type Settings = typeof SETTINGS;
 
@@ -75,6 +86,7 @@ const WORDS: ReadonlySet<keyof Settings> = new Set([
   'hive.mapred.mode',
   'hive.msck.path.validation',
   'hive.support.quoted.identifiers',
+  'mapreduce.output.fileoutputformat.compress.type',
 ] as const);
 
 export function setting<Name extends keyof Settings>(

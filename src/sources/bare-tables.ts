@@ -2,6 +2,7 @@ import { join, parse, resolve } from 'node:path';
 import { HiveletError } from '../errors';
 import { type BareTable, openBareTable, type ReadOptions, type SizeListener } from '../formats/bare';
 import type { Rejects } from '../formats/bare/rejects';
+import { withoutCompressionExtension } from '../formats/compression';
 import type { ScratchFile } from '../spill/scratch';
 import { localFileSystem } from '../storage';
 import type { Chunks } from '../storage/byte-stream';
@@ -44,7 +45,7 @@ export class BareTables {
     private readonly newScratchFile: () => ScratchFile,
   ) {
     for (const path of (options.directories ?? []).flatMap((directory) => this.entriesOf(directory))) {
-      const stem = parse(path.replace(/\.gz$/i, '')).name.toLowerCase();
+      const stem = parse(withoutCompressionExtension(path)).name.toLowerCase();
       this.pathsByName.set(stem, [...(this.pathsByName.get(stem) ?? []), path]);
     }
     for (const [name, path] of options.tables ?? []) this.pathsByName.set(name.toLowerCase(), [path]);

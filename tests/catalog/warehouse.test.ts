@@ -161,7 +161,7 @@ test('a table reads gzip and skips hidden files, and names what it cannot read',
     'text/_SUCCESS': '3\n',
     'text/.a.crc': '4\n',
     'orc/000000_0': 'ORC\x11\x00\x00\x0a\x06',
-    'packed/a.bz2': 'BZh',
+    'packed/a.lzo': 'LZO',
   };
   for (const [name, bytes] of Object.entries(files)) {
     mkdirSync(join(cwd, name, '..'), { recursive: true });
@@ -172,7 +172,7 @@ test('a table reads gzip and skips hidden files, and names what it cannot read',
     create external table packed (n int) location 'packed'`);
   expect(await linesOf(session, 'select * from text')).toEqual(['1', '2']);
   await expect(session.run('select * from orc')).rejects.toThrow('may have been cut short');
-  await expect(session.run('select * from packed')).rejects.toThrow('compressed with bz2');
+  await expect(session.run('select * from packed')).rejects.toThrow('compressed with lzo');
 });
 
 test('SHOW CREATE TABLE prints a statement that makes the same table', async () => {

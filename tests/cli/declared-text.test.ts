@@ -164,10 +164,3 @@ describe('bytes that are not UTF-8', () => {
     expect(run(files, script)).toEqual(rows(Object.values(answers).join(' | ')));
   });
 });
-
-test('hive.exec.compress.output changes no row, and is said not to be followed', () => {
-  const script =
-    'set hive.exec.compress.output=true; create table t (n int); insert into t values (7); select * from t';
-  const { stdout, stderr } = run({}, script);
-  expect([stdout, stderr]).toEqual(['7\n', expect.stringContaining('hive.exec.compress.output is not followed')]);
-});

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { rowLimitUnder } from '../../errors/limits';
 import { type Literal, literal } from '../../expr/expr';
-import { matchingSpec } from '../../formats/declared';
+import { recognisedFile } from '../../formats/declared';
 import { type FileReader, OPEN_ENDED, type Splits } from '../../formats/format';
 import { codeFor } from '../../formats/registry';
 import type { InputFile, ReadColumn } from '../../formats/spec';
@@ -57,8 +57,7 @@ async function divide(
   // An empty bucket is an empty file, whatever the format.
   if (listed.size === 0) return { file: listed, count: 0 };
   return withOpenFile({ ...listed, path: spool?.path ?? listed.path }, async (source) => {
-    const { candidates } = listed;
-    const file = candidates ? { ...listed, format: await matchingSpec(source, candidates) } : listed;
+    const file = await recognisedFile(source, listed);
     const code = await codeFor(file.format);
     return { file, ...(await code.splits({ file, source, splitBytes, bounds })) };
   });

@@ -2,6 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { HiveletError } from '../../errors';
 import { LIMITS } from '../../errors/limits';
+import { withoutCompressionExtension } from '../compression';
 import {
   firstRowOf,
   isDatum,
@@ -69,7 +70,7 @@ export function findDialect(name: string, sample: Sample, options: ReadOptions):
   // Excel reads and writes a first line that names the delimiter.
   const declaration = /^"?sep=([^\r\n"])"?(?:\r\n|\n|\r)/i.exec(text.toString('latin1', afterBom, afterBom + 16));
   const start = afterBom + (declaration && options.skipRows === undefined ? declaration[0].length : 0);
-  const usual = /\.(tsv|tab)(\.gz)?$/i.test(name) ? '\t' : ',';
+  const usual = /\.(tsv|tab)$/i.test(withoutCompressionExtension(name)) ? '\t' : ',';
   const given = options.delimiter ?? declaration?.[1] ?? (options.strict ? usual : undefined);
   const candidates = given
     ? [given]

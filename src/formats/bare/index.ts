@@ -4,7 +4,8 @@ import { HiveletError } from '../../errors';
 import { rowLimitUnder } from '../../errors/limits';
 import { type FileSystem, type ListedFile, localFileSystem, type OpenFile, withOpenFile } from '../../storage';
 import { ByteStream } from '../../storage/byte-stream';
-import { canonicalEncoding, compressionOf } from '../decode';
+import { type Compression, compressionOf } from '../compression';
+import { canonicalEncoding } from '../decode';
 import type { FileFormat } from '../format';
 import { checkBlamedFiles } from '../integrity';
 import type { Misfit } from '../misfit';
@@ -96,11 +97,11 @@ async function surveyAs(
 }
 
 /** A file that does not hold its own schema is sampled as text, which refuses it by name if it is not. */
-async function sniff(source: OpenFile): Promise<{ format: FileFormat; compression?: 'gzip' }> {
+async function sniff(source: OpenFile): Promise<{ format: FileFormat; compression?: Compression }> {
   const [head, tail] = await endsOf(source);
   const format = formatOfBytes(head, tail);
   if (format.bareSpec) return { format };
-  return { format: text, compression: compressionOf(head) };
+  return { format: text, compression: compressionOf(head, source.name) };
 }
 
 async function surveyText(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {

@@ -1,6 +1,7 @@
 // What comes through a pipe has no name to go by, so its first bytes decide how it is unpacked.
 import { ByteStream } from '../../storage/byte-stream';
-import { canonicalEncoding, compressionOf, decodedBytes } from '../decode';
+import { compressionOf } from '../compression';
+import { canonicalEncoding, decodedBytes } from '../decode';
 import { SIGNATURE_BYTES } from '../format';
 import { jsonLayoutOf } from '../json/document';
 import { formatOfBytes } from '../registry';
@@ -22,7 +23,7 @@ export async function decodePipe(raw: ByteStream, name: string, encodingLabel?: 
   const addLayer = (coding: Pick<InputFile, 'compression' | 'encoding' | 'isJsonDocument'>): void => {
     stream = new ByteStream(decodedBytes(stream.rest(), { ...coding, name }));
   };
-  const compression = compressionOf(await headOf(stream));
+  const compression = compressionOf(await headOf(stream), name);
   if (compression) addLayer({ compression });
   const holdsSchema = formatOfBytes(await headOf(stream), Buffer.alloc(0)).bareSpec !== undefined;
   if (!holdsSchema) {

@@ -4,6 +4,7 @@ import { HiveletError } from '../../errors';
 import { rowLimitText } from '../../errors/limits';
 import { chunksOf, type ListedFile, openFile } from '../../storage';
 import { ByteStream } from '../../storage/byte-stream';
+import { withoutCompressionExtension } from '../compression';
 import { decodedBytes } from '../decode';
 import { foreignFileError } from '../foreign';
 import type { InputFile } from '../spec';
@@ -114,7 +115,7 @@ export function textKindOf(name: string, { text }: Sample): 'csv' | 'json' {
     });
   }
   const start = head.replace(/^\xef\xbb\xbf/, '');
-  const isJson = /^\s*(\[\s*)?\{\s*["}]/.test(start) || /\.(jsonl?|ndjson)(\.gz)?$/i.test(name);
+  const isJson = /^\s*(\[\s*)?\{\s*["}]/.test(start) || /\.(jsonl?|ndjson)$/i.test(withoutCompressionExtension(name));
   return isJson ? 'json' : 'csv';
 }
 

@@ -1,4 +1,5 @@
 import { STRING } from '../../types';
+import { outputCompression } from '../compression';
 import { HIVE } from '../describing';
 import type { FileClasses, FileFormat } from '../format';
 import { textSpecOf } from '../serde/specs';
@@ -25,6 +26,8 @@ export const text: FileFormat<TextSpec> = {
     serdes: {
       [LAZY_SIMPLE_SERDE]: 'text',
       [`${HIVE}.serde2.MetadataTypedColumnsetSerDe`]: 'text',
+      [`${HIVE}.serde2.MultiDelimitSerDe`]: 'multidelimit',
+      [`${HIVE}.contrib.serde2.MultiDelimitSerDe`]: 'multidelimit',
       [`${HIVE}.serde2.OpenCSVSerde`]: 'opencsv',
       [`${HIVE}.serde2.RegexSerDe`]: 'regex',
       [`${HIVE}.contrib.serde2.RegexSerDe`]: 'regex',
@@ -34,6 +37,7 @@ export const text: FileFormat<TextSpec> = {
     },
     traits: {
       opencsv: { columnType: () => STRING, describesColumns: true },
+      multidelimit: { describesColumns: true },
       json: { describesColumns: true },
       regex: { onlyPrimitives: true },
     },
@@ -41,7 +45,12 @@ export const text: FileFormat<TextSpec> = {
   },
   recognises: () => true,
   specOf: (table) => textSpecOf(text.hive.serdes[table.serde], table),
+  outputSpecOf: (table) => ({ ...text.specOf(table), outputCompression: outputCompression(table) }),
   isWritable: true,
-  // This is no promise, because a thread must not pause while the reader of the next split is blocked on it.
-  load: () => textCode,
+  load(spec) {
+    const compression = spec.kind !== 'csv' && spec.outputCompression;
+    // A reader gets no promise, because a thread must not pause while the reader of the next split is blocked on it.
+    if (!compression) return textCode;
+    return import('../compression/text').then(({ compressingTextCode }) => compressingTextCode(compression));
+  },
 };

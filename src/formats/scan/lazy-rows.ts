@@ -6,6 +6,7 @@ import type { ReadRequest } from '../format';
 import { lazyCellParser } from '../serde/lazy';
 import type { FieldColumn, LazyTextSpec } from '../spec';
 import { CellColumn } from './cell-column';
+import { MultiDelimitScanner } from './multi-delimit';
 import { RowReader } from './row-reader';
 
 /** A declared table's delimited text: missing cells are NULL, extra ones are ignored, and nothing is an error. */
@@ -15,7 +16,9 @@ export class LazyRows extends RowReader<LazyTextSpec> {
   constructor(request: ReadRequest<LazyTextSpec>) {
     const spec = request.file.format;
     const nullText = Buffer.from(spec.nullText);
-    super(request, { delimiter: spec.separators[0], quoted: false, escape: spec.escape, nullText }, spec);
+    const dialect = { delimiter: spec.separators[0], quoted: false, escape: spec.escape, nullText };
+    const scanner = spec.longDelimiter ? new MultiDelimitScanner(Buffer.from(spec.longDelimiter), nullText) : undefined;
+    super(request, dialect, spec, scanner);
     this.sources = request.columns.map((column) => (column.kind === 'field' ? this.sourceOf(column) : this.offsets));
   }
 

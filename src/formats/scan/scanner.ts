@@ -48,8 +48,8 @@ export class Scanner {
   view = viewOf(this.bytes);
   private memory: Buffer | undefined;
   private area = 0;
-  private cuts: Int32Array = new Int32Array(0);
-  private rowCuts = this.cuts;
+  protected cuts: Int32Array = new Int32Array(0);
+  protected rowCuts = this.cuts;
   protected selection = this.cuts;
   // Of the selected rows.
   private fewestCells = 0;

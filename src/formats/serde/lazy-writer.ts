@@ -9,6 +9,7 @@ import type { LazyTextSpec } from '../spec';
 import { type RowWriter, rowWriter, separated, spelt, type TextWriter, type ValueWriter } from '../write/rows';
 import { base64 } from '../write/spelling';
 import { transcoding } from '../write/transcoding';
+import { withLongDelimiter } from './multi-delimit';
 import { flag, separatorAt } from './properties';
 
 const [LETTER_N, LETTER_R, LINE_FEED, CARRIAGE_RETURN] = Buffer.from('nr\n\r');
@@ -23,21 +24,35 @@ enum Action {
 }
 
 export function lazyTextWriter(spec: LazyTextSpec, fields: readonly Field[], context: QueryContext): FileWriter {
+  return { write: lazyRowWriter(spec, fields, context, 'line'), finish: () => undefined };
+}
+
+/** What keeps values apart. A container's record may hold line ends, and a cell that is stored alone its delimiter too. */
+type Enclosure = 'line' | 'record' | 'cell';
+
+export function lazyRowWriter(
+  spec: LazyTextSpec,
+  fields: readonly Field[],
+  context: QueryContext,
+  enclosure: Enclosure,
+): RowWriter {
   const checked = setting(context, 'hivelet.text.check.delimiters');
-  const cells = fields.map(({ name }) => new CellWriters(spec, name, checked));
+  const cells = fields.map(({ name }) => new CellWriters(spec, name, checked, enclosure === 'line'));
+  const harmless = enclosure === 'cell' ? [0] : [];
   const write: RowWriter = rowWriter({
     prefixes: separated(fields.length, Uint8Array.of(spec.separators[0])),
-    lineEnd: '\n',
+    lineEnd: enclosure === 'line' ? '\n' : '',
     nullText: spec.nullText,
     reserved:
       spec.escape === undefined
         ? [spec.separators[0]]
         : [spec.escape, ...spec.separators.slice(0, ALWAYS_ESCAPED_DEPTH)],
     javaDoubles: true,
-    textWriter: (column) => cells[column].text(1, true),
-    valueWriter: (type, column) => cells[column].value(type, 1),
+    textWriter: (column) => cells[column].text(1, true, harmless),
+    valueWriter: (type, column) => cells[column].value(type, 1, harmless),
   });
-  return { write: transcoding(write, spec.properties.get('serialization.encoding')), finish: () => undefined };
+  const joined = withLongDelimiter(write, spec, fields, checked);
+  return transcoding(joined, spec.properties.get('serialization.encoding'));
 }
 
 /** Makes the writers of one column, and of what is nested in it. A value at depth n lies between n kinds of separator. */
@@ -46,6 +61,7 @@ class CellWriters {
     private readonly spec: LazyTextSpec,
     private readonly column: string,
     private readonly checked: boolean,
+    private readonly isInLine: boolean,
   ) {}
 
   /** `harmless` are the depths whose separator may stand in the value: a map's entry is split at the first one only. */
@@ -129,17 +145,17 @@ class CellWriters {
 
   /** What to do with each byte. Only strings are unescaped when read, so only they can be escaped. */
   private actions(depth: number, escapable: boolean, harmless: readonly number[]): Uint8Array {
-    const { spec, checked } = this;
+    const { spec, checked, isInLine } = this;
     const actions = new Uint8Array(256);
     const lineEnds = [LINE_FEED, CARRIAGE_RETURN];
     if (escapable && spec.escape !== undefined) {
       const separators = spec.separators.slice(0, Math.max(depth, ALWAYS_ESCAPED_DEPTH));
-      const escapesLineEnds = checked || flag(spec, 'serialization.escape.crlf');
+      const escapesLineEnds = (checked && isInLine) || flag(spec, 'serialization.escape.crlf');
       for (const byte of [spec.escape, ...separators, ...(escapesLineEnds ? lineEnds : [])])
         actions[byte] = Action.Escape;
     } else if (checked) {
       const separators = spec.separators.filter((_, level) => level < depth && !harmless.includes(level));
-      for (const byte of [...separators, ...lineEnds]) actions[byte] = Action.Refuse;
+      for (const byte of [...separators, ...(isInLine ? lineEnds : [])]) actions[byte] = Action.Refuse;
     }
     return actions;
   }

@@ -39,11 +39,15 @@ export function textSpecOf(kind: string, table: TableDeclaration): TextSpec {
       if (pattern === undefined) throw new HiveletError('semantic', 'RegexSerDe needs the SerDe property input.regex');
       return { kind, ...lines, pattern, ignoreCase: isTrue(properties.get('input.regex.case.insensitive')) };
     }
+    case 'multidelimit':
+      return multiDelimitSpec(lazyTextSpec(withSessionProperties(table), fields));
     default:
       return lazyTextSpec(withSessionProperties(table), fields);
   }
 }
 
+/** MultiDelimitSerDe's rows are first written with this between their fields. No UTF-8 text has it. */
+const DELIMITER_STAND_IN = 0xff;
 const LINE_FEED = 10;
 const RECORD_DELIMITER = 'textinputformat.record.delimiter';
 
@@ -107,6 +111,15 @@ export function lazyTextSpec(properties: Properties, fields: readonly Field[]): 
     properties,
     fields,
   };
+}
+
+/** This SerDe takes its delimiter as it is written, even if that is a number. */
+function multiDelimitSpec(spec: LazyTextSpec): LazyTextSpec {
+  const delimiter = spec.properties.get('field.delim');
+  if (!delimiter || /[\r\n]/.test(delimiter)) {
+    throw new HiveletError('semantic', 'MultiDelimitSerDe needs the SerDe property field.delim, without a line end');
+  }
+  return { ...spec, longDelimiter: delimiter, separators: [DELIMITER_STAND_IN, ...spec.separators.slice(1)] };
 }
 
 /** Hive reads a delimiter as a signed byte's number if it can, and otherwise takes its first character's low byte. */

@@ -16,7 +16,8 @@ import {
   writeTimestamp,
 } from './digits';
 
-export type RowWriter = (batch: Batch, out: ByteBuilder) => void;
+/** `rowEnds` is given the place in `out` at which each row ends. */
+export type RowWriter = (batch: Batch, out: ByteBuilder, rowEnds?: number[]) => void;
 export type ValueWriter = (value: Value, out: ByteBuilder) => void;
 export type TextWriter = (source: ByteSource, start: number, end: number, out: ByteBuilder) => void;
 
@@ -166,13 +167,16 @@ export function rowWriter(style: RowStyle): RowWriter {
     writeConstant(lineEnd, out);
   }
 
-  return (batch, out) => {
+  return (batch, out, rowEnds) => {
     // Types are taken from each batch, since a column of a bare file may widen between two of them.
     const columns = prefixes.map((prefix, index) => {
       const vector = batch.vector(index);
       return new Column(vector, prefix, textWriters[index], style.valueWriter(vector.type, index), plainScalars);
     });
-    for (let row = 0; row < batch.length; row++) writeRow(columns, row, out);
+    for (let row = 0; row < batch.length; row++) {
+      writeRow(columns, row, out);
+      rowEnds?.push(out.length);
+    }
   };
 }
 

@@ -13,10 +13,8 @@ export function transcoding(write: RowWriter, label: string | undefined): RowWri
   }
   const codes = characterCodes(knownCharset(encoding));
   const utf8 = new ByteBuilder();
-  return (batch, out) => {
-    utf8.clear();
-    write(batch, utf8);
-    for (const character of utf8.contents().toString()) {
+  const transcode = (text: string, out: ByteBuilder): void => {
+    for (const character of text) {
       const code = character < '\x80' ? [character.charCodeAt(0)] : codes.get(character);
       if (code === undefined) {
         throw new HiveletError('data', `the table's encoding, ${label}, has no '${character}'`, {
@@ -24,6 +22,15 @@ export function transcoding(write: RowWriter, label: string | undefined): RowWri
         });
       }
       for (const byte of code) out.byte(byte);
+    }
+  };
+  return (batch, out, rowEnds) => {
+    const ends: number[] = [];
+    utf8.clear();
+    write(batch, utf8, ends);
+    for (const [row, end] of ends.entries()) {
+      transcode(utf8.bytes.toString('utf8', ends[row - 1] ?? 0, end), out);
+      rowEnds?.push(out.length);
     }
   };
 }

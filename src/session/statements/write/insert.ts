@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { fullName, type Staging, type Table, type Transaction } from '../../../catalog';
 import { HiveletError } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
-import { substitution } from '../../../formats/declared';
+import { requiredExtension, substitution } from '../../../formats/declared';
 import type { Insert } from '../../../parser/ast';
 import { bindInsert, type Destination } from '../../../planner/bind';
 import { directoryDeclaration } from '../../../planner/storage';
@@ -28,11 +28,14 @@ export async function insert(statement: Insert, context: StatementContext): Prom
     const formats = target.kind === 'directory' && substitution(directoryDeclaration(target, [], context.query));
     if (formats) context.notice(`${target.path} is declared ${formats.declared}, but its files are ${formats.written}`);
   }
+  const extensions = statement.branches.map(({ target }) =>
+    target.kind === 'directory' ? requiredExtension(directoryDeclaration(target, [], context.query)) : '',
+  );
   return stagedWrite(bound.plan, destinations, context, (transaction, files, staging) => {
     const writers = new Map<string, TableWriter>();
     const targets = destinations.map((destination, i) => {
       if (destination.kind === 'directory') {
-        if (!context.dry) replaceFolder(folderOf(destination, context), files[i], transaction, staging);
+        if (!context.dry) replaceFolder(folderOf(destination, context), files[i], extensions[i], transaction, staging);
         return directoryTarget(destination.path);
       }
       const name = fullName(destination.table);
@@ -99,6 +102,7 @@ function currentTable(planned: Table, { catalog }: StatementContext): Table {
 function replaceFolder(
   folder: string,
   files: readonly WrittenFile[],
+  extension: string,
   transaction: Transaction,
   staging: Staging,
 ): void {
@@ -110,5 +114,7 @@ function replaceFolder(
   }
   transaction.makeFolder(folder);
   transaction.empty(folder);
-  for (const [i, path] of paths.entries()) transaction.place(path, join(folder, `${String(i).padStart(6, '0')}_0`));
+  const suffix = files.length > 0 ? extension : '';
+  for (const [i, path] of paths.entries())
+    transaction.place(path, join(folder, `${String(i).padStart(6, '0')}_0${suffix}`));
 }

@@ -14,7 +14,7 @@ import {
 } from '../../../catalog';
 import { HiveletError, type Span } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
-import { writtenSpec } from '../../../formats/declared';
+import { requiredExtension, writtenSpec } from '../../../formats/declared';
 import { formatOfSpec } from '../../../formats/registry';
 import type { Destination } from '../../../planner/bind';
 import type { Target } from '../../../planner/lineage/model';
@@ -34,7 +34,6 @@ export class TableWriter {
   private readonly partitions: PartitionSet;
   private readonly layout: Layout;
   private readonly opened = new Set<string>();
-  private readonly extension: string;
   private stamp = Date.now() * 1000;
 
   constructor(
@@ -44,7 +43,6 @@ export class TableWriter {
   ) {
     this.partitions = new PartitionSet(table);
     this.layout = layoutOf(table);
-    this.extension = formatOfSpec(writtenSpec(declarationOf(table, context.query))).extensions[0] ?? '';
   }
 
   /** Adds what one branch of an INSERT wrote, and says where it went. */
@@ -52,12 +50,16 @@ export class TableWriter {
     const { overwrite, ifNotExists, staticPartition, span } = destination;
     const groups = this.byPartition(destination, files);
     const filled: (readonly string[])[] = [];
+    const suffix = this.extension();
     for (const [name, { values, written }] of groups) {
       if (ifNotExists && this.partitions.has(name)) continue;
       filled.push(values);
       const folder = this.open(values, overwrite, span);
-      const all = [...written, ...this.emptyBuckets(written, folder, staging)];
-      for (const { path, bucket } of all) this.transaction.place(path, join(folder, this.nextName(bucket)));
+      for (const { path, bucket } of written)
+        this.transaction.place(path, join(folder, this.nextName(bucket) + suffix));
+      for (const { path, bucket } of this.emptyBuckets(written, folder, staging)) {
+        this.transaction.place(path, join(folder, this.nextName(bucket)));
+      }
     }
     return tableTarget(this.table, groups.size > 0 ? filled : [staticPartition], overwrite);
   }
@@ -142,8 +144,13 @@ export class TableWriter {
   /** Names are never used twice, so a reader cannot open a new file for an old one, and they sort as they were made. */
   private nextName(bucket: number | undefined): string {
     const stem = bucket === undefined ? 'part-' : `${String(bucket).padStart(6, '0')}_0_copy_`;
-    const suffix = bucket === undefined ? this.extension : '';
-    return `${stem}${++this.stamp}${suffix}`;
+    return `${stem}${++this.stamp}`;
+  }
+
+  private extension(): string {
+    const declaration = declarationOf(this.table, this.context.query);
+    const usual = this.table.bucketing ? undefined : formatOfSpec(writtenSpec(declaration)).extensions[0];
+    return usual ?? requiredExtension(declaration);
   }
 
   private checkAppendable(folder: string, partition: TablePartition | undefined, span: Span): void {
