@@ -61,7 +61,8 @@ export class Presenter {
   private async print(result: Result): Promise<string | undefined> {
     switch (result.kind) {
       case 'done':
-        return result.written === undefined ? undefined : `${counted(result.written, 'row')} written`;
+        if (result.written === undefined) return undefined;
+        return `${counted(result.written, 'row')} ${result.isChange ? 'changed' : 'written'}`;
       case 'encoded':
         return counted(await this.printEncoded(result), 'row');
       case 'rows':

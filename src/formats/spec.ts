@@ -169,6 +169,8 @@ export interface InputFile<Spec extends FormatSpec = FormatSpec> extends ListedF
   readonly encoding?: string;
   /** The text is a JSON array or indented JSON, which is rewritten as JSON Lines on its way in. */
   readonly isJsonDocument?: boolean;
+  /** In a table whose rows are being changed: its own number, and that of the files that are rewritten with it. */
+  readonly numbers?: { readonly file: number; readonly unit: number };
 }
 
 /** Whether a bad row of the file goes to `--rejects`, and does not fail the statement. */

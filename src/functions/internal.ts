@@ -10,13 +10,31 @@ function notNull(value: Value, column: string): Value {
   return value;
 }
 
-/** What the planner calls to write to a NOT NULL column, and to send a collection to a script. */
+function singleMatch(value: Value, matches: number | bigint, table: string): Value {
+  if (matches <= 1) return value;
+  throw new HiveletError(
+    'data',
+    `a row of ${table} matches ${matches} rows of the MERGE's source, and may match only one`,
+    {
+      hint: 'keep one source row for each key, as with row_number()',
+    },
+  );
+}
+
+/** What the planner calls to guard a write, and to send a collection to a script. */
 export const internalFunctions: readonly ScalarFunction[] = [
   scalar('not_null', {
     usage: 'not_null(value, column)',
     bind(site: CallSite): ScalarBinding {
       site.arity(2);
       return { parameters: site.types, result: site.types[0], acceptsNulls: true, call: notNull };
+    },
+  }),
+  scalar('single_match', {
+    usage: 'single_match(value, matches, table)',
+    bind(site: CallSite): ScalarBinding {
+      site.arity(3);
+      return { parameters: site.types, result: site.types[0], acceptsNulls: true, call: singleMatch };
     },
   }),
   scalar('shell_text', {

@@ -20,6 +20,10 @@ export const CONSTRUCTS = {
   // Definitions and writes
   notNull: construct('NOT NULL on a column', 'hive3', 'spark'),
   columnDefault: construct('DEFAULT on a column', 'hive3', 'spark'),
+  changeAlias: construct('an alias for the table of an UPDATE or DELETE', 'spark'),
+  qualifiedAssignment: construct('`SET table.column = …`', 'spark'),
+  mergeColumns: construct("a list of columns in MERGE's INSERT", 'hive3', 'spark'),
+  mergeStar: construct('`UPDATE SET *` and `INSERT *` in MERGE', 'spark'),
   describeFile: construct('DESCRIBE of a file'),
 
   // Queries and expressions

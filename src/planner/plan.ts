@@ -85,7 +85,10 @@ export interface ScanColumn {
   readonly column: Column;
   readonly source:
     | { readonly kind: 'field' | 'partition'; readonly index: number; readonly name: string }
-    | { readonly kind: 'fileName' | 'offset' };
+    | { readonly kind: 'fileName' | 'offset' }
+    // One of the file's `numbers`; and a BIGINT that tells its rows apart in any format, and is the same in each scan.
+    | { readonly kind: 'number'; readonly of: 'file' | 'unit' }
+    | { readonly kind: 'position' };
 }
 
 /** Constant rows. A SELECT without FROM reads one row of no columns. */

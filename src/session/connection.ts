@@ -46,6 +46,8 @@ export interface Done {
   readonly kind: 'done';
   /** How many rows it wrote, if it writes. */
   readonly written?: number;
+  /** The rows that `written` counts were updated, deleted or merged. */
+  readonly isChange?: boolean;
 }
 
 interface Table {

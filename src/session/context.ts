@@ -1,8 +1,8 @@
 import type { Catalog } from '../catalog';
 import type { WrittenFile } from '../exec/execution';
 import type { BareTable } from '../formats/bare';
-import type { Insert, Query } from '../parser/ast';
-import type { Destination, Environment, Macro } from '../planner/bind';
+import type { Reader } from '../parser/ast';
+import type { Environment, Macro } from '../planner/bind';
 import type { Effect } from '../planner/lineage/model';
 import type { LogicalPlan } from '../planner/plan';
 import type { QueryContext } from '../settings';
@@ -26,7 +26,7 @@ export interface StatementContext {
   /** The statement is only being checked: the catalog keeps its changes in memory, and no file may be touched. */
   readonly dry: boolean;
   /** What names mean to the binder, once the bare files that `reader` reads have been sniffed. */
-  environment(reader?: Query | Insert): Promise<Environment>;
+  environment(reader?: Reader): Promise<Environment>;
   /** Sniffs a path, `stdin` or a name given by `-t`. Any other name gives nothing. */
   bareTable(name: BareName): Promise<BareTable | undefined>;
   /** The names given by `-t` and `--dir`. */
@@ -47,12 +47,12 @@ export interface Listing {
   readonly rows: readonly (readonly Value[])[];
 }
 
-/** An INSERT or CTAS that is bound and has changed nothing yet, so that EXPLAIN can stop here. */
+/** A statement that writes rows. It is bound and has changed nothing yet, so that EXPLAIN can stop here. */
 export interface Write {
   readonly kind: 'write';
   readonly plan: LogicalPlan;
-  /** One for each output of the plan. */
-  readonly destinations: readonly Destination[];
+  /** For a statement that changes rows, the output that has one row for each. */
+  readonly tally?: number;
   /**
    * Makes a staging folder for each output, has `fill` run the plan into them, and commits. If `fill` throws, it leaves
    * nothing behind: the session may bind the statement again with a wider type.

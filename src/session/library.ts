@@ -94,7 +94,8 @@ class EmbeddedSession implements Hivelet {
     if (result.kind === 'source' || result.kind === 'quit') {
       throw new HiveletError('usage', `query() does not take ${result.kind.toUpperCase()}`, { hint });
     }
-    const rows: Rows = new TypedRows(await asRows(result), () => this.unread.delete(rows));
+    const written = result.kind === 'done' ? result.written : undefined;
+    const rows: Rows = new TypedRows(await asRows(result), () => this.unread.delete(rows), written);
     this.unread.add(rows);
     return rows as Rows<T>;
   }

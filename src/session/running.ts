@@ -15,7 +15,7 @@ import type { StatementRun } from './statement-run';
 import { handleStatement } from './statements';
 
 type Handled = Exclude<SqlStatement, QueryStatement | Explain>;
-type Planned = Extract<Statement, { kind: 'query' | 'insert' | 'createTable' }>;
+type Planned = Extract<Statement, { kind: 'query' | 'insert' | 'update' | 'delete' | 'merge' | 'createTable' }>;
 
 interface PlannedQuery {
   readonly kind: 'query';
@@ -28,7 +28,8 @@ type PlannedWrite = Write & { readonly physical: PhysicalPlan };
 
 export function isPlanned(statement: Statement): statement is Planned {
   const { kind } = statement;
-  return kind === 'query' || kind === 'insert' || (kind === 'createTable' && statement.query !== undefined);
+  if (kind === 'createTable') return statement.query !== undefined;
+  return ['query', 'insert', 'update', 'delete', 'merge'].includes(kind);
 }
 
 /**
@@ -81,7 +82,8 @@ export function runOther(statement: Handled, run: StatementRun): Promise<Result>
     const outcome = await prepare(statement, run);
     if (!outcome) return { kind: 'done' };
     if (outcome.kind === 'listing') return listed(outcome, statement, run);
-    return { kind: 'done', written: await commit(outcome, run.dry ? undefined : run.start(outcome.physical), run) };
+    const written = await commit(outcome, run.dry ? undefined : run.start(outcome.physical), run);
+    return outcome.tally === undefined ? { kind: 'done', written } : { kind: 'done', written, isChange: true };
   });
 }
 
@@ -142,13 +144,13 @@ async function widening(run: StatementRun, attempt: () => Promise<Result>): Prom
   }
 }
 
-/** Gives the number of rows written. */
+/** Gives the number of rows written, or changed. */
 async function commit(write: Write, execution: Execution | undefined, run: StatementRun): Promise<number> {
   let rows = 0;
   await write.perform(async (folders) => {
-    const files = execution ? await execution.write(folders) : write.destinations.map(() => []);
+    const files = execution ? await execution.write(folders) : write.plan.outputs.map(() => []);
     run.catalog.checkReads();
-    rows = files.flat().reduce((sum, file) => sum + file.rows, 0);
+    rows = (write.tally === undefined ? files.flat() : files[write.tally]).reduce((sum, file) => sum + file.rows, 0);
     return files;
   });
   return rows;
@@ -161,7 +163,7 @@ async function discardRows(execution?: Execution): Promise<void> {
 async function discardFiles(write: Write, execution: Execution, { catalog }: StatementRun): Promise<void> {
   const staging = catalog.warehouse.stage();
   try {
-    await execution.write(write.destinations.map(() => staging.folderNear(catalog.warehouse.root)));
+    await execution.write(write.plan.outputs.map(() => staging.folderNear(catalog.warehouse.root)));
   } finally {
     staging.discard();
   }

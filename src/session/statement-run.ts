@@ -2,7 +2,7 @@ import type { Catalog } from '../catalog';
 import { cancellation, HiveletError } from '../errors';
 import type { Execution, ExecutionOptions } from '../exec/execution';
 import type { BareTable } from '../formats/bare';
-import type { Insert, Query } from '../parser/ast';
+import type { Reader } from '../parser/ast';
 import { planStatement } from '../planner';
 import { type Environment, sourcesOf } from '../planner/bind';
 import type { Effect } from '../planner/lineage/model';
@@ -54,7 +54,7 @@ export class StatementRun implements StatementContext {
     return this.sources.get(name)?.sampled;
   }
 
-  async environment(reader?: Query | Insert): Promise<Environment> {
+  async environment(reader?: Reader): Promise<Environment> {
     const { catalog, query: context, sources } = this;
     const mayStopEarly = reader?.kind === 'select' && reader.limit !== undefined && reader.orderBy.length === 0;
     const onSize = mayStopEarly ? undefined : (bytes: number): void => this.expect(bytes);

@@ -12,6 +12,8 @@ export interface Column {
 /** A statement's rows, to be read once. Reading to the end, or leaving the loop, frees what they hold. */
 export interface Rows<T = Row> extends AsyncIterable<T> {
   readonly columns: readonly Column[];
+  /** How many rows the statement wrote, updated or deleted. A query has no such count. */
+  readonly written?: number;
   toArray(): Promise<T[]>;
   /** Frees rows that will not be read. */
   close(): Promise<void>;
@@ -25,6 +27,7 @@ export class TypedRows implements Rows {
   constructor(
     private readonly batches: Batches,
     private readonly onClose: () => void,
+    readonly written?: number,
   ) {
     this.fields = distinctlyNamed(batches.fields);
     this.columns = this.fields.map(({ name, type }) => ({ name, type: typeName(type) }));

@@ -38,9 +38,7 @@ test.each([
 ])('%s has a hint', (text, at, hint) => expect(failure(text)).toMatchObject({ at, hint }));
 
 test.each([
-  ['update t set a = 1', 'UPDATE'],
-  ['delete from t', 'DELETE'],
-  ['explain merge into t using u on a', 'MERGE'],
+  ['merge into t using u on a when not matched by source then delete', 'WHEN NOT MATCHED BY SOURCE'],
   ['grant select on t to user u', 'GRANT'],
   ["create index i on table t (a) as 'compact'", 'CREATE INDEX'],
   ['create materialized view v as select 1', 'CREATE MATERIALIZED VIEW'],

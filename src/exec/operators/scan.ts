@@ -9,8 +9,8 @@ import type { TableScan } from '../../planner/physical';
 import { setting } from '../../settings';
 import { openSpool, type SpoolHandle } from '../../sources/spool';
 import { fileOfStream, type OpenFile, openFile, whenReady, withOpenFile } from '../../storage';
-import { STRING } from '../../types';
-import { ConstantVector, type Int64Vector } from '../../vectors';
+import { BIGINT, INT, STRING } from '../../types';
+import { ConstantVector, Int64Vector } from '../../vectors';
 import type { Batch, BatchColumn, Flow } from '../../vectors/batch';
 import type { Source } from '../operator';
 import type { StageControl } from '../stage-control';
@@ -108,6 +108,8 @@ export class ScanSource implements Source {
     if (this.allowance <= 0) return;
 
     const { size } = files[index].file;
+    // A position is the split's number, and then the row's in the split.
+    let position = BigInt(piece - firstPieces[index]) << 32n;
     for (const item of (this.reader as FileReader).read(piece - firstPieces[index])) {
       if (item instanceof Promise) {
         // A pipe forgets the rows that it has given up before each wait.
@@ -119,7 +121,8 @@ export class ScanSource implements Source {
       progress.rowsToSkip -= skipped;
       progress.rowsRead += item.length;
       const sampled = this.sampledRows(item);
-      yield this.complete(item.slice(Math.min(skipped, sampled), sampled));
+      yield this.complete(item.slice(Math.min(skipped, sampled), sampled), position);
+      position += BigInt(item.length);
       if (this.allowance <= 0) break;
     }
     const pieces = firstPieces[index + 1] - firstPieces[index];
@@ -149,6 +152,7 @@ export class ScanSource implements Source {
     const uri = isAbsolute(file.path) ? `file:${file.path}` : file.path;
     this.constants = op.sources.map((source, column) => {
       if (source.kind === 'partition') return literal(partition[source.index], op.columns[column].type);
+      if (source.kind === 'number') return literal(file.numbers?.[source.of] ?? null, INT);
       return source.kind === 'fileName' ? literal(uri, STRING) : undefined;
     });
     const code = yield* whenReady(codeFor(file.format));
@@ -192,13 +196,16 @@ export class ScanSource implements Source {
     return rows;
   }
 
-  private complete(batch: Batch): Batch {
+  private complete(batch: Batch, firstPosition: bigint): Batch {
     const arena = this.arena.reset();
     let next = 0;
-    const columns = this.constants.map(
-      (constant): BatchColumn =>
-        constant ? new ConstantVector(constant.type, constant.value, batch.length, arena) : batch.columns[next++],
-    );
+    const columns = this.constants.map((constant, column): BatchColumn => {
+      if (constant) return new ConstantVector(constant.type, constant.value, batch.length, arena);
+      if (this.spec.op.sources[column].kind !== 'position') return batch.columns[next++];
+      const positions = arena.int64s(batch.length);
+      for (let row = 0; row < batch.length; row++) positions[row] = firstPosition + BigInt(row);
+      return new Int64Vector(BIGINT, positions);
+    });
     return batch.pick([]).beside(columns);
   }
 }

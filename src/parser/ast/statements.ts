@@ -1,9 +1,10 @@
 import type { Command } from './commands';
 import type { Definition } from './definitions';
+import type { Expression } from './expressions';
 import type { Identifier, Node, PartitionSpec, QualifiedName, RowFormat, StoredAs } from './names';
 import type { CommonTable, Query, Relation } from './queries';
 
-export type Statement = QueryStatement | Insert | Explain | Definition | Command;
+export type Statement = QueryStatement | Insert | Change | Explain | Definition | Command;
 
 export interface QueryStatement extends Node {
   readonly kind: 'query';
@@ -41,6 +42,54 @@ export interface DirectoryTarget extends Node {
   readonly rowFormat?: RowFormat;
   readonly storedAs?: StoredAs;
 }
+
+/** UPDATE and DELETE are a MERGE with no source and one action. */
+export interface Change extends Node {
+  readonly kind: 'update' | 'delete' | 'merge';
+  readonly target: ChangeTarget;
+  readonly source?: Relation;
+  /** The WHERE, or a MERGE's ON. */
+  readonly condition?: Expression;
+  readonly actions: readonly ChangeAction[];
+}
+
+export interface ChangeTarget extends Node {
+  readonly table: QualifiedName;
+  readonly alias?: Identifier;
+}
+
+export type ChangeAction = UpdateAction | InsertAction | DeleteAction;
+
+interface Conditional extends Node {
+  /** From `WHEN [NOT] MATCHED AND condition`. */
+  readonly condition?: Expression;
+}
+
+export interface UpdateAction extends Conditional {
+  readonly kind: 'update';
+  /** Absent in `UPDATE SET *`. */
+  readonly assignments?: readonly ColumnAssignment[];
+}
+
+export interface InsertAction extends Conditional {
+  readonly kind: 'insert';
+  readonly columns?: readonly Identifier[];
+  /** Absent in `INSERT *`. */
+  readonly values?: readonly Expression[];
+}
+
+export interface DeleteAction extends Conditional {
+  readonly kind: 'delete';
+}
+
+export interface ColumnAssignment extends Node {
+  readonly table?: Identifier;
+  readonly column: Identifier;
+  readonly value: Expression;
+}
+
+/** Syntax that reads tables, and is bound to a plan. */
+export type Reader = Query | Insert | Change;
 
 export interface Explain extends Node {
   readonly kind: 'explain';

@@ -1,6 +1,6 @@
 import { HiveletError, type Span } from '../../errors';
 import type { Column } from '../../expr/expr';
-import type { Identifier, Insert, Query } from '../../parser/ast';
+import type { Identifier, Reader } from '../../parser/ast';
 import type { QueryContext } from '../../settings';
 import { ColumnIds, type Output, type Plan, type Scan } from '../plan';
 import type { BareText } from './bare-text';
@@ -16,7 +16,7 @@ export interface Binder {
   /** The columns of bare files, by id. */
   readonly bareText: Map<number, BareText>;
   /** The statement or view whose text this is. */
-  readonly root?: Query | Insert;
+  readonly root?: Reader;
   /** The session's database, or inside a view the one that it was created in. */
   readonly database: string;
   /** Each reads its common table once more, or gives nothing from inside that table's own definition. */
@@ -41,11 +41,7 @@ export interface BoundRelation {
   readonly semiKeys?: readonly Entry[];
 }
 
-export function createBinder(
-  environment: Environment,
-  root?: Query | Insert,
-  ids: ColumnIds = new ColumnIds(),
-): Binder {
+export function createBinder(environment: Environment, root?: Reader, ids: ColumnIds = new ColumnIds()): Binder {
   return {
     environment,
     context: environment.context,

@@ -1,7 +1,7 @@
 import { fullName, type Table } from '../../catalog';
 import type { Span } from '../../errors';
 import { parseQuery } from '../../parser';
-import type { Insert, Query } from '../../parser/ast';
+import type { Reader } from '../../parser/ast';
 import type { BareName } from '../../sources/bare-tables';
 import { tableNamed } from '../table-name';
 import { lower } from './binder';
@@ -10,13 +10,13 @@ import { findAll } from './syntax';
 
 /** What a statement reads, also through its views: each name that could be a bare table's, and the declared tables. */
 export function sourcesOf(
-  statement: Query | Insert,
+  statement: Reader,
   { catalog, context }: Pick<Environment, 'catalog' | 'context'>,
 ): { names: (BareName & { readonly span: Span })[]; tables: Table[] } {
   const tables: Table[] = [];
   const names: (BareName & { readonly span: Span })[] = [];
   const visited = new Set<string>();
-  const visit = (root: Query | Insert, database: string, viewSpan?: Span): void => {
+  const visit = (root: Reader, database: string, viewSpan?: Span): void => {
     for (const node of findAll(root, 'table', 'file')) {
       const span = viewSpan ?? node.span;
       if (node.kind === 'file') {

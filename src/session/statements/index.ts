@@ -1,4 +1,4 @@
-import type { Analyze, Definition, Describe, Insert, ShellCommand, Show, Use } from '../../parser/ast';
+import type { Analyze, Change, Definition, Describe, Insert, ShellCommand, Show, Use } from '../../parser/ast';
 import type { Outcome, StatementContext } from '../context';
 import { alterTable } from './alter/table';
 import { createTable } from './create-table';
@@ -14,12 +14,20 @@ import { showTableExtended } from './inspect/table-extended';
 import type { Of } from './lookup';
 import { repairTable } from './repair';
 import { createView } from './views';
+import { changeRows } from './write/change';
 import { insert } from './write/insert';
 import { loadData } from './write/load';
 
 /** The statements that read or change the catalog, or the files of tables. */
 type CatalogStatement =
-  Insert | Definition | Describe | Use | Analyze | Exclude<Show, { kind: 'showConf' }> | Of<ShellCommand, 'dfs'>;
+  | Insert
+  | Change
+  | Definition
+  | Describe
+  | Use
+  | Analyze
+  | Exclude<Show, { kind: 'showConf' }>
+  | Of<ShellCommand, 'dfs'>;
 
 type Handler<Statement> = (statement: Statement, context: StatementContext) => Outcome | Promise<Outcome>;
 
@@ -32,6 +40,7 @@ const handlers: { readonly [Kind in CatalogStatement['kind']]: Handler<Of<Catalo
   createMacro,
   createTable,
   createView,
+  delete: changeRows,
   describeDatabase,
   describeFile,
   describeFunction,
@@ -43,6 +52,7 @@ const handlers: { readonly [Kind in CatalogStatement['kind']]: Handler<Of<Catalo
   dropTable,
   insert,
   loadData,
+  merge: changeRows,
   repairTable,
   showColumns,
   showCreateDatabase,
@@ -55,6 +65,7 @@ const handlers: { readonly [Kind in CatalogStatement['kind']]: Handler<Of<Catalo
   showTables,
   showViews: showTables,
   truncateTable,
+  update: changeRows,
   use,
 };
 

@@ -1,9 +1,7 @@
 import type { DirectoryTarget, Explain, Insert, InsertBranch, Query, Statement, TableTarget } from '../../ast';
 import type { Bare, Rule } from '../base';
 import { isQuery } from '../queries';
-import { CommandGrammar } from './commands';
-
-const REWRITE_HINT = 'write the new rows with INSERT OVERWRITE';
+import { ChangeGrammar } from './changes';
 
 /** Hive's statements that hivelet does not run, by their first words. */
 const UNSUPPORTED = [
@@ -29,9 +27,8 @@ const UNSUPPORTED = [
 ];
 
 /** The whole language. */
-export class StatementGrammar extends CommandGrammar {
+export class StatementGrammar extends ChangeGrammar {
   readonly statement: Rule<Statement> = this.node<Statement>('statement', () => {
-    for (const words of ['UPDATE', 'DELETE', 'MERGE']) this.refuse(words, words, REWRITE_HINT);
     for (const words of UNSUPPORTED) this.refuse(words);
     return this.either<Bare<Statement>>(
       !this.RECORDING_PHASE && isQuery(this.input, this.input.indexOf(this.LA(1))),
@@ -52,6 +49,9 @@ export class StatementGrammar extends CommandGrammar {
         CREATE: this.create,
         ALTER: this.alter,
         DROP: this.drop,
+        UPDATE: this.update,
+        DELETE: this.deleteRows,
+        MERGE: this.merge,
         'LOAD DATA': () => this.load(),
         TRUNCATE: () => this.truncate(),
         MSCK: () => this.repair(),

@@ -5,7 +5,7 @@ import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
 import { type Column, type Expr, literal } from '../../../expr/expr';
 import { parseExpression } from '../../../parser';
-import type { Expression, TableTarget, Values } from '../../../parser/ast';
+import type { Expression, Identifier, TableTarget, Values } from '../../../parser/ast';
 import { type DataType, type Field, isInteger, isNumeric, isText, STRING, typeName } from '../../../types';
 import { type Binder, type BoundQuery, createBinder, lower, refuse, refuseRepeats, within } from '../binder';
 import type { Environment } from '../environment';
@@ -16,7 +16,7 @@ import { Scope } from '../scope';
 
 /** Which of the `written` columns the query fills, in its order. */
 export function listedColumns(
-  { columns, span }: TableTarget,
+  { columns, span }: Pick<TableTarget, 'columns' | 'span'>,
   written: readonly TableColumn[],
   table: Table,
 ): readonly TableColumn[] {
@@ -61,8 +61,7 @@ export function rowOf(
 export function bindInsertedValues({ rows }: Values, listed: readonly TableColumn[], binder: Binder): BoundQuery {
   const clause = valuesClause(binder);
   const bindCell = (node: Expression, column: TableColumn): Expr => {
-    if (node.kind === 'column' && !node.name.quoted && lower(node.name) === 'default')
-      return defaultOf(column, node.span, binder);
+    if (node.kind === 'column' && isDefault(node.name)) return defaultOf(column, node.span, binder);
     // Hive reads the numbers as it would from a text file: 1.50 keeps its zero in a STRING, and 300 is no TINYINT.
     const digits = readsDigits(column.type) ? spelling(node) : undefined;
     if (digits === undefined || (isInteger(column.type) && /e/i.test(digits))) return bindExpression(node, clause);
@@ -86,13 +85,15 @@ function spelling(node: Expression): string | undefined {
   return digits ? `-${digits}` : undefined;
 }
 
-function convert(value: Expr, { name, type }: Field, span: Span): Expr {
+export function convert(value: Expr, { name, type }: Field, span: Span): Expr {
   if (!castFunction(value.type, type))
     refuse(`cannot put ${typeName(value.type)} into ${name}, which is ${typeName(type)}`, span);
   return castTo(value, type);
 }
 
-function defaultOf({ name, type, default: text }: TableColumn, span: Span, binder: Binder): Expr {
+export const isDefault = (name: Identifier): boolean => !name.quoted && lower(name) === 'default';
+
+export function defaultOf({ name, type, default: text }: TableColumn, span: Span, binder: Binder): Expr {
   if (text === undefined) return literal(null, type);
   return within(`the default of ${name}`, span, () => bindDefault(parseExpression(text), binder));
 }

@@ -72,7 +72,7 @@ function keysOf(right: Scope, joined: Plan): Entry[] {
   });
 }
 
-function joinOn(kind: JoinKind, left: Plan, right: Plan, { on }: Join, clause: Clause): Plan {
+export function joinOn(kind: JoinKind, left: Plan, right: Plan, { on }: Pick<Join, 'on'>, clause: Clause): Plan {
   if (!on) return join(kind, left, right, []);
   const steps: Step[] = [];
   const condition = bindCondition(on, { ...clause, steps });

@@ -82,7 +82,7 @@ function scanBare(bare: BareSource, node: TableRelation | FileRelation, alias: s
   return sampled(relation, node.sample, undefined, binder);
 }
 
-function scan(
+export function scan(
   table: TableSource,
   qualifier: Qualifier,
   { ids, root, hintFor }: Binder,

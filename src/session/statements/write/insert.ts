@@ -84,7 +84,7 @@ function checkDistinct(destinations: readonly Destination[], context: StatementC
 }
 
 /** The table as it is under the lock. Others may have added rows since the query was planned, but no more than that. */
-function currentTable(planned: Table, { catalog }: StatementContext): Table {
+export function currentTable(planned: Table, { catalog }: StatementContext): Table {
   const shape = ({ columns, partitionColumns, storage, bucketing, properties }: Table): unknown[] => [
     columns,
     partitionColumns,

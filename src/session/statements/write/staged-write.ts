@@ -12,7 +12,10 @@ import { partitionText } from '../partition-spec';
 
 type Commit = (transaction: Transaction, files: readonly (readonly WrittenFile[])[], staging: Staging) => void;
 
-/** A write whose files are made in a staging, without the lock, and then put in place by one commit. */
+/**
+ * A write whose files are made in a staging, without the lock, and then put in place by one commit. The outputs that
+ * come after the last destination are only for the commit to look at.
+ */
 export function stagedWrite(
   plan: LogicalPlan,
   destinations: readonly Destination[],
@@ -23,10 +26,11 @@ export function stagedWrite(
   const perform: Write['perform'] = async (fill) => {
     const staging = catalog.warehouse.stage();
     try {
-      const folders = context.dry ? [] : destinations.map((destination) => stage(destination, staging, context));
-      const files = context.dry ? destinations.map(() => []) : await fill(folders);
+      const stageOutput = (_: unknown, i: number): string =>
+        i < destinations.length ? stage(destinations[i], staging, context) : staging.folderNear(catalog.warehouse.root);
+      const files = context.dry ? plan.outputs.map(() => []) : await fill(plan.outputs.map(stageOutput));
       if (!context.dry) for (const [i, to] of destinations.entries()) await checkAppendable(to, files[i], context);
-      for (const { path } of files.flat()) catalog.warehouse.sync(path);
+      for (const { path } of files.slice(0, destinations.length).flat()) catalog.warehouse.sync(path);
       catalog.change((transaction) => commit(transaction, files, staging), staging);
     } catch (error) {
       throw explainSystemError(error, 'write the result');
@@ -34,7 +38,7 @@ export function stagedWrite(
       staging.discard();
     }
   };
-  return { kind: 'write', plan, destinations, perform };
+  return { kind: 'write', plan, perform };
 }
 
 export function folderOf(destination: Destination, { catalog }: StatementContext): string {

@@ -19,6 +19,7 @@ import { formatOfSpec } from '../../../formats/registry';
 import type { Destination } from '../../../planner/bind';
 import type { Target } from '../../../planner/lineage/model';
 import { setting } from '../../../settings';
+import type { RewriteUnit } from '../../../sources/changed-table';
 import { declarationOf } from '../../../sources/warehouse';
 import { localFileSystem } from '../../../storage';
 import { refuseTransactional } from '../../../storage/listing';
@@ -48,20 +49,48 @@ export class TableWriter {
   /** Adds what one branch of an INSERT wrote, and says where it went. */
   addWritten(destination: Of<Destination, 'table'>, files: readonly WrittenFile[], staging: Staging): Target {
     const { overwrite, ifNotExists, staticPartition, span } = destination;
-    const groups = this.byPartition(destination, files);
+    const groups = this.byPartition(staticPartition, files);
+    if (staticPartition.length < this.table.partitionColumns.length) this.checkCount(groups.size, span);
     const filled: (readonly string[])[] = [];
-    const suffix = this.extension();
     for (const [name, { values, written }] of groups) {
       if (ifNotExists && this.partitions.has(name)) continue;
       filled.push(values);
       const folder = this.open(values, overwrite, span);
-      for (const { path, bucket } of written)
-        this.transaction.place(path, join(folder, this.nextName(bucket) + suffix));
-      for (const { path, bucket } of this.emptyBuckets(written, folder, staging)) {
-        this.transaction.place(path, join(folder, this.nextName(bucket)));
-      }
+      if (written.length > 0) this.place(written, [], folder, staging);
     }
     return tableTarget(this.table, groups.size > 0 ? filled : [staticPartition], overwrite);
+  }
+
+  /** Swaps the files of `units` for those that an UPDATE, DELETE or MERGE wrote. It gives the partitions that changed. */
+  replace(
+    units: readonly RewriteUnit[],
+    files: readonly WrittenFile[],
+    staging: Staging,
+    span: Span,
+  ): (readonly string[])[] {
+    const { table, transaction, context } = this;
+    const groups = this.byPartition([], files);
+    if (files.length === 0) groups.clear();
+    const removed = new Set(units.flatMap((unit) => unit.paths));
+    for (const path of removed) transaction.remove(path);
+    for (const { partition, values: read, isOutdated } of units) {
+      const values = partition?.values ?? [];
+      const name = partitionName(table.partitionColumns, values);
+      if (isOutdated) this.partitions.set(name, { ...partition, values, layout: this.layout });
+      // The rows of `month=01` come back as those of `month=1`, and belong where they were.
+      const texts = table.partitionColumns.map((column, i) => partitionText(column, read[i], context));
+      const spelling = partitionName(table.partitionColumns, texts);
+      const group = groups.get(name) ?? groups.get(spelling);
+      if (!groups.has(name)) groups.delete(spelling);
+      groups.set(name, { values, written: group?.written ?? [] });
+    }
+    this.checkCount([...groups.keys()].filter((name) => !this.partitions.has(name)).length, span);
+    for (const { values, written } of groups.values()) {
+      const folder = this.open(values, false, span);
+      const kept = visibleEntries(folder).filter((entry) => !removed.has(join(folder, entry)));
+      this.place(written, kept, folder, staging);
+    }
+    return [...groups.values()].map(({ values }) => values);
   }
 
   /** Readies the folder of a partition, or with no values of the table, to take files. */
@@ -97,7 +126,7 @@ export class TableWriter {
   }
 
   private byPartition(
-    { staticPartition, span }: Of<Destination, 'table'>,
+    staticPartition: readonly string[],
     files: readonly WrittenFile[],
   ): Map<string, { readonly values: readonly string[]; readonly written: WrittenFile[] }> {
     const columns = this.table.partitionColumns;
@@ -117,28 +146,33 @@ export class TableWriter {
       groups.set(name, group);
       group.written.push(file);
     }
+    return groups;
+  }
+
+  private checkCount(partitions: number, span: Span): void {
     const most = setting(this.context.query, 'hive.exec.max.dynamic.partitions');
-    if (groups.size <= most) return groups;
-    const message = `the statement makes ${groups.size} partitions, and hive.exec.max.dynamic.partitions is ${most}`;
+    if (partitions <= most) return;
+    const message = `the statement makes ${partitions} partitions, and hive.exec.max.dynamic.partitions is ${most}`;
     throw new HiveletError('limit', message, { span });
   }
 
-  /** Hive finds a bucket by its file's place in the folder, so even an empty one needs a file. */
-  private emptyBuckets(
-    written: readonly WrittenFile[],
-    folder: string,
-    staging: Staging,
-  ): Pick<WrittenFile, 'path' | 'bucket'>[] {
-    if (written.length === 0) return [];
-    const filled = new Set(written.map((file) => file.bucket));
-    const buckets = Array.from({ length: this.table.bucketing?.count ?? 0 }, (_, bucket) => bucket);
-    return buckets
-      .filter((bucket) => !filled.has(bucket))
-      .map((bucket) => {
-        const path = staging.pathNear(folder);
-        localFileSystem.write(path, '');
-        return { path, bucket };
-      });
+  /**
+   * Hive finds a bucket by its file's place in the folder, so even an empty one needs a file. `others` names the files that
+   * count beside the written ones.
+   */
+  private place(written: readonly WrittenFile[], others: readonly string[], folder: string, staging: Staging): void {
+    const suffix = this.extension();
+    for (const { path, bucket } of written) this.transaction.place(path, join(folder, this.nextName(bucket) + suffix));
+    const filled = new Set([
+      ...written.map(({ bucket }) => bucket),
+      ...others.map((name) => Number.parseInt(name, 10)),
+    ]);
+    for (let bucket = 0; bucket < (this.table.bucketing?.count ?? 0); bucket++) {
+      if (filled.has(bucket)) continue;
+      const path = staging.pathNear(folder);
+      localFileSystem.write(path, '');
+      this.transaction.place(path, join(folder, this.nextName(bucket)));
+    }
   }
 
   /** Names are never used twice, so a reader cannot open a new file for an old one, and they sort as they were made. */
