@@ -10,3 +10,10 @@ select a.name, count(*) as n, sum(b.score * (1 - 0.1)), avg(case when b.course i
 from 'fixtures/school/student.csv' a, score b left join best c on b.id = c.id
 where a.id = b.id and b.day between date '2024-01-01' and date '2025-01-01' and exists (select * from best where id = a.id)
 group by a.name order by n desc limit 10;
+
+create table marks (id bigint, name string, mark decimal(7,2), day date, tags array<string>) partitioned by (term string) stored as parquet;
+insert into marks partition (term = 'a') select id, course, score, day, array(course) from score;
+create table archive stored as orc as select * from marks;
+select m.name, sum(m.mark), count(distinct a.id), rank() over (order by max(a.day))
+from marks m join archive a on m.id = a.id where m.mark > 1 and a.name = 'art' and a.mark > 1 and size(m.tags) > 0
+group by m.name with rollup union all select name, mark, id, 0 from archive;

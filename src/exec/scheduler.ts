@@ -23,6 +23,7 @@ import { planScan } from './operators/scan';
 import type { SortSpec } from './operators/sort';
 import { inPieceOrder } from './operators/stored-rows';
 import type { PipeScans } from './pipe-scans';
+import { prunedByKeys } from './scan-pruning';
 import type { ResultOf, RowOperator, SinkSpec } from './stage';
 import { andThen, concatenate, type Stream, streamOf, streamOfBlocks } from './stream';
 import type { Workspace } from './workspace';
@@ -69,7 +70,7 @@ export class Scheduler {
   async open(op: Operator, demand = ALL_ROWS): Promise<Stream> {
     // Waiting empties the call stack, which a long chain of operators would otherwise overflow.
     await undefined;
-    const isFork = (this.readers.get(op.id) ?? 0) > 1;
+    const isFork = this.isFork(op);
     const stream = await (isFork ? this.openFork(op) : this.openOperator(op, demand));
     const passesDown = (filter: KeyFilter): boolean =>
       op.parents.some((_, index) => filterForParent(filter, op, this.parentOf(op, index), index));
@@ -89,6 +90,10 @@ export class Scheduler {
     return streamOfBlocks(op.id, typesOf(op.columns), blocks, () => this.workspace.store(op.id).free(blocks));
   }
 
+  private isFork({ id }: Operator): boolean {
+    return (this.readers.get(id) ?? 0) > 1;
+  }
+
   private parentOf(op: Operator, index = 0): Operator {
     return this.operators.get(op.parents[index]) as Operator;
   }
@@ -101,7 +106,13 @@ export class Scheduler {
   ): Promise<Stream> {
     const parent = this.parentOf(op, index);
     const inherited = filters.flatMap((filter) => filterForParent(filter, op, parent, index) ?? []);
-    return this.open(parent, { filters: [...own, ...inherited], mayStopEarly });
+    const demand = { filters: [...own, ...inherited], mayStopEarly };
+    if (parent.kind !== 'scan' || this.isFork(parent)) return this.open(parent, demand);
+    // Key filters that wait until after the query's own filter can still tell the scan what to skip.
+    return this.open(
+      prunedByKeys(parent, op.kind === 'filter' ? filters : demand.filters, this.workspace.arena()),
+      demand,
+    );
   }
 
   /** An operator with several children runs once, and each of them reads its stored rows. */

@@ -1,6 +1,7 @@
 // A join's index. `heads` has the first row of each bucket's chain. `links` has, for each row, its hash and the next row.
 // `filter` is a Bloom filter with a word for every four buckets.
-import { intAt, isNull, setInt } from './arrays';
+import { floatAt, intAt, isNull, setFloat, setInt } from './arrays';
+import { lowWord } from './layouts';
 
 const END = -1;
 const SKIPPED = -2;
@@ -47,6 +48,47 @@ export function siftRows(filter: usize, mask: i32, hashes: usize, count: i32, ou
     const hash = intAt(hashes, row);
     setInt(out, kept, row);
     kept += i32((~intAt(filter, hash & (mask >> 2)) & filterBits(hash)) === 0);
+  }
+  return kept;
+}
+
+/** Lowers and raises the two doubles at `ends` to take in every integer that is not NULL. */
+export function widenRange(layout: i32, values: usize, nulls: usize, count: i32, ends: usize): void {
+  let least = floatAt(ends, 0);
+  let most = floatAt(ends, 1);
+  for (let row = 0; row < count; row++) {
+    const value = f64(inline.always(lowWord(layout, values, row)));
+    if (isNull(nulls, row)) continue;
+    if (value < least) least = value;
+    if (value > most) most = value;
+  }
+  setFloat(ends, 0, least);
+  setFloat(ends, 1, most);
+}
+
+/** For a dense index, in place of hashes: how far each key is above the least, or `span` if it is outside or NULL. */
+export function offsetKeys(
+  layout: i32,
+  values: usize,
+  nulls: usize,
+  count: i32,
+  least: f64,
+  span: i32,
+  out: usize,
+): void {
+  const first = i64(least);
+  for (let row = 0; row < count; row++) {
+    const offset = u64(inline.always(lowWord(layout, values, row)) - first) | -i64(isNull(nulls, row));
+    setInt(out, row, i32(min<u64>(offset, span)));
+  }
+}
+
+/** Lists the rows whose bucket in a dense index is not empty, and gives their count. */
+export function siftOffsets(heads: usize, offsets: usize, count: i32, out: usize): i32 {
+  let kept = 0;
+  for (let row = 0; row < count; row++) {
+    setInt(out, kept, row);
+    kept += i32(intAt(heads, intAt(offsets, row)) !== END);
   }
   return kept;
 }

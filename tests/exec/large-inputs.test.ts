@@ -56,3 +56,13 @@ test('a function of a dictionary sees only the entries that rows use', async () 
     join (select explode(array(0, 1, 2000000000)) as times) k on k.times = f.shop % 2`;
   expect(await rows(sql)).toEqual([['a']]);
 });
+
+test("a join's keys choose the partitions of its other side", async () => {
+  await session.run(`create table days (id bigint) partitioned by (day int);
+    insert into days partition (day) select id, shop from facts where shop < 30`);
+  const sql =
+    'select count(*), sum(id) from days join (select day from days where id = 7 limit 1) k on k.day = days.day';
+  const scans = (await operators(sql)).filter(({ id }) => id.startsWith('TS_'));
+  expect(scans[0].rows).toBe(151);
+  expect(await rows(sql)).toEqual(await rows(sql, { 'hive.auto.convert.join': false }));
+});

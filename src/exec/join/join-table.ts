@@ -1,35 +1,73 @@
 import type { Allocator } from '../../memory';
 import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
-import type { NullMask } from '../../vectors';
+import type { FixedVector, NullMask, Vector } from '../../vectors';
 import type { Batch } from '../../vectors/batch';
+import { hashRows } from '../hash/hash-rows';
+import type { KeyBounds } from './key-bounds';
 
 const LINKING_ROWS = 16_384;
 
-const bucketCount = (rows: number): number => 2 ** Math.ceil(Math.log2(Math.max(32, 1.5 * rows)));
+/** A dense index may have this many buckets for each row, or this many in all, which still fit the processor's cache. */
+const DENSE_BUCKETS_PER_ROW = 4;
+const DENSE_BUCKETS = 2 ** 17;
+
+const spanOf = ({ min, max }: KeyBounds): number => max - min + 1;
+
+function isDense(rows: number, bounds: KeyBounds | undefined): bounds is KeyBounds {
+  return bounds !== undefined && spanOf(bounds) < Math.max(DENSE_BUCKETS, DENSE_BUCKETS_PER_ROW * rows);
+}
+
+/** A dense index has one more bucket, always empty, for all the keys outside its bounds. */
+function bucketCount(rows: number, bounds: KeyBounds | undefined): number {
+  return 2 ** Math.ceil(Math.log2(Math.max(32, isDense(rows, bounds) ? spanOf(bounds) + 1 : 1.5 * rows)));
+}
 
 /**
  * The index of a join's held rows: chains by hash, and a Bloom filter that is small enough to stay in the processor's
  * cache. It lies in one array, which threads can share.
+ *
+ * Integer keys that lie close together, as ids and dates do, get a **dense** index, where a key's distance from the
+ * least key stands for its hash. Rows of one chain then have one key, so a match needs no checking.
  */
 export class JoinIndex {
   readonly heads: Int32Array;
   /** For each row, its hash and the next row of its chain. */
   readonly links: Int32Array;
   private readonly filter: Int32Array;
+  readonly denseBounds: KeyBounds | undefined;
 
-  static lengthFor(rows: number): number {
-    return 1.25 * bucketCount(rows) + 2 * rows;
+  static lengthFor(rows: number, bounds?: KeyBounds): number {
+    return 1.25 * bucketCount(rows, bounds) + 2 * rows;
   }
 
   constructor(
     memory: Int32Array,
     readonly rows: number,
+    bounds?: KeyBounds,
   ) {
-    const buckets = bucketCount(rows);
+    const buckets = bucketCount(rows, bounds);
     this.heads = memory.subarray(0, buckets);
     this.filter = memory.subarray(buckets, 1.25 * buckets);
     this.links = memory.subarray(1.25 * buckets);
+    this.denseBounds = isDense(rows, bounds) ? bounds : undefined;
+  }
+
+  hashesOf(keys: readonly Vector[], length: number, allocator: Allocator): Int32Array {
+    const bounds = this.denseBounds;
+    if (!bounds) return hashRows(keys, length, allocator);
+    const { kernelLayout, words, nulls } = keys[0] as FixedVector;
+    const offsets = allocator.int32s(length);
+    kernel.offsetKeys(
+      kernelLayout,
+      inputAddress(words),
+      inputAddress(nulls),
+      length,
+      bounds.min,
+      spanOf(bounds),
+      outputAddress(offsets),
+    );
+    return offsets;
   }
 
   // An index is cleared, then given the hashes of all its rows, and then linked.
@@ -63,19 +101,15 @@ export class JoinIndex {
     }
   }
 
-  /** The rows whose hash may be in the index. */
-  sift(hashes: Int32Array, allocator: Allocator): Int32Array {
-    const rows = allocator.int32s(hashes.length);
-    return rows.subarray(
-      0,
-      kernel.siftRows(
-        outputAddress(this.filter),
-        this.heads.length - 1,
-        outputAddress(hashes),
-        hashes.length,
-        outputAddress(rows),
-      ),
-    );
+  /** The hashes of some keys, and the rows whose key may be in the index. */
+  sift(keys: readonly Vector[], length: number, allocator: Allocator): { hashes: Int32Array; rows: Int32Array } {
+    const { heads, filter } = this;
+    const [hashes, rows] = [this.hashesOf(keys, length, allocator), allocator.int32s(length)];
+    const rest = [inputAddress(hashes), length, outputAddress(rows)] as const;
+    const count = this.denseBounds
+      ? kernel.siftOffsets(inputAddress(heads), ...rest)
+      : kernel.siftRows(inputAddress(filter), heads.length - 1, ...rest);
+    return { hashes, rows: rows.subarray(0, count) };
   }
 }
 

@@ -41,7 +41,7 @@ export function keyFilterStep(
   return {
     push(batch) {
       if (seen > 50_000 && kept > 0.7 * seen) return [batch];
-      const rows = index.sift(hashRows(batch.pick(positions).vectors(), batch.length, arena.reset()), arena);
+      const { rows } = index.sift(batch.pick(positions).vectors(), batch.length, arena.reset());
       seen += batch.length;
       kept += rows.length;
       return [rows.length < batch.length ? batch.take(rows, arena) : batch];

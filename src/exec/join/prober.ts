@@ -9,7 +9,6 @@ import { ConstantVector, gatherFlags, gatherInt32s, Int32Vector } from '../../ve
 import { BATCH_ROWS, Batch, type BatchColumn, rowsFlagged } from '../../vectors/batch';
 import { combinedNulls, setFlags } from '../../vectors/kernels';
 import { findUnequal } from '../hash/equal-rows';
-import { hashRows } from '../hash/hash-rows';
 import { typesOf } from '../operator';
 import type { Workspace } from '../workspace';
 import { Candidates, type Pairs } from './candidates';
@@ -68,7 +67,7 @@ export class Prober {
         keys.filter((_, key) => !this.pairing.nullSafe[key]),
         arena,
       );
-      index.noteHashes(firstRow + start, hashRows(keys, rows.length, arena), skipped);
+      index.noteHashes(firstRow + start, index.hashesOf(keys, rows.length, arena), skipped);
     }
   }
 
@@ -87,8 +86,7 @@ export class Prober {
     const { pairs, streamed } = this.pairing;
     const arena = this.batchArena.reset();
     const flags = matched ?? zeroed(arena.bytes(batch.length));
-    const hashes = hashRows(batch.pick(this.streamedKeys).vectors(), batch.length, arena);
-    const sifted = table.index.sift(hashes, arena);
+    const { hashes, rows: sifted } = table.index.sift(batch.pick(this.streamedKeys).vectors(), batch.length, arena);
     const rows = pairs ? sifted : this.unsettledRows(table, batch, hashes, sifted, flags);
     const candidates = new Candidates(table.index, hashes, rows, arena);
     const pads = this.padsStreamedRows && isLastTable;
@@ -148,13 +146,14 @@ export class Prober {
       streamed: gatherInt32s(streamed, kept, arena),
       held: gatherInt32s(held, kept, arena),
     });
-    const [streamedKeys, heldKeys] = [
-      batch.pick(this.streamedKeys).vectors(),
-      table.batch.pick(this.heldKeys).vectors(),
-    ];
-    const unequal = findUnequal(streamedKeys, candidates.streamed, heldKeys, candidates.held, arena);
+    const unequal = table.index.denseBounds ? null : this.unequalKeys(table, batch, candidates);
     const equal = unequal ? narrow(candidates, rowsFlagged(unequal, 0, arena)) : candidates;
     return this.residual ? narrow(equal, this.residual(this.sideBySide(table, batch, equal), arena)) : equal;
+  }
+
+  private unequalKeys(table: JoinTable, batch: Batch, { streamed, held }: Pairs): Uint8Array | null {
+    const [streamedKeys, heldKeys] = [batch.pick(this.streamedKeys), table.batch.pick(this.heldKeys)];
+    return findUnequal(streamedKeys.vectors(), streamed, heldKeys.vectors(), held, this.roundArena);
   }
 
   private record({ streamed, held }: Pairs, { matched }: JoinTable, flags: Uint8Array): void {

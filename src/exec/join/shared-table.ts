@@ -11,7 +11,8 @@ import type { Pipeline } from '../stage';
 import type { Stream } from '../stream';
 import type { Workspace } from '../workspace';
 import { JoinIndex, type JoinTable } from './join-table';
-import { Prober } from './prober';
+import { boundsOfKeys, type KeyBounds } from './key-bounds';
+import { keyPositionsOf, Prober } from './prober';
 
 /** Where a join's table lies. */
 export interface SharedTable {
@@ -19,6 +20,7 @@ export interface SharedTable {
   readonly rows: number;
   /** Where its index lies, followed by its `matched` flags. */
   readonly indexOffset: number;
+  readonly keyBounds?: KeyBounds;
 }
 
 export interface BuildSpec {
@@ -34,17 +36,17 @@ export interface BuildSpec {
 /** A smaller table is built before another thread would have woken. */
 const ROWS_WORTH_SHARING = 100_000;
 
-const indexBytes = (rows: number): number => 4 * JoinIndex.lengthFor(rows) + rows;
+const indexBytes = (rows: number, bounds?: KeyBounds): number => 4 * JoinIndex.lengthFor(rows, bounds) + rows;
 
 /** About what the table of these blocks would take. */
 export const tableBytes = (blocks: readonly Block[]): number => bytesIn(blocks) + indexBytes(rowsIn(blocks));
 
-export function indexOf({ indexOffset, rows }: SharedTable): JoinIndex {
-  return new JoinIndex(new Int32Array(heapBuffer, indexOffset, JoinIndex.lengthFor(rows)), rows);
+export function indexOf({ indexOffset, rows, keyBounds }: SharedTable): JoinIndex {
+  return new JoinIndex(new Int32Array(heapBuffer, indexOffset, JoinIndex.lengthFor(rows, keyBounds)), rows, keyBounds);
 }
 
-function matchedFlagsOf({ indexOffset, rows }: SharedTable): Uint8Array {
-  return new Uint8Array(heapBuffer, indexOffset + indexBytes(rows) - rows, rows);
+function matchedFlagsOf({ indexOffset, rows, keyBounds }: SharedTable): Uint8Array {
+  return new Uint8Array(heapBuffer, indexOffset + indexBytes(rows, keyBounds) - rows, rows);
 }
 
 export function attach(shared: SharedTable, op: MapJoin, workspace: Workspace): JoinTable {
@@ -61,6 +63,16 @@ function writerOf(op: MapJoin, blocks: readonly Block[], workspace: Workspace): 
   return new BlockWriter([...blocks.map((block) => store.get(block, heldTypes, arena)), trailer], arena);
 }
 
+function keyBoundsOf({ id, pairing }: MapJoin, blocks: readonly Block[], workspace: Workspace): KeyBounds | undefined {
+  const [position, ...others] = keyPositionsOf(pairing.held);
+  if (position === undefined || others.length > 0 || pairing.nullSafe[0]) return undefined;
+  const [store, arena] = [workspace.store(id), workspace.arena()];
+  return boundsOfKeys(
+    blocks.map((block) => store.get(block, typesOf(pairing.held.columns), arena).vector(position)),
+    arena,
+  );
+}
+
 /** Sets room aside for the table, if the budget has it, and gives the tasks that build it and then free the blocks. */
 export function planSharedTable(
   op: MapJoin,
@@ -74,14 +86,16 @@ export function planSharedTable(
   if (!isSmall && !fits) return undefined;
 
   const store = workspace.store(op.id);
+  const keyBounds = keyBoundsOf(op, blocks, workspace);
   const table = {
     block: store.allocate(writerOf(op, blocks, workspace)),
     rows,
-    indexOffset: budget.allocate(indexBytes(rows), op.id),
+    indexOffset: budget.allocate(indexBytes(rows, keyBounds), op.id),
+    keyBounds,
   };
   indexOf(table).clear();
   zeroed(matchedFlagsOf(table));
-  workspace.statisticsOf(op.id).peakBytes += table.block.bytes + indexBytes(rows);
+  workspace.statisticsOf(op.id).peakBytes += table.block.bytes + indexBytes(rows, keyBounds);
 
   const isSerial = rows < ROWS_WORTH_SHARING;
   const parts = isSerial ? 1 : 2 ** Math.floor(Math.log2(budget.terms.threads));

@@ -1,4 +1,4 @@
-// The hot loops are WebAssembly or generated code. The JavaScript between them runs once a batch, which is often enough
+// The hot loops are WebAssembly. The JavaScript between them runs once a batch, which is often enough
 // for V8 to optimise it, at a cost in compiling, on every thread, far above the gain. These flags leave it alone.
 const LESS_INLINING = '--max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling';
 

@@ -1,0 +1,32 @@
+// Once a join's table is built, its keys say which rows of the streamed side can match. A scan on that side then need not
+// open the partitions that hold none, nor the row groups whose statistics lie outside the keys' range.
+import type { ColumnBounds } from '../formats/format';
+import type { Allocator } from '../memory';
+import type { TableScan } from '../planner/physical';
+import { isNumeric } from '../types';
+import { vectorOf } from '../vectors/builder';
+import { indexOf } from './join/shared-table';
+import type { KeyFilter } from './key-filters';
+
+export function prunedByKeys(scan: TableScan, filters: readonly KeyFilter[], scratch: Allocator): TableScan {
+  if (scan.sample) return scan;
+  let { files } = scan;
+  const bounds: ColumnBounds[] = [...scan.bounds];
+  for (const { keys, table } of filters) {
+    const sources = keys.map(({ id }) => scan.sources[scan.columns.findIndex((column) => column.id === id)]);
+    const isOrdered = isNumeric(keys[0].type) || keys[0].type.kind === 'date';
+    if (sources[0].kind === 'field' && table.keyBounds && isOrdered)
+      bounds.push({ index: sources[0].index, ...table.keyBounds });
+    const partitionKeys = sources.flatMap((source) => (source.kind === 'partition' ? [source.index] : []));
+    if (partitionKeys.length < keys.length || files.length === 0) continue;
+    const values = partitionKeys.map((index, key) =>
+      vectorOf(
+        keys[key].type,
+        files.map(({ partition }) => partition[index]),
+        scratch,
+      ),
+    );
+    files = Array.from(indexOf(table).sift(values, files.length, scratch).rows, (row) => files[row]);
+  }
+  return { ...scan, files, bounds };
+}
