@@ -77,8 +77,8 @@ export interface Fold<State = unknown> {
 export interface Accumulator {
   /** Makes sure that there is a state, at first empty, for each group below `groupCount`. */
   grow(groupCount: number): void;
-  /** Adds row `i` of the arguments to group `groups[i]`. The rows come from that split of the input. */
-  update(groups: Int32Array, args: readonly Vector[], split: number): void;
+  /** Adds row `i` of the arguments to group `groups[i]`. The rows come from that piece of the stage. */
+  update(groups: Int32Array, args: readonly Vector[], piece: number): void;
   /** Adds row `i` of what another accumulator's `state` gave to group `groups[i]`. */
   merge(groups: Int32Array, state: readonly Vector[]): void;
   state(groups: Int32Array, allocator: Allocator): Vector[];

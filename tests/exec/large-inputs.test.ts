@@ -13,7 +13,7 @@ const facts = Array.from(
 await session.run(`create external table facts (id bigint, shop int, n int, padding string)
   row format delimited fields terminated by ',' location '${folderOf({ rows: facts.join('') })}'`);
 
-const SMALL_SPLITS = { 'hivelet.piece.bytes': 100_000 };
+const SMALL_PIECES = { 'hivelet.piece.bytes': 100_000 };
 
 test('a text table that is read several times is scanned once', async () => {
   const sql = `select 1, sum(id) from facts where n = 1 union all select 2, max(shop) from facts where n = 2
@@ -27,7 +27,7 @@ test('a text table that is read several times is scanned once', async () => {
 test('a table that threads build together keeps its matches in row order', async () => {
   const found = await rows(
     `select /*+ mapjoin(f) */ f.id from (select explode(array(3, 500)) as shop) k left join facts f on f.shop = k.shop`,
-    SMALL_SPLITS,
+    SMALL_PIECES,
   );
   const idsOf = (shop) => facts.flatMap((_, id) => (id % 997 === shop ? BigInt(id) : []));
   expect(found.flat()).toEqual([...idsOf(3), ...idsOf(500)]);
@@ -38,7 +38,7 @@ test.each([false, true])(
   async (spills) => {
     const found = await rows(
       'select shop, collect_list(id), collect_set(named_struct("n", n)) from facts where shop < 40 group by shop',
-      { ...SMALL_SPLITS, 'hivelet.spill.force': spills },
+      { ...SMALL_PIECES, 'hivelet.spill.force': spills },
     );
     const expected = Array.from({ length: 40 }, (_, shop) => {
       const ids = facts.flatMap((_, id) => (id % 997 === shop ? id : []));

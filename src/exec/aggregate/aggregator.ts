@@ -73,23 +73,23 @@ export class Aggregator {
   }
 
   /** Gives the function that adds a batch of input rows. */
-  updater(input: readonly Column[]): (batch: Batch, split: number) => void {
+  updater(input: readonly Column[]): (batch: Batch, piece: number) => void {
     const { keys, aggregates } = this.op;
     const evaluator = this.workspace.evaluator(input);
     const exprs = [...keys];
     const positions = aggregates.map(({ args }) => args.map((arg) => exprs.push(arg) - 1));
     const evaluate = evaluator.projection(exprs);
     const filters = aggregates.map(({ filter }) => filter && evaluator.selector(filter));
-    return (batch, split) => {
+    return (batch, piece) => {
       const arena = this.arena.reset();
       const values = evaluate(batch, arena);
       const groups = this.groupsOf(values);
       this.accumulators.forEach((accumulator, index) => {
         const args = values.pick(positions[index]);
         const rows = filters[index]?.(batch, arena);
-        if (!rows) accumulator.update(groups, args.vectors(), split);
+        if (!rows) accumulator.update(groups, args.vectors(), piece);
         else if (rows.length > 0)
-          accumulator.update(gatherInt32s(groups, rows, arena), args.take(rows, arena).vectors(), split);
+          accumulator.update(gatherInt32s(groups, rows, arena), args.take(rows, arena).vectors(), piece);
       });
       this.makeRoom();
     };

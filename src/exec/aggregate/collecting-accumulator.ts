@@ -9,7 +9,7 @@ import { BatchBuilder } from '../../vectors/batch-builder';
 import { builderOf, type VectorBuilder } from '../../vectors/builder';
 import { GroupTable } from '../hash/group-table';
 
-/** A group's values, and the split of the input that each came from. */
+/** A group's values, and the piece of the input that each came from. */
 export const collectedStateOf = (type: ArrayType): DataType[] => [type, arrayOf(INT)];
 
 /** The numbers of some pairs, sorted by an id, and where each id starts among them. */
@@ -20,11 +20,11 @@ interface Sorted {
 
 /**
  * Runs `collect_list` and `collect_set` as one list of pairs of a group and a value, which is sorted when it is read.
- * Each pair remembers its split, so the lists of several threads merge into the order that one thread would have given.
+ * Each pair remembers its piece, so the lists of several threads merge into the order that one thread would have given.
  */
 export class CollectingAccumulator implements Accumulator {
   private readonly pairs: BatchBuilder;
-  private readonly splits: VectorBuilder;
+  private readonly pieces: VectorBuilder;
   /** For a set. Its keys, which it keeps in the order of their first appearance, are the pairs. */
   private readonly distinct: GroupTable | undefined;
   private readonly scratch: Arena;
@@ -40,7 +40,7 @@ export class CollectingAccumulator implements Accumulator {
     const types = [INT, type.element];
     this.distinct = isSet ? new GroupTable(types, memory) : undefined;
     this.pairs = this.distinct?.keys ?? new BatchBuilder(types, memory);
-    this.splits = builderOf(INT, memory);
+    this.pieces = builderOf(INT, memory);
     this.scratch = new Arena(memory);
   }
 
@@ -49,29 +49,29 @@ export class CollectingAccumulator implements Accumulator {
     this.byGroup = undefined;
   }
 
-  update(groups: Int32Array, [values]: readonly Vector[], split: number): void {
-    const { pairs, splits, distinct } = this;
+  update(groups: Int32Array, [values]: readonly Vector[], piece: number): void {
+    const { pairs, pieces, distinct } = this;
     const scratch = this.scratch.reset();
     const all = new Batch(groups.length, [new Int32Vector(INT, groups), values]);
     const present = values.nulls ? all.take(rowsFlagged(values.nulls, 0, scratch), scratch) : all;
     if (present.length === 0) return;
     if (distinct) distinct.groupsOf(present, scratch);
     else pairs.append(present);
-    splits.append(new ConstantVector(INT, split, pairs.length - splits.length, scratch).flat());
+    pieces.append(new ConstantVector(INT, piece, pairs.length - pieces.length, scratch).flat());
   }
 
-  /** A set keeps repeats for now, since only the order of all its splits tells which came first. */
+  /** A set keeps repeats for now, since only the order of all its pieces tells which came first. */
   merge(groups: Int32Array, state: readonly Vector[]): void {
-    const [values, splits] = state as readonly ListVector[];
+    const [values, pieces] = state as readonly ListVector[];
     const scratch = this.scratch.reset();
     const owners = new Int32Vector(INT, gatherInt32s(groups, values.items(scratch).rows, scratch));
     this.pairs.append(new Batch(owners.length, [owners, ...values.packedChildren(scratch)]));
-    this.splits.append(splits.packedChildren(scratch)[0]);
+    this.pieces.append(pieces.packedChildren(scratch)[0]);
     this.isMerged = true;
   }
 
   state(groups: Int32Array, allocator: Allocator): Vector[] {
-    return this.listsOf(groups, [this.pairs.columns[1], this.splits], allocator);
+    return this.listsOf(groups, [this.pairs.columns[1], this.pieces], allocator);
   }
 
   result(groups: Int32Array, allocator: Allocator): Vector {
@@ -92,9 +92,9 @@ export class CollectingAccumulator implements Accumulator {
   private sortByGroup(): Sorted {
     const { values: groups } = this.pairs.columns[0].vector() as Int32Vector;
     if (!this.isMerged) return this.sortById(groups, this.groupCount);
-    const { values: splits } = this.splits.vector() as Int32Vector;
-    const bySplit = this.sortById(splits, 1 + splits.reduce((last, split) => Math.max(last, split), 0)).order;
-    const kept = this.distinct ? this.withoutRepeats(bySplit) : bySplit;
+    const { values: pieces } = this.pieces.vector() as Int32Vector;
+    const byPiece = this.sortById(pieces, 1 + pieces.reduce((last, piece) => Math.max(last, piece), 0)).order;
+    const kept = this.distinct ? this.withoutRepeats(byPiece) : byPiece;
     const { order, offsets } = this.sortById(gatherInt32s(groups, kept, this.memory), this.groupCount);
     return { order: gatherInt32s(kept, order, this.memory), offsets };
   }

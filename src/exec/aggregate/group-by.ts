@@ -19,7 +19,7 @@ export type PartialStates = ReturnType<Aggregator['takeStates']>;
 export function partialGroupBySink(op: GroupBy, input: readonly Column[], workspace: Workspace): Sink<PartialStates> {
   const aggregator = new Aggregator(op, workspace, 0, PARTIAL_TABLE_BYTES);
   const update = aggregator.updater(input);
-  return { push: (batch, split) => void update(batch, split), finish: () => atOnce(aggregator.takeStates(true)) };
+  return { push: (batch, piece) => void update(batch, piece), finish: () => atOnce(aggregator.takeStates(true)) };
 }
 
 /** Arranges the threads' partial states in pieces, such that all those of one group are in one piece. */

@@ -13,10 +13,10 @@ export function splitAggregate(
   if (!givesState && !originalArgs) return whole;
   const adapt = (inner: Accumulator): Accumulator => ({
     grow: (groupCount) => inner.grow(groupCount),
-    update: (groups, args, split) =>
+    update: (groups, args, piece) =>
       originalArgs
         ? inner.merge(groups, (args[0] as StructVector).fields.vectors())
-        : inner.update(groups, args, split),
+        : inner.update(groups, args, piece),
     merge: (groups, state) => inner.merge(groups, state),
     state: (groups, allocator) => inner.state(groups, allocator),
     result: (groups, allocator) =>
