@@ -2,7 +2,8 @@ import { BOOLEAN, type DataType } from '../types';
 import type { Value } from '../types/values';
 
 /** A typed expression. It is plain data: functions are named, and every cast is spelt out. */
-export type Expr = Column | Literal | Cast | Call | Comparison | Junction | Case | Coalesce | InList;
+export type Expr =
+  Column | Literal | Cast | Call | Comparison | Junction | Case | Coalesce | InList | Iteration | Lambda | Parameter;
 
 /** A column keeps its id from the node that makes it to the last that uses it. The name is for people. */
 export interface Column {
@@ -75,6 +76,33 @@ export interface InList {
   readonly type: DataType;
   readonly args: readonly [Expr];
   readonly values: readonly Value[];
+}
+
+export type IterationName =
+  'transform' | 'filter' | 'exists' | 'forall' | 'aggregate' | 'map_filter' | 'transform_keys' | 'transform_values';
+
+/** A function that runs lambdas over the items of its first argument, an array or a map. */
+export interface Iteration {
+  readonly kind: 'iteration';
+  readonly type: DataType;
+  readonly name: IterationName;
+  readonly args: readonly Expr[];
+}
+
+/** Only ever an argument of an iteration. Its type is that of its body, which may also read the row's columns. */
+export interface Lambda {
+  readonly kind: 'lambda';
+  readonly type: DataType;
+  readonly parameters: readonly Parameter[];
+  readonly args: readonly [body: Expr];
+}
+
+/** It is not a column, so that no rule takes it for an input. Parameters are numbered from the outermost lambda in. */
+export interface Parameter {
+  readonly kind: 'parameter';
+  readonly type: DataType;
+  readonly level: number;
+  readonly name: string;
 }
 
 export const literal = (value: Value, type: DataType): Literal => ({ kind: 'literal', type, value });

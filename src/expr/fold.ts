@@ -40,6 +40,8 @@ function foldNode(expr: Expr, context: QueryContext): Expr {
       return foldCase(expr);
     case 'coalesce':
       return foldCoalesce(expr);
+    case 'lambda':
+      return expr;
     default: {
       const comparesNull =
         expr.kind === 'comparison' && expr.operator !== '<=>' && args.some((arg) => isConstant(arg, null));

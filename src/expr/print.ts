@@ -41,6 +41,14 @@ export function printExpr(root: Expr, nameOf: (column: Column) => string = ({ na
           index % 2 ? 'then' : index === expr.args.length - 1 ? 'else' : 'when';
         return `case ${expr.args.map((arg, index) => `${wordAt(index)} ${print(arg, false)}`).join(' ')} end`;
       }
+      case 'iteration':
+        return `${expr.name}(${list(expr.args)})`;
+      case 'lambda': {
+        const names = expr.parameters.map(({ name }) => name).join(', ');
+        return `${expr.parameters.length > 1 ? `(${names})` : names} -> ${list(expr.args)}`;
+      }
+      case 'parameter':
+        return expr.name;
       case 'call': {
         const { name, args } = expr;
         const [first, second] = args;
@@ -48,6 +56,9 @@ export function printExpr(root: Expr, nameOf: (column: Column) => string = ({ na
         if (SUFFIXES.has(name)) return operation(operand(first), SUFFIXES.get(name) as string);
         if (name === 'not') return operation('not', operand(first));
         if (name === 'negative') return operation(`-${operand(first)}`);
+        if (name === 'try cast') return `try_cast(${list([first])} as ${typeName(expr.type)})`;
+        if (name === 'from_json' && second?.type === expr.type)
+          return `from_json(${list([first])}, '${typeName(expr.type)}')`;
         if (name === 'index') return `${operand(first)}[${list([second])}]`;
         if (name === 'getfield' && second.kind === 'literal') return `${operand(first)}.${second.value}`;
         return `${name}(${list(args)})`;

@@ -52,6 +52,10 @@ export function fingerprint(expr: Expr): string {
       return `${expr.operator}(${args})`;
     case 'in':
       return `in(${args},${spell(expr.values)})`;
+    case 'iteration':
+      return `${expr.name}(${args})`;
+    case 'parameter':
+      return `$${expr.level}`;
     default:
       return `${expr.kind}(${args})`;
   }

@@ -28,6 +28,10 @@ interface Definition<Kind, Binding> {
   readonly doc?: string;
   /** Pairs of an expression, or a whole query, and what Hive's shell prints for it. Each is run as a test. */
   readonly examples?: readonly (readonly [sql: string, printed: string])[];
+  /** Where it is from, if Hive 2.3 lacks it. A user's function of the same name hides it. */
+  readonly dialect?: 'hive3' | 'spark';
+  /** A user's function hides it, though Hive 2.3 has it. */
+  readonly replaceable?: boolean;
   bind(args: readonly Argument[], context: QueryContext): Binding;
 }
 
@@ -36,6 +40,8 @@ export type ScalarFunction = Definition<'scalar', ScalarBinding> & {
   readonly volatile?: boolean;
   /** The index of an argument that names a file. The planner resolves it as it does any path, and checks access. */
   readonly pathArgument?: number;
+  /** The index of an argument that spells a type. The planner reads it, and passes a NULL of that type in its place. */
+  readonly schemaArgument?: number;
 };
 export type AggregateFunction = Definition<'aggregate', AggregateBinding>;
 export type TableFunction = Definition<'table', TableBinding>;

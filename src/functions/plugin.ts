@@ -5,7 +5,7 @@ import type { FunctionDefinition } from './definition';
 import { adaptFunction, causeOf, type TypeParser } from './plugin/adapt';
 import type { PluginFunctions } from './plugin/api';
 import { isRecord } from './plugin/results';
-import { FunctionRegistry, keepRegistry } from './registry';
+import { FunctionRegistry, givesWay, keepRegistry } from './registry';
 
 /** What a user's module provides. */
 export interface Plugin {
@@ -31,7 +31,10 @@ export async function loadPlugins(paths: readonly string[], parseType: TypeParse
     const loading = loaded.get(path) ?? load(path, parseType);
     loaded.set(path, loading);
     const plugin = await loading;
-    const taken = plugin.functions.find(({ name }) => registry.find(name));
+    const taken = plugin.functions.find(({ name }) => {
+      const existing = registry.find(name);
+      return existing && !givesWay(existing);
+    });
     if (taken) throw cannotLoad(path, `there is already a function named ${taken.name}`);
     for (const definition of plugin.functions) registry.add(definition);
     plugins.push(plugin);

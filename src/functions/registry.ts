@@ -7,8 +7,10 @@ import type { FunctionDefinition } from './definition';
 import { documentFunctions } from './documents';
 import { internalFunctions } from './internal';
 import { introspectionFunctions } from './introspection';
+import { javaFunctions } from './java';
 import { mathFunctions } from './math';
 import { operators } from './operators';
+import { sparkFunctions } from './spark';
 import { tableFunctions } from './tables';
 import { textFunctions } from './text';
 import { windowFunctions } from './windows';
@@ -26,7 +28,12 @@ export const families: Readonly<Record<string, () => readonly FunctionDefinition
   'JSON, XML and URLs': () => documentFunctions,
   'Bytes and digests': () => binaryFunctions,
   'Session and values': () => introspectionFunctions,
+  'Java methods': () => javaFunctions,
+  'From Spark': () => sparkFunctions,
 };
+
+/** Whether a user's function may take its name. Scripts for Hive 2.3 define their own `nvl2` or `to_json`. */
+export const givesWay = ({ dialect, replaceable }: FunctionDefinition): boolean => Boolean(dialect || replaceable);
 
 const namesOf = ({ name, aliases = [] }: FunctionDefinition): string[] => [name, ...aliases];
 

@@ -172,7 +172,7 @@ export function bindSignatures(site: CallSite, signatures: readonly Signature[])
   };
 }
 
-export type Manual = Pick<ScalarFunction, 'usage' | 'doc' | 'examples' | 'aliases'>;
+export type Manual = Pick<ScalarFunction, 'usage' | 'doc' | 'examples' | 'aliases' | 'dialect' | 'replaceable'>;
 
 interface Bound<Binding> {
   readonly bind: (site: CallSite) => Binding;
@@ -187,7 +187,7 @@ function define<Kind, Binding>(
 }
 
 type ScalarSpec = Manual &
-  Pick<ScalarFunction, 'volatile' | 'pathArgument'> &
+  Pick<ScalarFunction, 'volatile' | 'pathArgument' | 'schemaArgument'> &
   (Bound<ScalarBinding> | { readonly signatures: readonly Signature[] });
 
 export function scalar(name: string, spec: ScalarSpec): ScalarFunction {

@@ -27,6 +27,21 @@ export const CONSTRUCTS = {
   describeFile: construct('DESCRIBE of a file'),
 
   // Queries and expressions
+  qualify: construct('QUALIFY', 'hive3'),
+  naturalJoin: construct('NATURAL JOIN', 'spark'),
+  severalColumnsIn: construct('several columns in IN with a subquery', 'spark'),
+  unnamedSubquery: construct('a FROM subquery with no alias', 'spark'),
+  catalogName: construct('a catalog in a three-part name', 'spark'),
+  sparkHint: construct('hints such as BROADCAST and REPARTITION', 'spark'),
+  aggregateFilter: construct('FILTER (WHERE ...) on an aggregate', 'spark'),
+  sparkType: construct('the type names LONG, SHORT, BYTE and REAL', 'spark'),
+  tryCast: construct('TRY_CAST', 'spark'),
+  groupByAll: construct('GROUP BY ALL', 'spark'),
+  starExcept: construct('`* EXCEPT (...)` and `* EXCLUDE (...)`'),
+  ilike: construct('ILIKE', 'spark'),
+  castOperator: construct('the cast operator `::`'),
+  pivot: construct('PIVOT', 'spark'),
+  lambda: construct('a lambda, such as `x -> x + 1`', 'spark'),
 } as const satisfies Record<string, ConstructInfo>;
 
 export type Construct = keyof typeof CONSTRUCTS;

@@ -83,6 +83,11 @@ export function parseExpression(text: string): Expression {
   return parsePart(text, (grammar) => grammar.expression);
 }
 
+/** Spark's way to give the type of a document: a type, or columns such as `id int, name string`. */
+export function parseSchema(text: string): DataType {
+  return parsePart(text, (grammar) => grammar.schema);
+}
+
 export function parseType(text: string): DataType {
   return parsePart(text, (grammar) => grammar.type);
 }

@@ -68,7 +68,9 @@ export function matchBrackets(source: Iterable<Token>): Token[] {
 
 /** The nodes that can nest with no bracket around them, as the links of `a + b + c` or of a FROM clause do. */
 const LINKS = new Set<unknown>(
-  'binary member subscript is like rlike between inList inSubquery join lateral setOperation'.split(' '),
+  'binary member subscript cast is like rlike ilike between inList inSubquery join lateral pivot setOperation'.split(
+    ' ',
+  ),
 );
 
 /** Refuses a tree in which some path goes through too many links. A chain of n terms has n - 1 of them. */

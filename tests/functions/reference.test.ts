@@ -5,9 +5,12 @@ const INTRODUCTION = `# Functions
 
 \`SHOW FUNCTIONS\` and \`DESCRIBE FUNCTION\` give the same entries. Unless an entry says otherwise, a scalar function with a
 NULL argument gives NULL. Results are shown as Hive's shell prints them. [Plugins](plugins.md) add functions of your own.
+A function that is marked as from Spark is not in Hive 2.3, and a macro, plugin or declared function of its name hides it.
 
 This page is generated from \`src/functions\` by \`npx vitest run tests/functions/reference.test.ts --update\`, and every
 example is run as a test.`;
+
+const ORIGINS = { hive3: '*From Hive 3.*', spark: '*From Spark.*' };
 
 const anchor = (heading) => heading.toLowerCase().replaceAll(',', '').replaceAll(' ', '-');
 
@@ -16,9 +19,9 @@ function example([sql, printed]) {
   return /^select /i.test(sql) ? [sql, ...rows].join('\n') : `${sql}  ${rows[0]}`;
 }
 
-function entry({ name, aliases = [], usage, doc, examples = [] }) {
+function entry({ name, aliases = [], usage, doc, examples = [], dialect }) {
   const names = [name, ...aliases].map((each) => `\`${each}\``).join(', ');
-  return `### ${names}\n\n\`${usage}\`: ${doc}\n\n\`\`\`sql\n${examples.map(example).join('\n')}\n\`\`\``;
+  return `### ${names}\n\n\`${usage}\`: ${doc}${dialect ? ` ${ORIGINS[dialect]}` : ''}\n\n\`\`\`sql\n${examples.map(example).join('\n')}\n\`\`\``;
 }
 
 test('docs/functions.md is what the registry says', async () => {

@@ -16,6 +16,7 @@ import { argsOf, columnsIn } from '../walk';
 import { caseNode, coalesceNode, junctionNode } from './branches';
 import { castOperation } from './casts';
 import { comparisonOperation, membershipOperation } from './comparisons';
+import { iterationNode } from './lambdas';
 import { type Environment, type Node, type Scope, type Selector, toVector } from './node';
 import { operationNode } from './operation';
 import { selectorOf } from './selection';
@@ -100,7 +101,16 @@ export class Evaluator implements Scope {
         return caseNode(expr, this);
       case 'coalesce':
         return coalesceNode(expr, this);
+      case 'iteration':
+        return iterationNode(expr, this);
+      case 'lambda':
+      case 'parameter':
+        throw new Error(`the plan has a ${expr.kind} outside an iteration`);
     }
+  }
+
+  over(columns: readonly Column[]): Evaluator {
+    return new Evaluator(columns, this.environment);
   }
 
   narrowedTo(expr: Expr): { scope: Scope; positions: number[] } {

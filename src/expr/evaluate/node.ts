@@ -5,7 +5,7 @@ import type { EncodedVector, Vector } from '../../vectors';
 import type { Batch } from '../../vectors/batch';
 import { flatten } from '../../vectors/encoded';
 import { type ValueReader, vectorFromReader } from '../../vectors/row-values';
-import type { Expr } from '../expr';
+import type { Column, Expr } from '../expr';
 
 export interface Environment {
   readonly context: QueryContext;
@@ -29,6 +29,9 @@ export type Selector = (batch: Batch, allocator: Allocator) => Int32Array;
 /** Makes the nodes of expressions over one list of columns. */
 export interface Scope {
   node(expr: Expr): Node;
+  projection(exprs: readonly Expr[]): (batch: Batch, allocator: Allocator) => Batch;
+  /** A scope for batches of other columns. */
+  over(columns: readonly Column[]): Scope;
   /** A scope of only the columns that the expression reads, and where those are in this one. */
   narrowedTo(expr: Expr): { scope: Scope; positions: number[] };
 }

@@ -1,13 +1,16 @@
 import { type Cell, cellConverter } from '../../casts/cells';
 import { HiveletError } from '../../errors';
-import { type DataType, typeName } from '../../types';
+import { type DataType, typeName, VOID } from '../../types';
 import type { Value } from '../../types/values';
 import type { Fold, FunctionDefinition } from '../definition';
-import { aggregate, type CallSite, matchParameters, repeated, scalar, table } from '../signature';
+import { accepting, aggregate, type CallSite, matchParameters, repeated, scalar, table } from '../signature';
 import type { PluginAggregate, PluginFunction, PluginScalar, PluginTable } from './api';
 import { isRecord, refuseResult, resultReader } from './results';
 
 export type TypeParser = (text: string) => DataType;
+
+const ANY = 'any';
+const ANY_PARAMETER = accepting(() => true, VOID);
 
 export const causeOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
@@ -23,7 +26,8 @@ function guarded<T>(name: string, action: () => T): T {
 /** What the three kinds of function share: their manual entry and their arguments. */
 class Declaration {
   readonly manual: { usage: string; doc: string };
-  private readonly types: readonly DataType[];
+  /** `undefined` stands for any type. */
+  private readonly types: readonly (DataType | undefined)[];
   private readonly isVariadic: boolean;
 
   constructor(
@@ -34,10 +38,12 @@ class Declaration {
     const { parameters, doc = 'A function from a plugin.' } = declared;
     if (!Array.isArray(parameters)) this.refuse("parameters, an array of Hive types such as ['string']");
     this.isVariadic = String(parameters.at(-1)).endsWith('...');
-    this.types = parameters.map((text, at) =>
-      this.type(this.isVariadic && at === parameters.length - 1 ? text.slice(0, -3) : text, 'each parameter'),
-    );
-    this.manual = { usage: `${name}(${this.types.map(typeName).join(', ')}${this.isVariadic ? '...' : ''})`, doc };
+    this.types = parameters.map((given, at) => {
+      const text = this.isVariadic && at === parameters.length - 1 ? given.slice(0, -3) : given;
+      return text === ANY ? undefined : this.type(text, 'each parameter');
+    });
+    const names = this.types.map((type) => (type ? typeName(type) : ANY));
+    this.manual = { usage: `${name}(${names.join(', ')}${this.isVariadic ? '...' : ''})`, doc };
   }
 
   refuse(needed: string): never {
@@ -56,8 +62,12 @@ class Declaration {
   /** `cells` gives `undefined` for a row that the function is not to see. */
   bind(site: CallSite): { parameters: DataType[]; cells(args: readonly Value[]): never[] | undefined } {
     const { types, isVariadic } = this;
-    const wanted = types.map((type, at) => (isVariadic && at === types.length - 1 ? repeated(type) : type));
-    const parameters = matchParameters(site, wanted);
+    const wanted = types
+      .map((type) => type ?? ANY_PARAMETER)
+      .map((type, at) => (isVariadic && at === types.length - 1 ? repeated(type) : type));
+    const parameters = matchParameters(site, wanted).map((type, at) =>
+      types[Math.min(at, types.length - 1)] ? type : site.types[at],
+    );
     const converters = parameters.map(cellConverter);
     const skipsNulls = !this.declared.acceptsNulls;
     const convert = (value: Value, at: number): Cell => converters[at](value);

@@ -4,7 +4,7 @@ import type { Cell } from '../../casts/cells';
 export type PluginResult = Cell | undefined;
 
 interface Described {
-  /** A Hive type for each argument, such as `'array<string>'`. The last may end in `...`, for any number of them. */
+  /** A Hive type for each argument, such as `'array<string>'`, or `'any'`. The last may end in `...`, to repeat. */
   readonly parameters: readonly string[];
   /** The Java class that it stands in for in `CREATE FUNCTION`. */
   readonly className?: string;

@@ -22,6 +22,7 @@ export type Expression =
   | CaseExpression
   | Cast
   | Call
+  | Lambda
   | Star;
 
 export type Literal = NullLiteral | BooleanLiteral | NumberLiteral | StringLiteral | DateTimeLiteral;
@@ -49,6 +50,8 @@ export interface NumberLiteral extends Node {
 export interface StringLiteral extends Node {
   readonly kind: 'string';
   readonly value: string;
+  /** Other dialects would read it as a name. */
+  readonly doubleQuoted?: boolean;
 }
 
 /** `DATE '...'` or `TIMESTAMP '...'`. The text is not checked. */
@@ -121,7 +124,7 @@ export interface IsTest extends Test {
 
 /** REGEXP is read as `rlike`. */
 export interface LikeTest extends Test {
-  readonly kind: 'like' | 'rlike';
+  readonly kind: 'like' | 'rlike' | 'ilike';
   readonly pattern: Expression;
 }
 
@@ -166,9 +169,9 @@ export interface CaseBranch {
   readonly result: Expression;
 }
 
-/** Also `int(x)`, `date(x)` and the like. */
+/** Also `x::int`, and `int(x)`, `date(x)` and the like. */
 export interface Cast extends Node {
-  readonly kind: 'cast';
+  readonly kind: 'cast' | 'tryCast';
   readonly operand: Expression;
   readonly type: DataType;
 }
@@ -183,13 +186,27 @@ export interface Call extends Node {
   /** `count(*)` has one argument, a star. */
   readonly args: readonly Expression[];
   readonly distinct: boolean;
+  /** The condition of `FILTER (WHERE ...)`. */
+  readonly filter?: Expression;
   readonly over?: WindowSpec;
+}
+
+/** `x -> x + 1` or `(a, b) -> a + b`: only ever a whole argument of a call. */
+export interface Lambda extends Node {
+  readonly kind: 'lambda';
+  readonly parameters: readonly Identifier[];
+  readonly body: Expression;
 }
 
 /** `*`, `t.*` or `db.t.*`: only ever a whole select item or a whole argument of a call or TRANSFORM. */
 export interface Star extends Node {
   readonly kind: 'star';
+  /** Where no table has this name, it is the path to a struct. */
   readonly table?: QualifiedName;
+  /** The steps of such a path after its first two. */
+  readonly fields?: readonly Identifier[];
+  /** From `* EXCEPT (a, b)` or `* EXCLUDE (a, b)`. */
+  readonly except?: readonly QualifiedName[];
 }
 
 export interface SortKey extends Node {

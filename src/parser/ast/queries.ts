@@ -33,6 +33,7 @@ export interface Select extends Node, Ordering {
   readonly groupBy?: GroupBy;
   readonly having?: Expression;
   readonly windows: readonly NamedWindow[];
+  readonly qualify?: Expression;
 }
 
 export interface SelectItem extends Node {
@@ -65,6 +66,8 @@ export interface TransformColumn {
 
 export interface GroupBy extends Node {
   readonly keys: readonly Expression[];
+  /** GROUP BY ALL, which lists no keys. */
+  readonly all?: boolean;
   /** `ROLLUP (a, b)` and `a, b WITH ROLLUP` read alike. Without keys before GROUPING SETS, `keys` is empty. */
   readonly grouping?:
     | { readonly kind: 'rollup' | 'cube' }
@@ -103,7 +106,7 @@ export interface Values extends Node {
   readonly rows: readonly (readonly Expression[])[];
 }
 
-export type Relation = TableRelation | FileRelation | SubqueryRelation | Join | LateralJoin;
+export type Relation = TableRelation | FileRelation | SubqueryRelation | Join | LateralJoin | Pivot;
 
 /** A table, view or common table; also `stdin`. */
 export interface TableRelation extends Node {
@@ -125,7 +128,7 @@ export interface FileRelation extends Node {
 export interface SubqueryRelation extends Node {
   readonly kind: 'subquery';
   readonly query: Query;
-  readonly alias: Identifier;
+  readonly alias?: Identifier;
   /** From `(VALUES ...) t (a, b)`. */
   readonly columns?: readonly Identifier[];
 }
@@ -140,6 +143,25 @@ export interface Join extends Node {
   readonly right: Relation;
   readonly on?: Expression;
   readonly using?: readonly Identifier[];
+  readonly natural?: boolean;
+}
+
+/** `input PIVOT (aggregates FOR columns IN (values))`. */
+export interface Pivot extends Node {
+  readonly kind: 'pivot';
+  readonly input: Relation;
+  readonly aggregates: readonly PivotItem[];
+  readonly columns: readonly Expression[];
+  /** For several columns, each is a call of `struct`. */
+  readonly values: readonly PivotItem[];
+  readonly alias?: Identifier;
+}
+
+export interface PivotItem extends Node {
+  readonly expression: Expression;
+  readonly alias?: Identifier;
+  /** The expression as it was written. */
+  readonly text: string;
 }
 
 export interface LateralJoin extends Node {

@@ -1,5 +1,17 @@
 import type { Span } from '../../errors';
-import type { Call, Expression, FrameBound, Query, SortKey, Star, WindowFrame, WindowSpec } from '../ast';
+import type {
+  Call,
+  Expression,
+  FrameBound,
+  Identifier,
+  Lambda,
+  QualifiedName,
+  Query,
+  SortKey,
+  Star,
+  WindowFrame,
+  WindowSpec,
+} from '../ast';
 import type { Token } from '../text/tokens';
 import type { Bare, Phrases, Rule } from './base';
 import { NameGrammar, simpleType } from './names';
@@ -17,6 +29,9 @@ const DATE_PARTS: Phrases<string> = {
 };
 const SET_OPERATORS = ['UNION', 'INTERSECT', 'EXCEPT', 'MINUS'];
 const AFTER_QUERY = new Set([...SET_OPERATORS, 'ORDER', 'SORT', 'CLUSTER', 'DISTRIBUTE', 'LIMIT', ')']);
+/** Clauses whose first word is not reserved, and must not be taken for a name. */
+const CLAUSE_STARTS = ['LIMIT', 'SORT BY', 'CLUSTER BY', 'DISTRIBUTE BY', 'MAP', 'REDUCE', 'ANTI JOIN'];
+const OPERAND_STARTS = 'name number string ( - + ~ ! NOT NULL TRUE FALSE CASE CAST EXISTS'.split(' ');
 const AFTER_KEY = new Set([',', 'ASC', 'DESC', 'NULLS']);
 
 /** The call that a piece of special syntax stands for. */
@@ -42,6 +57,24 @@ export abstract class CallGrammar extends NameGrammar {
     if (this.at('(', inner))
       return AFTER_QUERY.has(this.LA(this.pastBracket(inner)).tokenType.name) && this.atSubquery(inner);
     return ['SELECT', 'FROM', 'WITH', 'VALUES (', 'MAP name', 'REDUCE name'].some((phrase) => this.at(phrase, inner));
+  }
+
+  /** Whether the bracket opened `distance` tokens ahead holds this token, outside any inner bracket. */
+  protected bracketHolds(name: string, distance: number): boolean {
+    const end = this.pastBracket(distance);
+    for (let ahead = distance + 1; ahead < end; ahead = this.pastBracket(ahead)) {
+      if (this.at(name, ahead)) return true;
+    }
+    return false;
+  }
+
+  protected atClause(distance = 1): boolean {
+    return CLAUSE_STARTS.some((phrase) => this.at(phrase, distance));
+  }
+
+  /** Whether the word comes next with an operand after it. Without one, a word such as ILIKE is an alias. */
+  protected atWordWithOperand(word: string): boolean {
+    return this.at(word) && !this.atClause(2) && OPERAND_STARTS.some((start) => this.at(start, 2));
   }
 
   private atEnclosedKeys(): boolean {
@@ -74,20 +107,62 @@ export abstract class CallGrammar extends NameGrammar {
   }
 
   protected atStar(): boolean {
-    return this.at('*') || this.at('name . *') || this.at('name . word . *');
+    if (!this.at('name .')) return this.at('*');
+    let distance = 3;
+    while (this.at('word .', distance)) distance += 2;
+    return this.at('*', distance);
   }
 
   protected readonly star = this.node<Star>('star', () => {
-    const table = this.OPTION(() => {
-      const name = this.qualifiedName();
-      this.expect('.');
-      return name;
-    });
+    const start = this.start();
+    const path = this.repeatWhile(
+      () => !this.at('*'),
+      (): Identifier => {
+        const step = this.anyWord();
+        this.expect('.');
+        return step;
+      },
+    );
     this.expect('*');
-    return { kind: 'star', table };
+    const except = this.noting('starExcept', () => this.exceptions());
+    return this.ACTION(() => {
+      const [first, second, ...fields] = path;
+      if (!first) return { kind: 'star', except };
+      const span = { start, end: (second ?? first).span.end };
+      const table = second ? { database: first, name: second, span } : { name: first, span };
+      return { kind: 'star', table, fields: fields.length > 0 ? fields : undefined, except };
+    });
   });
 
+  private exceptions(): QualifiedName[] | undefined {
+    // In `FROM t SELECT * EXCEPT (SELECT ...)`, the word is the set operator.
+    return this.provided(this.at('EXCLUDE') || (this.at('EXCEPT ( name') && !this.atSubquery(2)), () => {
+      this.oneOf({ EXCEPT: true, EXCLUDE: true });
+      return this.either(
+        this.at('('),
+        () => this.tuple(this.qualifiedName),
+        () => [this.qualifiedName()],
+      );
+    });
+  }
+
   protected readonly argument = (): Expression => this.either(this.atStar(), this.star, this.expression);
+
+  private readonly callArgument = (): Expression =>
+    this.either(this.at('->', this.pastBracket(1)), this.lambda, this.argument);
+
+  private readonly lambda = this.node<Lambda>('lambda', () => {
+    const parameters = this.either(this.at('('), this.identifiers, () => [this.identifier()]);
+    this.expect('->');
+    this.note('lambda');
+    return { kind: 'lambda', parameters, body: this.expression() };
+  });
+
+  /** The function `exists`, whose name is reserved. */
+  protected existsCall(): Call {
+    const start = this.start();
+    return callOf('exists', this.tuple(this.callArgument), this.spanFrom(start));
+  }
 
   protected atCall(): boolean {
     return this.at('name (') || this.at('name . name (');
@@ -99,15 +174,28 @@ export abstract class CallGrammar extends NameGrammar {
     this.expect('(');
     const distinct = this.at('DISTINCT');
     this.OPTION(() => this.oneOf({ DISTINCT: true, ALL: false }));
-    const args = this.provided(distinct || !this.at(')'), () => this.list(this.argument)) ?? [];
+    const args = this.provided(distinct || !this.at(')'), () => this.list(this.callArgument)) ?? [];
     const unit = this.provided(isFloor, () => this.after('TO', () => this.oneOf(DATE_PARTS)));
     this.refuse('IGNORE NULLS', 'IGNORE NULLS', 'pass true as the second argument of first_value or last_value');
     this.expect(')');
+    const filter = this.provided(this.at('FILTER ( WHERE'), () =>
+      this.noting('aggregateFilter', () => {
+        this.expect('FILTER');
+        return this.parenthesised(() => this.after('WHERE', this.expression));
+      }),
+    );
     const over = this.OPTION1(() => {
       this.expect('OVER');
       return this.window();
     });
-    return { kind: 'call', name: unit ? callOf(`floor_${unit}`, args, name.span).name : name, args, distinct, over };
+    return {
+      kind: 'call',
+      name: unit ? callOf(`floor_${unit}`, args, name.span).name : name,
+      args,
+      distinct,
+      filter,
+      over,
+    };
   });
 
   /** A call, unless it is Hive's short form of a cast, such as `int(x)`. */
@@ -115,7 +203,7 @@ export abstract class CallGrammar extends NameGrammar {
     const call = this.call();
     return this.ACTION(() => {
       const { name, args, span } = call;
-      const type = name.database || call.over || call.distinct ? undefined : simpleType(name.name.text);
+      const type = name.database || call.over || call.filter || call.distinct ? undefined : simpleType(name.name.text);
       return type && args.length === 1 && args[0].kind !== 'star'
         ? { kind: 'cast', operand: args[0], type, span }
         : call;

@@ -53,6 +53,7 @@ export abstract class ExpressionGrammar extends CallGrammar {
   private nextPrecedence(): number {
     const { name } = this.LA(1).tokenType;
     if (name === 'IS' && (this.at('IS DISTINCT') || this.at('IS NOT DISTINCT'))) return Precedence.equality;
+    if (name === 'ILIKE') return this.atWordWithOperand(name) ? Precedence.comparison : 0;
     // In a column's definition, NOT NULL may follow a default.
     return name === 'NOT' && this.at('NOT NULL') ? 0 : precedenceOf(name);
   }
@@ -68,6 +69,10 @@ export abstract class ExpressionGrammar extends CallGrammar {
     return this.choice<Bare<Expression>>(
       {
         '.': () => ({ kind: 'member', object: left, name: this.anyWord() }),
+        '::': () => {
+          this.note('castOperator');
+          return { kind: 'cast', operand: left, type: this.type() };
+        },
         AND: () => this.logical('and', left),
         OR: () => this.logical('or', left),
         IS: () => this.isTest(left),
@@ -113,7 +118,10 @@ export abstract class ExpressionGrammar extends CallGrammar {
       IN: () =>
         this.either<Bare<Expression>>(
           this.atSubquery(),
-          () => ({ kind: 'inSubquery', ...test, query: this.subquery() }),
+          () => {
+            if (operand?.kind === 'call' && operand.name.name.text === 'struct') this.note('severalColumnsIn');
+            return { kind: 'inSubquery', ...test, query: this.subquery() };
+          },
           () => ({ kind: 'inList', ...test, values: this.tuple(this.expression) }),
         ),
       BETWEEN: () => {
@@ -122,6 +130,10 @@ export abstract class ExpressionGrammar extends CallGrammar {
         return { kind: 'between', ...test, low, high: side() };
       },
       LIKE: () => ({ kind: 'like', ...test, pattern: side() }),
+      ILIKE: () => {
+        this.note('ilike');
+        return { kind: 'ilike', ...test, pattern: side() };
+      },
       RLIKE: () => ({ kind: 'rlike', ...test, pattern: side() }),
       REGEXP: () => ({ kind: 'rlike', ...test, pattern: side() }),
     });
@@ -156,6 +168,7 @@ export abstract class ExpressionGrammar extends CallGrammar {
       { ALT: () => this.exists() },
       { ALT: () => this.caseExpression() },
       { ALT: () => this.cast() },
+      { GATE: () => this.at('(', 2) && this.bracketHolds('AS', 2), ALT: () => this.tryCast() },
       { GATE: () => this.at('string', 2), ALT: () => this.dateTimeLiteral() },
       { GATE: () => this.atInterval(), ALT: () => this.interval() },
       { GATE: () => this.at('( word FROM', 2), ALT: () => this.extract() },
@@ -171,11 +184,12 @@ export abstract class ExpressionGrammar extends CallGrammar {
   }
 
   private readonly stringLiteral = this.node<StringLiteral>('stringLiteral', () => {
+    const doubleQuoted = this.LA(1).image.startsWith('"') || undefined;
     let value = '';
     this.AT_LEAST_ONE(() => {
       value += this.string();
     });
-    return { kind: 'string', value };
+    return { kind: 'string', value, doubleQuoted };
   });
 
   private readonly keywordLiteral = this.node<Expression>('keywordLiteral', () => {
@@ -209,7 +223,11 @@ export abstract class ExpressionGrammar extends CallGrammar {
 
   private readonly exists = this.node<Expression>('exists', () => {
     this.expect('EXISTS');
-    return { kind: 'exists', query: this.subquery() };
+    return this.either<Bare<Expression>>(
+      this.bracketHolds('->', 1),
+      () => this.existsCall(),
+      () => ({ kind: 'exists', query: this.subquery() }),
+    );
   });
 
   private group(): Expression {
@@ -234,13 +252,23 @@ export abstract class ExpressionGrammar extends CallGrammar {
   });
 
   private readonly cast = this.node<Cast>('cast', () => {
-    this.expect('CAST (');
-    const operand = this.expression();
-    this.expect('AS');
-    const type = this.type();
-    this.expect(')');
-    return { kind: 'cast', operand, type };
+    this.expect('CAST');
+    return { kind: 'cast', ...this.conversion() };
   });
+
+  private readonly tryCast = this.node<Cast>('tryCast', () => {
+    this.expect('TRY_CAST');
+    this.note('tryCast');
+    return { kind: 'tryCast', ...this.conversion() };
+  });
+
+  private conversion(): Pick<Cast, 'operand' | 'type'> {
+    return this.parenthesised(() => {
+      const operand = this.expression();
+      this.expect('AS');
+      return { operand, type: this.type() };
+    });
+  }
 
   private atIntervalUnit(distance: number): boolean {
     return Object.hasOwn(INTERVAL_UNITS, this.LA(distance).tokenType.name);

@@ -35,7 +35,10 @@ const SIMPLE_KINDS: readonly SimpleKind[] = [
   'interval_day_time',
   'void',
 ];
+const SPARK_TYPES = new Map(Object.entries({ long: 'bigint', short: 'smallint', byte: 'tinyint', real: 'float' }));
 const MAX_LENGTHS = { char: 255, varchar: 65_535 };
+/** What Spark, Hive, Trino, Databricks and Athena call the catalog of a Hive metastore, which here is the warehouse. */
+const WAREHOUSE_CATALOGS = ['spark_catalog', 'hive', 'hive_metastore', 'awsdatacatalog'];
 const MAX_INT = 2 ** 31 - 1;
 
 export function simpleType(name: string): DataType | undefined {
@@ -45,7 +48,7 @@ export function simpleType(name: string): DataType | undefined {
 }
 
 function namedType({ text, span }: Identifier): DataType {
-  const type = simpleType(text);
+  const type = simpleType(SPARK_TYPES.get(text.toLowerCase()) ?? text);
   if (type) return type;
   const hint = didYouMean(text, [...SIMPLE_KINDS, 'decimal', 'varchar', 'char', 'array', 'map', 'struct']);
   throw new HiveletError('syntax', `no type named ${text}`, { span, hint });
@@ -63,6 +66,7 @@ export abstract class NameGrammar extends Grammar {
   protected readonly identifiers = this.rule('identifiers', (): Identifier[] => this.tuple(this.identifier));
 
   protected readonly qualifiedName = this.node<QualifiedName>('qualifiedName', () => {
+    this.provided(this.at('name . word . word'), () => this.catalog());
     const first = this.identifier();
     const second = this.provided(this.at('. word'), () => {
       this.expect('.');
@@ -70,6 +74,19 @@ export abstract class NameGrammar extends Grammar {
     });
     return second ? { database: first, name: second } : { name: first };
   });
+
+  /** Another catalog is refused rather than ignored: `dev.sales.t` and `prod.sales.t` are not one table. */
+  private catalog(): void {
+    const { text, span } = this.identifier();
+    this.note('catalogName');
+    this.check(
+      () => WAREHOUSE_CATALOGS.includes(text.toLowerCase()),
+      `no catalog named ${text}: leave it out, or call the warehouse ${WAREHOUSE_CATALOGS.join(', ')}`,
+      span,
+      'semantic',
+    );
+    this.expect('.');
+  }
 
   protected integer(what: string, min = 0, max = MAX_INT): number {
     const { image } = this.token(NumberToken);
@@ -110,10 +127,15 @@ export abstract class NameGrammar extends Grammar {
       },
       () => {
         const name = this.identifier();
+        if (SPARK_TYPES.has(name.text.toLowerCase())) this.note('sparkType');
         return this.ACTION(() => namedType(name));
       },
     );
   });
+
+  readonly schema: Rule<DataType> = this.rule('schema', () =>
+    this.either(this.at('<', 2), this.type, () => structOf(this.list(() => this.field(this.type, true)))),
+  );
 
   private angled(body: () => DataType): DataType {
     this.expect('<');
@@ -138,9 +160,9 @@ export abstract class NameGrammar extends Grammar {
     return this.ACTION(() => unionOf(alternatives));
   }
 
-  private field(inner: () => DataType): Field {
+  private field(inner: () => DataType, inSchema = false): Field {
     const name = this.anyWord().text;
-    this.expect(':');
+    this.provided(!inSchema || this.at(':'), () => this.expect(':'));
     const type = inner();
     this.after('COMMENT', this.string);
     return { name, type };

@@ -44,6 +44,7 @@ const OTHER_OPERATORS: ReadonlyMap<string, number> = new Map([
   ['AND', Precedence.and],
   ...['NOT', '!', 'IN', 'BETWEEN', 'LIKE', 'RLIKE', 'REGEXP'].map((name) => [name, Precedence.comparison] as const),
   ['IS', Precedence.is],
+  ['::', Precedence.access],
   ['.', Precedence.access],
   ['[', Precedence.access],
 ]);

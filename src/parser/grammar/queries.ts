@@ -3,6 +3,7 @@ import type {
   CommonTable,
   Expression,
   GroupBy,
+  Hint,
   Limit,
   NamedWindow,
   Ordering,
@@ -34,6 +35,8 @@ export function isQuery(tokens: readonly Token[], start = 0): boolean {
   }
   return true;
 }
+
+const SPARK_HINT = /^(broadcast|broadcastjoin|merge|mergejoin|shuffle_\w+|coalesce|repartition\w*|rebalance)$/;
 
 const UNORDERED: Ordering = { orderBy: [], sortBy: [], distributeBy: [], clusterBy: [] };
 
@@ -155,6 +158,11 @@ export class QueryGrammar extends RelationGrammar {
       groupBy: this.when('GROUP', this.groupBy),
       having: this.after('HAVING', this.expression),
       windows: this.after('WINDOW', () => this.list(() => this.namedWindow())) ?? [],
+      qualify: this.provided(this.at('QUALIFY'), () => {
+        this.expect('QUALIFY');
+        this.note('qualify');
+        return this.expression();
+      }),
       ...UNORDERED,
     }),
   );
@@ -164,11 +172,11 @@ export class QueryGrammar extends RelationGrammar {
     (): Projection =>
       this.choice<Projection>({
         SELECT: () => {
-          const hints = this.provided(this.at('hint'), () => hintsOf(this.token(HintToken))) ?? [];
+          const hints = this.provided(this.at('hint'), () => this.hints()) ?? [];
           const distinct = this.at('DISTINCT');
           this.provided(distinct || this.at('ALL'), () => this.oneOf({ DISTINCT: true, ALL: false }));
           return this.either<Projection>(
-            this.at('TRANSFORM (') && !distinct,
+            this.at('TRANSFORM (') && !distinct && !this.bracketHolds('->', 2),
             () => {
               this.expect('TRANSFORM');
               return { hints, distinct, items: this.tuple(this.scriptInput), transform: this.transform() };
@@ -180,6 +188,12 @@ export class QueryGrammar extends RelationGrammar {
         REDUCE: this.script,
       }),
   );
+
+  private hints(): Hint[] {
+    const hints = hintsOf(this.token(HintToken));
+    if (hints.some(({ name }) => SPARK_HINT.test(name))) this.note('sparkHint');
+    return hints;
+  }
 
   private readonly selectItem = this.node<SelectItem>('selectItem', () => {
     const expression = this.argument();
@@ -237,6 +251,14 @@ export class QueryGrammar extends RelationGrammar {
   private readonly groupBy = this.node<GroupBy>('groupBy', () => {
     this.expect('GROUP BY');
     return this.either<Bare<GroupBy>>(
+      this.at('ALL'),
+      () => ({ keys: [], all: this.noting('groupByAll', () => this.oneOf({ ALL: true })) }),
+      () => this.listedKeys(),
+    );
+  });
+
+  private listedKeys(): Bare<GroupBy> {
+    return this.either<Bare<GroupBy>>(
       this.at('ROLLUP (') || this.at('CUBE ('),
       () => ({ grouping: this.rollupOrCube(), keys: this.tuple(this.expression) }),
       () => {
@@ -256,7 +278,7 @@ export class QueryGrammar extends RelationGrammar {
         return { keys, grouping };
       },
     );
-  });
+  }
 
   private rollupOrCube(): GroupBy['grouping'] {
     return { kind: this.oneOf({ ROLLUP: 'rollup', CUBE: 'cube' }) };

@@ -1,8 +1,8 @@
-import { HiveletError } from '../../errors';
-import type { Identifier, JoinType, LateralView, Relation, Sample } from '../ast';
-import { Name, NumberToken, spanOf } from '../text/tokens';
+import type { Identifier, JoinType, LateralView, Pivot, PivotItem, Relation, Sample } from '../ast';
+import { Name, NumberToken } from '../text/tokens';
 import type { Bare, Phrases, Rule } from './base';
 import { ExpressionGrammar } from './expressions';
+import { Precedence } from './operators';
 
 const JOIN_TYPES: Phrases<JoinType> = {
   JOIN: 'inner',
@@ -19,34 +19,90 @@ const JOIN_TYPES: Phrases<JoinType> = {
   'FULL OUTER JOIN': 'full',
 };
 
-/** Clauses whose first word is not reserved, and must not be taken for an alias. */
-const CLAUSE_STARTS = ['LIMIT', 'SORT BY', 'CLUSTER BY', 'DISTRIBUTE BY', 'MAP', 'REDUCE', 'ANTI JOIN'];
-
 /** What follows FROM. */
 export abstract class RelationGrammar extends ExpressionGrammar {
-  protected alias(): Identifier | undefined {
-    const isBare = this.at('name') && !CLAUSE_STARTS.some((phrase) => this.at(phrase));
+  /** `isKeyword` says that the next word is not an alias, though it could be a name. */
+  protected alias(isKeyword = false): Identifier | undefined {
+    const isBare = this.at('name') && !isKeyword && !this.atClause() && !this.atQualify() && !this.atPivot();
     return this.provided(this.offers('AS') || isBare, () => {
       this.accept('AS');
       return this.identifier();
     });
   }
 
+  /** In `(VALUES ...) qualify (a, b)`, the word is an alias with its columns. */
+  protected atQualify(): boolean {
+    return this.atWordWithOperand('QUALIFY') && !this.at('( name ,', 2) && !this.at('( name )', 2);
+  }
+
+  private atPivot(): boolean {
+    return this.at('PIVOT (') && this.bracketHolds('FOR', 2);
+  }
+
+  private atNaturalJoin(): boolean {
+    return this.at('NATURAL') && Object.keys(JOIN_TYPES).some((phrase) => this.at(phrase, 2));
+  }
+
+  private atJoin(): boolean {
+    return this.offers(',') || Object.keys(JOIN_TYPES).some((phrase) => this.offers(phrase)) || this.atNaturalJoin();
+  }
+
   protected readonly relation: Rule<Relation> = this.rule('relation', () => {
     const start = this.start();
     let left = this.source();
     this.repeatWhile(
-      () => this.offers(',') || Object.keys(JOIN_TYPES).some((phrase) => this.offers(phrase)),
+      () => this.atJoin() || this.atPivot(),
       () => {
-        const takesCondition = !this.at(',');
-        const type = this.oneOf({ ',': 'cross', ...JOIN_TYPES });
-        const right = this.source();
-        const on = this.provided(takesCondition, () => this.after('ON', this.expression));
-        const using = this.provided(takesCondition && !on, () => this.after('USING', this.identifiers));
-        left = { kind: 'join', type, left, right, on, using, span: this.spanFrom(start) };
+        const next = this.either<Bare<Relation>>(
+          this.at('PIVOT'),
+          () => this.pivot(left),
+          () => this.join(left),
+        );
+        left = { ...next, span: this.spanFrom(start) };
       },
     );
     return left;
+  });
+
+  private join(left: Relation): Bare<Relation> {
+    const natural = this.provided(this.at('NATURAL'), () =>
+      this.noting('naturalJoin', () => this.oneOf({ NATURAL: true })),
+    );
+    const takesCondition = !this.at(',');
+    const type = this.oneOf({ ',': 'cross', ...JOIN_TYPES });
+    const right = this.source();
+    const on = this.provided(takesCondition, () => this.after('ON', this.expression));
+    const using = this.provided(takesCondition && !on, () => this.after('USING', this.identifiers));
+    this.check(
+      () => !natural || !(on || using || type === 'cross'),
+      'a NATURAL JOIN takes no CROSS, ON or USING: if natural is an alias, write AS before it',
+    );
+    return { kind: 'join', type, left, right, on, using, natural };
+  }
+
+  private pivot(input: Relation): Bare<Pivot> {
+    this.expect('PIVOT');
+    this.note('pivot');
+    this.expect('(');
+    const aggregates = this.list(this.pivotItem);
+    this.expect('FOR');
+    const column = (): Pivot['columns'][number] => this.expression(Precedence.access);
+    const columns = this.either(
+      this.at('('),
+      () => this.tuple(column),
+      () => [column()],
+    );
+    this.expect('IN');
+    const values = this.tuple(this.pivotItem);
+    this.expect(')');
+    return { kind: 'pivot', input, aggregates, columns, values, alias: this.tableAlias() };
+  }
+
+  private readonly pivotItem = this.node<PivotItem>('pivotItem', () => {
+    const start = this.start();
+    const expression = this.expression();
+    const text = this.text.slice(start, this.spanFrom(start).end);
+    return { expression, text, alias: this.alias(this.at('FOR')) };
   });
 
   private readonly source = this.rule('source', (): Relation => {
@@ -68,11 +124,9 @@ export abstract class RelationGrammar extends ExpressionGrammar {
   });
 
   private tableAlias(): Identifier | undefined {
-    // Hive would take the word for an alias, and quietly make a cross join.
-    for (const next of ['JOIN', 'INNER', 'LEFT', 'RIGHT', 'FULL']) {
-      this.refuse(`NATURAL ${next}`, 'NATURAL JOIN', 'name the columns with USING (...)');
-    }
-    return this.alias();
+    // Hive 2.3 would take NATURAL for an alias, and quietly make a cross join.
+    const isNatural = this.atNaturalJoin() && !this.at('CROSS', 2) && !this.at('ANTI', 2);
+    return this.alias(isNatural);
   }
 
   private readonly table = this.node<Relation>('table', () => {
@@ -92,14 +146,8 @@ export abstract class RelationGrammar extends ExpressionGrammar {
   private readonly derivedTable = this.node<Relation>('derivedTable', () => {
     const query = this.subquery();
     const alias = this.tableAlias();
-    const columns = this.provided(this.at('( name'), this.identifiers);
-    return this.ACTION(() => {
-      if (alias) return { kind: 'subquery', query, alias, columns };
-      throw new HiveletError('syntax', 'a subquery in FROM needs an alias', {
-        span: spanOf(this.LA(0)),
-        hint: 'put a name after the closing parenthesis',
-      });
-    });
+    if (!alias) this.note('unnamedSubquery');
+    return { kind: 'subquery', query, alias, columns: this.provided(this.at('( name'), this.identifiers) };
   });
 
   protected readonly lateralView = this.node<LateralView>('lateralView', () => {

@@ -25,8 +25,11 @@ const NON_RESERVED = words(`
   UNSET UPDATE USE USER VALIDATE VALUES VARCHAR VIEW VIEWS WAIT WEEK YEAR YEARS
   CACHE CHECK DELETE ENFORCED LAZY MATCHED MATERIALIZED MERGE OPTIONS QUERY REBUILD REFRESH REWRITE SUMMARIZE UNCACHE`);
 
+/** The words of later dialects' queries. Each is a keyword only where it cannot be a name. */
+const CONTEXTUAL = words('EXCLUDE FILTER ILIKE NATURAL PIVOT QUALIFY TRY_CAST');
+
 /** In upper case. */
-export const KEYWORDS: readonly string[] = [...RESERVED, ...NON_RESERVED];
+export const KEYWORDS: readonly string[] = [...RESERVED, ...NON_RESERVED, ...CONTEXTUAL];
 
 /** The name as a statement must spell it: in back-quotes only if it needs them. */
 export function quoteIdentifier(name: string): string {

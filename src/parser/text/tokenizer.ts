@@ -54,7 +54,7 @@ function readToken(text: string, start: number): Token {
   if (numberEnd > start && numberEnd >= wordEnd) return makeToken(NumberToken, text, start, numberEnd);
   if (wordEnd > start)
     return makeToken(tokenType(text.slice(start, wordEnd).toUpperCase()) ?? Name, text, start, wordEnd);
-  for (let end = '<>=!|'.includes(char) ? start + 3 : start + 1; end > start; end--) {
+  for (let end = '<>=!|:-'.includes(char) ? start + 3 : start + 1; end > start; end--) {
     const symbol = tokenType(text.slice(start, end));
     if (symbol) return makeToken(symbol, text, start, end);
   }

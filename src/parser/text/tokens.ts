@@ -45,7 +45,7 @@ export const HintToken = define('hint');
 /** A parser looks at its vocabulary only to learn whether there are categories, and would renumber what it was given. */
 export const vocabulary = (): TokenType[] => [{ name: 'category', categoryMatches: Name.categoryMatches }];
 
-for (const symbol of '( ) [ ] , . : ; + - * / % & | ^ ~ ! || = == <> != < <= > >= <=>'.split(' ')) define(symbol);
+for (const symbol of '( ) [ ] , . : ; + - * / % & | ^ ~ ! || = == <> != < <= > >= <=> :: ->'.split(' ')) define(symbol);
 for (const keyword of KEYWORDS) define(keyword, RESERVED.has(keyword) ? [Word] : [Word, Name]);
 
 /** The type of a symbol, or of a keyword in upper case. */

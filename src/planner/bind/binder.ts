@@ -23,6 +23,8 @@ export interface Binder {
   readonly commonTables: ReadonlyMap<string, () => BoundQuery | undefined>;
   /** The views and macros whose text this is inside, outermost first. */
   readonly expanding: readonly string[];
+  /** How many parameters the lambdas around this place have, counting those outside a macro. */
+  readonly lambdaLevel?: number;
   /** The hint for the table or subquery with this alias. */
   readonly hintFor: (alias: string) => Scan['hint'];
 }

@@ -25,6 +25,10 @@ export interface Clause {
   /** In a subquery, the clause that holds it. */
   readonly outer?: Clause;
   readonly aggregation?: Aggregation;
+  /** In a PIVOT, the condition on the rows that its aggregates take. */
+  readonly onlyWhere?: Expr;
+  /** The parameters of the lambdas that it is inside, which hide all other names. */
+  readonly parameters?: Scope;
   readonly windows?: Windows;
   readonly steps?: Step[];
 }

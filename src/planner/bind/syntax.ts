@@ -1,4 +1,4 @@
-import type { Expression, Node, Relation } from '../../parser/ast';
+import type { Call, Expression, Node, Relation } from '../../parser/ast';
 
 type Tagged = Expression | Relation;
 
@@ -17,6 +17,14 @@ export function findAll<Kind extends 'column' | 'member' | 'table' | 'file'>(
     }
   }
   return found.reverse();
+}
+
+/** The calls in an expression, but not those of its subqueries. */
+export function callsIn(node: object): Call[] {
+  const inner = Object.entries(node).flatMap(([key, child]) =>
+    typeof child === 'object' && child !== null && key !== 'query' ? callsIn(child) : [],
+  );
+  return 'kind' in node && node.kind === 'call' ? [node as Call, ...inner] : inner;
 }
 
 const names = new WeakMap<Node, ReadonlySet<string>>();

@@ -86,7 +86,10 @@ function defineColumns(node: Plan, origins: Origins): void {
       return;
     case 'aggregate':
       for (const { column, expr } of node.keys) origins.assign(column, expr);
-      for (const call of node.aggregates) derive([call.column], 'EXPRESSION', callText(call, origins), call.args);
+      for (const call of node.aggregates) {
+        const filter = call.filter ? ` filter (where ${origins.print(call.filter)})` : '';
+        derive([call.column], 'EXPRESSION', callText(call, origins) + filter, call.args.concat(call.filter ?? []));
+      }
       return;
     case 'window':
       for (const call of node.calls) {

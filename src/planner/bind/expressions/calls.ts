@@ -1,28 +1,23 @@
-import { didYouMean, HiveletError, type Span } from '../../../errors';
+import { didYouMean, type Span } from '../../../errors';
 import { castTo } from '../../../expr/bind-call';
 import { type Expr, isNull, literal } from '../../../expr/expr';
 import { foldConstants } from '../../../expr/fold';
 import type { Argument, FunctionDefinition } from '../../../functions/definition';
-import { functionsOf } from '../../../functions/registry';
+import { builtInOfClass } from '../../../functions/java/classes';
+import { functionsOf, givesWay } from '../../../functions/registry';
+import { parseSchema } from '../../../parser';
 import type { Call, QualifiedName } from '../../../parser/ast';
 import type { QueryContext } from '../../../settings';
 import { type DataType, DOUBLE, isText, STRING } from '../../../types';
-import { type Binder, located, lower, refuse } from '../binder';
+import { type Binder, located, lower, refuse, within } from '../binder';
 import type { Clause } from '../clause';
 import { bindAggregate } from '../select/aggregation';
 import { bindConditionalCall } from './conditionals';
 import { call } from './expression';
+import { hintForForeignFunction, warnOfPercentPattern, warnOfQuotedNames } from './foreign';
+import { bindIteration } from './lambdas';
 import { bindMacro, findMacro } from './macros';
 import { bindArguments } from './names';
-
-const NO_JAVA = 'hivelet runs no Java: write the function in JavaScript, and pass it with --plugin';
-
-/** Functions of Hive's that hivelet lacks, each with its hint. */
-const UNSUPPORTED: ReadonlyMap<string, string> = new Map([
-  ['reflect', NO_JAVA],
-  ['reflect2', NO_JAVA],
-  ['java_method', NO_JAVA],
-]);
 
 /** A function, and the name under which every thread finds it. */
 export interface Resolved<Definition extends FunctionDefinition = FunctionDefinition> {
@@ -34,7 +29,7 @@ export function bindCall(node: Call, clause: Clause): Expr {
   const written = node.name.name.text;
   const special = bindSpecialCall(node, clause);
   if (special) {
-    if (node.over || node.distinct) refuseAsScalar(node);
+    if (node.over || node.distinct || node.filter) refuseAsScalar(node);
     return special;
   }
   const { name, definition } = resolveFunction(node.name, clause.binder);
@@ -43,13 +38,19 @@ export function bindCall(node: Call, clause: Clause): Expr {
     refuse(`${written} makes rows, so it cannot be part of an expression`, node.span, hint);
   }
   if (definition.kind === 'scalar') {
-    if (node.over || node.distinct) refuseAsScalar(node);
+    if (node.over || node.distinct || node.filter) refuseAsScalar(node);
     // In Hive, `hash(*)` leaves out a table's partition columns.
     const args = bindArguments(node.args, clause, (entry) => !entry.partition).map((arg, index) =>
-      index === definition.pathArgument ? resolvedPath(arg, node, clause.binder) : arg,
+      index === definition.pathArgument
+        ? resolvedPath(arg, node, clause.binder)
+        : index === definition.schemaArgument
+          ? nullOfSchema(arg, node, clause.binder)
+          : arg,
     );
+    warnOfPercentPattern(name, args, clause);
     return call(name, args, node.span, clause);
   }
+  warnOfQuotedNames(node, clause);
   if (definition.kind === 'aggregate' && !node.over) return bindAggregate(node, { name, definition }, clause);
   if (!clause.windows) refuse(`the window function ${written} cannot be used in ${clause.name}`, node.span);
   return clause.windows.bind(node, { name, definition }, clause);
@@ -67,52 +68,75 @@ function resolvedPath(arg: Expr, { name, span }: Call, { context, environment }:
     : path;
 }
 
+function nullOfSchema(arg: Expr, { name, span }: Call, { context }: Binder): Expr {
+  const schema = foldConstants(arg, context);
+  const text = schema.kind === 'literal' ? schema.value : null;
+  if (typeof text !== 'string') refuse(`${name.name.text} takes a constant string as its schema`, span);
+  return literal(
+    null,
+    within(`the schema of ${name.name.text}`, span, () => parseSchema(text)),
+  );
+}
+
 function bindSpecialCall(node: Call, clause: Clause): Expr | undefined {
+  if (node.args.some((arg) => arg.kind === 'lambda')) return bindIteration(node, clause);
   const macro = findMacro(node.name, clause.binder);
   if (macro) return bindMacro(node, macro, clause);
   if (node.name.database || clause.binder.environment.functionClasses.has(lower(node.name.name))) return undefined;
+  if (/^(ifnull|nvl2)$/i.test(node.name.name.text) && !resolveFunction(node.name, clause.binder).definition.dialect)
+    return undefined;
   if (lower(node.name.name) !== 'grouping') return bindConditionalCall(node, clause);
   return clause.aggregation?.grouping(node) ?? refuse('grouping() needs a GROUP BY', node.span);
 }
 
-function refuseAsScalar({ name, over, span }: Call): never {
-  return refuse(`${name.name.text} is not an aggregate, so it takes no ${over ? 'OVER' : 'DISTINCT'}`, span);
+function refuseAsScalar({ name, over, filter, span }: Call): never {
+  return refuse(
+    `${name.name.text} is not an aggregate, so it takes no ${over ? 'OVER' : filter ? 'FILTER' : 'DISTINCT'}`,
+    span,
+  );
 }
 
 function classOf({ database, name }: QualifiedName, binder: Binder): string | undefined {
   const { functionClasses, catalog } = binder.environment;
   if (database) return catalog.functionClass(database.text, name.text);
   const temporary = functionClasses.get(lower(name));
+  if (temporary) return temporary;
+  const builtIn = functionsOf(binder.context).find(name.text);
+  return builtIn && !givesWay(builtIn) ? undefined : catalog.functionClass(binder.database, name.text);
+}
+
+/** The name in the registry. A plugin that stands in for a class has the class's name, and comes before a built-in. */
+function registeredName(className: string, { context }: Binder): string {
+  const registry = functionsOf(context);
+  return registry.find(className) ? className : (builtInOfClass(className, registry) ?? className);
+}
+
+/** A macro counts as a scalar function. So does an unknown name, which is refused when it is bound. */
+function kindOf(name: QualifiedName, binder: Binder): FunctionDefinition['kind'] {
+  if (findMacro(name, binder)) return 'scalar';
+  const className = classOf(name, binder);
   return (
-    temporary ??
-    (functionsOf(binder.context).find(name.text) ? undefined : catalog.functionClass(binder.database, name.text))
+    functionsOf(binder.context).find(className ? registeredName(className, binder) : name.name.text)?.kind ?? 'scalar'
   );
 }
 
-export function isTableFunction(name: QualifiedName, binder: Binder): boolean {
-  return (
-    !findMacro(name, binder) &&
-    functionsOf(binder.context).find(classOf(name, binder) ?? name.name.text)?.kind === 'table'
-  );
-}
+export const isTableFunction = (name: QualifiedName, binder: Binder): boolean => kindOf(name, binder) === 'table';
+export const isScalarFunction = (name: QualifiedName, binder: Binder): boolean => kindOf(name, binder) === 'scalar';
 
 export function resolveFunction(qualified: QualifiedName, binder: Binder): Resolved {
   const { database, name, span } = qualified;
   const className = classOf(qualified, binder);
-  const definition = className || !database ? functionsOf(binder.context).find(className ?? name.text) : undefined;
-  if (definition) return { name: className ?? lower(name), definition };
+  const registered = className ? registeredName(className, binder) : lower(name);
+  const definition = className || !database ? functionsOf(binder.context).find(registered) : undefined;
+  if (definition) return { name: registered, definition };
   if (className) {
     const hint = `pass --plugin FILE, with a JavaScript module that registers a function under the name '${className}'`;
     refuse(`${name.text} is the Java class ${className}, which hivelet cannot run`, span, hint);
   }
-  const unsupported = UNSUPPORTED.get(lower(name));
-  if (unsupported) throw new HiveletError('unsupported', `${name.text} is not supported`, { span, hint: unsupported });
   const { macros, functionClasses } = binder.environment;
-  const hint = didYouMean(name.text, [
-    ...functionsOf(binder.context).names(),
-    ...macros.keys(),
-    ...functionClasses.keys(),
-  ]);
+  const hint =
+    hintForForeignFunction(lower(name)) ??
+    didYouMean(name.text, [...functionsOf(binder.context).names(), ...macros.keys(), ...functionClasses.keys()]);
   return refuse(`no function named ${database ? `${database.text}.` : ''}${name.text}`, span, hint);
 }
 
@@ -138,7 +162,7 @@ export function bindAggregateArguments(node: Call, name: string, clause: Clause)
   const { args, distinct, span } = node;
   const star = args.find((arg) => arg.kind === 'star');
   if (star) {
-    if (name !== 'count' || star.table || distinct || args.length > 1)
+    if (name !== 'count' || star.table || star.except || distinct || args.length > 1)
       refuse('of the aggregates, only count(*) takes a *', star.span);
     return [];
   }

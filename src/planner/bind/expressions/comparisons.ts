@@ -141,7 +141,7 @@ function listType(value: Expr, candidates: readonly Expr[], nodes: readonly Expr
   return type.kind === 'void' ? BOOLEAN : type;
 }
 
-const isTuple = (node: Expression): node is Call =>
+export const isTuple = (node: Expression): node is Call =>
   node.kind === 'call' && lower(node.name.name) === 'struct' && node.args.every((arg) => arg.kind !== 'star');
 
 /** Field by field, so that each can prune partitions. Hive compares them as structs, in which NULL equals NULL. */

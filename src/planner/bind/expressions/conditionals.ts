@@ -1,14 +1,14 @@
 import type { Span } from '../../../errors';
 import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
-import { type Expr, literal } from '../../../expr/expr';
+import { type Expr, isNull, literal, not } from '../../../expr/expr';
 import type { Call, CaseExpression, Expression } from '../../../parser/ast';
 import { type DataType, typeName, VOID } from '../../../types';
 import { commonType } from '../../../types/coercion';
 import { lower, refuse } from '../binder';
 import type { Clause } from '../clause';
 import { bindEqualities } from './comparisons';
-import { bindAll, bindCondition } from './expression';
+import { bindAll, bindCondition, bindExpression } from './expression';
 import { bindArguments } from './names';
 
 export function bindCase({ operand, branches, otherwise, span }: CaseExpression, clause: Clause): Expr {
@@ -31,8 +31,12 @@ export function bindConditionalCall(node: Call, clause: Clause): Expr | undefine
     expect(3);
     return choice([bindCondition(args[0], clause, name)], args.slice(1), name, clause);
   }
-  if (name !== 'coalesce' && name !== 'nvl') return undefined;
-  if (name === 'nvl') expect(2);
+  if (name === 'nvl2') {
+    expect(3);
+    return choice([not(isNull(bindExpression(args[0], clause)))], args.slice(1), name, clause);
+  }
+  if (name !== 'coalesce' && name !== 'nvl' && name !== 'ifnull') return undefined;
+  if (name !== 'coalesce') expect(2);
   const values = args.length > 0 ? bindArguments(args, clause) : [literal(null, VOID)];
   return coalesce(values, name, span);
 }

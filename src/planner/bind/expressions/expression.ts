@@ -1,7 +1,7 @@
 import { castFunction } from '../../../casts';
 import type { Span } from '../../../errors';
 import { callOf, castTo } from '../../../expr/bind-call';
-import { compare, type Expr, FALSE, isNull, not, TRUE } from '../../../expr/expr';
+import { compare, type Expr, FALSE, isNull, literal, not, TRUE } from '../../../expr/expr';
 import type { BinaryExpression, Cast, Expression, IsTest, UnaryExpression } from '../../../parser/ast';
 import { setting } from '../../../settings';
 import { BIGINT, BOOLEAN, isInteger, sameType, typeName } from '../../../types';
@@ -46,6 +46,12 @@ export function bindExpression(node: Expression, clause: Clause): Expr {
     case 'like':
     case 'rlike':
       return negatedIf(node.negated, call(node.kind, bindAll([node.operand, node.pattern], clause), node.span, clause));
+    case 'ilike': {
+      const lowered = bindAll([node.operand, node.pattern], clause).map((arg) =>
+        call('lower', [arg], node.span, clause),
+      );
+      return negatedIf(node.negated, call('like', lowered, node.span, clause));
+    }
     case 'between':
       return negatedIf(node.negated, bindBetween(node, clause));
     case 'inList':
@@ -59,6 +65,10 @@ export function bindExpression(node: Expression, clause: Clause): Expr {
       return bindCase(node, clause);
     case 'cast':
       return bindCast(node, clause);
+    case 'tryCast':
+      return call('try cast', [bindExpression(node.operand, clause), literal(null, node.type)], node.span, clause);
+    case 'lambda':
+      return refuse('this function takes no lambda', node.span);
     case 'call':
       return bindCall(node, clause);
     case 'star':

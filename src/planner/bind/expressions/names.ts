@@ -1,9 +1,9 @@
 import { didYouMean } from '../../../errors';
 import { type Expr, literal } from '../../../expr/expr';
-import type { Expression, Identifier, MemberAccess, QualifiedName } from '../../../parser/ast';
+import type { Expression, Identifier, MemberAccess, QualifiedName, Star } from '../../../parser/ast';
 import { setting } from '../../../settings';
 import { javaRegex } from '../../../text/java-regex';
-import { STRING } from '../../../types';
+import { STRING, typeName } from '../../../types';
 import { located, lower, refuse } from '../binder';
 import type { Clause } from '../clause';
 import { type Entry, type Scope, use } from '../scope';
@@ -13,7 +13,8 @@ const LISTED_NAMES = 12;
 
 /** Where to look for a name, nearest first. */
 function scopesOf(clause: Clause | undefined): Scope[] {
-  return clause ? [...(clause.aliases ? [clause.aliases] : []), clause.input, ...scopesOf(clause.outer)] : [];
+  if (!clause) return [];
+  return [clause.parameters ?? [], clause.aliases ?? [], clause.input, scopesOf(clause.outer)].flat();
 }
 
 export function bindColumn(name: Identifier, clause: Clause): Expr {
@@ -80,13 +81,14 @@ export function suggest(name: Identifier, candidates: readonly string[], plural:
 }
 
 /** The columns that a star or a regular expression stands for, or nothing if the node is neither. */
-export function expandColumns(node: Expression, { input, binder }: Clause): Entry[] | undefined {
+export function expandColumns(node: Expression, clause: Clause): Entry[] | undefined {
+  const { input, binder } = clause;
   const entriesOf = (table: QualifiedName | undefined): Entry[] => {
     const entries = input.star(table).map((entry) => ({ ...entry, expr: use(entry, node.span) }));
     if (entries.length > 0) return entries;
     return table ? refuseTable(table, [input]) : refuse('there are no columns without a FROM', node.span);
   };
-  if (node.kind === 'star') return entriesOf(node.table);
+  if (node.kind === 'star') return withoutExceptions(fieldsOfStruct(node, clause) ?? entriesOf(node.table), node);
   if (node.kind !== 'column' && node.kind !== 'member') return undefined;
   const { text, quoted } = node.name;
   if (!quoted || /^\w+$/.test(text) || setting(binder.context, 'hive.support.quoted.identifiers') !== 'none') {
@@ -96,6 +98,42 @@ export function expandColumns(node: Expression, { input, binder }: Clause): Entr
   const table = node.kind === 'member' ? asTableName(node.object) : undefined;
   const matches = entriesOf(table).filter((entry) => pattern.test(entry.name));
   return matches.length > 0 ? matches : refuse(`no column matches ${text}`, node.span);
+}
+
+/** What `struct.*` stands for, unless the star is a table's. */
+function fieldsOfStruct({ table, fields = [], span }: Star, clause: Clause): Entry[] | undefined {
+  const { input, parameters } = clause;
+  if (!table || (fields.length === 0 && input.star(table).length > 0)) return undefined;
+  const [first, ...rest] = [table.database ?? [], table.name, fields].flat();
+  const isKnown = parameters?.find(first) || input.find(first) || input.tables.has(lower(first));
+  if (!isKnown && fields.length === 0) return undefined;
+  const path = rest.reduce<Expression>((object, name) => ({ kind: 'member', object, name, span }), {
+    kind: 'column',
+    name: first,
+    span,
+  });
+  const struct = bindExpression(path, clause);
+  const { type } = struct;
+  if (type.kind !== 'struct') refuse(`.* needs a table or a struct, not ${typeName(type)}`, span);
+  return type.fields.map(({ name }) => ({
+    name,
+    expr: call('getfield', [struct, literal(name, STRING)], span, clause),
+  }));
+}
+
+function withoutExceptions(entries: Entry[], { except, span }: Star): Entry[] {
+  if (!except) return entries;
+  const dropped = except.flatMap(({ database: table, name }) => {
+    const named = entries.filter(
+      (entry) => entry.name.toLowerCase() === lower(name) && (!table || entry.table === lower(table)),
+    );
+    const names = entries.map((entry) => entry.name);
+    return named.length > 0
+      ? named
+      : refuse(`no column named ${name.text}`, name.span, suggest(name, names, 'columns'));
+  });
+  const kept = entries.filter((entry) => !dropped.includes(entry));
+  return kept.length > 0 ? kept : refuse('every column is left out', span);
 }
 
 /** The arguments of a call or a script, among which a star stands for its columns. */

@@ -14,8 +14,11 @@ import { join, ONE_ROW } from '../nodes';
 import { bindRows, renamed } from '../query';
 import { type Entry, Scope } from '../scope';
 import { bindPredicate } from '../subqueries/predicate';
+import { bindPivot } from './pivot';
 import { bindLateralView } from './table-functions';
 import { bindFile, bindNamed } from './tables';
+
+const HINT_NAMES = { mapjoin: ['mapjoin', 'broadcast', 'broadcastjoin'], streamtable: ['streamtable'] };
 
 export function bindFrom({ from, hints }: Select, binder: Binder, outer?: Clause): BoundRelation {
   return from ? bindRelation(from, withHints(hints, binder), outer) : { plan: ONE_ROW, scope: new Scope([]) };
@@ -23,8 +26,8 @@ export function bindFrom({ from, hints }: Select, binder: Binder, outer?: Clause
 
 /** A hint only steers the plan, so one that is not known is passed over, as in Hive. */
 export function withHints(hints: readonly Hint[], binder: Binder): Binder {
-  const names = (kind: string, alias: string): boolean =>
-    hints.some((hint) => hint.name === kind && hint.args.some((arg) => lower(arg) === alias));
+  const names = (kind: keyof typeof HINT_NAMES, alias: string): boolean =>
+    hints.some((hint) => HINT_NAMES[kind].includes(hint.name) && hint.args.some((arg) => lower(arg) === alias));
   const kinds = ['mapjoin', 'streamtable'] as const;
   return { ...binder, hintFor: (alias) => kinds.find((kind) => names(kind, alias)) ?? binder.hintFor(alias) };
 }
@@ -37,13 +40,15 @@ export function bindRelation(node: Relation, binder: Binder, outer?: Clause): Bo
     case 'file':
       return bindFile(node, binder);
     case 'subquery': {
-      const table = lower(node.alias);
-      const hint = binder.hintFor(table);
+      const table = node.alias && lower(node.alias);
+      const hint = binder.hintFor(table ?? '');
       const { plan, columns } = renamed(bindRows(node.query, { ...binder, hintFor: () => hint }), node.columns);
-      return { plan, scope: Scope.of(columns, { table }) };
+      return { plan, scope: Scope.of(columns, table ? { table } : undefined) };
     }
     case 'lateral':
       return bindLateralView(node.view, bindRelation(node.input, binder, outer), binder, outer);
+    case 'pivot':
+      return bindPivot(node, bindRelation(node.input, binder, outer), binder);
     case 'join':
       return bindJoin(node, binder, outer);
   }
@@ -55,11 +60,19 @@ function bindJoin(node: Join, binder: Binder, outer?: Clause): BoundRelation {
   const both = left.scope.beside(right.scope, node.right.span);
   const semiKeys = (left.semiKeys ?? []).filter(({ table = '' }) => !both.tables.has(table));
   const input = semiKeys.length > 0 ? new Scope([...both.entries, ...semiKeys]) : both;
-  const { plan, scope } = node.using
-    ? joinUsing(kind, left, right, node.using, binder)
+  const using = node.natural ? sharedNames(left.scope, right.scope, node) : node.using;
+  const { plan, scope } = using
+    ? joinUsing(kind, left, right, using, binder)
     : { plan: joinOn(kind, left.plan, right.plan, node, { binder, name: 'ON', input, outer }), scope: both };
   if (kind === 'semi') return { plan, scope: left.scope, semiKeys: [...semiKeys, ...keysOf(right.scope, plan)] };
   return { plan, scope: kind === 'anti' ? left.scope : scope, semiKeys };
+}
+
+/** A NATURAL JOIN is USING these. */
+function sharedNames(left: Scope, right: Scope, { span }: Join): Identifier[] {
+  const namesIn = (scope: Scope): Set<string> => new Set(scope.star().map(({ name }) => name.toLowerCase()));
+  const onRight = namesIn(right);
+  return [...namesIn(left)].filter((name) => onRight.has(name)).map((text) => ({ text, quoted: true, span }));
 }
 
 /** A semi join keeps no column of its right side, but one that it equates with a left column has that one's value. */

@@ -1,6 +1,6 @@
 import { HiveletError } from '../../../errors';
 import { castTo } from '../../../expr/bind-call';
-import { type Column, type Expr, literal } from '../../../expr/expr';
+import { and, type Column, type Expr, literal } from '../../../expr/expr';
 import { columnsIn, fingerprint, readsOnly, substitute } from '../../../expr/walk';
 import type { AggregateFunction } from '../../../functions/definition';
 import type { Call, Expression, GroupBy, Select } from '../../../parser/ast';
@@ -10,10 +10,12 @@ import type { AggregateCall, Assignment, Plan } from '../../plan';
 import { columnOf, passThrough } from '../../tree';
 import { refuse } from '../binder';
 import { applySteps, type Clause, type Regroup, type Step, ungrouped } from '../clause';
-import { applyFunction, bindAggregateArguments, type Resolved } from '../expressions/calls';
-import { bindExpression, call } from '../expressions/expression';
+import { applyFunction, bindAggregateArguments, isScalarFunction, type Resolved } from '../expressions/calls';
+import { bindCondition, bindExpression, call } from '../expressions/expression';
+import { bindArguments } from '../expressions/names';
 import { assign, eachOnce, reusing } from '../nodes';
 import { spanOf } from '../scope';
+import { callsIn, namesIn } from '../syntax';
 import { itemAt } from './positions';
 
 const MAX_GROUPING_SETS = 4096;
@@ -26,6 +28,9 @@ interface GroupingSets {
   readonly sets: readonly (readonly boolean[])[];
 }
 
+const inputsOf = ({ args, filter }: Pick<AggregateCall, 'args' | 'filter'>): readonly Expr[] =>
+  filter ? [...args, filter] : args;
+
 /** The GROUP BY of one query, and the aggregates that its clauses turn out to use. */
 export class Aggregation {
   /** What the aggregates' arguments need beneath them. */
@@ -35,12 +40,13 @@ export class Aggregation {
   private readonly calls = new Map<string, AggregateCall>();
 
   constructor(
-    private readonly select: Select,
+    private readonly select: Pick<Select, 'groupBy' | 'having' | 'items' | 'span'>,
     private readonly clause: Clause,
+    impliedKeys: readonly Expr[] = [],
   ) {
     const { groupBy } = select;
     const { ids } = clause.binder;
-    const exprs = groupBy ? this.bindKeys(groupBy) : [];
+    const exprs = groupBy ? this.bindKeys(groupBy) : impliedKeys;
     // Under grouping sets a key is NULL in some rows, so it is no longer the input's column.
     const unchanged = groupBy?.grouping ? new Set<number>() : clause.input.columnIds;
     this.keys = exprs.map((expr, i) => assign(expr, expr.kind === 'column' ? expr.name : `_key${i}`, unchanged, ids));
@@ -59,14 +65,20 @@ export class Aggregation {
     return columnsIn(this.keys.map((key) => key.expr));
   }
 
+  /** What the aggregates read. */
+  get inputs(): Expr[] {
+    return [...this.calls.values()].flatMap(inputsOf);
+  }
+
   /** The columns that grouping adds. */
   get results(): Column[] {
     return [...[...this.calls.values()].map(columnOf), ...(this.groupingSets ? [this.groupingSets.id] : [])];
   }
 
-  add(name: string, args: readonly Expr[], distinct: boolean, type: DataType): Column {
-    const key = `${distinct} ${fingerprint({ kind: 'call', name, args, type })}`;
-    const found = this.calls.get(key) ?? { column: this.clause.binder.ids.create(name, type), name, args, distinct };
+  add(aggregate: Omit<AggregateCall, 'column'>, type: DataType): Column {
+    const { name, args, distinct, filter } = aggregate;
+    const key = `${distinct} ${fingerprint({ kind: 'call', name, args, type })} ${filter && fingerprint(filter)}`;
+    const found = this.calls.get(key) ?? { column: this.clause.binder.ids.create(name, type), ...aggregate };
     this.calls.set(key, found);
     return found.column;
   }
@@ -91,7 +103,8 @@ export class Aggregation {
 
   /** Groups the input, if the query does, once every clause has been bound. */
   finish(input: Plan): { readonly plan: Plan; readonly regroup: Regroup } {
-    if (!this.select.groupBy && !this.select.having && this.calls.size === 0)
+    const { groupBy, having } = this.select;
+    if (!this.hasKeys && (!groupBy || groupBy.all) && !having && this.calls.size === 0)
       return { plan: input, regroup: ungrouped };
     const rows = applySteps(input, this.steps);
     const aggregates = [...this.calls.values()];
@@ -113,7 +126,8 @@ export class Aggregation {
     return bindExpression(item?.expression ?? node, { ...this.clause, name: 'GROUP BY' });
   }
 
-  private bindKeys({ keys, grouping }: GroupBy): Expr[] {
+  private bindKeys({ keys, grouping, all }: GroupBy): Expr[] {
+    if (all) return keysOfAll(this.select.items, { ...this.clause, name: 'GROUP BY' });
     if (keys.length > 0 || grouping?.kind !== 'sets') return keys.map((key) => this.bindKey(key));
     const exprs = grouping.sets.flat().map((key) => this.bindKey(key));
     return [...new Map(exprs.map((expr) => [fingerprint(expr), expr])).values()];
@@ -148,7 +162,7 @@ export class Aggregation {
 
   /** Each row goes to the aggregate once a set, with NULL for the keys that the set leaves out. */
   private expanded(input: Plan, calls: readonly AggregateCall[], { id, sets }: GroupingSets): Plan {
-    const read = columnsIn(calls.flatMap((aggregate) => aggregate.args));
+    const read = columnsIn(calls.flatMap(inputsOf));
     const copies = new Map(read.map((column) => [column.id, this.clause.binder.ids.create(column.name, column.type)]));
     const keys = [...this.keys.map(columnOf), id];
     const rows = sets.map((set) => [
@@ -166,6 +180,7 @@ export class Aggregation {
       aggregates: calls.map((aggregate) => ({
         ...aggregate,
         args: aggregate.args.map((arg) => substitute(arg, copies)),
+        filter: aggregate.filter && substitute(aggregate.filter, copies),
       })),
     };
   }
@@ -184,15 +199,40 @@ export class Aggregation {
   }
 }
 
+/** GROUP BY ALL groups by each selected item that has no aggregate or window function of this query. */
+function keysOfAll(items: Select['items'], clause: Clause): Expr[] {
+  const nodes = items.map(({ expression }) => expression);
+  const isKey = (node: Expression): boolean => callsIn(node).every(({ name }) => isScalarFunction(name, clause.binder));
+  return bindArguments(nodes.filter(isKey), clause);
+}
+
 export function bindAggregate(node: Call, { name, definition }: Resolved<AggregateFunction>, clause: Clause): Expr {
-  const { binder, input, outer } = clause;
+  const { binder, input, outer, onlyWhere } = clause;
+  const parameter = clause.parameters?.entries.find((entry) => namesIn(node).has(entry.name));
+  if (parameter) refuse(`an aggregate cannot use ${parameter.name}, the parameter of a lambda`, node.span);
   const inside = { binder, name: 'an aggregate', input, outer, steps: clause.aggregation?.steps };
   const { binding, args } = applyFunction(definition, bindAggregateArguments(node, name, inside), node.span, binder);
+  const conditions = [onlyWhere ?? [], node.filter ? bindCondition(node.filter, inside, 'FILTER') : []].flat();
+  const aggregate = {
+    name,
+    args,
+    distinct: node.distinct,
+    filter: conditions.length > 0 ? and(conditions) : undefined,
+  };
   // An aggregate of nothing but an enclosing query's columns is that query's.
-  const isOuter = outer && columnsIn(args).length > 0 && args.every((arg) => readsOnly(arg, outer.input.columnIds));
+  const read = columnsIn(inputsOf(aggregate));
+  const isOuter = outer && read.length > 0 && read.every((column) => readsOnly(column, outer.input.columnIds));
   const owner = isOuter ? outer : clause;
   const hint = owner.name === 'WHERE' ? 'filter groups with HAVING' : undefined;
   if (!owner.aggregation)
     refuse(`the aggregate ${node.name.name.text} cannot be used in ${owner.name}`, node.span, hint);
-  return owner.aggregation.add(name, args, node.distinct, binding.result);
+  return owner.aggregation.add(definition.dialect ? asCount(aggregate) : aggregate, binding.result);
+}
+
+/** Two of Spark's aggregates are counts, which have a kernel and can spill. */
+function asCount(aggregate: Omit<AggregateCall, 'column'>): Omit<AggregateCall, 'column'> {
+  const { name, args, distinct, filter } = aggregate;
+  if (name === 'approx_count_distinct') return { name: 'count', args: [args[0]], distinct: true, filter };
+  if (name !== 'count_if' || distinct) return aggregate;
+  return { name: 'count', args: [], distinct, filter: and(inputsOf(aggregate)) };
 }

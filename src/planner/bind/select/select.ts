@@ -5,11 +5,11 @@ import { setting } from '../../../settings';
 import type { Assignment, Plan, SortKey } from '../../plan';
 import { columnOf, idsOf, outputOf, passThrough } from '../../tree';
 import { type Binder, type BoundQuery, type BoundRelation, lower, refuse } from '../binder';
-import { applySteps, type Clause, type Regroup, type Step, ungrouped } from '../clause';
+import { applySteps, type Clause, once, type Regroup, type Step, ungrouped } from '../clause';
 import { isTableFunction } from '../expressions/calls';
-import { bindExpression } from '../expressions/expression';
+import { bindCondition, bindExpression } from '../expressions/expression';
 import { bindArguments, expandColumns } from '../expressions/names';
-import { assign, distinct, project, reusing } from '../nodes';
+import { assign, distinct, filter, project, reusing } from '../nodes';
 import { bindFrom } from '../relations/from';
 import { bindLateralView, bindTableFunction } from '../relations/table-functions';
 import { type Entry, type Scope, spanOf } from '../scope';
@@ -33,8 +33,8 @@ interface SelectClause extends Clause {
 
 /**
  * Every clause is first bound over the rows of the FROM. Only then is it known whether the query groups, and what it
- * needs, and the operators are stacked: WHERE, GROUP BY, HAVING, windows, the select list, DISTINCT, ORDER BY, LIMIT.
- * A branch of a multi-insert is given its `from`.
+ * needs, and the operators are stacked: WHERE, GROUP BY, HAVING, windows, QUALIFY, the select list, DISTINCT,
+ * ORDER BY, LIMIT. A branch of a multi-insert is given its `from`.
  */
 export function bindSelect(select: Select, binder: Binder, outer?: Clause, from?: BoundRelation): BoundQuery {
   const { plan, scope } = select.lateralViews.reduce(
@@ -53,6 +53,7 @@ export function bindSelect(select: Select, binder: Binder, outer?: Clause, from?
   if (generated) return arrangeResult(generated, select, binder);
 
   for (const [position, node] of select.items.entries()) items.push(...bindItem(node, position, clause));
+  if (select.qualify) computeVolatileOnce(items, clause);
   const keys = bindOrdering(select, items, clause);
   const { plan: input, regroup } = computeInputs(select, items, rows, clause);
   const available = idsOf(outputOf(input));
@@ -82,16 +83,32 @@ function bindItem({ expression, aliases }: SelectItem, position: number, clause:
   return [{ name: lower(expression.name), ...entry, expr, hidden: undefined, qualified: expression.kind === 'member' }];
 }
 
-/** Stacks what the select list reads: the groups that pass HAVING, then subqueries, then windows. */
+/** QUALIFY must test the same `rand()` that the select list shows. */
+function computeVolatileOnce(items: Item[], clause: Clause): void {
+  for (const [position, item] of items.entries()) items[position] = { ...item, expr: once(item.expr, clause) };
+}
+
+/** Stacks what the select list reads: the groups that pass HAVING, then subqueries, then windows, then QUALIFY. */
 function computeInputs(
-  { having }: Select,
+  { having, qualify }: Select,
   items: readonly Entry[],
   rows: Plan,
   clause: SelectClause,
 ): { readonly plan: Plan; readonly regroup: Regroup } {
   const filters = having ? [bindPredicate(having, havingClause(items, clause))] : [];
+  const conditions = qualify ? [bindCondition(qualify, qualifyClause(items, clause))] : [];
   const { plan, regroup } = clause.aggregation.finish(rows);
-  return { plan: clause.windows.finish(applySteps(plan, [...filters, ...clause.steps], regroup), regroup), regroup };
+  const windowed = clause.windows.finish(applySteps(plan, [...filters, ...clause.steps], regroup), regroup);
+  return { plan: filter(windowed, conditions.map(regroup)), regroup };
+}
+
+/** QUALIFY sees the aliases of the select list, but a column of the same name comes first. */
+function qualifyClause(items: readonly Entry[], clause: SelectClause): Clause {
+  const { input, aggregation } = clause;
+  const visible = aggregation.hasKeys ? aggregation.keyInputs : input.entries;
+  const taken = new Set(visible.map(({ name }) => name.toLowerCase()));
+  const aliases = aliasScope(items.filter(({ name }) => !taken.has(name.toLowerCase())));
+  return { ...clause, name: 'QUALIFY', aliases };
 }
 
 function havingClause(items: readonly Entry[], { binder, input, outer, aggregation }: SelectClause): Clause {

@@ -48,6 +48,8 @@ export class Windows {
     const over = node.over ?? (name === 'lead' || name === 'lag' ? this.enclosing : undefined);
     if (!over) refuse(`${name} needs an OVER clause`, node.span, `write ${name}(...) OVER (ORDER BY ...)`);
     if (node.distinct && definition.kind === 'window') refuse(`${name} takes no DISTINCT`, node.span);
+    if (node.filter)
+      refuse('a window function takes no FILTER', node.span, `write ${name}(if(condition, value, NULL))`);
     const spec = this.complete(over, []);
     const inside = { ...clause, aliases: this.aliases() };
     const partitionBy = bindAll(spec.partitionBy, inside);

@@ -1,15 +1,15 @@
 import { castTo } from '../../../expr/bind-call';
-import { type Column, compare, type Expr, FALSE, isNull, literal, or, TRUE } from '../../../expr/expr';
+import { and, type Column, compare, type Expr, FALSE, isNull, literal, or, TRUE } from '../../../expr/expr';
 import { columnsIn } from '../../../expr/walk';
-import type { Exists, InSubquery, ScalarSubquery } from '../../../parser/ast';
+import type { Exists, Expression, InSubquery, ScalarSubquery } from '../../../parser/ast';
 import { BOOLEAN } from '../../../types';
 import type { ColumnIds, Join, JoinKind, Plan } from '../../plan';
 import { idsOf, mapExprs, outputOf, passThrough, rewriteUp } from '../../tree';
 import { refuse } from '../binder';
 import { type Clause, once, type Regroup, type Step } from '../clause';
-import { typeToCompare } from '../expressions/comparisons';
+import { isTuple, typeToCompare } from '../expressions/comparisons';
 import { bindExpression } from '../expressions/expression';
-import { distinct, extend, join } from '../nodes';
+import { distinct, extend, filter, join } from '../nodes';
 import { bindRows } from '../query';
 import { copyPlan } from './copy';
 import { Decorrelation } from './decorrelation';
@@ -17,10 +17,10 @@ import { Decorrelation } from './decorrelation';
 /** Joins the outer rows with a subquery, in whichever way the caller needs. */
 type Matcher = (kind: JoinKind, mark?: Column) => Step;
 
-/** `matches` says that the test is true. Where it is not, `unknown` says that it is NULL rather than false. */
+/** `matches` says that the test is true. Where it is not, any `unknown` says that it is NULL rather than false. */
 interface Test {
   readonly matches: Matcher;
-  readonly unknown?: Matcher;
+  readonly unknown: readonly Matcher[];
 }
 
 /** A subquery as a value. The clause is given the joins that compute it. */
@@ -31,35 +31,42 @@ export function bindSubquery(node: Exists | InSubquery | ScalarSubquery, clause:
   const { matches, unknown } = bindTest(node, clause);
   const found = binder.ids.create('found', BOOLEAN);
   steps.push(matches('mark', found));
-  if (!unknown) return found;
-  const maybe = binder.ids.create('unknown', BOOLEAN);
-  steps.push(unknown('mark', maybe));
-  return { kind: 'case', type: BOOLEAN, args: [found, TRUE, maybe, literal(null, BOOLEAN), FALSE] };
+  if (unknown.length === 0) return found;
+  const marks = unknown.map(() => binder.ids.create('unknown', BOOLEAN));
+  steps.push(...unknown.map((matcher, i) => matcher('mark', marks[i])));
+  return { kind: 'case', type: BOOLEAN, args: [found, TRUE, or(marks), literal(null, BOOLEAN), FALSE] };
 }
 
 /** A test that is a whole condition of a filter, so that the join itself can drop the rows. */
 export function bindSubqueryFilter(node: Exists | InSubquery, negated: boolean, clause: Clause): Step[] {
   const { matches, unknown } = bindTest(node, clause);
   if (!negated) return [matches('semi')];
-  return unknown ? [matches('anti'), unknown('anti')] : [matches('anti')];
+  return [matches, ...unknown].map((matcher) => matcher('anti'));
 }
+
+/** Makes the matcher of a subquery's plan. `finish` adds to its join. */
+type MatcherMaker = (plan: Plan, finish: (joined: Join, regroup: Regroup) => Join) => Matcher;
 
 function bindTest(node: Exists | InSubquery, clause: Clause): Test {
   const { binder } = clause;
   const { ids } = binder;
-  const matcher =
-    (plan: Plan, finish: (joined: Join, regroup: Regroup) => Join): Matcher =>
+  const matcher: MatcherMaker =
+    (plan, finish) =>
     (kind, mark) =>
     (input, regroup, start = input) => {
       const lifted = new Decorrelation(input, start, regrouped(plan, regroup), binder, node.span).lifted();
       return finish({ ...join(kind, input, lifted.plan, lifted.conditions), mark }, regroup);
     };
-  if (node.kind === 'exists') return { matches: matcher(bindRows(node.query, binder, clause).plan, firstRowOnly) };
+  if (node.kind === 'exists') {
+    return { matches: matcher(bindRows(node.query, binder, clause).plan, firstRowOnly), unknown: [] };
+  }
 
-  const operand = once(
-    bindExpression(node.operand, { ...clause, windows: undefined, name: 'the operand of IN' }),
-    clause,
-  );
+  const bindOperand = (operand: Expression): Expr =>
+    once(bindExpression(operand, { ...clause, windows: undefined, name: 'the operand of IN' }), clause);
+  if (isTuple(node.operand) && node.operand.args.length > 1) {
+    return rowTest(node.operand.args.map(bindOperand), node, clause, matcher);
+  }
+  const operand = bindOperand(node.operand);
   const { plan, column } = bindColumnOf(node, clause);
   const type = typeToCompare(operand.type, column.type, node.span, binder);
   const [sought, candidate] = [castTo(operand, type), castTo(column, type)];
@@ -70,9 +77,43 @@ function bindTest(node: Exists | InSubquery, clause: Clause): Test {
   const flag = flagged.copyOf(isMissing);
   return {
     matches: matcher(plan, (joined, regroup) => alsoOn(joined, compare('=', regroup(sought), candidate))),
-    unknown: matcher(flagged.plan, (joined, regroup) =>
-      withoutRepeats(alsoOn(joined, or([flag, isNull(regroup(operand))]))),
-    ),
+    unknown: [
+      matcher(flagged.plan, (joined, regroup) => withoutRepeats(alsoOn(joined, or([flag, isNull(regroup(operand))])))),
+    ],
+  };
+}
+
+/**
+ * `(a, b) IN (SELECT x, y ...)` is unknown where some row differs in no column, but has a NULL on either side. That takes a
+ * nested loop, so it is asked twice, of few rows: of the subquery's rows with a NULL, and for the outer rows with one.
+ */
+function rowTest(operands: readonly Expr[], { query, span }: InSubquery, clause: Clause, matcher: MatcherMaker): Test {
+  const { binder } = clause;
+  const { ids } = binder;
+  const { plan, columns } = bindRows(query, binder, clause);
+  if (columns.length !== operands.length) {
+    refuse(`this subquery must select ${operands.length} columns, not ${columns.length}`, query.span);
+  }
+  const types = operands.map(({ type }, i) => typeToCompare(type, columns[i].type, span, binder));
+  const equal = (i: number, candidates: readonly Column[], regroup: Regroup): Expr =>
+    compare('=', regroup(castTo(operands[i], types[i])), castTo(candidates[i], types[i]));
+  const hasNull = (exprs: readonly Expr[]): Expr => or(exprs.map(isNull));
+  const unknownAmong = (rows: Plan, outerHasNull: boolean): Matcher => {
+    // As a key of the join, this column keeps the outer rows without a NULL out of the loop.
+    const always = ids.create('always', BOOLEAN);
+    const { plan: copy, copyOf } = copyPlan(extend(rows, [{ column: always, expr: TRUE }]), ids);
+    const candidates = columns.map(copyOf);
+    return matcher(copy, (joined, regroup) => {
+      const mayEqual = candidates.map((candidate, i) =>
+        or([equal(i, candidates, regroup), hasNull([regroup(operands[i]), candidate])]),
+      );
+      const key = outerHasNull ? compare('=', regroup(hasNull(operands)), copyOf(always)) : TRUE;
+      return withoutRepeats(alsoOn(joined, and([key, ...mayEqual])));
+    });
+  };
+  return {
+    matches: matcher(plan, (joined, regroup) => alsoOn(joined, and(columns.map((_, i) => equal(i, columns, regroup))))),
+    unknown: [unknownAmong(filter(plan, [hasNull(columns)]), false), unknownAmong(plan, true)],
   };
 }
 
