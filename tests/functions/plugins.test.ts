@@ -122,3 +122,12 @@ test('each library session has only the functions of its own plugins, on every t
   await expect(rows(bare, tags)).rejects.toThrow('no function named tag');
   expect([await rows(a, "show functions 'tag'"), await rows(bare, "show functions 'tag'")]).toEqual([[['tag']], []]);
 });
+
+test("a plugin may take the name of one of Spark's functions or of reflect, and an argument of any type", () => {
+  const files = {
+    'udfs.mjs': `const kinds = { parameters: ['any', 'any...'], returns: 'string', call: (...all) => all.map((x) => x.constructor.name).join() };
+      export const functions = { to_json: kinds, nvl2: kinds, count_if: kinds, reflect: kinds, filter: kinds };`,
+  };
+  const sql = "select to_json(map(1, 2)), nvl2(1, 'a'), count_if(1L), reflect(true), filter(array(1)), ifnull(null, 1)";
+  expect(run(sql, files)).toEqual(printed('Map\tNumber,String\tBigInt\tBoolean\tArray\t1\n'));
+});

@@ -114,3 +114,27 @@ test('a very long chain of tables is cut, with a way to go on', () => {
   const { stdout } = workspace().pipe(`create table t0 (a int);${chain}`, 'lineage', '--column', 't250.a');
   expect(stdout).toContain('default.t50.a = t49.a  SIMPLE  (go on from here with --column)');
 });
+
+test('lineage goes through lambdas, FILTER, PIVOT and QUALIFY', () => {
+  const script = `create table a as select transform(array(n), x -> x * price) as xs, try_cast(id as tinyint) as small
+      from sales qualify row_number() over (order by id) = 1;
+    create table b as select * from sales pivot (sum(price) filter (where price > 0) for n in (1 as one))`;
+  const folder = workspace({ ...scripts, 'etl.hql': script });
+  const records = JSON.parse(folder.run('lineage', '-f', 'schema.hql', 'etl.hql', '--format', 'json').stdout);
+  const [a, b] = records.map(({ outputs }) => outputs[0]);
+  const sourcesOf = ({ sources }) =>
+    JSON.stringify(sources)
+      .match(/\b(id|price|n)\b/g)
+      .sort();
+  expect(a.columns.map(({ expression }) => expression)).toEqual([
+    'transform(array(sales.n), x -> x * sales.price)',
+    'try_cast(sales.id as tinyint)',
+  ]);
+  expect([...a.columns, ...b.columns, ...records[0].predicates].map(sourcesOf)).toEqual([
+    ['n', 'price'],
+    ['id'],
+    ['id'],
+    ['n', 'price'],
+    ['id'],
+  ]);
+});

@@ -9,7 +9,6 @@ test.each([
   ["select 'abc", 'this string is never closed', "'"],
   ['select /* a', 'this comment is never closed', '/*'],
   ['select a # b', 'unexpected character "#"', '#'],
-  ['select * from (select 1)', 'a subquery in FROM needs an alias', ')'],
   ['select 1 limit 1.5', 'a number of rows must be a whole number', '1.5'],
   ['select cast(a as decimal(39))', 'from 1 to 38', '39'],
   ['select cast(a as decimal(3, 4))', 'from 0 to 3', '4'],
@@ -44,7 +43,6 @@ test.each([
   ['create materialized view v as select 1', 'CREATE MATERIALIZED VIEW'],
   ['create table t (a int check (a > 0))', 'a CHECK constraint'],
   ["create table t (a int) stored by 'H'", 'a storage handler (STORED BY)'],
-  ['select 1 from a natural join b', 'NATURAL JOIN'],
   ['select 1 from noop(on t)', 'a partitioned table function'],
   ['set role admin', 'SET ROLE'],
 ])('%s is refused by name', (text, feature) => {

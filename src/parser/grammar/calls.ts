@@ -148,8 +148,11 @@ export abstract class CallGrammar extends NameGrammar {
 
   protected readonly argument = (): Expression => this.either(this.atStar(), this.star, this.expression);
 
-  private readonly callArgument = (): Expression =>
-    this.either(this.at('->', this.pastBracket(1)), this.lambda, this.argument);
+  // Calls nest deeply, so this chooses without `either`, which would put more on the stack at each level.
+  private readonly callArgument = (): Expression => {
+    if (this.at('->', this.pastBracket(1))) return this.lambda();
+    return this.atStar() ? this.star() : this.expression();
+  };
 
   private readonly lambda = this.node<Lambda>('lambda', () => {
     const parameters = this.either(this.at('('), this.identifiers, () => [this.identifier()]);

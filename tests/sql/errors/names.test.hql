@@ -32,5 +32,5 @@ select sum(id) over w from customers;
 --> error: no window named w
 select sum(id) over w from customers window w as (w order by id);
 --> error: the window w is defined by itself
-select reflect('java.lang.Math', 'abs', -1);
---> error: reflect is not supported
+select reflect2(-1, 'toString');
+--> error: reflect2 is not supported
