@@ -4,6 +4,7 @@ import type { ColumnBounds } from '../formats/format';
 import type { Allocator } from '../memory';
 import type { TableScan } from '../planner/physical';
 import { isNumeric } from '../types';
+import type { Value } from '../types/values';
 import { vectorOf } from '../vectors/builder';
 import { indexOf } from './join/shared-table';
 import type { KeyFilter } from './key-filters';
@@ -17,16 +18,16 @@ export function prunedByKeys(scan: TableScan, filters: readonly KeyFilter[], scr
     const isOrdered = isNumeric(keys[0].type) || keys[0].type.kind === 'date';
     if (sources[0].kind === 'field' && table.keyBounds && isOrdered)
       bounds.push({ index: sources[0].index, ...table.keyBounds });
-    const partitionKeys = sources.flatMap((source) => (source.kind === 'partition' ? [source.index] : []));
-    if (partitionKeys.length < keys.length || files.length === 0) continue;
-    const values = partitionKeys.map((index, key) =>
-      vectorOf(
-        keys[key].type,
-        files.map(({ partition }) => partition[index]),
-        scratch,
-      ),
-    );
+    const readers = sources.flatMap((source) => constantOf(source) ?? []);
+    if (readers.length < keys.length || files.length === 0) continue;
+    const values = readers.map((read, key) => vectorOf(keys[key].type, files.map(read), scratch));
     files = Array.from(indexOf(table).sift(values, files.length, scratch).rows, (row) => files[row]);
   }
   return { ...scan, files, bounds };
+}
+
+/** How to find the value of a column that is the same throughout a file. */
+function constantOf(source: TableScan['sources'][number]): ((file: TableScan['files'][number]) => Value) | undefined {
+  if (source.kind === 'partition') return ({ partition }) => partition[source.index];
+  return source.kind === 'number' ? ({ file }) => file.numbers?.[source.of] ?? null : undefined;
 }

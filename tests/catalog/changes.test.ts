@@ -90,3 +90,12 @@ test('lineage tells what each action writes, and nothing of the rows that are co
   ]);
   expect(predicates.map(({ expression }) => expression)).toEqual(['t.id = s.id', "s.w <> ''"]);
 });
+
+test('a row keeps its address where the keys of a join would let row groups be skipped', async () => {
+  const settings = { 'hivelet.batch.rows': '100', 'parquet.block.size': '1024' };
+  const session = await sessionIn(scratchFolder(), { settings });
+  await session.run(`create table t stored as parquet as select n from (select posexplode(split(space(4999), ' ')) as (n, x)) s;
+    create table s as select 4990 as n;
+    merge into t using s on t.n = s.n when matched then delete`);
+  expect(await linesOf(session, 'select count(*), sum(if(n = 4990, 1, 0)) from t')).toEqual(['4999 0']);
+});

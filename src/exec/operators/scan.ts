@@ -36,7 +36,9 @@ export interface ScanSpec {
 export const pieceBytesOf = (workspace: Workspace): number =>
   Math.max(1, setting(workspace.context, 'hivelet.piece.bytes'));
 
-export async function planScan(op: TableScan, workspace: Workspace, spool?: ScanSpec['spool']): Promise<ScanSpec> {
+export async function planScan(scan: TableScan, workspace: Workspace, spool?: ScanSpec['spool']): Promise<ScanSpec> {
+  // Positions are counted, so a reader that skipped rows would give the later ones those of others.
+  const op = scan.sources.some(({ kind }) => kind === 'position') ? { ...scan, bounds: [] } : scan;
   const files: DividedFile[] = [];
   const firstPieces = [0];
   for (const { file } of op.files) {

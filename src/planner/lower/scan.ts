@@ -14,8 +14,6 @@ export function lowerScan(scan: Scan, condition: Expr, dag: Dag): Operator {
     .files(partitions)
     .flatMap((listed, index) => listed.map((file) => ({ file, partition: partitions[index].values })));
   const isPartitioned = partitions.length !== 1 || partitions[0].values.length > 0;
-  // A reader that skipped rows would throw the count off.
-  const countsRows = sample || columns.some(({ source }) => source.kind === 'position');
   return dag.add([], {
     kind: 'scan',
     table,
@@ -25,7 +23,7 @@ export function lowerScan(scan: Scan, condition: Expr, dag: Dag): Operator {
     columns: columns.map(columnOf),
     sources: columns.map(({ source }) => source),
     partitions: isPartitioned ? partitions.length : undefined,
-    bounds: countsRows ? [] : conjuncts(condition).flatMap((term) => boundsOf(term, scan)),
+    bounds: sample ? [] : conjuncts(condition).flatMap((term) => boundsOf(term, scan)),
   });
 }
 
