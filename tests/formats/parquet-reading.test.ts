@@ -1,9 +1,11 @@
 // Parquet files that another program wrote, in the encodings and layouts that hivelet itself does not write.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, test } from 'vitest';
 import { seeded } from './arbitraries';
-import { failureOf, fieldsOf, readAs, readBare, shown, writeAs } from './files';
+import { failureOf, fieldsOf, folderOf, readAs, readBare, readFile, shown, writeAs } from './files';
 
 const spec = { kind: 'parquet' };
 const written = (columnData, options = {}) => Buffer.from(parquetWriteBuffer({ columnData, ...options }));
@@ -125,12 +127,15 @@ describe('damage', () => {
     ['deltas and an index', theirs],
   ])('to %s gives all the rows, or an error that names the file', async (_, make) => {
     const file = await make();
+    const path = join(folderOf({}), 'data');
     const edits = fc.array(fc.tuple(fc.nat(file.length - 1), fc.nat(255)), { minLength: 1, maxLength: 2 });
     const isSafe = async (changes) => {
       const damaged = Buffer.from(file);
       for (const [at, byte] of changes) damaged[at] = byte;
       const bounds = [{ index: 0, min: Number.NEGATIVE_INFINITY, max: Number.POSITIVE_INFINITY }];
-      const read = readAs({ ...spec, ignoresChecksums: true }, fields, damaged, { bounds });
+      writeFileSync(path, damaged);
+      const format = { ...spec, ignoresChecksums: true };
+      const read = readFile({ path, name: 'data', size: file.length, format }, fields, { bounds });
       const failure = await failureOf(read);
       if (failure !== 'no error') expect(failure).toMatch(/^HiveletError: (cannot read )?data /);
       else if (make !== theirs) expect(await read).toHaveLength(rows.length);
