@@ -21,14 +21,14 @@ import { type Exact, fromNanoseconds, type Nanos, type Value } from '../types/va
 import { textFormatter, textParser } from './text-forms';
 
 /** Converts a value that is not NULL. One that does not convert becomes NULL. */
-export type Cast = (value: never) => Value;
+export type ValueCast = (value: never) => Value;
 
 const unchanged = (value: Value): Value => value;
 const alwaysNull = (): null => null;
 const PRECISE_SECONDS = decimal(MAX_PRECISION, 25);
 
 /** The code of `CAST(from AS to)`, or `undefined` where Hive refuses it. */
-export function castFunction(from: DataType, to: DataType): Cast | undefined {
+export function castFunction(from: DataType, to: DataType): ValueCast | undefined {
   if (from.kind === 'void') return alwaysNull;
   if (sameType(from, to)) return unchanged;
   if (isComplex(from) || isComplex(to)) return complexCast(from, to);
@@ -49,7 +49,7 @@ function isNotZero(value: Exact): boolean {
   return value !== 0;
 }
 
-function toText(from: DataType, to: DataType): Cast {
+function toText(from: DataType, to: DataType): ValueCast {
   const format = textFormatter(from);
   if (to.kind === 'string') return format;
   const shorten = textParser(to);
@@ -57,7 +57,7 @@ function toText(from: DataType, to: DataType): Cast {
 }
 
 /** Integers wrap around and doubles stop at the end of the range, as in Java. A DECIMAL that does not fit is NULL. */
-function toInteger(from: DataType, to: DataType): Cast {
+function toInteger(from: DataType, to: DataType): ValueCast {
   const wrap = wrapperFor(to);
   if (from.kind === 'boolean') return Number;
   if (from.kind === 'timestamp') return (time: Nanos) => wrap(secondsOf(toInstant(time)));
@@ -69,7 +69,7 @@ function toInteger(from: DataType, to: DataType): Cast {
   return bitsOf(from) < bitsOf(to) ? unchanged : wrap;
 }
 
-function toFloating(from: DataType, to: DataType): Cast {
+function toFloating(from: DataType, to: DataType): ValueCast {
   const convert = toDouble(from);
   return to.kind === 'double' ? convert : (value: never) => Math.fround(convert(value));
 }
@@ -83,7 +83,7 @@ function toDouble(from: DataType): (value: never) => number {
   return (value: Exact | boolean) => (typeof value === 'number' ? value : Number(value));
 }
 
-function toDecimal(from: DataType, to: DecimalType): Cast {
+function toDecimal(from: DataType, to: DecimalType): ValueCast {
   if (from.kind === 'boolean') return (value: boolean) => fitDecimal(Number(value), 0, to);
   if (from.kind === 'float') return (value: number) => parseDecimal(formatFloat(value), to);
   if (from.kind === 'double') return (value: number) => doubleToDecimal(value, to);
@@ -97,7 +97,7 @@ function epochSeconds(time: Nanos): number {
 }
 
 /** Hive reads an integer as milliseconds since the epoch, but any other number as seconds. */
-function toTimestamp(from: DataType): Cast | undefined {
+function toTimestamp(from: DataType): ValueCast | undefined {
   if (from.kind === 'date') return timestampOfDays;
   if (from.kind === 'decimal') return (value: Exact) => fromEpochSeconds(value, from.scale);
   if (from.kind === 'boolean') return (value: boolean) => fromEpochSeconds(Number(value), 3);
@@ -115,7 +115,7 @@ function fromEpochSeconds(value: Exact, scale: number): Nanos | null {
   return isCalendarDay(daysOf(instant)) ? toWallClock(instant) : null;
 }
 
-function complexCast(from: DataType, to: DataType): Cast | undefined {
+function complexCast(from: DataType, to: DataType): ValueCast | undefined {
   if (from.kind === 'array' && to.kind === 'array') {
     const element = nullableCast(from.element, to.element);
     return element && ((elements: Value[]) => elements.map(element));

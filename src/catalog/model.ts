@@ -109,4 +109,4 @@ export type TableOrView = Table | View;
 
 export const fullName = ({ database, name }: TableName): string => `${database}.${name}`;
 
-export const layoutOf = ({ columns, storage, bucketing }: Layout): Layout => ({ columns, storage, bucketing });
+export const partitionLayoutOf = ({ columns, storage, bucketing }: Layout): Layout => ({ columns, storage, bucketing });

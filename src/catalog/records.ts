@@ -22,9 +22,9 @@ export function encodeVersioned(fields: object): string {
 }
 
 /** Reads a file that `encodeVersioned` wrote. Whatever `decode` throws means that the file is damaged. */
-export function decodeVersioned<T>(text: string, path: string, decode: (json: Json) => T): T {
+export function decodeVersioned<T>(text: string, path: string, decode: (json: RecordJson) => T): T {
   try {
-    const json = new Json(JSON.parse(text), 'the file');
+    const json = new RecordJson(JSON.parse(text), 'the file');
     const version = json.at('version').number();
     if (version <= FORMAT_VERSION) return decode(json);
     throw new HiveletError('unsupported', `${path} has format version ${version}, which is newer than this hivelet`, {
@@ -49,17 +49,17 @@ export function decodeRecord(key: string, text: string, path: string): CatalogRe
 }
 
 /** A parsed value whose shape is checked as it is taken apart. */
-export class Json {
+export class RecordJson {
   constructor(
     private readonly value: unknown,
     private readonly label: string,
   ) {}
 
-  at(key: string): Json {
-    return new Json(this.object()[key], key);
+  at(key: string): RecordJson {
+    return new RecordJson(this.object()[key], key);
   }
 
-  optional<T>(read: (json: Json) => T): T | undefined {
+  optional<T>(read: (json: RecordJson) => T): T | undefined {
     return this.value === undefined ? undefined : read(this);
   }
 
@@ -79,14 +79,14 @@ export class Json {
     return choices.find((choice) => choice === this.value) ?? this.refuse(`one of ${choices.join(', ')}`);
   }
 
-  list<T>(read: (item: Json) => T): T[] {
+  list<T>(read: (item: RecordJson) => T): T[] {
     return Array.isArray(this.value)
-      ? this.value.map((item) => read(new Json(item, this.label)))
+      ? this.value.map((item) => read(new RecordJson(item, this.label)))
       : this.refuse('a list');
   }
 
   properties(): Properties {
-    return new Map(Object.entries(this.object()).map(([key, value]) => [key, new Json(value, key).text()]));
+    return new Map(Object.entries(this.object()).map(([key, value]) => [key, new RecordJson(value, key).text()]));
   }
 
   refuse(expected: string): never {
@@ -99,10 +99,10 @@ export class Json {
   }
 }
 
-const text = (json: Json): string => json.text();
-const texts = (json: Json): string[] => json.list(text);
+const text = (json: RecordJson): string => json.text();
+const texts = (json: RecordJson): string[] => json.list(text);
 
-function databaseFrom(json: Json): Database {
+function databaseFrom(json: RecordJson): Database {
   return {
     name: json.at('name').text(),
     comment: json.at('comment').optional(text),
@@ -113,7 +113,7 @@ function databaseFrom(json: Json): Database {
   };
 }
 
-function tableFrom(json: Json): TableOrView {
+function tableFrom(json: RecordJson): TableOrView {
   const partitionColumns = json.at('partitionColumns').list(columnFrom);
   const layouts = json.at('layouts').list(layoutFrom);
   const described = {
@@ -159,7 +159,7 @@ function tableFrom(json: Json): TableOrView {
   };
 }
 
-function layoutFrom(json: Json): Layout {
+function layoutFrom(json: RecordJson): Layout {
   return {
     columns: json.at('columns').list(columnFrom),
     storage: storageFrom(json.at('storage')),
@@ -173,7 +173,7 @@ function layoutFrom(json: Json): Layout {
   };
 }
 
-function storageFrom(json: Json): Storage {
+function storageFrom(json: RecordJson): Storage {
   return {
     serde: json.at('serde').text(),
     serdeProperties: json.at('serdeProperties').properties(),
@@ -182,7 +182,7 @@ function storageFrom(json: Json): Storage {
   };
 }
 
-function columnFrom(json: Json): TableColumn {
+function columnFrom(json: RecordJson): TableColumn {
   return {
     name: json.at('name').text(),
     type: typeFrom(json.at('type')),
@@ -197,7 +197,7 @@ const SIMPLE_KINDS = [
   ...(['date', 'timestamp', 'interval_year_month', 'interval_day_time'] as const),
 ];
 
-function typeFrom(json: Json): DataType {
+function typeFrom(json: RecordJson): DataType {
   const kind = json.at('kind').oneOf([...SIMPLE_KINDS, 'decimal', 'char', 'varchar', 'array', 'map', 'struct']);
   switch (kind) {
     case 'decimal':

@@ -131,12 +131,12 @@ export function group(heading: string, options: Option[]): Option[] {
   return options.map((option) => option.helpGroup(heading));
 }
 
-export function refuse(reason: string): never {
+export function refuseUsage(reason: string): never {
   throw new InvalidArgumentError(reason);
 }
 
 function once(text: string, earlier?: string): string {
-  return earlier === undefined ? text : refuse('It may be given only once; -i repeats.');
+  return earlier === undefined ? text : refuseUsage('It may be given only once; -i repeats.');
 }
 
 export function each<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
@@ -145,17 +145,17 @@ export function each<T>(parse: (text: string) => T): (text: string, earlier?: T[
 
 function pair(text: string): [string, string] {
   const at = text.indexOf('=');
-  return at > 0 ? [text.slice(0, at), text.slice(at + 1)] : refuse('Expected a name, then = and a value.');
+  return at > 0 ? [text.slice(0, at), text.slice(at + 1)] : refuseUsage('Expected a name, then = and a value.');
 }
 
 function mount(text: string): [string, string] {
-  return /^[a-z][\w+.-]*:\/.*=./i.test(text) ? pair(text) : refuse('Expected such as hdfs://prod/data=./data.');
+  return /^[a-z][\w+.-]*:\/.*=./i.test(text) ? pair(text) : refuseUsage('Expected such as hdfs://prod/data=./data.');
 }
 
 function delimiter(text: string): string {
   const meant = text === '\\t' || text === 'tab' ? '\t' : text.replace(/^\\([0-3][0-7]{2})$/, fromOctal);
   if (/^[^"\r\n]+$/.test(meant)) return meant;
-  return refuse('Expected text without a quote or a line end, or \\t or \\001.');
+  return refuseUsage('Expected text without a quote or a line end, or \\t or \\001.');
 }
 
 function fromOctal(_escape: string, digits: string): string {
@@ -165,16 +165,16 @@ function fromOctal(_escape: string, digits: string): string {
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
   const range = max === Number.MAX_SAFE_INTEGER ? `of ${min} or more` : `from ${min} to ${max}`;
   return (text) =>
-    /^\d+$/.test(text) && +text >= min && +text <= max ? +text : refuse(`Expected a whole number ${range}.`);
+    /^\d+$/.test(text) && +text >= min && +text <= max ? +text : refuseUsage(`Expected a whole number ${range}.`);
 }
 
 export function size(min: number): (text: string) => number {
   const least = min < 2 ** 20 ? `${min / 2 ** 10}k` : `${min / 2 ** 20}m`;
   return (text) => {
     const [, amount, unit] =
-      /^(\d+(?:\.\d+)?) ?([kmgt]?)(?:i?b)?$/i.exec(text) ?? refuse('Expected such as 512m or 2g.');
+      /^(\d+(?:\.\d+)?) ?([kmgt]?)(?:i?b)?$/i.exec(text) ?? refuseUsage('Expected such as 512m or 2g.');
     const bytes = Math.floor(Number(amount) * 1024 ** ['', 'k', 'm', 'g', 't'].indexOf(unit.toLowerCase()));
-    return bytes >= min ? bytes : refuse(`Expected at least ${least}.`);
+    return bytes >= min ? bytes : refuseUsage(`Expected at least ${least}.`);
   };
 }
 
@@ -202,6 +202,6 @@ function orRefuse<T>(parse: () => T): T {
     return parse();
   } catch (error) {
     if (!(error instanceof HiveletError)) throw error;
-    return refuse([error.message, error.details.hint].filter(Boolean).join('; '));
+    return refuseUsage([error.message, error.details.hint].filter(Boolean).join('; '));
   }
 }

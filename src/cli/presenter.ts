@@ -2,7 +2,7 @@ import { HiveletError } from '../errors';
 import { counted } from '../errors/wording';
 import { createPrinter, headerOf, type OutputFormat, rowEncodingOf } from '../formats/output';
 import { ByteBuilder } from '../memory/bytes';
-import type { EncodedRows, Explanation, Result, Rows } from '../session/connection';
+import type { EncodedRows, Explanation, Result, ResultRows } from '../session/connection';
 import { planJson, planTree } from '../session/plan-text';
 import type { ScriptOptions } from '../session/run-script';
 import type { Field } from '../types';
@@ -86,7 +86,7 @@ export class Presenter {
     return count;
   }
 
-  private async printRows(result: Rows): Promise<number> {
+  private async printRows(result: ResultRows): Promise<number> {
     const printer = await createPrinter(this.format, this.headings(result), {
       header: this.wantsHeader(result),
       delimiter: this.flags.outDelimiter,
@@ -107,11 +107,11 @@ export class Presenter {
     return count;
   }
 
-  private wantsHeader({ hiveHeader }: Rows | EncodedRows): boolean {
+  private wantsHeader({ hiveHeader }: ResultRows | EncodedRows): boolean {
     return this.flags.outHeader !== false && (this.format !== 'hive' || hiveHeader !== undefined);
   }
 
-  private headings({ fields, hiveHeader }: Rows | EncodedRows): readonly Field[] {
+  private headings({ fields, hiveHeader }: ResultRows | EncodedRows): readonly Field[] {
     if (this.format !== 'hive' || !hiveHeader) return fields;
     return fields.map(({ type }, index) => ({ name: hiveHeader[index], type }));
   }

@@ -1,5 +1,14 @@
 import { Option } from 'commander';
-import { each, group, refuse, type SessionFlags, sessionOptions, size, warehouseOptions, wholeNumber } from './options';
+import {
+  each,
+  group,
+  refuseUsage,
+  type SessionFlags,
+  sessionOptions,
+  size,
+  warehouseOptions,
+  wholeNumber,
+} from './options';
 
 const FREEDOMS = ['programs', 'env', 'tuning'];
 const FOR_SCRIPTS = ['--rejects', '--init', '--silent'];
@@ -68,5 +77,5 @@ function limit(flags: string, description: string, usual: number, parse = wholeN
 }
 
 function freedom(text: string): string {
-  return FREEDOMS.includes(text) ? text : refuse(`Expected one of ${FREEDOMS.join(', ')}.`);
+  return FREEDOMS.includes(text) ? text : refuseUsage(`Expected one of ${FREEDOMS.join(', ')}.`);
 }

@@ -1,9 +1,9 @@
 import type { Arena } from '../memory';
 import { type Flow, inPortions } from '../vectors/batch';
 import type { OperatorStatistics } from './execution';
-import { type Failure, failureOf } from './failure';
+import { failureOf, type StageFailure } from './failure';
 import type { Pauses, Sink, Source, Step } from './operator';
-import type { Chunk } from './operators/deliver';
+import type { ResultChunk } from './operators/deliver';
 import { createSink, createSource, createStep, type Pipeline, type SinkSpec, type Stage, type Turn } from './stage';
 import { Abandoned, StageControl } from './stage-control';
 import { noStatistics, type Report, type Workspace } from './workspace';
@@ -15,9 +15,9 @@ const TIME_SLICE_MILLISECONDS = 8;
 const now = (): number => 1000 * process.uptime();
 
 /** How one thread's part in a stage ended. */
-export interface Outcome<Result = unknown> {
+export interface StageOutcome<Result = unknown> {
   readonly result?: Result;
-  readonly failure?: Failure & { readonly piece: number };
+  readonly failure?: StageFailure & { readonly piece: number };
   readonly report: Report;
 }
 
@@ -25,8 +25,8 @@ export interface Outcome<Result = unknown> {
 export async function runStage(
   stage: Stage,
   workspace: Workspace,
-  send: (chunk: Chunk) => Promise<void>,
-): Promise<Outcome> {
+  send: (chunk: ResultChunk) => Promise<void>,
+): Promise<StageOutcome> {
   const control = new StageControl(stage.control, workspace.job.counters);
   const progress = { rowsRead: 0, rowsToSkip: 0, rowsLimited: stage.resumeAt?.rowsLimited ?? 0 };
   const turn: Turn = { workspace, control, progress, send };

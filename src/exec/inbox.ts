@@ -1,7 +1,7 @@
-import type { Chunk } from './operators/deliver';
+import type { ResultChunk } from './operators/deliver';
 
 interface Letter {
-  readonly chunk: Chunk;
+  readonly chunk: ResultChunk;
   readonly taken: () => void;
 }
 
@@ -14,7 +14,7 @@ export class Inbox {
 
   constructor(private piece: number) {}
 
-  readonly receive = (chunk: Chunk): Promise<void> =>
+  readonly receive = (chunk: ResultChunk): Promise<void> =>
     new Promise((taken) => {
       if (this.isShut) return taken();
       this.byPiece.set(chunk.piece, [...(this.byPiece.get(chunk.piece) ?? []), { chunk, taken }]);
@@ -28,7 +28,7 @@ export class Inbox {
   }
 
   /** A chunk counts as taken when the next is asked for. */
-  async *chunks(): AsyncGenerator<Chunk> {
+  async *chunks(): AsyncGenerator<ResultChunk> {
     for (;;) {
       const letter = this.byPiece.get(this.piece)?.[0];
       if (letter?.chunk.hasFailed) return this.shut();

@@ -3,7 +3,7 @@ import type { RowEncoding } from '../formats/output/encoding';
 import type { FileSink, PhysicalPlan } from '../planner/physical';
 import type { Block } from '../spill/block-store';
 import type { Batch } from '../vectors/batch';
-import type { Outcome } from './driver';
+import type { StageOutcome } from './driver';
 import type { Execution, ExecutionOptions, FetchPosition, OperatorStatistics, WrittenFile } from './execution';
 import { errorOf } from './failure';
 import { Inbox } from './inbox';
@@ -18,7 +18,7 @@ import type { ChunkReceiver, WorkerPool } from './threads/worker-pool';
 import { CANCELLED, KILOBYTES_READ, type Notice, noStatistics, type Report, type Workspace } from './workspace';
 
 /** What a run needs of its engine. */
-export interface Host {
+export interface ExecutionHost {
   readonly workers: WorkerPool;
   /** Must be matched by `end`. */
   begin(): void;
@@ -49,7 +49,7 @@ export class PlanExecution implements Execution, StageRunner {
     private readonly plan: PhysicalPlan,
     readonly workspace: Workspace,
     private readonly options: ExecutionOptions,
-    private readonly host: Host,
+    private readonly host: ExecutionHost,
   ) {
     this.position = options.resumeAt ?? START;
     this.statistics = new Map(plan.operators.map(({ id }) => [id, noStatistics()]));
@@ -191,7 +191,7 @@ export class PlanExecution implements Execution, StageRunner {
       throw new HiveletError('cancelled', 'the statement was cancelled');
   }
 
-  private throwFirstFailure(outcomes: readonly Outcome[]): void {
+  private throwFirstFailure(outcomes: readonly StageOutcome[]): void {
     const [failure] = outcomes.flatMap((outcome) => outcome.failure ?? []).sort((a, b) => a.piece - b.piece);
     if (failure) throw errorOf(failure);
   }

@@ -25,7 +25,7 @@ import {
 } from './join/map-join';
 import { type BuildSpec, buildSource, type SharedTable } from './join/shared-table';
 import type { Sink, Source, Step } from './operator';
-import { type Chunk, DeliverSink, type DeliverSpec } from './operators/deliver';
+import { DeliverSink, type DeliverSpec, type ResultChunk } from './operators/deliver';
 import { generateStep } from './operators/generate';
 import { filterStep, LimitStep, projectionStep } from './operators/row-steps';
 import { type ScanProgress, ScanSource, type ScanSpec } from './operators/scan';
@@ -106,7 +106,7 @@ export interface Turn {
   readonly control: StageControl;
   readonly progress: ScanProgress & { rowsLimited: number };
   /** Fulfilled once the client has taken the chunk. */
-  send(chunk: Chunk): Promise<void>;
+  send(chunk: ResultChunk): Promise<void>;
 }
 
 export function createSource(spec: SourceSpec, { workspace, control, progress }: Turn): Source {

@@ -1,6 +1,6 @@
 import { HiveletError } from '../errors';
 import { type Charset, charsetNamed } from '../text/charsets';
-import type { Compression } from './compression';
+import type { StreamCompression } from './compression';
 import { documentAsLines } from './json/document';
 import type { InputFile } from './spec';
 
@@ -35,7 +35,7 @@ export function byteOrderMarkLength(head: Uint8Array): number {
   return head[0] === 0xef && head[1] === 0xbb && head[2] === 0xbf ? 3 : 0;
 }
 
-async function* decompressed(source: Bytes, compression: Compression, name: string): Bytes {
+async function* decompressed(source: Bytes, compression: StreamCompression, name: string): Bytes {
   yield* (await import('./compression/unpack')).unpacked(source, compression, name);
 }
 

@@ -1,6 +1,6 @@
 import type { ListedFile } from '../storage';
 import type { DataType, Field } from '../types';
-import type { Compression, WritableCompression } from './compression';
+import type { StreamCompression, WritableCompression } from './compression';
 
 /** How the bytes of one file stand for rows. It is plain data, so a plan can carry it to a worker. */
 export type FormatSpec = TextSpec | ParquetSpec | OrcSpec | AvroSpec | SequenceFileSpec | RcFileSpec;
@@ -164,7 +164,7 @@ export interface InputFile<Spec extends FormatSpec = FormatSpec> extends ListedF
   readonly isPipe?: boolean;
   /** How many rows it has, if it says so itself. */
   readonly rows?: number;
-  readonly compression?: Compression;
+  readonly compression?: StreamCompression;
   /** The name of a character set, if the text is not UTF-8. */
   readonly encoding?: string;
   /** The text is a JSON array or indented JSON, which is rewritten as JSON Lines on its way in. */

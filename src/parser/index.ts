@@ -9,7 +9,7 @@ import { parseShellCommand } from './shell-commands';
 import { tokenize } from './text/tokenizer';
 import type { Token } from './text/tokens';
 
-export { endsStatement, type ScriptStatement, splitScript } from './script';
+export { endsStatement, type StatementText, splitScript } from './script';
 export { KEYWORDS, quoteIdentifier } from './text/keywords';
 
 // A run that only queries is spared setting up the larger grammar.

@@ -1,7 +1,7 @@
 import { startsShellCommand } from './shell-commands';
 import { endOfComment, endOfQuoted, isQuote, skipSpaceAndComments, UNCLOSED } from './text/scan';
 
-export interface ScriptStatement {
+export interface StatementText {
   /** A slice of the script, from the statement's first token up to its semicolon. */
   readonly text: string;
   readonly offset: number;
@@ -10,8 +10,8 @@ export interface ScriptStatement {
 }
 
 /** Never fails: a quote that is not closed takes the rest of the script, and parsing that statement reports it. */
-export function splitScript(script: string): ScriptStatement[] {
-  const statements: ScriptStatement[] = [];
+export function splitScript(script: string): StatementText[] {
+  const statements: StatementText[] = [];
   let line = 1;
   let counted = 0;
   for (const [offset, end] of statementRanges(script)) {

@@ -3,7 +3,7 @@
 import { type QueryContext, setting } from '../settings';
 import { outlineOf } from './explain';
 import { isFetchTask } from './fetch-task';
-import { lower } from './lower/lower';
+import { lowerPlan } from './lower/lower';
 import type { PhysicalPlan } from './physical';
 import type { LogicalPlan } from './plan';
 import { rules } from './rules';
@@ -15,7 +15,7 @@ export function planStatement(bound: LogicalPlan, context: QueryContext): Physic
   const chosen = rules.filter(({ isRequired }) => isRequired || setting(context, 'hivelet.optimize'));
   if (setting(context, 'hivelet.explain.rules')) return { mode, ...traceRules(bound, chosen, context) };
   const optimised = chosen.reduce((plan, { rewrite }) => rewrite(plan, context), bound);
-  return { mode, operators: lower(optimised, context) };
+  return { mode, operators: lowerPlan(optimised, context) };
 }
 
 /** A rule may rebuild a plan to no effect, so it counts as a change only if the operators would differ. */
@@ -25,12 +25,12 @@ function traceRules(
   context: QueryContext,
 ): Omit<PhysicalPlan, 'mode'> {
   let plan = bound;
-  let operators = lower(plan, context);
+  let operators = lowerPlan(plan, context);
   const changedBy: string[] = [];
   for (const { name, rewrite } of chosen) {
     const before = outlineOf(operators);
     plan = rewrite(plan, context);
-    operators = lower(plan, context);
+    operators = lowerPlan(plan, context);
     if (outlineOf(operators) !== before) changedBy.push(name);
   }
   return { operators, rules: changedBy };

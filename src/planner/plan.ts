@@ -57,7 +57,7 @@ export type Plan =
   | Limit
   | Window
   | Generate
-  | Script;
+  | Transform;
 
 /** A column and what it holds. A column that only passes through is assigned to itself. */
 export interface Assignment {
@@ -225,7 +225,7 @@ export interface Generate {
 }
 
 /** TRANSFORM: `args` are written to a child process, and `columns` are read from it. */
-export interface Script {
+export interface Transform {
   readonly kind: 'script';
   readonly input: Plan;
   readonly command: string;

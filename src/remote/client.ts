@@ -5,7 +5,7 @@ import { type Cursor, openCursor } from '../session/connection';
 import type { Field } from '../types';
 import { Batch } from '../vectors/batch';
 import { vectorOf } from '../vectors/builder';
-import { decodeColumn, fieldOf } from '../wire/columns';
+import { decodeColumn, fieldOfColumn } from '../wire/columns';
 import type { Call, Configuration, Failure, InSession, OnOperation, Request, Response } from '../wire/tcli';
 import { ORIENTATION, PROTOCOL, STATE, STATUS, toInt64 } from '../wire/tcli';
 import { ask, WireError } from '../wire/thrift';
@@ -80,7 +80,7 @@ export class Client {
   }
 
   private async fieldsOf(operation: OnOperation): Promise<Field[]> {
-    return (await this.call('GetResultSetMetadata', operation)).schema?.columns.map(fieldOf) ?? [];
+    return (await this.call('GetResultSetMetadata', operation)).schema?.columns.map(fieldOfColumn) ?? [];
   }
 
   private async finished(operation: OnOperation, signal?: AbortSignal): Promise<Response<'GetOperationStatus'>> {

@@ -3,7 +3,7 @@ import { Channel, SASL } from '../wire/channel';
 import { PROTOCOL, STATUS } from '../wire/tcli';
 import { answer, WireError } from '../wire/thrift';
 import type { Caller } from './client-session';
-import { failureOf } from './failures';
+import { clientFailureOf } from './failures';
 import { type Gate, refusalText } from './gate';
 import { IdleTimer } from './handles';
 import type { Service } from './service';
@@ -42,7 +42,7 @@ export async function serveBinary(socket: Socket, usesSasl: boolean, reception: 
       await channel.write(await idle.during(service.call.bind(service, message, caller)));
     }
   } catch (error) {
-    if (!(error instanceof WireError)) failureOf(error);
+    if (!(error instanceof WireError)) clientFailureOf(error);
   } finally {
     // Calls that were read ahead may have opened a session since the socket closed.
     if (caller) service.drop(caller);

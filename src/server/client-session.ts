@@ -7,7 +7,7 @@ import type { CallOptions } from './engine-process';
 import { InvalidHandle } from './failures';
 import { IdleTimer, keyOf, newHandle } from './handles';
 import { OpenResult, type ResultLimits } from './open-result';
-import { Operation, type Outcome, timedOut } from './operation';
+import { Operation, type OperationOutcome, timedOut } from './operation';
 import type { EnginePool } from './pool';
 
 /** Who sent a call. */
@@ -120,7 +120,7 @@ export class ClientSession {
   }
 
   /** A statement that is cancelled while it waits for an earlier one ends at once, and does nothing when its turn comes. */
-  private startInTurn(work: Work, options: CallOptions): Promise<Outcome> {
+  private startInTurn(work: Work, options: CallOptions): Promise<OperationOutcome> {
     return new Promise((resolve, reject) => {
       const giveUp = (): void => reject(cancellation());
       options.signal?.addEventListener('abort', giveUp);
@@ -131,7 +131,7 @@ export class ClientSession {
     });
   }
 
-  private async start(work: Work, options: CallOptions): Promise<Outcome> {
+  private async start(work: Work, options: CallOptions): Promise<OperationOutcome> {
     const isBrief = work.kind === 'metadata';
     const lease = await this.pool.lease({ account: this.owner.account, isBrief, signal: options.signal });
     let result: OpenResult | undefined;

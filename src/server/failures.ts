@@ -30,7 +30,7 @@ export function log(message: string): void {
 }
 
 /** What a client is told. The trace of a bug goes to the operator alone. */
-export function failureOf(thrown: unknown): Failure & { readonly errorMessage: string } {
+export function clientFailureOf(thrown: unknown): Failure & { readonly errorMessage: string } {
   const error = explainSystemError(thrown, 'run the statement');
   if (!(error instanceof HiveletError)) {
     log(`internal error: ${error instanceof Error ? error.stack : error}`);

@@ -3,7 +3,7 @@ import { type Channel, SASL } from '../wire/channel';
 import { NO_SECURITY_LAYER, type Principals, SecurityContext } from '../wire/gssapi';
 import { acceptToken } from '../wire/spnego';
 import { WireError } from '../wire/thrift';
-import { failureOf, log } from './failures';
+import { clientFailureOf, log } from './failures';
 import type { PasswordFile } from './passwords';
 import type { Service } from './service';
 
@@ -67,7 +67,7 @@ export class Gate {
 
 /** Logs a failed login, and gives what the client may know of it. */
 export function refusalText(error: unknown, address: string | undefined): string {
-  const errorMessage = error instanceof HiveletError ? error.message : failureOf(error).errorMessage;
+  const errorMessage = error instanceof HiveletError ? error.message : clientFailureOf(error).errorMessage;
   log(`refused ${address}: ${errorMessage}`);
   return error instanceof HiveletError && error.kind !== 'io' && error.kind !== 'data'
     ? errorMessage

@@ -2,7 +2,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { buffer } from 'node:stream/consumers';
 import { WireError } from '../wire/thrift';
 import type { Reception } from './binary';
-import { failureOf } from './failures';
+import { clientFailureOf } from './failures';
 import { refusalText } from './gate';
 
 /** An HTTP server that does not listen: it is handed sockets. Each POST, to any path, is one call. */
@@ -10,7 +10,7 @@ export function httpTransport(reception: Reception): Server {
   const server = createServer({ maxHeaderSize: 2 ** 17 }, (request, response) => {
     respond(request, response, reception).catch((error) => {
       if (error instanceof WireError) return reject(response, 400, error.message);
-      if (!request.errored) failureOf(error);
+      if (!request.errored) clientFailureOf(error);
       request.socket.destroy();
     });
   });

@@ -5,7 +5,7 @@ import type { Fetched } from '../wire/thrift';
 import { Turns } from '../wire/turns';
 import type { Started } from './engine/messages';
 import type { CallOptions } from './engine-process';
-import { failureOf } from './failures';
+import { clientFailureOf } from './failures';
 import type { OpenResult } from './open-result';
 
 /** However many rows a client asks for, a fetch ends at about this size. */
@@ -15,7 +15,7 @@ const FETCH_BYTES = 4 * 2 ** 20;
 const LONG_POLL_MS = 500;
 
 /** A statement that has got as far as its first rows. One that gives none has no `result`. */
-export interface Outcome extends Started {
+export interface OperationOutcome extends Started {
   readonly result?: OpenResult;
 }
 
@@ -25,13 +25,13 @@ export class Operation {
   private readonly turns = new Turns();
   private readonly notices: string[] = [];
   private readonly settled: Promise<void>;
-  private outcome: Outcome | undefined;
+  private outcome: OperationOutcome | undefined;
   /** Once set, it answers every fetch: a result that broke off must never look complete. */
   private failure: { readonly error: unknown } | undefined;
   private fetched = 0;
   private exhausted = false;
 
-  constructor(start: (options: CallOptions) => Promise<Outcome>, timeoutMs = 0) {
+  constructor(start: (options: CallOptions) => Promise<OperationOutcome>, timeoutMs = 0) {
     const timer = timeoutMs > 0 ? setTimeout(() => this.stop(timedOut(timeoutMs)), timeoutMs) : undefined;
     this.settled = this.turns.take(async () => {
       try {
@@ -46,7 +46,7 @@ export class Operation {
   }
 
   /** Waits for the statement's first rows, or throws what it failed with. */
-  async ready(): Promise<Outcome> {
+  async ready(): Promise<OperationOutcome> {
     await this.settled;
     if (this.failure || !this.outcome) throw this.failure?.error;
     return this.outcome;
@@ -61,7 +61,7 @@ export class Operation {
     if (this.failure) {
       const { error } = this.failure;
       const cancelled = error instanceof HiveletError && error.kind === 'cancelled';
-      return { operationState: cancelled ? STATE.cancelled : STATE.error, ...failureOf(error) };
+      return { operationState: cancelled ? STATE.cancelled : STATE.error, ...clientFailureOf(error) };
     }
     const { written, result } = this.outcome ?? {};
     const numModifiedRows = written === undefined ? undefined : toInt64(written);
@@ -98,7 +98,7 @@ export class Operation {
     const isDone = this.outcome && !this.outcome.result;
     if (!isDone) this.failure ??= { error };
     this.aborter.abort();
-    await this.turns.take(() => this.outcome?.result?.close()).catch(failureOf);
+    await this.turns.take(() => this.outcome?.result?.close()).catch(clientFailureOf);
   }
 
   private async nextPages(result: OpenResult | undefined, maxRows: number): Promise<Page[]> {

@@ -6,7 +6,7 @@ import { findAccount } from './accounts';
 import { type Caller, ClientSession, type SessionLimits } from './client-session';
 import type { Account, Work } from './engine/messages';
 import { LISTINGS } from './engine/metadata';
-import { failureOf, InvalidHandle, log } from './failures';
+import { clientFailureOf, InvalidHandle, log } from './failures';
 import { keyOf, newHandle } from './handles';
 import { infoValue } from './info';
 import type { Operation } from './operation';
@@ -166,7 +166,9 @@ export class Service {
     const client = this.sessions.get(key);
     if (!client) return {};
     this.sessions.delete(key);
-    const closed = client.close().catch((error) => log(`while closing a session: ${failureOf(error).errorMessage}`));
+    const closed = client
+      .close()
+      .catch((error) => log(`while closing a session: ${clientFailureOf(error).errorMessage}`));
     this.closing.add(closed);
     await closed;
     this.closing.delete(closed);
@@ -236,7 +238,7 @@ async function withStatus(respond: () => Promise<object>): Promise<object> {
     return { ...(await respond()), status: { statusCode: STATUS.success } };
   } catch (error) {
     const statusCode = error instanceof InvalidHandle ? STATUS.invalidHandle : STATUS.error;
-    return { ...REQUIRED_FIELDS, status: { statusCode, ...failureOf(error) } };
+    return { ...REQUIRED_FIELDS, status: { statusCode, ...clientFailureOf(error) } };
   }
 }
 

@@ -1,6 +1,6 @@
 import type { RowEncoding } from '../formats/output';
 import type { PlanDescription } from '../planner/explain';
-import type { Statement } from '../planner/lineage/flow';
+import type { TracedStatement } from '../planner/lineage/flow';
 import type { Effect } from '../planner/lineage/model';
 import type { Field } from '../types';
 import type { Batch } from '../vectors/batch';
@@ -30,7 +30,7 @@ export interface RunOptions {
   readonly explain?: 'plan' | 'analyze';
   readonly onNotice?: (message: string) => void;
   /** Told of each statement that has written, renamed or dropped a table, or would have in a dry run. */
-  readonly onEffect?: (statement: Statement, effect: Effect) => void;
+  readonly onEffect?: (statement: TracedStatement, effect: Effect) => void;
   /** Hands over a way to ask how many bytes of its input the statement has read. */
   readonly onStart?: (progress: () => Progress) => void;
 }
@@ -40,7 +40,7 @@ export interface Progress {
   readonly total: number;
 }
 
-export type Result = Done | Rows | EncodedRows | Text | Explanation;
+export type Result = Done | ResultRows | EncodedRows | Text | Explanation;
 
 export interface Done {
   readonly kind: 'done';
@@ -58,7 +58,7 @@ interface Table {
   readonly hiveHeader?: readonly string[];
 }
 
-export interface Rows extends Table {
+export interface ResultRows extends Table {
   readonly kind: 'rows';
   /** Each batch is valid until the next is asked for. */
   readonly cursor: Cursor<Batch>;

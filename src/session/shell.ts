@@ -6,7 +6,7 @@ import type { ShellCommand, Show, Statement } from '../parser/ast';
 import { localFileSystem } from '../storage';
 import { type Directive, openCursor, type Result } from './connection';
 import { readScript, type Script } from './script';
-import { defaultOf, type Variables } from './variables';
+import { defaultSettingOf, type Variables } from './variables';
 
 type Command = Exclude<ShellCommand, { kind: 'dfs' }> | Extract<Show, { kind: 'showConf' }>;
 
@@ -50,7 +50,7 @@ export async function runShellCommand(command: Command, context: ShellContext): 
     case 'showSettings':
       return textResult('set', variables.show(command.key).values());
     case 'showConf':
-      return textResult('default', [defaultOf(command.key)].values());
+      return textResult('default', [defaultSettingOf(command.key)].values());
     case 'reset':
       variables.reset(command.keys);
       return DONE;

@@ -19,7 +19,7 @@ export interface Substitution {
   writtenSpan(span: Span): Span;
 }
 
-export function substitute(written: string, lookUp: (name: string) => string | undefined): Substitution {
+export function substituteVariables(written: string, lookUp: (name: string) => string | undefined): Substitution {
   const passes: Edit[][] = [];
   const writtenSpan = (span: Span): Span => passes.reduceRight(undo, span);
   for (let text = written; ; ) {

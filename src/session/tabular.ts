@@ -1,10 +1,10 @@
 import { STRING } from '../types';
 import { Batch } from '../vectors/batch';
-import { openCursor, type Result, type Rows } from './connection';
+import { openCursor, type Result, type ResultRows } from './connection';
 import { planJson, planTree } from './plan-text';
 
 /** A result as a table, for a client that knows nothing else and so asked for no encoding. */
-export async function asRows(result: Result): Promise<Rows> {
+export async function asRows(result: Result): Promise<ResultRows> {
   switch (result.kind) {
     case 'rows':
       return result;
@@ -19,7 +19,7 @@ export async function asRows(result: Result): Promise<Rows> {
   }
 }
 
-async function linesAsRows(name: string, lines: AsyncIterable<string> | Iterable<string>): Promise<Rows> {
+async function linesAsRows(name: string, lines: AsyncIterable<string> | Iterable<string>): Promise<ResultRows> {
   const rows: string[][] = [];
   for await (const line of lines) rows.push([line]);
   const cursor = await openCursor([Batch.fromRows([STRING], rows)].values());

@@ -1,7 +1,7 @@
 import { type Row, rowConverter } from '../casts/cells';
 import { HiveletError } from '../errors';
 import { type Field, typeName } from '../types';
-import type { Rows as Batches } from './connection';
+import type { ResultRows } from './connection';
 
 export interface Column {
   readonly name: string;
@@ -25,7 +25,7 @@ export class TypedRows implements Rows {
   private state: 'unread' | 'reading' | 'closed' = 'unread';
 
   constructor(
-    private readonly batches: Batches,
+    private readonly batches: ResultRows,
     private readonly onClose: () => void,
     readonly written?: number,
   ) {

@@ -2,7 +2,7 @@ import { tmpdir } from 'node:os';
 import { didYouMean, HiveletError } from '../errors';
 import { namesOfSetting, SETTINGS, setting } from '../settings';
 import { checkSupported } from '../settings/unsupported';
-import { type Substitution, substitute } from './substitution';
+import { type Substitution, substituteVariables } from './substitution';
 
 type Namespace = 'hiveconf' | 'hivevar' | 'system' | 'env';
 
@@ -62,7 +62,9 @@ export class Variables {
 
   substitute(text: string): Substitution {
     const enabled = setting(this, 'hive.variable.substitute');
-    const substitution = substitute(text, (key) => (enabled ? this.lookUp(...qualify(key, 'hivevar')) : undefined));
+    const substitution = substituteVariables(text, (key) =>
+      enabled ? this.lookUp(...qualify(key, 'hivevar')) : undefined,
+    );
     return enabled ? substitution : { ...substitution, unset: [] };
   }
 
@@ -152,7 +154,7 @@ function isEngineSetting(name: string): boolean {
 }
 
 /** What SHOW CONF prints. */
-export function defaultOf(name: string): string {
+export function defaultSettingOf(name: string): string {
   if (isKnown(name)) return `${SETTINGS[name]}`;
   const hint = didYouMean(name, Object.keys(SETTINGS));
   throw new HiveletError('semantic', `${name} is not one of the settings that hivelet uses`, { hint });

@@ -2,12 +2,12 @@
 // which ISO-8859-1 and US-ASCII are both windows-1252. Here each of those names means the set that it names.
 
 /** Takes a text's chunks in turn, and then nothing for its end. It throws at bytes that are not in the set. */
-export type Decoder = (chunk?: Uint8Array) => string;
+export type CharsetDecoder = (chunk?: Uint8Array) => string;
 
 export interface Charset {
   /** One name for all of its aliases. */
   readonly name: string;
-  newDecoder(): Decoder;
+  newDecoder(): CharsetDecoder;
 }
 
 /** A set that the web conflates with a Windows code page, and from which it differs in some of the upper bytes. */
@@ -66,13 +66,13 @@ function webLabel(label: string): string {
     .replace(/^ms(?=125\d$)/i, 'cp');
 }
 
-function platformDecoder(encoding: string): Decoder {
+function platformDecoder(encoding: string): CharsetDecoder {
   const decoder = new TextDecoder(encoding, { fatal: true });
   // Unless it streams, Node 20 reads windows-1252 as Latin-1.
   return (chunk) => decoder.decode(chunk, { stream: chunk !== undefined });
 }
 
-function variantDecoder({ name, codePage, hasControls, lacks }: CodePageVariant): Decoder {
+function variantDecoder({ name, codePage, hasControls, lacks }: CodePageVariant): CharsetDecoder {
   const decode = platformDecoder(codePage);
   return (chunk = new Uint8Array()) => {
     const latin1 = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString('latin1');
@@ -83,8 +83,8 @@ function variantDecoder({ name, codePage, hasControls, lacks }: CodePageVariant)
 }
 
 /** The byte order mark says which end comes first. Without one it is the little end, as on Windows. */
-function markedUtf16Decoder(): Decoder {
-  let decode: Decoder | undefined;
+function markedUtf16Decoder(): CharsetDecoder {
+  let decode: CharsetDecoder | undefined;
   return (chunk) => {
     decode ??= platformDecoder(chunk?.[0] === 0xfe ? 'utf-16be' : 'utf-16le');
     return decode(chunk);

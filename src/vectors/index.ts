@@ -14,6 +14,6 @@ export type Vector = FixedVector | TextVector | ListVector | MapVector | StructV
 export { ConstantVector, DictionaryVector, type EncodedVector } from './encoded';
 export { allocateFixed, FixedVector, Float64Vector, Int32Vector, Int64Vector, Int128Vector } from './fixed';
 export { gatherFlags, gatherInt32s } from './gather';
-export { isFixedWidth, type Layout, layoutOf, type NullMask } from './layout';
+export { isFixedWidth, layoutOf, type NullMask, type VectorLayout } from './layout';
 export { ListVector, MapVector, SpanVector, StructVector } from './nested';
 export { TextVector } from './text';

@@ -1,12 +1,12 @@
 import type { DataType } from '../types';
 
 /** How a type's values lie in a vector. */
-export type Layout = 'int32' | 'int64' | 'int128' | 'float64' | 'text' | 'list' | 'map' | 'struct';
+export type VectorLayout = 'int32' | 'int64' | 'int128' | 'float64' | 'text' | 'list' | 'map' | 'struct';
 
 /** Every integer of this many digits fits 64 bits. */
 const INT64_DIGITS = 18;
 
-const layouts: Record<Exclude<DataType['kind'], 'decimal'>, Layout> = {
+const layouts: Record<Exclude<DataType['kind'], 'decimal'>, VectorLayout> = {
   void: 'int32',
   boolean: 'int32',
   tinyint: 'int32',
@@ -28,7 +28,7 @@ const layouts: Record<Exclude<DataType['kind'], 'decimal'>, Layout> = {
   struct: 'struct',
 };
 
-export function layoutOf(type: DataType): Layout {
+export function layoutOf(type: DataType): VectorLayout {
   if (type.kind === 'decimal') return type.precision <= INT64_DIGITS ? 'int64' : 'int128';
   return layouts[type.kind];
 }

@@ -51,7 +51,7 @@ function qualifiersOf(type: DataType): Qualifiers | undefined {
 }
 
 /** A column that is not described in full stays text: servers never say what an array, a map or a struct holds. */
-export function fieldOf({ columnName: name, typeDesc }: ColumnDescription): Field {
+export function fieldOfColumn({ columnName: name, typeDesc }: ColumnDescription): Field {
   const entry = typeDesc.types[0]?.primitiveEntry;
   const kinds = Object.keys(WIRE_TYPES) as DataType['kind'][];
   const kind = kinds.find((each) => WIRE_TYPES[each].id === entry?.type) ?? 'string';

@@ -12,7 +12,7 @@ import {
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { layoutOf } from '../../src/catalog';
+import { partitionLayoutOf } from '../../src/catalog';
 import { catalogIn, filesUnder, hivelet, linesOf, scratchFolder, sessionIn } from './support';
 
 test('nothing is created until the first write', async () => {
@@ -194,7 +194,7 @@ test('a table takes 50,000 partitions', async () => {
   // They are declared without folders, which a slow disk would take minutes to make.
   const catalog = catalogIn(cwd);
   const table = catalog.get({ database: 'default', name: 't' });
-  const layout = layoutOf(table);
+  const layout = partitionLayoutOf(table);
   const partitions = Array.from({ length: 50_000 }, (_, k) => ({ values: [String(k)], layout }));
   catalog.change((transaction) => transaction.put({ ...table, partitions }));
   await session.run(

@@ -4,7 +4,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { Host } from '../../src/session/host';
 import { runScript } from '../../src/session/run-script';
 import { Session } from '../../src/session/session';
-import { substitute } from '../../src/session/substitution';
+import { substituteVariables } from '../../src/session/substitution';
 import { asRows } from '../../src/session/tabular';
 
 const host = await Host.open({});
@@ -58,7 +58,7 @@ test('a place in substituted text leads back to where it was written', () => {
     .array(fc.constantFrom('${empty}', '${long}', '${nested}', '${unset}', ' ', 'x'))
     .map((p) => p.join(''));
   const property = fc.property(pieces, pieces, (before, after) => {
-    const { text, writtenSpan } = substitute(`${before}@${after}`, (name) => values.get(name));
+    const { text, writtenSpan } = substituteVariables(`${before}@${after}`, (name) => values.get(name));
     const start = text.indexOf('@');
     expect(writtenSpan({ start, end: start + 1 })).toEqual({ start: before.length, end: before.length + 1 });
   });

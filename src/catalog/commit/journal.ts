@@ -1,7 +1,7 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { contains, exists, unlessMissing } from '../../storage/paths';
-import { decodeVersioned, encodeVersioned, type Json } from '../records';
+import { decodeVersioned, encodeVersioned, type RecordJson } from '../records';
 
 /** A rename. Without `from`, it makes the folder `to`. */
 export interface Move {
@@ -27,8 +27,8 @@ export function encodeJournal({ moves, records }: Journal, root: string): string
 }
 
 export function decodeJournal(text: string, path: string, root: string): Journal {
-  const full = (json: Json): string => resolve(root, json.text());
-  const decode = (json: Json): Move => ({ from: json.at('from').optional(full), to: full(json.at('to')) });
+  const full = (json: RecordJson): string => resolve(root, json.text());
+  const decode = (json: RecordJson): Move => ({ from: json.at('from').optional(full), to: full(json.at('to')) });
   return decodeVersioned(text, path, (json) => ({
     moves: json.at('moves').list(decode),
     records: json.at('records').list(decode),

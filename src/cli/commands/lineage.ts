@@ -1,12 +1,12 @@
 import { HiveletError } from '../../errors';
-import { Flow } from '../../planner/lineage/flow';
+import { DataFlow } from '../../planner/lineage/flow';
 import { lineageRecord } from '../../planner/lineage/record';
 import { runScript, runScripts } from '../../session/run-script';
 import type { Script } from '../../session/script';
 import { lineageGraph } from '../lineage/graph';
 import { runEvents } from '../lineage/open-lineage';
 import { lineageTree } from '../lineage/tree';
-import { columnView, statementsIn, type View, wholeView } from '../lineage/view';
+import { columnView, type LineageView, statementsIn, wholeView } from '../lineage/view';
 import { reportNotice } from '../messages';
 import type { SessionFlags } from '../options';
 import { printLines, STDOUT } from '../output';
@@ -35,7 +35,7 @@ export async function lineage(sql: string | undefined, flags: LineageFlags): Pro
   if (given || files.length === 0) scripts.push(given ?? (await pipedScript()));
 
   const connection = await connect(flags, { dry: 'catalog', readsRows: !piped });
-  const flow = new Flow();
+  const flow = new DataFlow();
   await runScripts(connection, (flags.init ?? []).map(scriptFile), { onNotice: reportNotice });
   // Each script is traced to its own end or QUIT, as it would be run.
   for (const script of scripts) {
@@ -49,7 +49,7 @@ export async function lineage(sql: string | undefined, flags: LineageFlags): Pro
   await printLines(await render(view, flags));
 }
 
-async function render(view: View, { format = 'tree', namespace = 'hivelet' }: LineageFlags): Promise<string[]> {
+async function render(view: LineageView, { format = 'tree', namespace = 'hivelet' }: LineageFlags): Promise<string[]> {
   switch (format) {
     case 'tree':
       return lineageTree(view, await paletteFor(STDOUT));

@@ -1,6 +1,6 @@
 import type { Dataset, FlowColumn, Linked } from '../../planner/lineage/flow';
-import type { Arrow, Box, End, Graph, Row, Stroke, Tone } from '../pictures/graph';
-import { titleOf, type View } from './view';
+import type { Arrow, Box, BoxRow, End, Graph, Stroke, Tone } from '../pictures/graph';
+import { type LineageView, titleOf } from './view';
 
 const TONES_BY_KIND: Readonly<Record<Dataset['kind'], Tone>> = {
   table: 'green',
@@ -15,7 +15,7 @@ interface Contents {
 }
 
 /** A box for each table, with a row for each column and predicate, and an arrow to that row from each of its sources. */
-export function lineageGraph(view: View): Graph {
+export function lineageGraph(view: LineageView): Graph {
   const ids = new Map<object, string>();
   const boxes = new Map<Dataset, Contents>();
   const arrows = new Map<string, Arrow>();
@@ -60,7 +60,7 @@ export function lineageGraph(view: View): Graph {
     }
   }
 
-  const columnRow = (column: FlowColumn): Row => ({
+  const columnRow = (column: FlowColumn): BoxRow => ({
     id: idOf(column),
     name: column.name,
     code: [...new Set(column.derivations.filter(isComputed).map((how) => how.expression))].join('; '),

@@ -1,5 +1,5 @@
 import { packageVersion } from '../../assets';
-import type { Statement } from '../../planner/lineage/flow';
+import type { TracedStatement } from '../../planner/lineage/flow';
 import type { ColumnLineage, Formula, OutputLineage } from '../../planner/lineage/model';
 
 const SPEC = 'https://openlineage.io/spec';
@@ -7,7 +7,7 @@ const PRODUCER = `urn:hivelet:${packageVersion()}`;
 
 /** The two events of one statement's run, which the specification asks for: its start and its end. */
 export function runEvents(
-  { file, line, sql }: Statement,
+  { file, line, sql }: TracedStatement,
   outputs: readonly OutputLineage[],
   namespace: string,
 ): object[] {

@@ -1,8 +1,8 @@
 import { printable } from '../../errors/wording';
-import { type FlowColumn, feedersOf, type Linked, type Write } from '../../planner/lineage/flow';
+import { type FlowColumn, feedersOf, type Linked, type TracedWrite } from '../../planner/lineage/flow';
 import type { ColumnLineage } from '../../planner/lineage/model';
 import type { Palette } from '../palette';
-import { titleOf, type View } from './view';
+import { type LineageView, titleOf } from './view';
 
 interface Branch {
   readonly text: string;
@@ -13,7 +13,7 @@ interface Branch {
 const MAX_DEPTH = 200;
 
 /** A tree for each write; or, for a chosen column, one that leads both ways from it. */
-export function lineageTree(view: View, palette: Palette): string[] {
+export function lineageTree(view: LineageView, palette: Palette): string[] {
   const trees = new Trees(view, palette);
   const roots =
     view.chosen.length > 0
@@ -41,11 +41,11 @@ class Trees {
   private depth = 0;
 
   constructor(
-    private readonly view: View,
+    private readonly view: LineageView,
     private readonly palette: Palette,
   ) {}
 
-  ofWrite(write: Write): Branch {
+  ofWrite(write: TracedWrite): Branch {
     const { bold, cyan, yellow, dim } = this.palette;
     const { kind, partitions } = write.output;
     const partition = [...partitions[0]].map(([name, value]) => (value === null ? name : `${name}=${value}`));
@@ -125,6 +125,6 @@ class Trees {
   }
 }
 
-function placeOf({ statement }: Write): string {
+function placeOf({ statement }: TracedWrite): string {
   return `${statement.file}:${statement.line}`;
 }

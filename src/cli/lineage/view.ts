@@ -1,29 +1,29 @@
 import { didYouMean, HiveletError } from '../../errors';
 import {
+  type DataFlow,
   type Dataset,
-  type Flow,
   type FlowColumn,
   feedersOf,
   reachedFrom,
-  type Statement,
-  type Write,
+  type TracedStatement,
+  type TracedWrite,
 } from '../../planner/lineage/flow';
 import type { OutputLineage } from '../../planner/lineage/model';
 
 /** The part of a flow that is to be shown. */
-export interface View {
-  readonly writes: readonly Write[];
+export interface LineageView {
+  readonly writes: readonly TracedWrite[];
   /** What `--column` names: one column for each life of its table. */
   readonly chosen: readonly FlowColumn[];
   shows(column: FlowColumn): boolean;
 }
 
-export function wholeView({ writes }: Flow): View {
+export function wholeView({ writes }: DataFlow): LineageView {
   return { writes, chosen: [], shows: () => true };
 }
 
 /** What feeds a column, what it feeds, and the predicates by which it chooses rows. */
-export function columnView(flow: Flow, name: string, database: string): View {
+export function columnView(flow: DataFlow, name: string, database: string): LineageView {
   const chosen = columnsNamed(flow, name, database);
 
   const affected = reachedFrom(chosen, (column) => column.feeds);
@@ -40,7 +40,7 @@ export function columnView(flow: Flow, name: string, database: string): View {
   };
 }
 
-function columnsNamed({ datasets }: Flow, name: string, database: string): FlowColumn[] {
+function columnsNamed({ datasets }: DataFlow, name: string, database: string): FlowColumn[] {
   const columns = datasets.flatMap((dataset) => [...dataset.columns.values()]);
   const fullName = (column: FlowColumn): string => `${column.dataset.name}.${column.name}`;
   for (const wanted of [name, `${database}.${name}`]) {
@@ -54,8 +54,8 @@ function columnsNamed({ datasets }: Flow, name: string, database: string): FlowC
 }
 
 /** The view's lineage, statement by statement. */
-export function statementsIn({ writes }: View): [Statement, OutputLineage[]][] {
-  const statements = new Map<Statement, OutputLineage[]>();
+export function statementsIn({ writes }: LineageView): [TracedStatement, OutputLineage[]][] {
+  const statements = new Map<TracedStatement, OutputLineage[]>();
   for (const { statement, output, columns, predicates } of writes) {
     const shown = { ...output, columns: [...columns.values()], predicates };
     statements.set(statement, [...(statements.get(statement) ?? []), shown]);

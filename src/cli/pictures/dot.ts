@@ -1,12 +1,12 @@
 import {
   type Arrow,
   type Box,
+  type BoxRow,
   type End,
   type Graph,
   HIGHLIGHT,
   INK,
   linesOf,
-  type Row,
   type Stroke,
   TONES,
 } from './graph';
@@ -55,7 +55,7 @@ function tableOf({ title, subtitle, tone, rows }: Box): string {
   return `<table ${frame}>${heading}${rows.map(rowOf).join('')}</table>`;
 }
 
-function rowOf({ id, name, code, highlighted }: Row): string {
+function rowOf({ id, name, code, highlighted }: BoxRow): string {
   return cell(id, highlighted ? HIGHLIGHT : undefined, [styled('', name, ''), small(MONO, code)]);
 }
 

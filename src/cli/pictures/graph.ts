@@ -12,10 +12,10 @@ export interface Box {
   readonly title: string;
   readonly subtitle?: string;
   readonly tone: Tone;
-  readonly rows: readonly Row[];
+  readonly rows: readonly BoxRow[];
 }
 
-export interface Row {
+export interface BoxRow {
   /** Arrows can only end at a row that has one. */
   readonly id?: string;
   readonly name?: string;

@@ -6,14 +6,14 @@ const MARK = '-->';
 const COMMENT = /\/\*[\s\S]*?\*\/|(?:\r?\n)?[ \t]*--(?:> ?(.*)|.*)/g;
 
 /** A statement of a test file, with the lines that the comments under it expect. */
-export interface Step {
+export interface TestStep {
   readonly statement: ScriptStatement;
   readonly expected: readonly string[];
   /** All that lies between it and the next statement. */
   readonly gap: string;
 }
 
-export function stepsOf(script: Script): Step[] {
+export function stepsOf(script: Script): TestStep[] {
   return statementsOf(script).map((written, index, all) => {
     const unended = index === all.length - 1 && script.text.slice(written.offset + written.text.length).trim() === '';
     const statement = unended ? { ...written, text: withoutTrailingMarks(written.text) } : written;
@@ -24,7 +24,11 @@ export function stepsOf(script: Script): Step[] {
 }
 
 /** The file's text, with other lines expected of some steps. All else stays as it is. */
-export function rewritten(script: Script, steps: readonly Step[], lines: ReadonlyMap<Step, readonly string[]>): string {
+export function rewritten(
+  script: Script,
+  steps: readonly TestStep[],
+  lines: ReadonlyMap<TestStep, readonly string[]>,
+): string {
   const newline = script.text.includes('\r\n') ? '\r\n' : '\n';
   const pieces = steps.map((step, index) => {
     const changed = lines.get(step);

@@ -11,7 +11,7 @@ import type { Script } from '../../session/script';
 import { Session, type SessionOptions } from '../../session/session';
 import { asRows } from '../../session/tabular';
 import { localFileSystem } from '../../storage';
-import { rewritten, type Step, stepsOf } from './expectations';
+import { rewritten, stepsOf, type TestStep } from './expectations';
 
 const ERROR_PREFIX = 'error:';
 const DEFAULT_NOW = '2024-01-01 00:00:00';
@@ -28,7 +28,7 @@ export interface TestOptions extends SessionOptions {
 
 /** A statement that did not give what was expected. */
 export interface Mismatch {
-  readonly step: Step;
+  readonly step: TestStep;
   readonly actual: readonly string[];
   readonly ordered: boolean;
   readonly error?: HiveletError;
@@ -36,7 +36,7 @@ export interface Mismatch {
 
 export interface TestResult {
   readonly script: Script;
-  readonly steps: readonly Step[];
+  readonly steps: readonly TestStep[];
   readonly mismatches: readonly Mismatch[];
   readonly milliseconds: number;
 }
@@ -94,7 +94,7 @@ async function inSandbox(
   }
 }
 
-async function outcomeOf(connection: Connection, step: Step, { onSource }: TestOptions): Promise<Mismatch> {
+async function outcomeOf(connection: Connection, step: TestStep, { onSource }: TestOptions): Promise<Mismatch> {
   const actual: string[] = [];
   let ordered = false;
   try {

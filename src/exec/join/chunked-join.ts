@@ -6,12 +6,15 @@ import { JoinIndex, type JoinTable } from './join-table';
 import type { Prober } from './prober';
 
 /** Rows that can be read any number of times. */
-export interface Rows {
+export interface RereadableRows {
   readonly length: number;
   read(): Iterable<Batch>;
 }
 
-export const rowsOf = (batch: Batch): Rows => ({ length: batch.length, read: () => (batch.length > 0 ? [batch] : []) });
+export const rowsOf = (batch: Batch): RereadableRows => ({
+  length: batch.length,
+  read: () => (batch.length > 0 ? [batch] : []),
+});
 
 /** What one join at a time may use. Flags outlive the tables that they are for. */
 export interface JoinMemory {
@@ -34,7 +37,7 @@ export class ChunkedJoin {
 
   constructor(
     private readonly prober: Prober,
-    private readonly held: Rows,
+    private readonly held: RereadableRows,
     private readonly memory: JoinMemory,
     private readonly chunkRows = Number.POSITIVE_INFINITY,
   ) {
@@ -42,7 +45,7 @@ export class ChunkedJoin {
   }
 
   /** May be called many times, each with more of the streamed side. */
-  *stream(streamed: Rows): Generator<Batch> {
+  *stream(streamed: RereadableRows): Generator<Batch> {
     if (streamed.length === 0) return;
     if (this.held.length === 0 && this.prober.pairing.streamed.unpairedRows === 'none') return;
     let flags: Uint8Array | undefined;

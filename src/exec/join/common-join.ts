@@ -13,7 +13,7 @@ import { Batch, type Flow } from '../../vectors/batch';
 import { vectorOf } from '../../vectors/builder';
 import { type Source, typesOf } from '../operator';
 import type { Workspace } from '../workspace';
-import { ChunkedJoin, type JoinMemory, joinMemory, type Rows, rowsOf } from './chunked-join';
+import { ChunkedJoin, type JoinMemory, joinMemory, type RereadableRows, rowsOf } from './chunked-join';
 import { Prober } from './prober';
 
 export interface CommonJoinSpec {
@@ -174,7 +174,7 @@ export class CommonJoinSource implements Source {
   }
 
   /** Joins all the inputs but the last, from left to right. */
-  private *joinHeld(inputs: readonly Rows[]): Generator<Batch, Rows> {
+  private *joinHeld(inputs: readonly RereadableRows[]): Generator<Batch, RereadableRows> {
     let joined = inputs[0];
     for (const [index, result] of this.partialResults.entries()) {
       const join = new ChunkedJoin(this.probers[index], joined, this.memories[index], this.cacheRows);
@@ -190,13 +190,13 @@ export class CommonJoinSource implements Source {
     return joined;
   }
 
-  private lastJoin(held: Rows): ChunkedJoin {
+  private lastJoin(held: RereadableRows): ChunkedJoin {
     const last = this.probers.length - 1;
     return new ChunkedJoin(this.probers[last], held, this.memories[last], this.cacheRows);
   }
 
   /** Within one group the key is not stored, so an input that has no other column is only counted. */
-  private withSameKey(rows: Rows): Rows {
+  private withSameKey(rows: RereadableRows): RereadableRows {
     const { sameKeys } = this;
     return {
       length: rows.length,

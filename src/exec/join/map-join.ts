@@ -7,7 +7,7 @@ import { hashRows } from '../hash/hash-rows';
 import { Partitions } from '../hash/partitions';
 import { atOnce, type Sink, type Source, type Step, typesOf } from '../operator';
 import type { Workspace } from '../workspace';
-import { ChunkedJoin, joinMemory, type Rows } from './chunked-join';
+import { ChunkedJoin, joinMemory, type RereadableRows } from './chunked-join';
 import { keyPositionsOf, Prober } from './prober';
 import { attach, indexOf, type SharedTable, tableBytes } from './shared-table';
 
@@ -96,7 +96,7 @@ export function partitionedJoinSource({ op, held, streamed }: PartitionedJoinSpe
   const store = workspace.store(op.id);
   const memory = joinMemory(workspace.budget, op.id);
   const prober = new Prober(op.pairing, workspace);
-  const stored = (blocks: readonly Block[], side: JoinSide): Rows => ({
+  const stored = (blocks: readonly Block[], side: JoinSide): RereadableRows => ({
     length: rowsIn(blocks),
     read: () => store.read(blocks, typesOf(side.columns)),
   });

@@ -19,7 +19,7 @@ export interface DeliverSpec {
 type Progress = Pick<FetchPosition, 'rowsRead' | 'rowsLimited'>;
 
 /** Some of a piece's result, on its way to the client. */
-export interface Chunk extends Progress {
+export interface ResultChunk extends Progress {
   readonly piece: number;
   readonly endsPiece: boolean;
   /** The piece will never end, so the threads that have run ahead of it must not wait for the client. */
@@ -44,7 +44,7 @@ export class DeliverSink implements Sink<void> {
     { id, fields, encoding }: DeliverSpec,
     workspace: Workspace,
     private readonly progress: Progress,
-    private readonly send: (chunk: Chunk) => Promise<void>,
+    private readonly send: (chunk: ResultChunk) => Promise<void>,
   ) {
     this.store = workspace.store(id);
     this.encode = encoding && rowEncoder(encoding, fields);

@@ -1,5 +1,5 @@
-import type { Outcome } from '../driver';
-import type { Chunk } from '../operators/deliver';
+import type { StageOutcome } from '../driver';
+import type { ResultChunk } from '../operators/deliver';
 import type { Stage } from '../stage';
 import type { Job } from '../workspace';
 
@@ -14,5 +14,5 @@ export type FromWorker =
   | { readonly kind: 'working' }
   // It is about to make something that the main thread must remove if a signal ends the process.
   | { readonly kind: 'expectCleanup' }
-  | { readonly kind: 'chunk'; readonly stageId: number; readonly chunk: Chunk }
-  | { readonly kind: 'outcome'; readonly stageId: number; readonly outcome: Outcome };
+  | { readonly kind: 'chunk'; readonly stageId: number; readonly chunk: ResultChunk }
+  | { readonly kind: 'outcome'; readonly stageId: number; readonly outcome: StageOutcome };

@@ -4,9 +4,9 @@ import { HiveletError } from '../../errors';
 import { expectCleanup } from '../../errors/interruption';
 import { ownerOfThread } from '../../memory/addresses';
 import { heap, openHeap, type Thread } from '../../memory/kernel';
-import { type Outcome, runStage } from '../driver';
+import { runStage, type StageOutcome } from '../driver';
 import type { EngineOptions } from '../execution';
-import type { Chunk } from '../operators/deliver';
+import type { ResultChunk } from '../operators/deliver';
 import type { Stage } from '../stage';
 import { StageControl } from '../stage-control';
 import { CANCELLED, type Job, type Workspace } from '../workspace';
@@ -14,7 +14,7 @@ import type { FromWorker, ToWorker } from './messages';
 import { restrainOptimiser } from './optimiser';
 
 /** Takes a chunk, and fulfils the promise once the client has had it. */
-export type ChunkReceiver = (chunk: Chunk) => Promise<void>;
+export type ChunkReceiver = (chunk: ResultChunk) => Promise<void>;
 
 /** Starting a worker costs about as much as scanning this many pieces. */
 export const PIECES_WORTH_A_WORKER = 16;
@@ -33,7 +33,7 @@ interface StageOptions {
 interface RunningStage {
   readonly job: Job;
   readonly receive: ChunkReceiver;
-  readonly outcomes: Outcome[];
+  readonly outcomes: StageOutcome[];
   crash?: Error;
   preparationFailure?: Error;
   wake?: () => void;
@@ -78,7 +78,7 @@ export class WorkerPool {
   }
 
   /** Gives the outcome of each thread that took part. */
-  async run(stage: Stage, workspace: Workspace, { isShared, receive, prepare }: StageOptions): Promise<Outcome[]> {
+  async run(stage: Stage, workspace: Workspace, { isShared, receive, prepare }: StageOptions): Promise<StageOutcome[]> {
     if (!isShared || this.workers.length === 0) {
       await prepare?.();
       return [await runStage(stage, workspace, receive)];

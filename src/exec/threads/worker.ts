@@ -1,7 +1,7 @@
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import { setInterruptionGuard } from '../../errors/interruption';
 import { runStage } from '../driver';
-import type { Chunk } from '../operators/deliver';
+import type { ResultChunk } from '../operators/deliver';
 import { StageControl } from '../stage-control';
 import { Workspace } from '../workspace';
 import type { FromWorker, ToWorker } from './messages';
@@ -29,7 +29,7 @@ async function help({ stageId, job, stage }: Extract<ToWorker, { kind: 'stage' }
   workspaces.set(job.id, workspace);
   const waiting: (() => void)[] = [];
   untaken.set(stageId, waiting);
-  const send = (chunk: Chunk): Promise<void> => {
+  const send = (chunk: ResultChunk): Promise<void> => {
     reply({ kind: 'chunk', stageId, chunk });
     return new Promise((taken) => waiting.push(taken));
   };

@@ -9,12 +9,12 @@ import { builderOf, type VectorBuilder } from '../../vectors/builder';
 import { flatten } from '../../vectors/encoded';
 import { setFlags, withNulls } from '../../vectors/kernels';
 import type { Case, Coalesce, Expr, Junction } from '../expr';
-import { type Node, onChosenRows, type Scope, toVector } from './node';
+import { type ColumnScope, type Evaluation, onChosenRows, toVector } from './node';
 import { narrowerOf } from './selection';
 
 type Branch = (batch: Batch, rows: Int32Array, allocator: Allocator) => EncodedVector;
 
-function branchOf(expr: Expr, outer: Scope): Branch {
+function branchOf(expr: Expr, outer: ColumnScope): Branch {
   return onChosenRows(expr, outer, (scope) => {
     const node = scope.node(expr);
     return (batch, allocator) => toVector(node(batch, allocator), expr.type, batch.length, allocator);
@@ -49,7 +49,7 @@ class BranchResults {
   }
 }
 
-export function caseNode({ args, type }: Case, scope: Scope): Node {
+export function caseNode({ args, type }: Case, scope: ColumnScope): Evaluation {
   const isCondition = (index: number): boolean => index % 2 === 0 && index < args.length - 1;
   const conditions = args.filter((_, index) => isCondition(index)).map((arg) => narrowerOf(arg, scope));
   const branches = args.filter((_, index) => !isCondition(index)).map((arg) => branchOf(arg, scope));
@@ -71,7 +71,7 @@ export function caseNode({ args, type }: Case, scope: Scope): Node {
   };
 }
 
-export function coalesceNode({ args, type }: Coalesce, scope: Scope): Node {
+export function coalesceNode({ args, type }: Coalesce, scope: ColumnScope): Evaluation {
   const branches = args.map((arg) => branchOf(arg, scope));
   return (batch, allocator) => {
     const results = new BranchResults(type, batch.length, allocator);
@@ -89,7 +89,7 @@ export function coalesceNode({ args, type }: Coalesce, scope: Scope): Node {
 }
 
 /** Three-valued logic: one decisive term settles a row, and failing that a NULL leaves it open. */
-export function junctionNode({ kind, args }: Junction, scope: Scope): Node {
+export function junctionNode({ kind, args }: Junction, scope: ColumnScope): Evaluation {
   const decisive = Number(kind === 'or');
   const terms = args.map((arg) => branchOf(arg, scope));
   return (batch, allocator) => {

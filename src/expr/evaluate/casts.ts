@@ -12,12 +12,12 @@ import { DecimalSteps, MAX_EXACT_POWER } from '../../vectors/decimal-steps';
 import { resized } from '../../vectors/kernels';
 import { printNumbers } from '../../vectors/text-results';
 import type { Cast } from '../expr';
-import type { Environment } from './node';
-import type { Operation } from './operation';
+import type { EvaluationEnvironment } from './node';
+import type { ScalarOperation } from './operation';
 
 type Convert = (value: never) => Value;
 
-export function castOperation(cast: Cast, environment: Environment): Operation {
+export function castOperation(cast: Cast, environment: EvaluationEnvironment): ScalarOperation {
   const {
     type,
     args: [{ type: from }],
@@ -28,13 +28,13 @@ export function castOperation(cast: Cast, environment: Environment): Operation {
   return { result: type, call, vectorized: kernelOf(from, type, call) };
 }
 
-function kernelOf(from: DataType, type: DataType, call: Convert): Operation['vectorized'] {
+function kernelOf(from: DataType, type: DataType, call: Convert): ScalarOperation['vectorized'] {
   if (from.kind === 'date' || from.kind === 'timestamp') return timeCastKernel(from.kind, type, call);
   return isText(from) ? textKernel(type, call) : numberKernel(from, type, call);
 }
 
 /** A cast of a bare file's text tells the user of the first value that does not convert. */
-function noticing(convert: Convert, { watched, type }: Cast, environment: Environment): Convert {
+function noticing(convert: Convert, { watched, type }: Cast, environment: EvaluationEnvironment): Convert {
   return (text) => {
     const value = convert(text);
     if (value === null && text !== '') {
@@ -46,7 +46,7 @@ function noticing(convert: Convert, { watched, type }: Cast, environment: Enviro
   };
 }
 
-function textKernel(type: DataType, call: Convert): Operation['vectorized'] {
+function textKernel(type: DataType, call: Convert): ScalarOperation['vectorized'] {
   if (type.kind === 'string' || type.kind === 'binary') {
     return ([text]) => {
       const { bytes, starts, ends, nulls, view } = text as TextVector;
@@ -63,7 +63,7 @@ function textKernel(type: DataType, call: Convert): Operation['vectorized'] {
   };
 }
 
-function numberKernel(from: DataType, type: DataType, call: Convert): Operation['vectorized'] {
+function numberKernel(from: DataType, type: DataType, call: Convert): ScalarOperation['vectorized'] {
   const keepsBits = isInteger(from) && isInteger(type) && bitsOf(type) >= Math.min(32, bitsOf(from));
   if (keepsBits || (from.kind === 'float' && type.kind === 'double')) {
     return ([vector], allocator) => resized(vector as FixedVector, type, allocator);

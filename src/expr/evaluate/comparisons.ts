@@ -8,12 +8,12 @@ import { type FixedVector, Int32Vector, TextVector } from '../../vectors';
 import { combinedNulls, withNulls } from '../../vectors/kernels';
 import { memberMarker } from '../../vectors/members';
 import type { Comparison, ComparisonOperator, InList } from '../expr';
-import type { Operation } from './operation';
+import type { ScalarOperation } from './operation';
 
 /** The outcomes that each operator accepts, as bits: 1 for less, 2 for equal and 4 for greater. */
 const OUTCOMES: Record<ComparisonOperator, number> = { '<': 1, '=': 2, '<=>': 2, '<=': 3, '>': 4, '<>': 5, '>=': 6 };
 
-export function comparisonOperation({ operator, args: [left, right] }: Comparison): Operation {
+export function comparisonOperation({ operator, args: [left, right] }: Comparison): ScalarOperation {
   const compare = comparatorFor(left.type);
   const outcomes = OUTCOMES[operator];
   const call = (a: Value, b: Value): boolean => ((outcomes >> (1 + Math.sign(compare(a, b)))) & 1) === 1;
@@ -24,7 +24,7 @@ export function comparisonOperation({ operator, args: [left, right] }: Compariso
   return { ...plain, vectorized: equalsConstant || comparisonKernel(outcomes) };
 }
 
-function comparisonKernel(outcomes: number): Operation['vectorized'] {
+function comparisonKernel(outcomes: number): ScalarOperation['vectorized'] {
   return ([a, b], allocator) => {
     const holds = allocator.int32s(a.length);
     const output = [a.length, outcomes, outputAddress(holds)] as const;
@@ -37,7 +37,7 @@ function comparisonKernel(outcomes: number): Operation['vectorized'] {
   };
 }
 
-export function membershipOperation({ args: [{ type }], values }: InList): Operation {
+export function membershipOperation({ args: [{ type }], values }: InList): ScalarOperation {
   const isMember = membershipTest(type, values);
   // A value that is not found might yet be the NULL in the list.
   if (values.includes(null)) return { result: BOOLEAN, call: (value: Value) => isMember(value) || null };
@@ -54,7 +54,7 @@ function membershipTest(type: DataType, values: readonly Value[]): (value: Value
   return (value) => members.has(value);
 }
 
-function membershipKernel(type: DataType, values: readonly Value[]): Operation['vectorized'] {
+function membershipKernel(type: DataType, values: readonly Value[]): ScalarOperation['vectorized'] {
   const mark = memberMarker(type, values);
   return mark && (([vector], allocator) => new Int32Vector(BOOLEAN, mark(vector, allocator), vector.nulls));
 }

@@ -17,7 +17,7 @@ import { caseNode, coalesceNode, junctionNode } from './branches';
 import { castOperation } from './casts';
 import { comparisonOperation, membershipOperation } from './comparisons';
 import { iterationNode } from './lambdas';
-import { type Environment, type Node, type Scope, type Selector, toVector } from './node';
+import { type ColumnScope, type Evaluation, type EvaluationEnvironment, type Selector, toVector } from './node';
 import { operationNode } from './operation';
 import { selectorOf } from './selection';
 
@@ -35,12 +35,12 @@ const sliceRowsFor = (exprs: readonly Expr[]): number =>
   Math.max(MIN_SLICE_ROWS, Math.floor(MAX_LIVE_VALUES / nodeCount(exprs)));
 
 /** Prepares expressions over batches that hold the given columns. */
-export class Evaluator implements Scope {
+export class Evaluator implements ColumnScope {
   private readonly positions: ReadonlyMap<number, number>;
 
   constructor(
     input: readonly Column[],
-    private readonly environment: Environment,
+    private readonly environment: EvaluationEnvironment,
   ) {
     this.positions = new Map(input.map(({ id }, position) => [id, position]));
   }
@@ -76,9 +76,9 @@ export class Evaluator implements Scope {
     };
   }
 
-  node(expr: Expr): Node {
+  node(expr: Expr): Evaluation {
     const { environment } = this;
-    const args = (): Node[] => argsOf(expr).map((arg) => this.node(arg));
+    const args = (): Evaluation[] => argsOf(expr).map((arg) => this.node(arg));
     switch (expr.kind) {
       case 'column': {
         const position = this.positionOf(expr);
@@ -113,7 +113,7 @@ export class Evaluator implements Scope {
     return new Evaluator(columns, this.environment);
   }
 
-  narrowedTo(expr: Expr): { scope: Scope; positions: number[] } {
+  narrowedTo(expr: Expr): { scope: ColumnScope; positions: number[] } {
     const columns = columnsIn([expr]);
     return {
       scope: new Evaluator(columns, this.environment),

@@ -10,7 +10,7 @@ import { Batch, type BatchColumn } from '../../vectors/batch';
 import { vectorOf } from '../../vectors/builder';
 import type { Column, Expr, Iteration, Lambda, Parameter } from '../expr';
 import { columnsIn, mapArgs } from '../walk';
-import { type Node, type Operand, type Scope, toFlatVector } from './node';
+import { type ColumnScope, type Evaluation, type Operand, toFlatVector } from './node';
 
 /** Runs a lambda once for each of `rows`, which are rows of the batch and may repeat. */
 type Invocation = (batch: Batch, rows: Int32Array, args: readonly BatchColumn[], allocator: Allocator) => Vector;
@@ -26,7 +26,7 @@ function withColumns(expr: Expr, levels: readonly number[]): Expr {
   return mapArgs(expr, (arg) => withColumns(arg, free));
 }
 
-function invocationOf(lambda: Lambda, scope: Scope): Invocation {
+function invocationOf(lambda: Lambda, scope: ColumnScope): Invocation {
   const { parameters, args } = lambda;
   const { positions } = scope.narrowedTo(lambda);
   const body = withColumns(
@@ -41,7 +41,7 @@ function invocationOf(lambda: Lambda, scope: Scope): Invocation {
   };
 }
 
-export function iterationNode(expr: Iteration, scope: Scope): Node {
+export function iterationNode(expr: Iteration, scope: ColumnScope): Evaluation {
   if (expr.name === 'aggregate') return aggregateNode(expr, scope);
   const [collection, lambda] = expr.args;
   const source = scope.node(collection);
@@ -116,7 +116,10 @@ function checkKeys({ starts, ends, length }: SpanVector, keys: Vector): void {
 }
 
 /** All rows take their first step together, then those with a second item take that, and so on. */
-function aggregateNode({ type, args: [collection, initial, merge, finish] }: Iteration, scope: Scope): Node {
+function aggregateNode(
+  { type, args: [collection, initial, merge, finish] }: Iteration,
+  scope: ColumnScope,
+): Evaluation {
   const [source, start] = [scope.node(collection), scope.node(initial)];
   const step = invocationOf(merge as Lambda, scope);
   const conclude = finish && invocationOf(finish as Lambda, scope);

@@ -7,7 +7,7 @@ import { flatten } from '../../vectors/encoded';
 import { type ValueReader, vectorFromReader } from '../../vectors/row-values';
 import type { Column, Expr } from '../expr';
 
-export interface Environment {
+export interface EvaluationEnvironment {
   readonly context: QueryContext;
   /** Tells the user something once: of one topic, the lowest rank is shown. */
   notice(topic: string, rank: number, message: () => string): void;
@@ -21,19 +21,19 @@ export interface Environment {
 export type Operand = EncodedVector | ValueReader;
 
 /** Evaluates one expression, on a batch that is not empty. */
-export type Node = (batch: Batch, allocator: Allocator) => Operand;
+export type Evaluation = (batch: Batch, allocator: Allocator) => Operand;
 
 /** Gives the rows for which a condition is TRUE, in order. */
 export type Selector = (batch: Batch, allocator: Allocator) => Int32Array;
 
 /** Makes the nodes of expressions over one list of columns. */
-export interface Scope {
-  node(expr: Expr): Node;
+export interface ColumnScope {
+  node(expr: Expr): Evaluation;
   projection(exprs: readonly Expr[]): (batch: Batch, allocator: Allocator) => Batch;
   /** A scope for batches of other columns. */
-  over(columns: readonly Column[]): Scope;
+  over(columns: readonly Column[]): ColumnScope;
   /** A scope of only the columns that the expression reads, and where those are in this one. */
-  narrowedTo(expr: Expr): { scope: Scope; positions: number[] };
+  narrowedTo(expr: Expr): { scope: ColumnScope; positions: number[] };
 }
 
 export function toVector(operand: Operand, type: DataType, length: number, allocator: Allocator): EncodedVector {
@@ -47,8 +47,8 @@ export function toFlatVector(operand: Operand, type: DataType, length: number, a
 /** Prepares an expression to run on chosen rows of a batch, which must be in order. Only its own columns are taken. */
 export function onChosenRows<Result>(
   expr: Expr,
-  outer: Scope,
-  prepare: (scope: Scope) => (batch: Batch, allocator: Allocator) => Result,
+  outer: ColumnScope,
+  prepare: (scope: ColumnScope) => (batch: Batch, allocator: Allocator) => Result,
 ): (batch: Batch, rows: Int32Array, allocator: Allocator) => Result {
   const { scope, positions } = outer.narrowedTo(expr);
   const run = prepare(scope);

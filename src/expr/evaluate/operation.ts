@@ -5,14 +5,18 @@ import type { Value } from '../../types/values';
 import { ConstantVector, DictionaryVector, type EncodedVector } from '../../vectors';
 import { distinctRows, flatten } from '../../vectors/encoded';
 import { readerOf, type ValueReader } from '../../vectors/row-values';
-import { type Node, type Operand, toFlatVector } from './node';
+import { type Evaluation, type Operand, toFlatVector } from './node';
 
-export type Operation = Pick<ScalarBinding, 'result' | 'call' | 'acceptsNulls' | 'vectorized'>;
+export type ScalarOperation = Pick<ScalarBinding, 'result' | 'call' | 'acceptsNulls' | 'vectorized'>;
 
 const isVector = (operand: Operand): operand is EncodedVector => typeof operand !== 'function';
 
 /** A volatile operation, such as `rand`, is called for every row even when its arguments repeat. */
-export function operationNode(operation: Operation, argumentNodes: readonly Node[], isVolatile = false): Node {
+export function operationNode(
+  operation: ScalarOperation,
+  argumentNodes: readonly Evaluation[],
+  isVolatile = false,
+): Evaluation {
   const { result } = operation;
   return (batch, allocator) => {
     const args = argumentNodes.map((node) => node(batch, allocator));
@@ -33,12 +37,12 @@ export function operationNode(operation: Operation, argumentNodes: readonly Node
   };
 }
 
-function applyToVectors(operation: Operation, args: readonly EncodedVector[], allocator: Allocator): Operand {
+function applyToVectors(operation: ScalarOperation, args: readonly EncodedVector[], allocator: Allocator): Operand {
   return operation.vectorized?.(args.map(flatten), allocator) ?? plainReader(operation, args, allocator);
 }
 
 function plainReader(
-  { call, acceptsNulls = false }: Operation,
+  { call, acceptsNulls = false }: ScalarOperation,
   args: readonly Operand[],
   allocator: Allocator,
 ): ValueReader {

@@ -9,12 +9,12 @@ import { conjuncts, disjuncts, type Expr } from '../expr';
 import { type Range, rangeOf } from '../ranges';
 import { isVolatile } from '../rebind';
 import { fingerprint } from '../walk';
-import { onChosenRows, type Scope, type Selector, toFlatVector } from './node';
+import { type ColumnScope, onChosenRows, type Selector, toFlatVector } from './node';
 
 /** Gives those of `rows` for which a condition is TRUE. */
 export type Narrower = (batch: Batch, rows: Int32Array, allocator: Allocator) => Int32Array;
 
-export function selectorOf(condition: Expr, scope: Scope): Selector {
+export function selectorOf(condition: Expr, scope: ColumnScope): Selector {
   if (condition.kind === 'or') return anyOf(disjuncts(condition).map((term) => narrowerOf(term, scope)));
   const [first = rangeFor(condition), ...others] = mergedRanges(conjuncts(condition).map(rangeFor));
   const select = rangeSelector(first, scope);
@@ -23,11 +23,11 @@ export function selectorOf(condition: Expr, scope: Scope): Selector {
     narrowers.reduce((rows, narrow) => narrow(batch, rows, allocator), select(batch, allocator));
 }
 
-export function narrowerOf(condition: Expr, scope: Scope): Narrower {
+export function narrowerOf(condition: Expr, scope: ColumnScope): Narrower {
   return narrowing(condition, scope, (inner) => selectorOf(condition, inner));
 }
 
-function narrowing(reads: Expr, scope: Scope, prepare: (scope: Scope) => Selector): Narrower {
+function narrowing(reads: Expr, scope: ColumnScope, prepare: (scope: ColumnScope) => Selector): Narrower {
   const select = onChosenRows(reads, scope, prepare);
   return (batch, rows, allocator) => {
     if (rows.length === 0) return rows;
@@ -68,7 +68,7 @@ function mergedRanges(ranges: readonly Range[]): Range[] {
   return merged;
 }
 
-function rangeSelector({ operand, low, high }: Range, scope: Scope): Selector {
+function rangeSelector({ operand, low, high }: Range, scope: ColumnScope): Selector {
   if (operand.kind === 'or' && low === 1 && high === 1) return selectorOf(operand, scope);
   const node = scope.node(operand);
   return (batch, allocator) => {

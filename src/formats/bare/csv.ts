@@ -6,8 +6,8 @@ import type { CsvSpec } from '../spec';
 import { meansMissing } from './cells';
 import { columnSample } from './column-sample';
 import { columnNames, declaredTypes, isStubborn, misfitsOf, unionOfNames } from './columns';
-import { type Dialect, delimiterName, doubtsQuotes, findDialect, isValue, nullTextsOf } from './dialect';
-import { evidentDecimalMark, type Guess, guessColumn, guessSpelling, type Habits, TEXT } from './guess';
+import { type CsvDialect, delimiterName, doubtsQuotes, findDialect, isValue, nullTextsOf } from './dialect';
+import { evidentDecimalMark, type Guess, guessColumn, guessSpelling, type Habits, TEXT_GUESS } from './guess';
 import { doubtfulNumberNotices, serialDateNotices, totalsNotices, unitsNotices } from './notices';
 import { mixedFormats, readSample, type SampledFile, textKindOf } from './sample';
 import type { Property, ReadOptions, Schema, Survey } from './table';
@@ -19,7 +19,7 @@ const THOROUGH_BYTES = 512 * 1024;
 /** After this many, a file that starts like the one before it is not parsed. */
 const FILES_SAMPLED = 8;
 
-interface Layout extends Dialect {
+interface Layout extends CsvDialect {
   readonly names: readonly string[];
   /** The bytes above the first row of data. */
   readonly opening: Buffer;
@@ -86,7 +86,7 @@ function layoutOf(
 }
 
 /** A last column with no name and no values is only a trailing delimiter. */
-function hasUnfilledColumn({ header, rows }: Dialect, nullTexts: readonly string[]): boolean {
+function hasUnfilledColumn({ header, rows }: CsvDialect, nullTexts: readonly string[]): boolean {
   const columns = header.at(-1)?.trim() === '' ? header.slice(0, -1) : header;
   return columns.some(
     (_, position) => !rows.some((row) => isValue(row[position], nullTexts) && !meansMissing(row[position])),
@@ -130,7 +130,7 @@ function guessColumns(
   return names.map((name, index) => {
     const type = declaredType(name);
     if (type) return guessSpelling(withoutMissing(cells[index]), type, habits);
-    if (isStubborn(late[index])) return TEXT;
+    if (isStubborn(late[index])) return TEXT_GUESS;
     return guessColumn(options.strict ? cells[index] : withoutMissing(cells[index]), habits);
   });
 }

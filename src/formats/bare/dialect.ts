@@ -12,21 +12,21 @@ import {
   regularityBelow,
   startsTable,
 } from './header';
-import type { Sample } from './sample';
+import type { FileSample } from './sample';
 import {
   filledCount,
   hasWidth,
   isFilled,
   parseRows,
   parseSoundRows,
-  type Row,
+  type SampleRow,
   type Syntax,
   syntaxOf,
 } from './sample-rows';
 import { readTabbedRows } from './tab-quotes';
 import type { ReadOptions } from './table';
 
-export interface Dialect {
+export interface CsvDialect {
   readonly syntax: Syntax;
   /** Most rows end in a delimiter that the header lacks. */
   readonly trailingDelimiter: boolean;
@@ -44,7 +44,7 @@ interface Reading {
   readonly syntax: Syntax;
   /** How many lines of comments were skipped unasked, above the rows. */
   readonly commentLines: number;
-  readonly rows: readonly Row[];
+  readonly rows: readonly SampleRow[];
   /** The index of the header, or of the first row of data if there is none. */
   readonly first: number;
   /** The share of the rows below it that are as wide as it is. */
@@ -64,7 +64,7 @@ export const doubtsQuotes = (delimiter: string, { quote, strict }: ReadOptions):
   delimiter === '\t' && quote === undefined && !strict;
 
 /** Nothing if the sample ends too soon to tell. */
-export function findDialect(name: string, sample: Sample, options: ReadOptions): Dialect | undefined {
+export function findDialect(name: string, sample: FileSample, options: ReadOptions): CsvDialect | undefined {
   const { text } = sample;
   const afterBom = text.subarray(0, BOM.length).equals(BOM) ? BOM.length : 0;
   // Excel reads and writes a first line that names the delimiter.
@@ -133,11 +133,11 @@ function compareReadings(a: Reading, b: Reading): number {
   return b.regularity - a.regularity || a.commentLines + a.first - (b.commentLines + b.first) || byWidth;
 }
 
-function readingOf(sample: Sample, start: number, syntax: Syntax, options: ReadOptions): Reading {
+function readingOf(sample: FileSample, start: number, syntax: Syntax, options: ReadOptions): Reading {
   const { text, whole } = sample;
   const { delimiter } = syntax;
   const hasHeader = options.header !== false;
-  const read = (offset: number): [Row[], string] =>
+  const read = (offset: number): [SampleRow[], string] =>
     doubtsQuotes(delimiter, options)
       ? readTabbedRows(text, offset, syntax, whole)
       : [options.rejects ? parseSoundRows(sample, offset, syntax) : parseRows(text, offset, syntax), syntax.quote];
@@ -164,8 +164,8 @@ function readingOf(sample: Sample, start: number, syntax: Syntax, options: ReadO
 }
 
 /** A space follows each delimiter of the header, and most of those below it. */
-function isSpaced(rows: readonly Row[], delimiter: string): boolean {
-  const laterCells = ({ cells }: Row): string[] => cells.slice(1).filter((cell) => cell !== '');
+function isSpaced(rows: readonly SampleRow[], delimiter: string): boolean {
+  const laterCells = ({ cells }: SampleRow): string[] => cells.slice(1).filter((cell) => cell !== '');
   const spacedShare = (cells: string[]): number => cells.filter((cell) => cell[0] === ' ').length / cells.length;
   if (delimiter === '\t' || rows.length === 0 || spacedShare(laterCells(rows[0])) !== 1) return false;
   return spacedShare(rows.flatMap(laterCells)) >= REGULAR_ENOUGH;
@@ -215,7 +215,7 @@ function refuseUnreadHeader(file: string, text: Buffer, offset: number, { quote 
 }
 
 /** The scanner starts below the header, so its checks are made here. */
-function checkHeader(file: string, text: Buffer, { cells, start, end }: Row, { delimiter, quote }: Syntax): void {
+function checkHeader(file: string, text: Buffer, { cells, start, end }: SampleRow, { delimiter, quote }: Syntax): void {
   const position = { file, line: lineAt(text, start) };
   if (!isUtf8(text.subarray(start, end))) {
     throw new HiveletError('data', 'the header is not UTF-8 text', {

@@ -21,16 +21,16 @@ export interface Habits extends Pick<ReadOptions, 'strict' | 'dateFormat'> {
   readonly decimalMark?: DecimalMark;
 }
 
-export const TEXT: Guess = { type: STRING, spelling: {} };
+export const TEXT_GUESS: Guess = { type: STRING, spelling: {} };
 
 /** Lists of codes, such as `101,102,103`, and some IP addresses look like numbers with marks between their thousands. */
 const couldBeList = (cell: string): boolean => /^[1-9]\d\d(?:([,.])[1-9]\d\d(?:\1[1-9]\d\d)*)?$/.test(cell);
 
 /** The cells are trimmed, and none is empty. */
 export function guessColumn(cells: readonly string[], habits: Habits): Guess {
-  if (cells.length === 0) return TEXT;
+  if (cells.length === 0) return TEXT_GUESS;
   if (cells.every((cell) => /^(true|false)$/i.test(cell))) return { type: BOOLEAN, spelling: {} };
-  if (cells.every(couldBeList) && cells.some((cell) => cell.length > '101,102'.length)) return TEXT;
+  if (cells.every(couldBeList) && cells.some((cell) => cell.length > '101,102'.length)) return TEXT_GUESS;
   return guessFormatted(cells, habits) ?? guessNumber(cells, habits) ?? guessMoment(cells, habits);
 }
 
@@ -136,5 +136,5 @@ function guessMoment(cells: readonly string[], { strict }: Habits): Guess {
   if (unordered) return unordered;
   const readings = [inOrder('day'), inOrder('month')].filter((guess) => guess !== undefined);
   if (readings.length === 1) return readings[0];
-  return cells.every(looksLikeDate) ? { ...TEXT, ambiguousDate: cells[0] } : TEXT;
+  return cells.every(looksLikeDate) ? { ...TEXT_GUESS, ambiguousDate: cells[0] } : TEXT_GUESS;
 }

@@ -1,7 +1,7 @@
 // Tells the header of a CSV file from what may lie above it: comment lines, empty rows and a title.
 import { readMoment } from './dates';
 import { readNumeral } from './numbers';
-import { filledCount, hasWidth, isFilled, parseRows, type Row, type Syntax } from './sample-rows';
+import { filledCount, hasWidth, isFilled, parseRows, type SampleRow, type Syntax } from './sample-rows';
 
 export const REGULAR_ENOUGH = 0.7;
 
@@ -22,7 +22,7 @@ export function leadingHashLines(text: Buffer, offset: number): { last: number; 
 }
 
 /** Whether the last such line is the table's first row, as in `#id,name` or `# x,y`, and no comment. */
-export function startsTable(line: Buffer, below: readonly Row[], syntax: Syntax, hasHeader: boolean): boolean {
+export function startsTable(line: Buffer, below: readonly SampleRow[], syntax: Syntax, hasHeader: boolean): boolean {
   const [row] = parseRows(line, 0, syntax);
   const [next, ...rest] = below.filter((other) => filledCount(other) > 0);
   if (!next) return true;
@@ -39,14 +39,14 @@ export function startsTable(line: Buffer, below: readonly Row[], syntax: Syntax,
 }
 
 /** The share of the rows below this one that are as wide as it is. */
-export function regularityBelow(rows: readonly Row[], first: number): number {
+export function regularityBelow(rows: readonly SampleRow[], first: number): number {
   const below = rows.slice(first + 1).filter((row) => filledCount(row) > 0);
   if (below.length === 0) return 1;
   return below.filter((row) => hasWidth(row, rows[first].cells.length)).length / below.length;
 }
 
 /** Skips empty rows, and a title: rows with at most one filled cell, above what can only be a header. */
-export function firstRowOf(rows: readonly Row[], hasHeader: boolean): number {
+export function firstRowOf(rows: readonly SampleRow[], hasHeader: boolean): number {
   const belowTitle = rows.findIndex((row) => filledCount(row) > 1);
   if (hasHeader && belowTitle > 0) {
     // A data frame of one column leaves the names of its index blank, so its header has one filled cell too.
@@ -59,7 +59,7 @@ export function firstRowOf(rows: readonly Row[], hasHeader: boolean): number {
 }
 
 /** A full row of text, above rows of its width. It may lack the name of an index, and end in a delimiter. */
-export function looksLikeHeader(rows: readonly Row[], index: number): boolean {
+export function looksLikeHeader(rows: readonly SampleRow[], index: number): boolean {
   const { cells } = rows[index];
   const width = cells.findLastIndex(isFilled) + 1;
   return (

@@ -4,7 +4,7 @@ import { HiveletError } from '../../errors';
 import { rowLimitUnder } from '../../errors/limits';
 import { type FileSystem, type ListedFile, localFileSystem, type OpenFile, withOpenFile } from '../../storage';
 import { ByteStream } from '../../storage/byte-stream';
-import { type Compression, compressionOf } from '../compression';
+import { compressionOf, type StreamCompression } from '../compression';
 import { canonicalEncoding } from '../decode';
 import type { FileFormat } from '../format';
 import { checkBlamedFiles } from '../integrity';
@@ -97,7 +97,7 @@ async function surveyAs(
 }
 
 /** A file that does not hold its own schema is sampled as text, which refuses it by name if it is not. */
-async function sniff(source: OpenFile): Promise<{ format: FileFormat; compression?: Compression }> {
+async function sniff(source: OpenFile): Promise<{ format: FileFormat; compression?: StreamCompression }> {
   const [head, tail] = await endsOf(source);
   const format = formatOfBytes(head, tail);
   if (format.bareSpec) return { format };

@@ -16,9 +16,9 @@ import { guessFormatted } from './guess';
 import { numberType, readNumeral } from './numbers';
 import {
   type BareFile,
+  type FileSample,
   mixedFormats,
   readSample,
-  type Sample,
   type SampledFile,
   textKindOf,
   textStreamOf,
@@ -113,7 +113,7 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
     };
   };
 
-  function objectsOf(file: string, sample: Sample): JsonObject[] | undefined {
+  function objectsOf(file: string, sample: FileSample): JsonObject[] | undefined {
     if (sample.text.length > 0 && textKindOf(file, sample) !== 'json') throw mixedFormats(file, 'JSON Lines');
     const lines = sample.text.toString().split(/\r\n|\n|\r/);
     const objects = lines.flatMap((line, index): JsonObject[] => {

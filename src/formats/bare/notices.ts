@@ -1,7 +1,7 @@
 // What a CSV file is read as, where its author may have meant something else.
 import { readLocalRange } from '../../storage';
 import { meansMissing } from './cells';
-import { type Dialect, isValue } from './dialect';
+import { type CsvDialect, isValue } from './dialect';
 import type { Guess } from './guess';
 import type { BareFile } from './sample';
 
@@ -21,7 +21,7 @@ export function totalsNotices(file: BareFile): string[] {
 export function unitsNotices(
   table: string,
   names: readonly string[],
-  [first, ...rest]: Dialect['rows'],
+  [first, ...rest]: CsvDialect['rows'],
   nullTexts: readonly string[],
 ): string[] {
   if (rest.length < 2 || first.some((cell) => /\d/.test(cell ?? ''))) return [];

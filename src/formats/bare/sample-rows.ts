@@ -1,10 +1,10 @@
 // Splits a sample into rows with csv-parse. It is lenient: finding fault with quotes is left to the scanner.
 import { CsvError, parse } from 'csv-parse/sync';
 import { HiveletError } from '../../errors';
-import type { Sample } from './sample';
+import type { FileSample } from './sample';
 import type { ReadOptions } from './table';
 
-export interface Row {
+export interface SampleRow {
   readonly cells: readonly string[];
   /** Offsets in the file. */
   readonly start: number;
@@ -48,12 +48,12 @@ export function syntaxOf({
 }
 
 /** The rows up to a quote that the sample does not close. */
-export function parseRows(text: Buffer, offset: number, syntax: Syntax): Row[] {
+export function parseRows(text: Buffer, offset: number, syntax: Syntax): SampleRow[] {
   const { delimiter, spaced, quote, escape: escapeMark, comment } = syntax;
   const specials = `${escapeMark}${quote}${delimiter[0]}\r\n`;
   const unmasked = (cell: string): string =>
     cell.replace(/\0([A-E])/g, (_, letter) => specials[letter.charCodeAt(0) - 65]);
-  const rows: Row[] = [];
+  const rows: SampleRow[] = [];
   try {
     parse(escapeMark ? masked(text.subarray(offset), specials) : text.subarray(offset), {
       delimiter,
@@ -78,10 +78,10 @@ export function parseRows(text: Buffer, offset: number, syntax: Syntax): Row[] {
 }
 
 /** The rows of a sample from which those with broken quotes will be set aside: it goes on at the line after each. */
-export function parseSoundRows({ text, whole }: Sample, offset: number, syntax: Syntax): Row[] {
-  const sound: Row[] = [];
+export function parseSoundRows({ text, whole }: FileSample, offset: number, syntax: Syntax): SampleRow[] {
+  const sound: SampleRow[] = [];
   // Where text follows a closing quote, csv-parse gives the cell with its quotes.
-  const isBroken = ({ cells, start, end }: Row): boolean =>
+  const isBroken = ({ cells, start, end }: SampleRow): boolean =>
     cells.some((cell) => cell[0] === syntax.quote) && !text.subarray(start, end).includes(syntax.quote.repeat(3));
   for (let start = offset, restarts = 0; restarts < MOST_RESTARTS; restarts++) {
     const rows = parseRows(text, start, syntax);
@@ -107,9 +107,9 @@ function masked(text: Buffer, specials: string): Buffer {
 }
 
 export const isFilled = (cell: string): boolean => cell.trim() !== '';
-export const filledCount = ({ cells }: Row): number => cells.filter(isFilled).length;
+export const filledCount = ({ cells }: SampleRow): number => cells.filter(isFilled).length;
 
 /** Whether a row has that many cells, not counting the empty ones that delimiters at its end add. */
-export function hasWidth({ cells }: Row, width: number): boolean {
+export function hasWidth({ cells }: SampleRow, width: number): boolean {
   return cells.length >= width && cells.slice(width).every((cell) => cell === '');
 }

@@ -11,7 +11,7 @@ import type { InputFile } from '../spec';
 
 export type BareFile = Omit<InputFile, 'format'>;
 
-export interface Sample {
+export interface FileSample {
   /** UTF-8 text, up to a line end unless it is whole. */
   readonly text: Buffer;
   /** It is all there is. */
@@ -21,7 +21,7 @@ export interface Sample {
 }
 
 /** Gives a sample of up to that many bytes. A slow pipe may give less, but more than has been `seen`. */
-export type Sampler = (bytes: number, seen: number) => Promise<Sample>;
+export type Sampler = (bytes: number, seen: number) => Promise<FileSample>;
 
 export interface SampledFile {
   readonly file: BareFile;
@@ -73,7 +73,7 @@ export function streamSampler(stream: ByteStream): Sampler {
   };
 }
 
-function sampleOf(stream: ByteStream, bytes: number): Sample {
+function sampleOf(stream: ByteStream, bytes: number): FileSample {
   const all = stream.buffered();
   if (stream.ended && all.length <= bytes) return { text: all, whole: true, hurried: false };
   const head = all.subarray(0, bytes);
@@ -86,7 +86,7 @@ export async function readSample<T>(
   name: string,
   { sampler, rowLimit }: Pick<SampledFile, 'sampler' | 'rowLimit'>,
   firstBytes: number,
-  read: (sample: Sample) => T | undefined,
+  read: (sample: FileSample) => T | undefined,
 ): Promise<T> {
   for (let [bytes, seen] = [firstBytes, 0]; ; ) {
     const sample = await sampler(bytes, seen);
@@ -104,7 +104,7 @@ export async function readSample<T>(
 }
 
 /** Tells JSON Lines from CSV, and refuses what is not text. */
-export function textKindOf(name: string, { text }: Sample): 'csv' | 'json' {
+export function textKindOf(name: string, { text }: FileSample): 'csv' | 'json' {
   const head = text.toString('latin1', 0, HEAD_BYTES);
   const hasControls = /[^\t\r\n -\xff]/.test(head);
   const foreign = hasControls || !isUtf8(text) ? foreignFileError(name, text) : undefined;

@@ -1,18 +1,18 @@
 // Whether a file of tabs has quoting. Most have none, and their quotes are text; spreadsheets quote as in CSV.
 // Where the sample leaves it open, quotes are taken to enclose cells, and the scanner reads the stray ones as text.
-import { hasWidth, isFilled, parseRows, type Row, type Syntax } from './sample-rows';
+import { hasWidth, isFilled, parseRows, type SampleRow, type Syntax } from './sample-rows';
 
 const ENCLOSED = /^"((?:[^"]|"")*)"$/;
 
 /** The sample's rows, and the quote that they were read with. */
-export function readTabbedRows(text: Buffer, offset: number, syntax: Syntax, whole: boolean): [Row[], string] {
+export function readTabbedRows(text: Buffer, offset: number, syntax: Syntax, whole: boolean): [SampleRow[], string] {
   const quoted = parseRows(text, offset, syntax);
   if (!text.includes('"', offset)) return [quoted, syntax.quote];
   const lines = parseRows(text, offset, { ...syntax, quote: '' });
   const header = lines.findIndex(({ cells }) => cells.length > 1);
   if (header < 0) return [quoted, syntax.quote];
   const width = lines[header].cells.length;
-  const wholeRows = (rows: readonly Row[]): number => rows.filter((row) => hasWidth(row, width)).length;
+  const wholeRows = (rows: readonly SampleRow[]): number => rows.filter((row) => hasWidth(row, width)).length;
   const isRegular = lines.slice(header).every((row) => hasWidth(row, width) || !row.cells.some(isFilled));
   const hasQuotedHeader = lines[header].cells.some((cell) => cell.startsWith('"'));
   if (!isRegular && (hasQuotedHeader || wholeRows(lines) <= wholeRows(quoted))) return [quoted, syntax.quote];

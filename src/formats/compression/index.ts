@@ -14,15 +14,15 @@ export const COMPRESSIONS = {
   lzo: { title: 'Hadoop LZO', extension: '.lzo_deflate', classes: ['LzoCodec'] },
 };
 
-export type Compression = keyof typeof COMPRESSIONS;
-export type WritableCompression = Exclude<Compression, 'bzip2' | 'lzo'>;
+export type StreamCompression = keyof typeof COMPRESSIONS;
+export type WritableCompression = Exclude<StreamCompression, 'bzip2' | 'lzo'>;
 
 const CODEC_PACKAGE = 'org.apache.hadoop.io.compress';
 const CODEC_CLASS = /^(?:org\.apache\.hadoop\.io\.compress|com\.hadoop\.compression\.lzo)\.(\w+)$/;
 
-const names = (): Compression[] => Object.keys(COMPRESSIONS) as Compression[];
+const names = (): StreamCompression[] => Object.keys(COMPRESSIONS) as StreamCompression[];
 
-export function compressionOfClass(className: string): Compression | undefined {
+export function compressionOfClass(className: string): StreamCompression | undefined {
   const shortName = CODEC_CLASS.exec(className)?.[1] ?? '';
   return names().find((name) => COMPRESSIONS[name].classes.includes(shortName));
 }
@@ -30,7 +30,7 @@ export function compressionOfClass(className: string): Compression | undefined {
 export const codecClassOf = (name: WritableCompression): string => `${CODEC_PACKAGE}.${COMPRESSIONS[name].classes[0]}`;
 
 /** Hadoop goes by a file's extension alone. */
-export function compressionOfName(fileName: string): Compression | undefined {
+export function compressionOfName(fileName: string): StreamCompression | undefined {
   return names().find((name) => fileName.endsWith(COMPRESSIONS[name].extension));
 }
 
@@ -41,7 +41,7 @@ export function withoutCompressionExtension(fileName: string): string {
 }
 
 /** The compression whose signature a file starts with. No text starts like any of these. */
-export function compressionOfSignature(head: Buffer): Compression | undefined {
+export function compressionOfSignature(head: Buffer): StreamCompression | undefined {
   const start = head.toString('hex', 0, 10);
   if (start.startsWith('1f8b')) return 'gzip';
   // "BZh", the size of the blocks, and the mark of either a block or the end.
@@ -51,7 +51,7 @@ export function compressionOfSignature(head: Buffer): Compression | undefined {
 }
 
 /** How a bare file or a pipe is compressed. Hadoop's own streams have no signature, but their first bytes are telling. */
-export function compressionOf(head: Buffer, fileName: string): Compression | undefined {
+export function compressionOf(head: Buffer, fileName: string): StreamCompression | undefined {
   const signed = compressionOfSignature(head);
   if (signed || head.length < 4) return signed;
   const named = compressionOfName(fileName);
@@ -66,7 +66,7 @@ export function compressionOf(head: Buffer, fileName: string): Compression | und
 const USUAL_BLOCK_BYTES = 256 * 1024;
 
 /** The framing starts with two lengths. Snappy's data then repeats the first of them, seven bits to a byte. */
-function framingOf(head: Buffer): Compression | undefined {
+function framingOf(head: Buffer): StreamCompression | undefined {
   if (head.length < 10) return undefined;
   const [unpacked, packed] = [head.readUInt32BE(0), head.readUInt32BE(4)];
   if (unpacked === 0 || unpacked > USUAL_BLOCK_BYTES || packed === 0 || packed > 1.2 * unpacked + 32) return undefined;

@@ -6,7 +6,7 @@ import type { ByteBuilder } from '../../memory/bytes';
 import { ByteStream } from '../../storage/byte-stream';
 import { loadCodec } from '../codecs';
 import { damaged } from '../columnar/errors';
-import { COMPRESSIONS, type Compression } from '.';
+import { COMPRESSIONS, type StreamCompression } from '.';
 import type { Decoding } from './decoding';
 import { decodeFraming } from './framing';
 
@@ -15,7 +15,7 @@ type Bytes = AsyncIterable<Uint8Array>;
 const CHUNK_BYTES = 256 * 1024;
 
 /** For the compressions that Node does not have. */
-async function loadDecoder(compression: Exclude<Compression, 'gzip' | 'deflate'>): Promise<() => Decoding> {
+async function loadDecoder(compression: Exclude<StreamCompression, 'gzip' | 'deflate'>): Promise<() => Decoding> {
   if (compression === 'bzip2') return (await import('./bzip2')).decodeBzip2;
   if (compression === 'zstd') return (await import('./zstd')).decodeZstd;
   const raw = await loadCodec(compression);
@@ -25,7 +25,7 @@ async function loadDecoder(compression: Exclude<Compression, 'gzip' | 'deflate'>
 const codeOf = (error: unknown): string => (error instanceof Error && 'code' in error ? String(error.code) : '');
 
 /** The contents of a compressed file or pipe. Damage is an error that names it. */
-export async function* unpacked(source: Bytes, compression: Compression, name: string): Bytes {
+export async function* unpacked(source: Bytes, compression: StreamCompression, name: string): Bytes {
   try {
     // A failure anywhere in a pipeline is thrown by its last stream, so the callback has nothing to do.
     if (compression === 'gzip') yield* pipeline(source, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
@@ -86,7 +86,7 @@ export type Unpacker = (packed: Buffer, out: ByteBuilder, maxBytes: number) => v
 
 const tooLong = (maxBytes: number): Error => damaged(`compressed data unpacks to more than ${maxBytes} bytes`);
 
-export async function loadUnpacker(compression: Compression): Promise<Unpacker> {
+export async function loadUnpacker(compression: StreamCompression): Promise<Unpacker> {
   if (compression === 'gzip' || compression === 'deflate') {
     return zlibUnpacker(compression === 'gzip' ? gunzipSync : inflateSync);
   }

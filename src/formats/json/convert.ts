@@ -13,19 +13,19 @@ import { KeyMatcher } from './keys';
 /** Gives `undefined` for JSON that does not fit the type. */
 export type JsonConverter = (json: Json) => Value | undefined;
 
-export interface Conversion {
+export interface JsonConversion {
   /** The type was guessed, so whatever would lose a digit or a key, or is of another kind, does not fit. */
   readonly exact: boolean;
   readonly timestampFormats?: string;
   readonly openx?: OpenxOptions;
 }
 
-export function jsonConverter(type: DataType, conversion: Conversion): JsonConverter {
+export function jsonConverter(type: DataType, conversion: JsonConversion): JsonConverter {
   const convert = presentConverter(type, conversion);
   return (json) => (json === null ? null : convert(json));
 }
 
-function presentConverter(type: DataType, conversion: Conversion): JsonConverter {
+function presentConverter(type: DataType, conversion: JsonConversion): JsonConverter {
   if (isNumeric(type)) return numberConverter(type, conversion.exact);
   const parse = textParser(type);
   if (isText(type)) return (json) => parse(typeof json === 'string' ? json : jsonText(json));
@@ -97,7 +97,7 @@ function numberConverter(type: DataType, exact: boolean): JsonConverter {
   };
 }
 
-function mapConverter(type: MapType, conversion: Conversion): JsonConverter {
+function mapConverter(type: MapType, conversion: JsonConversion): JsonConverter {
   const convertKey = jsonConverter(type.key, { ...conversion, exact: false });
   const convertValue = jsonConverter(type.value, conversion);
   const lowersKeys = conversion.openx?.caseSensitive === false;
@@ -109,7 +109,7 @@ function mapConverter(type: MapType, conversion: Conversion): JsonConverter {
   };
 }
 
-function structConverter(fields: readonly Field[], conversion: Conversion): JsonConverter {
+function structConverter(fields: readonly Field[], conversion: JsonConversion): JsonConverter {
   const converters = fields.map(({ type }) => jsonConverter(type, conversion));
   const keys = new KeyMatcher(
     fields.map(({ name }) => name),

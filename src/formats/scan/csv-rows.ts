@@ -11,7 +11,7 @@ import type { CsvColumn, CsvSpec, FieldColumn } from '../spec';
 import { CellColumn } from './cell-column';
 import { CsvScanner } from './csv-scanner';
 import { RowReader } from './row-reader';
-import { isLineEnd, type Window } from './window';
+import { isLineEnd, type TextWindow } from './window';
 
 const SPACE = 0x20;
 
@@ -43,7 +43,7 @@ export class CsvRows extends RowReader<CsvSpec> {
     );
   }
 
-  override select(rowCount: number, window: Window): Int32Array {
+  override select(rowCount: number, window: TextWindow): Int32Array {
     const { scanner, journal } = this;
     this.window = window;
     if (!journal) this.checkUtf8(rowCount, window);

@@ -8,7 +8,7 @@ import { kernel } from '../../memory/kernel';
 import type { NullMask } from '../../vectors';
 import type { CsvSpec } from '../spec';
 import { type Cells, type Indexed, isConvertible, Scanner } from './scanner';
-import { CR, LF, type Window } from './window';
+import { CR, LF, type TextWindow } from './window';
 
 const DOUBLE_QUOTE = 0x22;
 const NONE = -1;
@@ -91,7 +91,7 @@ export class CsvScanner extends Scanner {
     return this.hasComments && this.comment.equals(this.bytes.subarray(start, start + this.comment.length));
   }
 
-  override checkQuotes(window: Window, start: number, end: number): void {
+  override checkQuotes(window: TextWindow, start: number, end: number): void {
     const { strayTextAt, openQuoteAt } = this.indexIrregular(start, end, window.fileEnd !== undefined);
     if (!openQuoteAt || !(strayTextAt || window.fileEnd !== undefined || end - start > window.rowLimit)) return;
     const position = window.positionOf(openQuoteAt);

@@ -7,7 +7,16 @@ import type { FileReader, ReadRequest } from '../format';
 import type { TextSpec } from '../spec';
 import type { RowReader } from './row-reader';
 import type { Indexed } from './scanner';
-import { CR, checkRowLength, checkUnfinishedRow, countLineEnds, isLineEnd, LF, terminate, type Window } from './window';
+import {
+  CR,
+  checkRowLength,
+  checkUnfinishedRow,
+  countLineEnds,
+  isLineEnd,
+  LF,
+  type TextWindow,
+  terminate,
+} from './window';
 
 /** How far past its end a split is read at first, in the hope of finishing its last row. */
 const LOOKAHEAD = 4096;
@@ -91,7 +100,7 @@ export class SplitReader implements FileReader {
     return Math.max(0, Math.min(wanted, this.source.size - offset));
   }
 
-  private load(offset: number, reach: number): { window: Window; end: number } {
+  private load(offset: number, reach: number): { window: TextWindow; end: number } {
     const { scanner } = this.rows;
     const wanted = this.bytesAt(offset, reach);
     scanner.reserve(wanted);
@@ -102,7 +111,7 @@ export class SplitReader implements FileReader {
     const atEnd = end - scanner.text < reach;
     const shift = offset - scanner.text;
     const { rowLimit = LIMITS.rowBytes } = this.request;
-    const window: Window = {
+    const window: TextWindow = {
       shift,
       rowLimit,
       fileEnd: atEnd ? end : undefined,

@@ -11,7 +11,7 @@ import type { FieldColumn } from '../spec';
 import { CellColumn } from './cell-column';
 import type { SpanSpelling } from './line-splitter';
 import { RowReader } from './row-reader';
-import { LF, type Window } from './window';
+import { LF, type TextWindow } from './window';
 
 /** From a line that the kernel gives up on, this many are decoded whole, so that batches never become tiny. */
 const DECODED_LINES = 64;
@@ -34,7 +34,7 @@ export class LineRows extends RowReader<LineFormatSpec> {
     this.sources = this.reading.splitter?.columns.map((spelling, place) => this.sourceOf(spelling, place)) ?? [];
   }
 
-  override select(rowCount: number, window: Window): Int32Array {
+  override select(rowCount: number, window: TextWindow): Int32Array {
     const { format } = this.request.file;
     if (format.kind === 'json' && format.bare) this.checkUtf8(rowCount, window);
     return super.select(rowCount, window);

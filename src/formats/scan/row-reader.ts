@@ -5,8 +5,8 @@ import { Batch, type ColumnSource, Selected } from '../../vectors/batch';
 import { vectorFromReader } from '../../vectors/row-values';
 import type { ReadRequest } from '../format';
 import type { FormatSpec, LineSpec } from '../spec';
-import { type Dialect, Scanner } from './scanner';
-import type { Window } from './window';
+import { type ScanDialect, Scanner } from './scanner';
+import type { TextWindow } from './window';
 
 /** Turns the rows of an indexed window into batches. Each text format says which rows count and how cells are spelt. */
 export abstract class RowReader<Spec extends FormatSpec = FormatSpec> {
@@ -17,11 +17,11 @@ export abstract class RowReader<Spec extends FormatSpec = FormatSpec> {
   readonly footerLines: number;
   protected readonly arena = this.request.arena;
   /** The window that batches are now being made from. */
-  protected window!: Window;
+  protected window!: TextWindow;
 
   constructor(
     protected readonly request: ReadRequest<Spec>,
-    dialect: Dialect,
+    dialect: ScanDialect,
     extent: Partial<LineSpec> & { readonly dataOffset?: number },
     scanner = new Scanner(dialect),
   ) {
@@ -33,11 +33,11 @@ export abstract class RowReader<Spec extends FormatSpec = FormatSpec> {
   }
 
   /** Which of the window's first `rowCount` rows are rows of the table. */
-  select(rowCount: number, _window: Window): Int32Array {
+  select(rowCount: number, _window: TextWindow): Int32Array {
     return this.scanner.select(rowCount);
   }
 
-  *batches(rows: Int32Array, window: Window): Iterable<Batch> {
+  *batches(rows: Int32Array, window: TextWindow): Iterable<Batch> {
     this.window = window;
     for (let start = 0; start < rows.length; start += this.request.batchRows) {
       this.arena.reset();
@@ -63,7 +63,7 @@ export abstract class RowReader<Spec extends FormatSpec = FormatSpec> {
       vectorFromReader(BIGINT, rows.length, (i) => this.scanner.rowStart(rows[i]) + this.window.shift, allocator),
   };
 
-  protected checkUtf8(rowCount: number, window: Window): void {
+  protected checkUtf8(rowCount: number, window: TextWindow): void {
     const { scanner } = this;
     const isValid = (from: number, to: number): boolean =>
       isUtf8(scanner.bytes.subarray(scanner.rowStart(from), scanner.rowStart(to)));

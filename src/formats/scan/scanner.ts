@@ -3,9 +3,9 @@ import { inputAddress, outputAddress, threadMemory } from '../../memory/addresse
 import { viewOf } from '../../memory/bytes';
 import { kernel } from '../../memory/kernel';
 import type { NullMask } from '../../vectors';
-import type { Window } from './window';
+import type { TextWindow } from './window';
 
-export interface Dialect {
+export interface ScanDialect {
   readonly delimiter: number;
   /** A line end may lie inside a cell, so a piece cannot tell by itself where its first row starts. */
   readonly quoted: boolean;
@@ -56,7 +56,7 @@ export class Scanner {
   private mostCells = 0;
   private fewestBytes = 0;
 
-  constructor(readonly dialect: Dialect) {}
+  constructor(readonly dialect: ScanDialect) {}
 
   /** Makes the window hold this many bytes. Its text may be lost. */
   reserve(bytes: number): void {
@@ -118,7 +118,7 @@ export class Scanner {
   }
 
   /** In a format that has quotes, refuses an unfinished row that they have broken. This spoils the index. */
-  checkQuotes(_window: Window, _start: number, _end: number): void {}
+  checkQuotes(_window: TextWindow, _start: number, _end: number): void {}
 
   /** The real rows among the first `rowCount`. */
   select(rowCount: number): Int32Array {

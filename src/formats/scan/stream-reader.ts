@@ -5,7 +5,7 @@ import type { Flow } from '../../vectors/batch';
 import { byteOrderMarkLength, decodedBytes } from '../decode';
 import type { FileReader, ReadRequest } from '../format';
 import type { RowReader } from './row-reader';
-import { CR, checkRowLength, checkUnfinishedRow, countLineEnds, LF, terminate, type Window } from './window';
+import { CR, checkRowLength, checkUnfinishedRow, countLineEnds, LF, type TextWindow, terminate } from './window';
 
 /** Up to this size, an unfinished row is looked at again after every chunk, so that a slow pipe's rows come at once. */
 const EAGER_BYTES = 256 * 1024;
@@ -67,7 +67,7 @@ export class StreamReader implements FileReader {
     this.rows.release();
   }
 
-  private load(reach: number): { window: Window; end: number } {
+  private load(reach: number): { window: TextWindow; end: number } {
     const { stream } = this;
     const { scanner } = this.rows;
     const text = stream.buffered().subarray(0, reach);
@@ -76,7 +76,7 @@ export class StreamReader implements FileReader {
     scanner.bytes.set(text, scanner.text);
     const end = scanner.text + text.length;
     const atEnd = stream.ended && text.length === stream.bufferedBytes;
-    const window: Window = {
+    const window: TextWindow = {
       shift: stream.offset - scanner.text,
       rowLimit: this.request.rowLimit ?? LIMITS.rowBytes,
       fileEnd: atEnd ? end : undefined,

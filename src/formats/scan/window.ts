@@ -6,7 +6,7 @@ export const LF = 10;
 export const CR = 13;
 
 /** The text that is in a scanner now, and where it lies in its file. */
-export interface Window {
+export interface TextWindow {
   /** Add it to a place to get an offset in the file. */
   readonly shift: number;
   /** The place after the last byte of the file, if the window reaches that far. */
@@ -36,12 +36,12 @@ export function terminate({ bytes }: Scanner, end: number): number {
 }
 
 /** Refuses a row that runs from `start` past `end`, unless more text could finish it. This spoils the index. */
-export function checkUnfinishedRow(scanner: Scanner, window: Window, start: number, end: number): void {
+export function checkUnfinishedRow(scanner: Scanner, window: TextWindow, start: number, end: number): void {
   scanner.checkQuotes(window, start, end);
   checkRowLength(window, start, end);
 }
 
-export function checkRowLength(window: Window, start: number, end: number): void {
+export function checkRowLength(window: TextWindow, start: number, end: number): void {
   if (end - start > window.rowLimit) {
     throw new HiveletError('limit', `the row is longer than the limit of ${rowLimitText(window.rowLimit)}`, {
       position: window.positionOf(start),

@@ -18,7 +18,7 @@ import type { Exact, Value } from '../../types/values';
 import { layoutOf } from '../../vectors';
 import type { AggregateBinding, Fold } from '../definition';
 import { aggregate, type CallSite } from '../signature';
-import { type Direction, NumberExtreme, TextExtreme } from './extremes';
+import { type Extreme, NumberExtreme, TextExtreme } from './extremes';
 import { Averager, Counter, DoubleSummer, EXACT_SUM_STATE, ExactSummer } from './summers';
 
 /** The type of an argument that is used as a number. Hive reads text and timestamps as DOUBLEs there. */
@@ -121,7 +121,7 @@ function holdsMap(type: DataType): boolean {
   return type.kind === 'struct' ? type.fields.some((field) => holdsMap(field.type)) : type.kind === 'map';
 }
 
-function bindExtreme(site: CallSite, direction: Direction): AggregateBinding {
+function bindExtreme(site: CallSite, direction: Extreme): AggregateBinding {
   site.arity(1);
   const type = site.expect(0, (given) => !holdsMap(given), 'a value with no map in it');
   // A NULL inside an array or a struct loses, whichever end is wanted.

@@ -9,7 +9,7 @@ import type { Accumulator } from '../definition';
 import { NullableGroupSlots } from './group-slots';
 
 /** 1 keeps the greatest value, and -1 the least. */
-export type Direction = 1 | -1;
+export type Extreme = 1 | -1;
 
 /** MIN or MAX of any type of fixed width. */
 export class NumberExtreme implements Accumulator {
@@ -17,7 +17,7 @@ export class NumberExtreme implements Accumulator {
 
   constructor(
     type: DataType,
-    private readonly direction: Direction,
+    private readonly direction: Extreme,
     memory: Allocator,
   ) {
     this.best = new NullableGroupSlots(type, memory);
@@ -58,7 +58,7 @@ export class TextExtreme implements Accumulator {
 
   constructor(
     private readonly type: DataType,
-    private readonly direction: Direction,
+    private readonly direction: Extreme,
     private readonly memory: Reservation,
   ) {
     this.text = new ByteBuilder(memory);

@@ -1,6 +1,6 @@
 // Date patterns in the form that `kernel/functions/time-patterns.ts` runs. It knows the numbers and the short month names.
 import { encodeText } from '../../memory/raw-bytes';
-import { isDatePattern, MONTH_NAMES, type PatternField, tokenize } from '../../time/pattern/tokens';
+import { isDatePattern, MONTH_NAMES, type PatternField, tokenizePattern } from '../../time/pattern/tokens';
 import type { Value } from '../../types/values';
 
 /** As the kernel numbers them. Those from `Millisecond` on are only for patterns. */
@@ -53,7 +53,7 @@ function stepsOf(
   stepOf: (field: PatternField, isAbutted: boolean) => Step | undefined,
 ): Step[] | undefined {
   if (typeof pattern !== 'string' || pattern.length > MAX_PATTERN_LENGTH || !isDatePattern(pattern)) return undefined;
-  const steps = tokenize(pattern).flatMap((token, index, tokens) =>
+  const steps = tokenizePattern(pattern).flatMap((token, index, tokens) =>
     typeof token === 'string'
       ? Array.from(encodeText(token), (byte): Step => [TimePart.Literal, byte])
       : [stepOf(token, typeof tokens[index + 1] === 'object')],

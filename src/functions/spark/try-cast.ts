@@ -1,5 +1,5 @@
 // TRY_CAST follows Spark's strict rules, not Hive's CAST: a value that would be cut, wrapped or guessed at gives NULL.
-import { type Cast, castFunction } from '../../casts';
+import { castFunction, type ValueCast } from '../../casts';
 import { daysOf } from '../../time';
 import { parseIsoTimestamp } from '../../time/iso';
 import { type DataType, isComplex, isFloating, isInteger, isNumeric, isText, typeName } from '../../types';
@@ -36,7 +36,7 @@ function parseSpecialDouble(text: string): Value {
   return /^nan$/i.test(text) ? Number.NaN : null;
 }
 
-function fromText(to: DataType, lenient: (text: string) => Value): Cast {
+function fromText(to: DataType, lenient: (text: string) => Value): ValueCast {
   if (to.kind === 'date') return parseSparkDate;
   if (to.kind === 'timestamp') return parseSparkTimestamp;
   if (to.kind === 'boolean') return (text: string) => parseBoolean(text.trim());
@@ -45,7 +45,7 @@ function fromText(to: DataType, lenient: (text: string) => Value): Cast {
   return isNumeric(to) ? (text: string) => lenient(text.trim()) : lenient;
 }
 
-function strictCast(from: DataType, to: DataType): Cast | undefined {
+function strictCast(from: DataType, to: DataType): ValueCast | undefined {
   const lenient = castFunction(from, to);
   if (!lenient) return undefined;
   if (isComplex(from) && isComplex(to)) return strictCollectionCast(from, to);
@@ -66,10 +66,10 @@ function partTypesOf(type: DataType): DataType[] {
   return type.kind === 'struct' ? type.fields.map((field) => field.type) : [];
 }
 
-function strictCollectionCast(from: DataType, to: DataType): Cast {
+function strictCollectionCast(from: DataType, to: DataType): ValueCast {
   const targets = partTypesOf(to);
   const casts = partTypesOf(from).map((type, index) => {
-    const cast = strictCast(type, targets[index]) as Cast;
+    const cast = strictCast(type, targets[index]) as ValueCast;
     return (value: Value): Value => (value === null ? null : cast(value as never));
   });
   if (from.kind === 'array') return (elements: Value[]) => elements.map(casts[0]);

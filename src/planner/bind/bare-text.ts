@@ -10,7 +10,7 @@ import { isDateOrTimestamp } from '../../types/coercion';
 import type { Plan, Union } from '../plan';
 import { mapExprs, rewriteUp } from '../tree';
 import { type Binder, refuse } from './binder';
-import { spanOf } from './scope';
+import { spanOfUse } from './scope';
 
 /** How a column of a bare file is spelt. */
 export interface BareText {
@@ -74,7 +74,7 @@ export function refuseAmbiguousDate(expr: Expr, { bareText }: Binder): void {
   const text = bareText.get(expr.id);
   if (text?.ambiguousDate === undefined) return;
   const message = `${text.name} holds dates such as '${text.ambiguousDate}', whose spelling is not certain`;
-  refuse(message, spanOf(expr), "give it with --date-format, such as 'dd/MM/yyyy' or 'MM/dd/yyyy'");
+  refuse(message, spanOfUse(expr), "give it with --date-format, such as 'dd/MM/yyyy' or 'MM/dd/yyyy'");
 }
 
 function noteUnreadDates({ name, sample }: BareText, { environment }: Binder): void {

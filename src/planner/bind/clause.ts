@@ -30,7 +30,7 @@ export interface Clause {
   /** The parameters of the lambdas that it is inside, which hide all other names. */
   readonly parameters?: Scope;
   readonly windows?: Windows;
-  readonly steps?: Step[];
+  readonly steps?: ClauseStep[];
 }
 
 /** Restates an expression over the rows of the FROM as one over their groups. */
@@ -40,11 +40,11 @@ export type Regroup = (expr: Expr) => Expr;
  * Operators that a clause needs beneath it. They can be built only when the whole query has been bound. `start` is the
  * input as it was before the clause's first step.
  */
-export type Step = (input: Plan, regroup: Regroup, start?: Plan) => Plan;
+export type ClauseStep = (input: Plan, regroup: Regroup, start?: Plan) => Plan;
 
 export const ungrouped: Regroup = (expr) => expr;
 
-export function applySteps(input: Plan, steps: readonly Step[], regroup: Regroup = ungrouped): Plan {
+export function applySteps(input: Plan, steps: readonly ClauseStep[], regroup: Regroup = ungrouped): Plan {
   return steps.reduce((plan, step) => step(plan, regroup, input), input);
 }
 

@@ -104,4 +104,4 @@ export function use({ expr }: Entry, span: Span): Expr {
   return column;
 }
 
-export const spanOf = (column: Column): Span | undefined => spans.get(column);
+export const spanOfUse = (column: Column): Span | undefined => spans.get(column);

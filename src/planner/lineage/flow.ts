@@ -1,7 +1,7 @@
 import type { BaseColumn, ColumnLineage, Effect, Formula, OutputLineage, Predicate, Target } from './model';
 import { traceLineage } from './trace';
 
-export interface Statement {
+export interface TracedStatement {
   readonly file: string;
   readonly line: number;
   readonly sql: string;
@@ -14,7 +14,7 @@ export interface Dataset {
   readonly life: number;
   kind: Target['kind'];
   readonly columns: Map<string, FlowColumn>;
-  readonly writes: Write[];
+  readonly writes: TracedWrite[];
 }
 
 export interface FlowColumn {
@@ -28,8 +28,8 @@ export interface FlowColumn {
 /** A formula, with the columns that its sources were when its statement ran. */
 export type Linked<F extends Formula = Formula> = F & { readonly links: readonly FlowColumn[] };
 
-export interface Write {
-  readonly statement: Statement;
+export interface TracedWrite {
+  readonly statement: TracedStatement;
   readonly output: OutputLineage;
   readonly dataset: Dataset;
   readonly inputs: readonly Dataset[];
@@ -38,20 +38,20 @@ export interface Write {
 }
 
 /** The lineage of a run of statements, joined into one graph of columns. */
-export class Flow {
+export class DataFlow {
   readonly datasets: Dataset[] = [];
-  readonly writes: Write[] = [];
+  readonly writes: TracedWrite[] = [];
   private readonly current = new Map<string, Dataset>();
   private readonly lives = new Map<string, number>();
 
-  add(statement: Statement, effect: Effect): void {
+  add(statement: TracedStatement, effect: Effect): void {
     if (effect.kind === 'write') this.write(statement, traceLineage(effect.plan, effect.targets));
     else if (effect.kind === 'rename') this.rename(statement, effect);
     else this.retire(effect.table);
   }
 
   /** All the branches of a statement read the tables as they were before it. */
-  private write(statement: Statement, outputs: readonly OutputLineage[]): void {
+  private write(statement: TracedStatement, outputs: readonly OutputLineage[]): void {
     const written = outputs.filter((output) => output.partitions.length > 0);
     const read = new Map(written.flatMap((output) => output.inputs).map((name) => [name, this.dataset(name)]));
     const before = (name: string): Dataset => read.get(name) ?? this.dataset(name);
@@ -76,7 +76,7 @@ export class Flow {
   }
 
   /** A table that is renamed is followed as if each of its columns were copied. */
-  private rename(statement: Statement, { from, to, columns }: Extract<Effect, { kind: 'rename' }>): void {
+  private rename(statement: TracedStatement, { from, to, columns }: Extract<Effect, { kind: 'rename' }>): void {
     const copies = columns.map(
       (name): ColumnLineage => ({ name, dependency: 'SIMPLE', expression: name, sources: [{ table: from, name }] }),
     );

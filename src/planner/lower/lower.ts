@@ -13,7 +13,7 @@ import { SharedScans } from './shared-scans';
 import { topRanksOf } from './top-ranks';
 
 /** Builds the operator DAG, choosing how each join and aggregate will run. */
-export function lower(plan: LogicalPlan, context: QueryContext): Operator[] {
+export function lowerPlan(plan: LogicalPlan, context: QueryContext): Operator[] {
   const lowering = new Lowering(plan, context);
   const { dag } = lowering;
   for (const { input, columns, target } of plan.outputs) {

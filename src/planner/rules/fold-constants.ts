@@ -1,7 +1,7 @@
-import { foldConstants as fold } from '../../expr/fold';
+import { foldConstants } from '../../expr/fold';
 import { mapExprs, rewriteUp } from '../tree';
 import { mapTrees, type Rule } from './rule';
 
 /** Computes once what would otherwise be computed for every row. */
-export const foldConstants: Rule = (plan, context) =>
-  mapTrees(plan, (tree) => rewriteUp(tree, (node) => mapExprs(node, (expr) => fold(expr, context))));
+export const foldPlanConstants: Rule = (plan, context) =>
+  mapTrees(plan, (tree) => rewriteUp(tree, (node) => mapExprs(node, (expr) => foldConstants(expr, context))));

@@ -1,6 +1,6 @@
 // The optimiser is a list of rewrites, each of which keeps the result the same. They run once each, in this order.
 import { factorDisjunctions } from './factor-disjunctions';
-import { foldConstants } from './fold-constants';
+import { foldPlanConstants } from './fold-constants';
 import { mergeProjects } from './merge-projects';
 import { orderJoins } from './order-joins';
 import { preAggregate } from './pre-aggregate';
@@ -12,7 +12,7 @@ import { splitDistinct } from './split-distinct';
 
 /** A rule has the name of its file, and of its script in `tests/plans`. */
 export const rules: readonly NamedRule[] = [
-  { name: 'fold-constants', rewrite: foldConstants },
+  { name: 'fold-constants', rewrite: foldPlanConstants },
   { name: 'factor-disjunctions', rewrite: factorDisjunctions },
   { name: 'push-filters', rewrite: pushFilters },
   { name: 'prune-partitions', rewrite: prunePartitions },

@@ -1,7 +1,7 @@
 import type { Catalog, Constraint, TableColumn, TableOrView } from '../../catalog';
 import { type FunctionRegistry, functionsOf } from '../../functions/registry';
 import { parseType } from '../../parser';
-import { openCursor, type Rows } from '../../session/connection';
+import { openCursor, type ResultRows } from '../../session/connection';
 import type { Session } from '../../session/session';
 import { type DataType, type Field, isComplex, isNumeric, MAX_PRECISION, typeName } from '../../types';
 import type { Value } from '../../types/values';
@@ -119,7 +119,11 @@ export const LISTINGS: Readonly<Record<MetadataCall, Listing>> = {
   },
 };
 
-export async function listMetadata(call: MetadataCall, { catalog, host }: Session, search: Search): Promise<Rows> {
+export async function listMetadata(
+  call: MetadataCall,
+  { catalog, host }: Session,
+  search: Search,
+): Promise<ResultRows> {
   const listing = LISTINGS[call];
   const fields = listing.columns.split(/\s+/).map((column): Field => {
     const [name, type = 'string'] = column.split(':');

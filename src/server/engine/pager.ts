@@ -1,4 +1,4 @@
-import type { Rows } from '../../session/connection';
+import type { ResultRows } from '../../session/connection';
 import type { Batch } from '../../vectors/batch';
 import { ColumnEncoder, type Page } from '../../wire/pages';
 
@@ -10,7 +10,7 @@ export class Pager {
   private batch: Batch | undefined;
   private row = 0;
 
-  constructor(private readonly rows: Rows) {}
+  constructor(private readonly rows: ResultRows) {}
 
   emptyPage(): Page {
     return { rows: 0, columns: this.newEncoders().map((encoder) => encoder.finish()) };

@@ -14,7 +14,7 @@ import { aimAtTable, bindQuery, resultFields } from '../../planner/bind';
 import { declaredStorage } from '../../planner/storage';
 import { type QueryContext, setting } from '../../settings';
 import type { StatementContext, Write } from '../context';
-import { newTableName, refuse, secondsOf, tableOrView } from './lookup';
+import { epochSecondsOf, newTableName, refuse, tableOrView } from './lookup';
 import { checkDefaults, checkedTable, declaredBucketing, declaredColumn, declaredSkew, withConstraint } from './schema';
 import { stagedWrite } from './write/staged-write';
 import { TableWriter } from './write/table-writer';
@@ -163,7 +163,7 @@ function emptyTable(statement: CreateTable, name: TableName, context: StatementC
     partitions: [],
     constraints: [],
     owner: query.user,
-    created: secondsOf(context),
+    created: epochSecondsOf(context),
   };
 }
 

@@ -59,4 +59,4 @@ export function singleColumn(name: string, lines: readonly string[]): Listing {
   );
 }
 
-export const secondsOf = ({ query }: StatementContext): number => Math.floor(query.now / 1000);
+export const epochSecondsOf = ({ query }: StatementContext): number => Math.floor(query.now / 1000);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { layoutOf, partitionName, type Table, unescapePathName, visibleEntries } from '../../catalog';
+import { partitionLayoutOf, partitionName, type Table, unescapePathName, visibleEntries } from '../../catalog';
 import { HiveletError } from '../../errors';
 import type { RepairTable } from '../../parser/ast';
 import { setting } from '../../settings';
@@ -31,7 +31,7 @@ export function repairTable({ name, repair, add, drop }: RepairTable, context: S
     const added = repair && add ? unknown : [];
     const dropped = new Set(repair && drop ? missing : []);
     if (added.length + dropped.size > 0) {
-      const layout = layoutOf(table);
+      const layout = partitionLayoutOf(table);
       const fresh = added.map(({ values, path }) => ({
         values,
         location: path === nameOf({ values }) ? undefined : `${table.location}/${path}`,

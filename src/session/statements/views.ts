@@ -3,7 +3,7 @@ import type { CreateView } from '../../parser/ast';
 import { bindQuery, resultFields } from '../../planner/bind';
 import type { LogicalPlan } from '../../planner/plan';
 import type { StatementContext } from '../context';
-import { lower, newTableName, refuse, secondsOf } from './lookup';
+import { epochSecondsOf, lower, newTableName, refuse } from './lookup';
 import { checkColumnNames } from './schema';
 import { tableTarget } from './write/targets';
 
@@ -44,7 +44,7 @@ export async function createView(statement: CreateView, context: StatementContex
       partitions: old?.partitions ?? [],
       properties: new Map([...(old?.properties ?? []), ...properties]),
       owner: old?.owner ?? query.user,
-      created: old?.created ?? secondsOf(context),
+      created: old?.created ?? epochSecondsOf(context),
       text: statement.queryText,
       textDatabase: state.database,
     };

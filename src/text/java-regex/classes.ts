@@ -1,6 +1,6 @@
 // Java's named sets of characters. The tables hold the insides of bracketed classes.
 import { blockNamed } from './blocks';
-import { type CharacterSet, complement, rangeOf } from './sets';
+import { type CharacterSet, characterRange, complement } from './sets';
 
 const { raw } = String;
 
@@ -109,7 +109,7 @@ function membersNamed(prefix: string, name: string, unicode: boolean): string | 
     case 'blk=':
     case 'block=': {
       const block = blockNamed(name);
-      return block && rangeOf(...block).members;
+      return block && characterRange(...block).members;
     }
     case 'sc=':
     case 'script=':

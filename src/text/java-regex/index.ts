@@ -8,7 +8,7 @@ import { MatcherRegExp, tooManyRepeats } from './matcher-regexp';
 import { parsePattern } from './parser';
 import { SURROGATE } from './sets';
 import { maySplitPairs, translate } from './translator';
-import type { Node } from './tree';
+import type { PatternNode } from './tree';
 
 export interface RegexOptions {
   readonly global?: boolean;
@@ -25,7 +25,7 @@ export function javaRegex(pattern: string, options: RegexOptions = {}): RegExp {
   const { global = false, whole, ignoreCase, dotAll } = options;
   try {
     const parsed = parsePattern(pattern, `${ignoreCase ? 'i' : ''}${dotAll ? 's' : ''}`);
-    const root: Node = whole ? { kind: 'sequence', parts: [START, parsed.root, END] } : parsed.root;
+    const root: PatternNode = whole ? { kind: 'sequence', parts: [START, parsed.root, END] } : parsed.root;
     const source = translate(root);
     const translation = source === undefined ? undefined : new RegExp(source, global ? 'ug' : 'u');
     if (translation && !maySplitPairs(root, global)) return translation;

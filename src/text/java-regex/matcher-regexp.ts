@@ -1,7 +1,7 @@
 import { HiveletError } from '../../errors';
 import { isInsidePair, Matcher } from './matcher';
 import { SURROGATE } from './sets';
-import { type Pattern, someNode } from './tree';
+import { type Pattern, somePatternNode } from './tree';
 
 export function tooManyRepeats(text: string): HiveletError {
   return new HiveletError('limit', `a regular expression repeats too often in a text of ${text.length} characters`, {
@@ -25,7 +25,7 @@ export class MatcherRegExp extends RegExp {
   ) {
     super('', isGlobal ? 'g' : '');
     this.matcher = new Matcher(pattern);
-    const looksBehind = someNode(pattern.root, ({ kind }) => kind === 'lookbehind');
+    const looksBehind = somePatternNode(pattern.root, ({ kind }) => kind === 'lookbehind');
     this.anchored = translation && !looksBehind ? new RegExp(translation, 'uy') : undefined;
   }
 

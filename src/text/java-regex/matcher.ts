@@ -2,10 +2,10 @@
 // Each node becomes a function that matches at a position and then calls the rest of the pattern. To backtrack is to
 // return false.
 import { foldedCase, membershipTest } from './sets';
-import { isRigid, lengthsOf, type Node, type Pattern, type Repeat } from './tree';
+import { isRigid, matchLengthsOf, type Pattern, type PatternNode, type Repeat } from './tree';
 
 type Step = (position: number) => boolean;
-type NodeOf<Kind> = Node & { readonly kind: Kind };
+type NodeOf<Kind> = PatternNode & { readonly kind: Kind };
 
 const FAILED = -1;
 const widthOf = (code: number): number => (code > 0xffff ? 2 : 1);
@@ -22,7 +22,7 @@ export class Matcher {
 
   constructor(private readonly pattern: Pattern) {
     this.bounds = new Int32Array(2 * (pattern.groupCount + 1));
-    [this.shortestMatch] = lengthsOf(pattern.root);
+    [this.shortestMatch] = matchLengthsOf(pattern.root);
     this.matchAt = this.alone(pattern.root);
   }
 
@@ -58,7 +58,7 @@ export class Matcher {
   }
 
   /** Matches a node with nothing after it, and gives where its first match ends. It is never tried another way. */
-  private alone(node: Node): (position: number) => number {
+  private alone(node: PatternNode): (position: number) => number {
     let end = FAILED;
     const step = this.compile(node, (position) => {
       end = position;
@@ -67,7 +67,7 @@ export class Matcher {
     return (position) => (step(position) ? end : FAILED);
   }
 
-  private compile(node: Node, next: Step): Step {
+  private compile(node: PatternNode, next: Step): Step {
     switch (node.kind) {
       case 'character': {
         const has = membershipTest(node.set);
@@ -146,7 +146,7 @@ export class Matcher {
 
   /** Java matches forwards, from each start that the body's length allows, the nearest first. */
   private lookbehind({ body, isNegated, stepsByCodePoint }: NodeOf<'lookbehind'>, next: Step): Step {
-    const [least, most] = lengthsOf(body);
+    const [least, most] = matchLengthsOf(body);
     let end = FAILED;
     const inside = this.compile(body, (position) => position === end);
     const back = (start: number): number => start - (stepsByCodePoint && isInsidePair(this.text, start - 1) ? 2 : 1);
@@ -186,7 +186,7 @@ export class Matcher {
   }
 
   /** Repeats what cannot match in a second way, and so needs no stack. The last round is what `group` captures. */
-  private repeatWhole({ least, most, manner }: Repeat, body: Node, next: Step, group?: number): Step {
+  private repeatWhole({ least, most, manner }: Repeat, body: PatternNode, next: Step, group?: number): Step {
     const match = this.alone(body);
     return (position) => {
       const ends = [position];

@@ -1,13 +1,13 @@
 import { LIMITS } from '../../errors/limits';
 import { specialNode } from './anchors';
 import { escapedSet, namedSet } from './classes';
-import { type CharacterSet, complement, type Folding, foldedRange, intersection, SURROGATE, union } from './sets';
-import { type Node, type Pattern, type Repeat, someNode } from './tree';
+import { type CharacterSet, complement, type Folding, foldedRange, intersectSets, SURROGATE, union } from './sets';
+import { type Pattern, type PatternNode, type Repeat, somePatternNode } from './tree';
 
 const CONTROLS = new Map(Object.entries({ t: 9, n: 10, f: 12, r: 13, e: 27, a: 7 }));
 const COUNTS: Readonly<Record<string, readonly number[]>> = { '*': [0, Infinity], '+': [1, Infinity], '?': [0, 1] };
 const MANNERS: Readonly<Record<string, Repeat['manner']>> = { '': 'greedy', '?': 'lazy', '+': 'possessive' };
-const EMPTY: Node = { kind: 'sequence', parts: [] };
+const EMPTY: PatternNode = { kind: 'sequence', parts: [] };
 
 /** Reads a pattern in the dialect of Java 8. `flags` are the letters of `(?i)` and its kin that hold from the start. */
 export const parsePattern = (pattern: string, flags: string): Pattern => new Parser(pattern, flags).parse();
@@ -53,11 +53,11 @@ class Parser {
     return this.flags.includes('u') ? 'unicode' : 'ascii';
   }
 
-  private choice(depth: number): Node {
+  private choice(depth: number): PatternNode {
     checkDepth(depth);
-    const alternatives: Node[] = [];
+    const alternatives: PatternNode[] = [];
     do {
-      const parts: Node[] = [];
+      const parts: PatternNode[] = [];
       while (this.goesOn('|)'))
         if (!this.switchFlags(/\(\?([idmsuxU]*)(?:-([idmsuxU]*))?\)/y)) parts.push(this.repeated(this.atom(depth)));
       alternatives.push(parts.length === 1 ? parts[0] : { kind: 'sequence', parts });
@@ -73,7 +73,7 @@ class Parser {
     return true;
   }
 
-  private repeated(body: Node): Node {
+  private repeated(body: PatternNode): PatternNode {
     const match = this.goesOn() && this.take(/([*+?]|\{(\d+)(?:,(\d*))?\})([?+]?)/y);
     if (!match) return body;
     const [, count, first, last = first, manner] = match;
@@ -82,7 +82,7 @@ class Parser {
     return { kind: 'repeat', body, least, most, manner: MANNERS[manner] };
   }
 
-  private atom(depth: number): Node {
+  private atom(depth: number): PatternNode {
     if (this.take(/\(/y)) return this.group(depth);
     if (this.take(/\[/y)) return { kind: 'character', set: this.characterClass(depth + 1) };
     // Java lets a count follow nothing, as the second does in `a{2}{3}`, and repeats the empty string.
@@ -97,7 +97,7 @@ class Parser {
     return { kind: 'character', set: typeof member === 'number' ? foldedRange(member, member, this.folding) : member };
   }
 
-  private group(depth: number): Node {
+  private group(depth: number): PatternNode {
     const outerFlags = this.flags;
     const wrap = this.switchFlags(/\?([idmsuxU]*)(?:-([idmsuxU]*))?:/y) ? plainGroup : this.groupOpening();
     const body = this.choice(depth + 1);
@@ -106,7 +106,7 @@ class Parser {
     return wrap(body);
   }
 
-  private groupOpening(): (body: Node) => Node {
+  private groupOpening(): (body: PatternNode) => PatternNode {
     if (this.take(/\?>/y)) return (body) => ({ kind: 'atomic', body });
     const look = this.take(/\?(<?)([=!])/y);
     if (look) {
@@ -114,7 +114,7 @@ class Parser {
       if (!look[1]) return (body) => ({ kind: 'lookahead', isNegated, body });
       const stepsByCodePoint = SURROGATE.test(this.pattern.slice(this.offset));
       return (body) => {
-        if (someNode(body, (node) => node.kind === 'reference')) {
+        if (somePatternNode(body, (node) => node.kind === 'reference')) {
           throw new Error('a look-behind cannot refer to a group');
         }
         return { kind: 'lookbehind', isNegated, body, stepsByCodePoint };
@@ -159,10 +159,10 @@ class Parser {
         checkDepth(depth + 1);
         if (!this.goesOn(']&')) throw new Error("'&&' has no set after it");
         const right = this.intersected(depth + 1);
-        set = set ? intersection(set, right) : right;
+        set = set ? intersectSets(set, right) : right;
       } else if (isNegated) {
         const outside = complement(this.range());
-        set = set ? intersection(set, outside) : outside;
+        set = set ? intersectSets(set, outside) : outside;
       } else set = set ? union(set, this.range()) : this.range();
     }
     if (!set || this.offset === this.pattern.length) throw new Error("a '[' is never closed");
@@ -219,7 +219,7 @@ class Parser {
 }
 
 /** It stays a node of its own, since Java repeats a group differently from a single character. */
-const plainGroup = (body: Node): Node => ({ kind: 'sequence', parts: [body] });
+const plainGroup = (body: PatternNode): PatternNode => ({ kind: 'sequence', parts: [body] });
 
 function checkDepth(depth: number): void {
   if (depth > LIMITS.nesting) throw new Error(`it nests more than ${LIMITS.nesting} deep`);

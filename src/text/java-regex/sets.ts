@@ -13,7 +13,7 @@ export const SURROGATE = /[\ud800-\udfff]/;
 
 const spelt = (code: number): string => `\\u{${code.toString(16)}}`;
 
-export const rangeOf = (first: number, last: number = first): CharacterSet => ({
+export const characterRange = (first: number, last: number = first): CharacterSet => ({
   members: first === last ? spelt(first) : `${spelt(first)}-${spelt(last)}`,
 });
 
@@ -32,7 +32,7 @@ export function union(a: CharacterSet, b: CharacterSet): CharacterSet {
   return { members: `(?=${sourceOf(a)}|${sourceOf(b)})${sourceOf(ANY)}`, isCompound: true };
 }
 
-export function intersection(a: CharacterSet, b: CharacterSet): CharacterSet {
+export function intersectSets(a: CharacterSet, b: CharacterSet): CharacterSet {
   const [outsideA, outsideB] = [complement(a), complement(b)];
   if (isPlain(outsideA) && isPlain(outsideB)) return complement(union(outsideA, outsideB));
   return { members: `(?=${sourceOf(a)})${sourceOf(b)}`, isCompound: true };
@@ -84,9 +84,9 @@ function lettersOf(folding: Folding): readonly Cases[] {
 
 /** A range, with the other cases of its letters. */
 export function foldedRange(first: number, last: number, folding: Folding): CharacterSet {
-  if (folding === 'none') return rangeOf(first, last);
+  if (folding === 'none') return characterRange(first, last);
   const [low, high] = first === last ? [foldedCase(first, folding), foldedCase(first, folding)] : [first, last];
   return lettersOf(folding)
     .filter(([, ...cases]) => cases.some((code) => code >= low && code <= high))
-    .reduce((set, [code]) => union(set, rangeOf(code)), rangeOf(first, last));
+    .reduce((set, [code]) => union(set, characterRange(code)), characterRange(first, last));
 }

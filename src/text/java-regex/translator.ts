@@ -1,20 +1,20 @@
 // Writes a pattern as JavaScript, where the two engines are sure to agree on it.
 import { START } from './anchors';
 import { membershipTest, sourceOf } from './sets';
-import { isRigid, lengthsOf, type Node, partsOf, type Repeat, someNode } from './tree';
+import { isRigid, matchLengthsOf, type PatternNode, partsOf, type Repeat, somePatternNode } from './tree';
 
 const LINE_BREAK = '(?:\r\n|(?!\r\n)[\n-\r\x85\u2028\u2029])';
 
-const hasGroup = (node: Node): boolean => someNode(node, ({ kind }) => kind === 'group');
+const hasGroup = (node: PatternNode): boolean => somePatternNode(node, ({ kind }) => kind === 'group');
 
 /** The source of a RegExp with the flag `u`, unless JavaScript would answer differently or lacks a construct. */
-export function translate(root: Node): string | undefined {
+export function translate(root: PatternNode): string | undefined {
   return isTranslatable(root, new Set()) ? spell(root) : undefined;
 }
 
 /** `matched` has the groups that are sure to have matched before the node, and gains those that are sure to after it. */
-function isTranslatable(node: Node, matched: Set<number>): boolean {
-  const isOptionalPart = (part: Node): boolean => isTranslatable(part, new Set(matched));
+function isTranslatable(node: PatternNode, matched: Set<number>): boolean {
+  const isOptionalPart = (part: PatternNode): boolean => isTranslatable(part, new Set(matched));
   switch (node.kind) {
     case 'previousEnd':
     case 'atomic':
@@ -49,13 +49,16 @@ function repeatsAlike({ body, least, most, manner }: Repeat): boolean {
   if (least === 0 && most === 1) return true;
   const inside = body.kind === 'group' ? body.body : body;
   const keepsGroups = isRigid(inside) ? hasGroup(inside) : hasOptionalGroup(inside);
-  return lengthsOf(body)[0] > 0 && !keepsGroups;
+  return matchLengthsOf(body)[0] > 0 && !keepsGroups;
 }
 
-const hasOptionalGroup = (root: Node): boolean =>
-  someNode(root, (node) => (node.kind === 'choice' || (node.kind === 'repeat' && node.least === 0)) && hasGroup(node));
+const hasOptionalGroup = (root: PatternNode): boolean =>
+  somePatternNode(
+    root,
+    (node) => (node.kind === 'choice' || (node.kind === 'repeat' && node.least === 0)) && hasGroup(node),
+  );
 
-function spell(node: Node): string {
+function spell(node: PatternNode): string {
   switch (node.kind) {
     case 'character':
       return sourceOf(node.set);
@@ -94,11 +97,11 @@ const SPELT_SURROGATE = /\\u\{(?:d[89a-f]..|[\da-f]{5,})\}/;
  * Whether Java might match the pattern at the second half of a surrogate pair, where JavaScript never looks. It cannot
  * if every match takes a character, and each set that takes such a half would have taken the whole pair first.
  */
-export function maySplitPairs(root: Node, isGlobal: boolean): boolean {
-  if (someNode(root, ({ kind }) => kind === 'lookbehind')) return true;
+export function maySplitPairs(root: PatternNode, isGlobal: boolean): boolean {
+  if (somePatternNode(root, ({ kind }) => kind === 'lookbehind')) return true;
   if (!isGlobal && root.kind === 'sequence' && root.parts[0] === START) return false;
-  if (lengthsOf(root)[0] === 0) return true;
-  return someNode(root, (node) => {
+  if (matchLengthsOf(root)[0] === 0) return true;
+  return somePatternNode(root, (node) => {
     if (node.kind !== 'character') return node.kind === 'anchor' && node.insidePair === true;
     if (SPELT_SURROGATE.test(node.set.members)) return true;
     const has = membershipTest(node.set);

@@ -1,7 +1,7 @@
 import type { Nanos } from '../../types/values';
 import { civilFromDays, daysFromCivil, isCalendarDay, SECONDS_PER_DAY, timestampOf, weekdayOf } from '..';
 import { parseGmtOffset, type TimeZone, toInstant, toWallClock } from '../zone';
-import { DAY_NAMES, type Letter, MONTH_NAMES, type PatternField, tokenize } from './tokens';
+import { DAY_NAMES, type Letter, MONTH_NAMES, type PatternField, tokenizePattern } from './tokens';
 import { zonesByName } from './zone-names';
 
 /** What the text says. Nothing is in range yet. */
@@ -134,7 +134,7 @@ function readerFor(field: PatternField, abutted: boolean, strict: boolean): Read
 
 function partsParser(pattern: string, strict: boolean): (text: string) => Parts | undefined {
   const readers: Reader[] = [];
-  const sources = tokenize(pattern).map((token, index, tokens) => {
+  const sources = tokenizePattern(pattern).map((token, index, tokens) => {
     if (typeof token === 'string') return quoted(token);
     const reader = readerFor(token, typeof tokens[index + 1] === 'object', strict);
     // Looking ahead and then matching what was seen keeps a field from giving back what it took.

@@ -12,7 +12,7 @@ import {
 } from '..';
 import { padded } from '../text';
 import { localZone, toInstant } from '../zone';
-import { DAY_NAMES, type Letter, MONTH_NAMES, tokenize } from './tokens';
+import { DAY_NAMES, type Letter, MONTH_NAMES, tokenizePattern } from './tokens';
 import { localZoneNamer } from './zone-names';
 
 interface Moment {
@@ -95,7 +95,7 @@ const STYLES: Record<Letter, Style> = {
 
 /** Prints a local time. The `instant`, if it is known, tells which of two equal times is meant when the clocks go back. */
 export function datePrinter(pattern: string): (wallClock: Nanos, instant?: Nanos) => string {
-  const printers = tokenize(pattern).map(
+  const printers = tokenizePattern(pattern).map(
     (token): Printer => (typeof token === 'string' ? () => token : STYLES[token.letter](token.count)),
   );
   return (wallClock, instant) => {

@@ -12,7 +12,7 @@ export interface PatternField {
 }
 
 /** Literal text, or a field. */
-export type Token = string | PatternField;
+export type PatternToken = string | PatternField;
 
 export const MONTH_NAMES =
   'January February March April May June July August September October November December'.split(' ');
@@ -20,7 +20,7 @@ export const DAY_NAMES = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturd
 
 const isLetter = (text: string): text is Letter => LETTERS.includes(text);
 
-export function tokenize(pattern: string): Token[] {
+export function tokenizePattern(pattern: string): PatternToken[] {
   const refuse = (fault: string, hint: string): never => {
     throw new HiveletError('semantic', `the date pattern '${pattern}' has ${fault}`, { hint });
   };
@@ -43,5 +43,5 @@ export function isDatePattern(pattern: string): boolean {
 
 /** Whether the pattern describes timestamps rather than dates. */
 export function hasTimeOfDay(pattern: string): boolean {
-  return tokenize(pattern).some((token) => typeof token !== 'string' && 'aHkKhmsS'.includes(token.letter));
+  return tokenizePattern(pattern).some((token) => typeof token !== 'string' && 'aHkKhmsS'.includes(token.letter));
 }

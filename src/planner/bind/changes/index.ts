@@ -19,7 +19,7 @@ import { directoryDeclaration } from '../../storage';
 import { columnOf, idsOf, passThrough } from '../../tree';
 import { guardBareText } from '../bare-text';
 import { type Binder, type BoundRelation, createBinder, located, lower } from '../binder';
-import { applySteps, type Step, ungrouped } from '../clause';
+import { applySteps, type ClauseStep, ungrouped } from '../clause';
 import type { Environment } from '../environment';
 import { tableOutput } from '../insert/table-output';
 import { distinct, extend, filter, join, project } from '../nodes';
@@ -55,7 +55,7 @@ export function bindChange(change: Change, environment: Environment): BoundChang
   const qualifier = alias ? { table: lower(alias) } : { table: table.name, database: table.database };
   const scanned = scanTarget(target, qualifier, binder);
   const { plan: picked, scope, source } = pickRows(change, scanned, binder);
-  const steps: Step[] = [];
+  const steps: ClauseStep[] = [];
   const actions = bindActions(change, { table, target: scanned, source }, { binder, name: 'SET', input: scope, steps });
   const candidates = applySteps(picked, steps);
   checkPlan(candidates, binder.shared, change.span, binder.context);

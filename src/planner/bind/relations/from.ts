@@ -5,7 +5,7 @@ import { splitCondition } from '../../join-keys';
 import type { JoinKind, Plan } from '../../plan';
 import { exprsOf, idsOf, nodesOf, outputOf } from '../../tree';
 import { type Binder, type BoundRelation, lower, refuse, refuseRepeats } from '../binder';
-import { type Clause, type Step, ungrouped } from '../clause';
+import { type Clause, type ClauseStep, ungrouped } from '../clause';
 import { comparison } from '../expressions/comparisons';
 import { coalesce } from '../expressions/conditionals';
 import { bindCondition } from '../expressions/expression';
@@ -87,7 +87,7 @@ function keysOf(right: Scope, joined: Plan): Entry[] {
 
 export function joinOn(kind: JoinKind, left: Plan, right: Plan, { on }: Pick<Join, 'on'>, clause: Clause): Plan {
   if (!on) return join(kind, left, right, []);
-  const steps: Step[] = [];
+  const steps: ClauseStep[] = [];
   const condition = bindCondition(on, { ...clause, steps });
   if (steps.length === 0) return join(kind, left, right, [condition]);
   if (kind === 'inner') return bindPredicate(on, clause)(join(kind, left, right, []), ungrouped);

@@ -9,12 +9,12 @@ import { BIGINT, type DataType, INT } from '../../../types';
 import type { AggregateCall, Assignment, Plan } from '../../plan';
 import { columnOf, passThrough } from '../../tree';
 import { refuse } from '../binder';
-import { applySteps, type Clause, type Regroup, type Step, ungrouped } from '../clause';
+import { applySteps, type Clause, type ClauseStep, type Regroup, ungrouped } from '../clause';
 import { applyFunction, bindAggregateArguments, isScalarFunction, type Resolved } from '../expressions/calls';
 import { bindCondition, bindExpression, call } from '../expressions/expression';
 import { bindArguments } from '../expressions/names';
 import { assign, eachOnce, reusing } from '../nodes';
-import { spanOf } from '../scope';
+import { spanOfUse } from '../scope';
 import { callsIn, namesIn } from '../syntax';
 import { itemAt } from './positions';
 
@@ -34,7 +34,7 @@ const inputsOf = ({ args, filter }: Pick<AggregateCall, 'args' | 'filter'>): rea
 /** The GROUP BY of one query, and the aggregates that its clauses turn out to use. */
 export class Aggregation {
   /** What the aggregates' arguments need beneath them. */
-  readonly steps: Step[] = [];
+  readonly steps: ClauseStep[] = [];
   private readonly keys: readonly Assignment[];
   private readonly groupingSets?: GroupingSets;
   private readonly calls = new Map<string, AggregateCall>();
@@ -193,7 +193,7 @@ export class Aggregation {
         : `group by ${column.name} too, or use an aggregate such as max(${column.name})`;
     return refuse(
       `${column.name} is neither in the GROUP BY nor inside an aggregate`,
-      spanOf(column) ?? this.select.span,
+      spanOfUse(column) ?? this.select.span,
       hint,
     );
   }

@@ -5,14 +5,14 @@ import { setting } from '../../../settings';
 import type { Assignment, Plan, SortKey } from '../../plan';
 import { columnOf, idsOf, outputOf, passThrough } from '../../tree';
 import { type Binder, type BoundQuery, type BoundRelation, lower, refuse } from '../binder';
-import { applySteps, type Clause, once, type Regroup, type Step, ungrouped } from '../clause';
+import { applySteps, type Clause, type ClauseStep, once, type Regroup, ungrouped } from '../clause';
 import { isTableFunction } from '../expressions/calls';
 import { bindCondition, bindExpression } from '../expressions/expression';
 import { bindArguments, expandColumns } from '../expressions/names';
 import { assign, distinct, filter, project, reusing } from '../nodes';
 import { bindFrom } from '../relations/from';
 import { bindLateralView, bindTableFunction } from '../relations/table-functions';
-import { type Entry, type Scope, spanOf } from '../scope';
+import { type Entry, type Scope, spanOfUse } from '../scope';
 import { bindPredicate } from '../subqueries/predicate';
 import { Aggregation } from './aggregation';
 import { aliasScope, arrange, arrangeResult, bindOrdering } from './ordering';
@@ -28,7 +28,7 @@ interface Item extends Entry {
 interface SelectClause extends Clause {
   readonly aggregation: Aggregation;
   readonly windows: Windows;
-  readonly steps: Step[];
+  readonly steps: ClauseStep[];
 }
 
 /**
@@ -133,7 +133,7 @@ function selectAndArrange(
   const carried: Assignment[] = [];
   const carry = (column: Column): Column => {
     if (select.distinct) {
-      refuse('with SELECT DISTINCT, ORDER BY can only use what is selected', spanOf(column) ?? select.span);
+      refuse('with SELECT DISTINCT, ORDER BY can only use what is selected', spanOfUse(column) ?? select.span);
     }
     if (available.has(column.id)) carried.push(passThrough(column));
     return column;

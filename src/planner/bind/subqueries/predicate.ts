@@ -1,16 +1,16 @@
 import type { Expr } from '../../../expr/expr';
 import type { Exists, Expression, InSubquery } from '../../../parser/ast';
-import { applySteps, type Clause, type Step } from '../clause';
+import { applySteps, type Clause, type ClauseStep } from '../clause';
 import { bindCondition } from '../expressions/expression';
 import { filter } from '../nodes';
 import { bindSubqueryFilter } from './subquery';
 
 /** A WHERE or a HAVING. The conditions without a subquery come first, so that fewer rows reach the joins. */
-export function bindPredicate(node: Expression, clause: Clause): Step {
+export function bindPredicate(node: Expression, clause: Clause): ClauseStep {
   const plain: Expr[] = [];
-  const later: Step[] = [];
+  const later: ClauseStep[] = [];
   for (const term of conjunctsOf(node)) {
-    const steps: Step[] = [];
+    const steps: ClauseStep[] = [];
     const inside = { ...clause, steps };
     const test = asSubqueryTest(term, false);
     if (test) {

@@ -6,7 +6,7 @@ import { BOOLEAN } from '../../../types';
 import type { ColumnIds, Join, JoinKind, Plan } from '../../plan';
 import { idsOf, mapExprs, outputOf, passThrough, rewriteUp } from '../../tree';
 import { refuse } from '../binder';
-import { type Clause, once, type Regroup, type Step } from '../clause';
+import { type Clause, type ClauseStep, once, type Regroup } from '../clause';
 import { isTuple, typeToCompare } from '../expressions/comparisons';
 import { bindExpression } from '../expressions/expression';
 import { distinct, extend, filter, join } from '../nodes';
@@ -15,7 +15,7 @@ import { copyPlan } from './copy';
 import { Decorrelation } from './decorrelation';
 
 /** Joins the outer rows with a subquery, in whichever way the caller needs. */
-type Matcher = (kind: JoinKind, mark?: Column) => Step;
+type Matcher = (kind: JoinKind, mark?: Column) => ClauseStep;
 
 /** `matches` says that the test is true. Where it is not, any `unknown` says that it is NULL rather than false. */
 interface Test {
@@ -38,7 +38,7 @@ export function bindSubquery(node: Exists | InSubquery | ScalarSubquery, clause:
 }
 
 /** A test that is a whole condition of a filter, so that the join itself can drop the rows. */
-export function bindSubqueryFilter(node: Exists | InSubquery, negated: boolean, clause: Clause): Step[] {
+export function bindSubqueryFilter(node: Exists | InSubquery, negated: boolean, clause: Clause): ClauseStep[] {
   const { matches, unknown } = bindTest(node, clause);
   if (!negated) return [matches('semi')];
   return [matches, ...unknown].map((matcher) => matcher('anti'));
@@ -134,7 +134,7 @@ function withoutRepeats(joined: Join): Join {
   return { ...joined, right: distinct(joined.right, read.map(passThrough)) };
 }
 
-function bindScalar(node: ScalarSubquery, clause: Clause, steps: Step[]): Expr {
+function bindScalar(node: ScalarSubquery, clause: Clause, steps: ClauseStep[]): Expr {
   const bound = bindColumnOf(node, clause);
   const { plan, column } = hasAtMostOneRow(bound.plan) ? bound : singleValue(bound, clause.binder.ids);
   steps.push((input, regroup, start = input) =>

@@ -1,4 +1,4 @@
-import { type Layout, layoutOf, type Table, type TableColumn } from '../../../catalog';
+import { type Layout, partitionLayoutOf, type Table, type TableColumn } from '../../../catalog';
 import { declaredFormat, LAZY_SIMPLE_SERDE, serdeKind, serdeTraits } from '../../../formats/declared';
 import type { AlterAction } from '../../../parser/ast';
 import { fileClasses } from '../../../planner/storage';
@@ -28,7 +28,7 @@ export function alterLayout(action: LayoutAction, alteration: Alteration<Table>)
   const whole = statement.partition.length === 0;
   const cascade = 'cascade' in action && action.cascade;
   if (cascade && table.partitionColumns.length === 0) refuse('CASCADE needs a partitioned table', statement.name.span);
-  const own = whole ? changed(layoutOf(table), action, alteration) : layoutOf(table);
+  const own = whole ? changed(partitionLayoutOf(table), action, alteration) : partitionLayoutOf(table);
   if (whole) checkEvolution(table, own, action, alteration);
   const chosen = new Set(whole && !cascade ? [] : existingPartitions(table, statement.partition, context));
   const results = new Map<Layout, Layout>();

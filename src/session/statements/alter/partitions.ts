@@ -3,9 +3,9 @@ import {
   DEFAULT_PARTITION,
   fullName,
   type Layout,
-  layoutOf,
   locationOf,
   PartitionSet,
+  partitionLayoutOf,
   partitionName,
   type Table,
   type TableOrView,
@@ -40,7 +40,7 @@ export function addPartitions(
   const partitions = new PartitionSet(table);
   const layout: Layout =
     table.kind === 'table'
-      ? layoutOf(table)
+      ? partitionLayoutOf(table)
       : { columns: table.columns, storage: declaredStorage(undefined, undefined) };
   for (const { spec, location } of action.partitions) {
     const values = fullValues(table, spec, statement.span, context);

@@ -7,10 +7,10 @@ import { type Field, isUnion, typeName } from '../../../types';
 import type { Listing, StatementContext } from '../../context';
 import { columnIndex, listing, lower, type Of, refuse, tableOrView } from '../lookup';
 import { onePartition } from '../partition-spec';
-import { BLANK, extendedDetails, formattedDetails, javaMap, type Row, section } from './details';
+import { BLANK, type DetailRow, extendedDetails, formattedDetails, javaMap, section } from './details';
 
 const HEADER = ['col_name', 'data_type', 'comment'];
-const COLUMNS_HEADING: readonly Row[] = [['# col_name', 'data_type', 'comment'], BLANK];
+const COLUMNS_HEADING: readonly DetailRow[] = [['# col_name', 'data_type', 'comment'], BLANK];
 const FROM_SERDE = 'from deserializer';
 
 export async function describeTable(
@@ -40,7 +40,7 @@ export async function describeTable(
 }
 
 /** Each further line of a comment is a row of its own. */
-function columnRows({ name, type, comment = '' }: TableColumn): Row[] {
+function columnRows({ name, type, comment = '' }: TableColumn): DetailRow[] {
   return comment.split(/\r\n?|\n/).map((line, i) => (i === 0 ? [name, typeName(type), line] : ['', '', line]));
 }
 
@@ -98,7 +98,7 @@ export async function describeFile(
 }
 
 function describeBare({ fields, partitionFields, description }: BareTable): Listing {
-  const found = description.map(([property, value]): Row => [property, value, '']);
+  const found = description.map(([property, value]): DetailRow => [property, value, '']);
   return listing(HEADER, [
     ...[...fields, ...partitionFields].flatMap(columnRows),
     ...section('File Information', found),

@@ -16,11 +16,15 @@ import { escaped, keyText } from './show-create';
 
 // What DESCRIBE FORMATTED and DESCRIBE EXTENDED add, under Hive's labels, since scripts search for those.
 
-export type Row = readonly [string, string, string];
+export type DetailRow = readonly [string, string, string];
 
-export const BLANK: Row = ['', '', ''];
+export const BLANK: DetailRow = ['', '', ''];
 
-export const section = (title: string, rows: readonly Row[]): Row[] => [BLANK, [`# ${title}`, '', ''], ...rows];
+export const section = (title: string, rows: readonly DetailRow[]): DetailRow[] => [
+  BLANK,
+  [`# ${title}`, '', ''],
+  ...rows,
+];
 
 const javaList = (items: readonly string[]): string => `[${items.join(', ')}]`;
 
@@ -30,17 +34,21 @@ export const javaMap = (properties: Properties): string =>
     .join(', ')}}`;
 
 /** A row for each label that has a value. */
-function labelled(values: Record<string, string | undefined>): Row[] {
-  return Object.entries(values).flatMap(([label, value]): Row[] =>
+function labelled(values: Record<string, string | undefined>): DetailRow[] {
+  return Object.entries(values).flatMap(([label, value]): DetailRow[] =>
     value === undefined ? [] : [[`${label}:`, value, '']],
   );
 }
 
-function parameters(label: string, properties: Properties): Row[] {
-  return [[`${label}:`, '', ''], ...sorted(properties).map(([key, value]): Row => ['', key, escaped(value)])];
+function parameters(label: string, properties: Properties): DetailRow[] {
+  return [[`${label}:`, '', ''], ...sorted(properties).map(([key, value]): DetailRow => ['', key, escaped(value)])];
 }
 
-export function formattedDetails(table: TableOrView, partition: TablePartition | undefined, catalog: Catalog): Row[] {
+export function formattedDetails(
+  table: TableOrView,
+  partition: TablePartition | undefined,
+  catalog: Catalog,
+): DetailRow[] {
   const location = table.kind === 'table' ? catalog.uriOf(locationOf(table, partition)) : undefined;
   const general = partition
     ? section(
@@ -80,7 +88,7 @@ export function formattedDetails(table: TableOrView, partition: TablePartition |
   ];
 }
 
-function storageRows(table: Table, layout: Layout): Row[] {
+function storageRows(table: Table, layout: Layout): DetailRow[] {
   const { storage, bucketing } = layout;
   const { skew } = table;
   const formats = substitution(declarationOf(table, { settings: new Map() }, layout));
@@ -101,17 +109,21 @@ function storageRows(table: Table, layout: Layout): Row[] {
   ];
 }
 
-function constraintRows({ columns, constraints }: Table): Row[] {
+function constraintRows({ columns, constraints }: Table): DetailRow[] {
   return [
-    ...constraints.map((constraint): Row => [constraint.name, keyText(constraint), '']),
-    ...columns.filter((column) => column.notNull).map(({ name }): Row => [name, 'NOT NULL', '']),
-    ...columns.flatMap((column): Row[] =>
+    ...constraints.map((constraint): DetailRow => [constraint.name, keyText(constraint), '']),
+    ...columns.filter((column) => column.notNull).map(({ name }): DetailRow => [name, 'NOT NULL', '']),
+    ...columns.flatMap((column): DetailRow[] =>
       column.default === undefined ? [] : [[column.name, `DEFAULT ${column.default}`, '']],
     ),
   ];
 }
 
-export function extendedDetails(table: TableOrView, partition: TablePartition | undefined, catalog: Catalog): Row[] {
+export function extendedDetails(
+  table: TableOrView,
+  partition: TablePartition | undefined,
+  catalog: Catalog,
+): DetailRow[] {
   const layout = partition?.layout ?? (table.kind === 'table' ? table : undefined);
   const sd = thrift('StorageDescriptor', {
     cols: schemas([...(layout ?? table).columns, ...table.partitionColumns]),

@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   fullName,
   type Layout,
-  layoutOf,
   PartitionSet,
+  partitionLayoutOf,
   partitionName,
   type Staging,
   type Table,
@@ -43,7 +43,7 @@ export class TableWriter {
     private readonly context: StatementContext,
   ) {
     this.partitions = new PartitionSet(table);
-    this.layout = layoutOf(table);
+    this.layout = partitionLayoutOf(table);
   }
 
   /** Adds what one branch of an INSERT wrote, and says where it went. */
