@@ -74,7 +74,7 @@ test('integers are read back from any row group, wherever chunks end', async () 
     fc.property(
       groupsOfValues,
       fc.constantFrom(undefined, deflate),
-      fc.constantFrom(50, 9000),
+      fc.constantFrom(150, 9000),
       (groups, codec, chunkBytes) => {
         const writer = new RunWriter({ codec, chunkBytes, memory }, 'signed');
         for (const group of groups) {

@@ -13,7 +13,7 @@ import { failureOf, fieldsOf, folderOf, newReservation, readAs, readBare, shown,
 const specOf = (properties = {}) =>
   orc.specOf({ properties: new Map(Object.entries(properties)), settings: new Map() });
 const plain = specOf({ 'orc.compress': 'NONE' });
-const SMALL_PARTS = { 'orc.row.index.stride': '7', 'orc.compress.size': '60' };
+const SMALL_PARTS = { 'orc.row.index.stride': '7', 'orc.compress.size': '150' };
 
 const NESTED =
   'a:array<array<timestamp>>,m:map<string,struct<x:decimal(30,2),y:array<string>>>,' +

@@ -19,7 +19,9 @@ const orcTable = (name, properties = {}) => {
 const fill = (name, without = []) => `insert overwrite table ${name} ${rowsOf('source', without)};\n`;
 
 async function hivelet(script, timeZone = 'UTC') {
-  const { stdout, stderr, status } = await here.start(['--temp', '-S', '-e', script], { TZ: timeZone }).ended;
+  const { stdout, stderr, status } = await here.start(['--temp', '--format', 'hive', '-S', '-e', script], {
+    TZ: timeZone,
+  }).ended;
   if (status !== 0) throw new Error(stderr);
   return stdout;
 }
@@ -31,7 +33,7 @@ const OURS = {
   ours_none: { ...SMALL, compress: 'NONE', 'dictionary.key.threshold': 0 },
   ours_snappy: { ...SMALL, compress: 'SNAPPY', 'stripe.size': 1 },
   ours_lz4: { compress: 'LZ4', 'create.index': false },
-  ours_zstd: { compress: 'ZSTD', 'proleptic.gregorian': true },
+  ours_zstd: { compress: 'ZSTD' },
 };
 
 /** Each is true at the very end of some row group's range, where wrong statistics would lose the row. */
@@ -49,7 +51,7 @@ const FILTERS = [
   "born = date '9999-12-31'",
   "born <= date '0001-01-01'",
   "seen = timestamp '2001-02-03 04:05:06.123456789'",
-  "seen >= timestamp '1969-09-01 12:00:59' and id > 100",
+  "seen >= timestamp '1969-09-01 12:00:50' and id > 100",
   'small is null and id > 250',
   'flag and id > 290',
 ];
@@ -113,7 +115,8 @@ const printed = { hive: '', spark: '' };
 
 beforeAll(async () => {
   const [first, ...others] = Object.keys(OURS);
-  await hivelet(source + OUR_TABLES + fill(first), NEW_YORK);
+  // The calendar is a setting here, because as a table's property it would also change how Java reads the file.
+  await hivelet(`set orc.proleptic.gregorian=true;${source}${OUR_TABLES}${fill(first)}`, NEW_YORK);
   await hivelet(
     [source, OUR_TABLES, ...others.map((name) => fill(name)), unionTable('our_unions'), fillUnions('our_unions')]
       .concat(EPOCH_TABLE, `insert into epoch values ${EPOCH_TIMES.map((time) => `('${time}')`)};`)

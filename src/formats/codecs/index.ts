@@ -6,8 +6,10 @@ import type { Codec, Decompressor } from './codec';
 export { type Codec, type Decompressor, maxCompressedLength } from './codec';
 
 const CODECS = {
-  /** Deflate with no header, which ORC calls ZLIB. */
+  /** Deflate with no header. */
   deflate: async () => (await import('./zlib')).deflate,
+  /** The same format, written with about half the work and a twentieth more bytes. It is what ORC calls ZLIB. */
+  quickDeflate: async () => (await import('./zlib')).quickDeflate,
   zlib: async () => (await import('./zlib')).zlib,
   gzip: async () => (await import('./zlib')).gzip,
   brotli: async () => (await import('./zlib')).brotli,

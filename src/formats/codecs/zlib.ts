@@ -29,6 +29,11 @@ function nodeCodec(name: string, compress: Transform, decompress: Transform): Co
 const BROTLI_OPTIONS = { params: { [node.constants.BROTLI_PARAM_QUALITY]: 4 } };
 
 export const deflate = nodeCodec('deflate', node.deflateRawSync, node.inflateRawSync);
+export const quickDeflate = nodeCodec(
+  'deflate',
+  (source) => node.deflateRawSync(source, { level: 2 }),
+  node.inflateRawSync,
+);
 export const zlib = nodeCodec('zlib', node.deflateSync, node.inflateSync);
 export const gzip = nodeCodec('gzip', node.gzipSync, node.gunzipSync);
 export const brotli = nodeCodec(

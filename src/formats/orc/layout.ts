@@ -72,7 +72,7 @@ export type CompressionName = (typeof COMPRESSIONS)[number];
 
 /** The codec behind each kind of compression. */
 export const CODECS = {
-  ZLIB: 'deflate',
+  ZLIB: 'quickDeflate',
   SNAPPY: 'snappy',
   LZO: 'lzo',
   LZ4: 'lz4',

@@ -24,10 +24,15 @@ export interface Stream {
 /** For the one chunk that a thread is compressing. */
 const scratch = new Arena(threadMemory);
 
+const SAMPLE_BYTES = 4096;
+/** A small stripe has many chunks so short that starting a codec costs more than they could save. */
+const MIN_COMPRESSED_BYTES = 128;
+
 export class OutputStream implements Stream {
   readonly marks: number[][];
   private readonly chunks: Uint8Array[] = [];
   private length = 0;
+  private wasIncompressible = false;
   private readonly pending: ByteBuilder;
 
   constructor(private readonly target: StreamTarget) {
@@ -65,6 +70,11 @@ export class OutputStream implements Stream {
   }
 
   finish(): readonly Uint8Array[] {
+    // Java's reader fails if it skips to a row group that starts at the very end of an uncompressed stream.
+    const [lastGroupStart] = this.marks.at(-2) ?? [];
+    if (!this.target.codec && lastGroupStart > 0 && lastGroupStart === this.length + this.pending.length) {
+      this.pending.byte(0);
+    }
     if (this.pending.length > 0) this.addChunk(this.pending.contents());
     this.target.memory.free(this.pending.bytes);
     return this.chunks;
@@ -72,14 +82,22 @@ export class OutputStream implements Stream {
 
   private addChunk(plain: Uint8Array): void {
     const { codec, memory } = this.target;
-    const space = scratch.reset().bytes(codec ? maxCompressedLength(plain.length) : 0);
-    const compressed = codec && space.subarray(0, codec.compress(plain, space));
-    const stored = compressed && compressed.length < plain.length ? compressed : plain;
+    const stored = codec && plain.length >= MIN_COMPRESSED_BYTES ? this.shrunk(plain, codec) : plain;
     const headerBytes = codec ? CHUNK_HEADER_BYTES : 0;
     const chunk = copy(stored, memory.bytes(headerBytes + stored.length), headerBytes) as Buffer;
     if (codec) chunk.writeUIntLE(2 * stored.length + Number(stored === plain), 0, CHUNK_HEADER_BYTES);
     this.chunks.push(chunk);
     this.length += chunk.length;
+  }
+
+  /** Gives `plain` itself if it does not compress. After one such chunk, as of random ids, a sample is tried first. */
+  private shrunk(plain: Uint8Array, codec: Codec): Uint8Array {
+    const space = scratch.reset().bytes(maxCompressedLength(plain.length));
+    const sample = plain.subarray(0, SAMPLE_BYTES);
+    if (this.wasIncompressible && codec.compress(sample, space) >= sample.length) return plain;
+    const length = codec.compress(plain, space);
+    this.wasIncompressible = length >= plain.length;
+    return this.wasIncompressible ? plain : space.subarray(0, length);
   }
 }
 
