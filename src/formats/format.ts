@@ -70,6 +70,8 @@ export interface FileClasses {
   readonly outputFormat: string;
   /** Absent if the format leaves the choice to ROW FORMAT. */
   readonly serde?: string;
+  /** The setting that chooses another SerDe. */
+  readonly serdeSetting?: string;
 }
 
 /** What a table, or one of its partitions, says of its files. */

@@ -11,7 +11,7 @@ import { sequenceFile } from './sequence-file/format';
 import type { FormatSpec } from './spec';
 
 /** Text has no signature and takes any file, so it comes last. */
-export const formats: readonly FileFormat[] = [parquet, orc, avro, sequenceFile, rcFile, text];
+export const formats: readonly FileFormat[] = [parquet, orc, avro, rcFile, sequenceFile, text];
 
 export function formatOfSpec({ kind }: FormatSpec): FileFormat {
   return formats.find(({ kinds }) => kinds.includes(kind)) as FileFormat;

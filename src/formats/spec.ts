@@ -7,7 +7,7 @@ export type FormatSpec = TextSpec | ParquetSpec | OrcSpec | AvroSpec | SequenceF
 
 export type TextSpec = LazyTextSpec | CsvSpec | OpenCsvSpec | RegexSpec | JsonSpec;
 
-/** The formats of declared tables that hold one row a line. */
+/** The formats of declared tables that hold one row a line, and Hadoop's containers, whose rows count as lines. */
 export interface LineSpec {
   readonly headerLines: number;
   readonly footerLines: number;
@@ -148,12 +148,29 @@ export interface AvroSpec {
   readonly kind: 'avro';
 }
 
-export interface SequenceFileSpec {
-  readonly kind: 'sequencefile';
+/** Hive's LazyBinarySerDe, and LazyBinaryColumnarSerDe. */
+export interface LazyBinarySpec {
+  readonly kind: 'lazybinary';
+  /** The columns that the file was written with, which it cannot be read without. */
+  readonly fields: readonly Field[];
 }
 
-export interface RcFileSpec {
+export interface SequenceFileSpec extends LineSpec {
+  readonly kind: 'sequencefile';
+  readonly serde: string;
+  /** How a record's value stands for a row. It is absent if the SerDe is not supported. */
+  readonly rows?: TextSpec | LazyBinarySpec;
+  /** The character set of values that are text, as the table names it. */
+  readonly encoding?: string;
+  /** New files compress many records together, and not one by one. */
+  readonly compressesBlocks?: boolean;
+}
+
+export interface RcFileSpec extends LineSpec {
   readonly kind: 'rcfile';
+  readonly serde: string;
+  /** How a cell is spelt. It is absent if the SerDe is not supported. */
+  readonly cells?: LazyTextSpec | LazyBinarySpec;
 }
 
 export interface InputFile<Spec extends FormatSpec = FormatSpec> extends ListedFile {

@@ -48,6 +48,7 @@ export { splitJsonLines } from './scan/json';
 export * from './scan/json-member';
 export * from './scan/moments';
 export * from './scan/quoted-lines';
+export * from './scan/records';
 export * from './scan/rows';
 export { gatherSpans } from './scan/spans';
 export { fillTables } from './scan/tables';

@@ -10,8 +10,16 @@ import type { QueryContext } from '../settings';
 import type { Field } from '../types';
 
 /** The storage that ROW FORMAT and STORED AS declare. */
-export function declaredStorage(rowFormat: RowFormat | undefined, storedAs: StoredAs | undefined): Storage {
-  const { inputFormat, outputFormat, serde = LAZY_SIMPLE_SERDE } = storedAs ? fileClasses(storedAs) : TEXT_FILE;
+export function declaredStorage(
+  rowFormat: RowFormat | undefined,
+  storedAs: StoredAs | undefined,
+  settings?: QueryContext['settings'],
+): Storage {
+  const {
+    inputFormat,
+    outputFormat,
+    serde = LAZY_SIMPLE_SERDE,
+  } = storedAs ? fileClasses(storedAs, settings) : TEXT_FILE;
   if (rowFormat?.kind !== 'serde') {
     return { serde, serdeProperties: new Map(rowFormat && delimiterProperties(rowFormat)), inputFormat, outputFormat };
   }
@@ -19,14 +27,18 @@ export function declaredStorage(rowFormat: RowFormat | undefined, storedAs: Stor
   return { serde: rowFormat.className, serdeProperties: new Map(rowFormat.properties), inputFormat, outputFormat };
 }
 
-export function fileClasses(storedAs: StoredAs): FileClasses {
+export function fileClasses(storedAs: StoredAs, settings?: QueryContext['settings']): FileClasses {
   if (storedAs.kind === 'classes') {
     formatOfInputClass(storedAs.inputFormat, storedAs.span);
     if (storedAs.serde) serdeKind(storedAs.serde, storedAs.span);
     return storedAs;
   }
   const classes = storedAsClasses().get(storedAs.name);
-  if (classes) return classes;
+  if (classes) {
+    const serde = classes.serdeSetting && settings?.get(classes.serdeSetting)?.trim();
+    if (serde) serdeKind(serde, storedAs.span);
+    return serde ? { ...classes, serde } : classes;
+  }
   const hint = didYouMean(storedAs.name, storedAsClasses().keys());
   throw new HiveletError('semantic', `no file format named ${storedAs.name}`, { span: storedAs.span, hint });
 }
@@ -54,7 +66,7 @@ export function directoryDeclaration(
   fields: readonly Field[],
   { settings }: Pick<QueryContext, 'settings'>,
 ): TableDeclaration {
-  const { serde, inputFormat, serdeProperties } = declaredStorage(rowFormat, storedAs);
+  const { serde, inputFormat, serdeProperties } = declaredStorage(rowFormat, storedAs, settings);
   return { serde, inputFormat, properties: serdeProperties, fields, settings };
 }
 

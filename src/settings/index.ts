@@ -22,6 +22,7 @@ export const SETTINGS = {
   'hive.default.fileformat': 'textfile',
   'hive.default.fileformat.managed': 'none',
   'hive.default.nulls.last': false,
+  'hive.default.rcfile.serde': 'org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe',
   'hive.display.partition.cols.separately': true,
   'hive.exec.compress.output': false,
   'hive.exec.default.partition.name': '__HIVE_DEFAULT_PARTITION__',
@@ -35,6 +36,7 @@ export const SETTINGS = {
   'hive.groupby.orderby.position.alias': false,
   'hive.groupby.position.alias': false,
   'hive.int.timestamp.conversion.in.seconds': false,
+  'hive.io.rcfile.record.buffer.size': 4 * 2 ** 20,
   'hive.join.cache.size': 25_000,
   'hive.join.emit.interval': 1000,
   'hive.lazysimple.extended_boolean_literal': false,
@@ -61,6 +63,7 @@ export const SETTINGS = {
   'hivelet.piece.bytes': 2 ** 20,
   'hivelet.spill.force': false,
   'hivelet.text.check.delimiters': true,
+  'io.seqfile.compress.blocksize': 1_000_000,
   'mapreduce.output.fileoutputformat.compress.codec': 'org.apache.hadoop.io.compress.DefaultCodec',
   'mapreduce.output.fileoutputformat.compress.type': 'record',
 };

@@ -2,6 +2,7 @@
 // brings like bytes together, move-to-front turns those into small numbers, and Huffman codes spell the numbers.
 // This undoes them in reverse order. Blocks are not aligned to bytes, and a file may be several streams end to end.
 import { damaged } from '../columnar/errors';
+import { undoRandomising } from './bzip2-randomised';
 import { type Decoding, endsEarly } from './decoding';
 
 const [STREAM_MARK, BLOCK_MARK, END_MARK] = [0x425a68, 0x314159265359, 0x177245385090];
@@ -189,11 +190,12 @@ function updateCrc(previous: number, bytes: Uint8Array): number {
 /** Gives the block's checksum. */
 function* decodeBlock(bits: BitReader, room: Int32Array): Decoding<number> {
   const expected = bits.read(32) | 0;
-  if (bits.read(1)) throw corrupt('the randomised form, which bzip2 gave up in 1999');
+  const isRandomised = bits.read(1) === 1;
   const origin = bits.read(24);
   const length = readTransformed(bits, room);
   if (origin >= length) throw corrupt('its start outside itself');
   const ordered = restoreOrder(room.subarray(0, length), origin);
+  if (isRandomised) undoRandomising(ordered);
   let crc = 0;
   for (const part of expandRuns(ordered)) {
     crc = updateCrc(crc, part);

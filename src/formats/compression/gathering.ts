@@ -13,6 +13,8 @@ export interface RowBuffer {
 
 /** Less than this compresses poorly, and would give back too little memory to matter. */
 const LEAST_BYTES = 64 * 1024;
+/** More than this could not be read back under a small budget. */
+const MOST_BYTES = 8 * 2 ** 20;
 /** Rows are added about this much at a time, so that a buffer is never far over its size. */
 const PORTION_BYTES = 512 * 1024;
 
@@ -33,7 +35,8 @@ export function gatheringWriter(buffer: RowBuffer, fullBytes: number, memory: Re
         isEmpty &&= portion.length === 0;
         const held = buffer.bytes();
         memory.charge(held - before);
-        if (held >= fullBytes || (held >= LEAST_BYTES && !memory.canGrow(PORTION_BYTES))) flush(out);
+        if (held >= Math.min(fullBytes, MOST_BYTES) || (held >= LEAST_BYTES && !memory.canGrow(PORTION_BYTES)))
+          flush(out);
       }
     },
     finish: (out) => flush(out, true),

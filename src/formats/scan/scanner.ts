@@ -1,9 +1,9 @@
 import type { Allocator } from '../../memory';
-import { inputAddress, outputAddress, threadMemory } from '../../memory/addresses';
+import { copy, inputAddress, outputAddress, threadMemory } from '../../memory/addresses';
 import { viewOf } from '../../memory/bytes';
 import { kernel } from '../../memory/kernel';
 import type { NullMask } from '../../vectors';
-import type { TextWindow } from './window';
+import { LF, type TextWindow } from './window';
 
 export interface ScanDialect {
   readonly delimiter: number;
@@ -87,6 +87,16 @@ export class Scanner {
   index(start: number, end: number, endsFile = false): Indexed {
     const until = end - start > LONG_ROW_BYTES ? this.endOfLastLine(start, end) : end;
     return this.indexRegular(start, until) ?? this.indexIrregular(start, until, endsFile);
+  }
+
+  /** Takes in and indexes rows whose ends are known, which may hold line ends. A line feed lies at each of `ends`. */
+  loadRecords(records: Uint8Array, ends: Int32Array): void {
+    const { delimiter, escape: escapeByte = -1 } = this.dialect;
+    this.reserve(records.length);
+    this.bytes[this.text - 1] = LF;
+    copy(records, this.bytes, this.text);
+    const [text, cuts, rowCuts] = this.addresses();
+    kernel.indexRecords(text, this.text, inputAddress(ends), ends.length, delimiter, escapeByte, cuts, rowCuts);
   }
 
   private endOfLastLine(start: number, end: number): number {

@@ -76,7 +76,7 @@ function openxOptions(properties: Properties): OpenxOptions {
   };
 }
 
-function lineSpec(properties: Properties): LineSpec {
+export function lineSpec(properties: Properties): LineSpec {
   const count = (key: string): number => {
     const text = properties.get(key) ?? '0';
     if (/^\d+$/.test(text)) return Number(text);
@@ -130,7 +130,7 @@ function delimiterByte(text: string | undefined, otherwise: number): number {
 }
 
 /** Hive takes this one property of a text table from the session too. */
-function withSessionProperties(table: TableDeclaration): Properties {
+export function withSessionProperties(table: TableDeclaration): Properties {
   const name = 'hive.lazysimple.extended_boolean_literal';
   return setting(table, name) ? new Map([...table.properties, [name, 'true']]) : table.properties;
 }

@@ -157,7 +157,11 @@ function emptyTable(statement: CreateTable, name: TableName, context: StatementC
     ...withoutExternal(properties, statement.external),
     temporary,
     location: location === undefined ? catalog.defaultLocation(name, temporary) : catalog.locate(location),
-    storage: declaredStorage(statement.rowFormat, statement.storedAs ?? defaultFormat(statement, query)),
+    storage: declaredStorage(
+      statement.rowFormat,
+      statement.storedAs ?? defaultFormat(statement, query),
+      query.settings,
+    ),
     columns: [],
     partitionColumns: [],
     partitions: [],

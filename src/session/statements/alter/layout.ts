@@ -46,7 +46,7 @@ export function alterLayout(action: LayoutAction, alteration: Alteration<Table>)
   return { ...table, ...own, partitions };
 }
 
-function changed(layout: Layout, action: LayoutAction, { statement: { span } }: Alteration): Layout {
+function changed(layout: Layout, action: LayoutAction, { statement: { span }, context }: Alteration): Layout {
   const { columns, storage, bucketing } = layout;
   switch (action.kind) {
     case 'addColumns':
@@ -66,7 +66,11 @@ function changed(layout: Layout, action: LayoutAction, { statement: { span } }: 
       return { ...layout, storage: { ...storage, serde, serdeProperties } };
     }
     case 'setFileFormat': {
-      const { inputFormat, outputFormat, serde = LAZY_SIMPLE_SERDE } = fileClasses(action.storedAs);
+      const {
+        inputFormat,
+        outputFormat,
+        serde = LAZY_SIMPLE_SERDE,
+      } = fileClasses(action.storedAs, context.query.settings);
       return { ...layout, storage: { ...storage, inputFormat, outputFormat, serde } };
     }
     case 'setBucketing':
