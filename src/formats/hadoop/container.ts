@@ -6,7 +6,7 @@ import { HiveletError } from '../../errors';
 import { LIMITS } from '../../errors/limits';
 import type { ByteBuilder } from '../../memory/bytes';
 import { damaged } from '../columnar/errors';
-import { type Compression, codecClassOf, compressionOfClass, type WritableCompression } from '../compression';
+import { codecClassOf, compressionOfClass, type StreamCompression, type WritableCompression } from '../compression';
 import type { FileInput, Reading } from './input';
 import { writeInt, writeSized } from './writables';
 
@@ -19,7 +19,7 @@ const MAX_NAME_BYTES = 4096;
 export interface Header {
   /** The Java class of the records' values. An RCFile has none, unless it is so old that it starts as a SequenceFile. */
   readonly valueClass?: string;
-  readonly compression?: Compression;
+  readonly compression?: StreamCompression;
   readonly isBlockCompressed: boolean;
   readonly metadata: ReadonlyMap<string, string>;
   readonly sync: Uint8Array;
@@ -54,7 +54,7 @@ function* readString(input: FileInput): Reading<string> {
   return input.take(length).toString();
 }
 
-function knownCompression(className: string): Compression {
+function knownCompression(className: string): StreamCompression {
   const compression = compressionOfClass(className);
   if (compression) return compression;
   throw new HiveletError('unsupported', `the codec ${JSON.stringify(className)} is not supported`);
