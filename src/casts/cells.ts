@@ -40,6 +40,7 @@ function presentConverter(type: DataType): Converter {
     case 'char':
     case 'date':
     case 'timestamp':
+    case 'timestamplocaltz':
     case 'interval_year_month':
     case 'interval_day_time':
       return displayFormatter(type);

@@ -46,6 +46,8 @@ function presentHasher(type: DataType): (value: never) => number {
       return (value: Uint8Array) => hashBytes(value, 1);
     case 'timestamp':
       return (time: Nanos) => hashLong((BigInt(secondsOf(toInstant(time))) << 30n) | BigInt(nanosOf(time)));
+    case 'timestamplocaltz':
+      return (time: Nanos) => hashLong((BigInt(secondsOf(time)) << 30n) | BigInt(nanosOf(time)));
     case 'interval_day_time':
       return hashDayTime;
     case 'array': {

@@ -1,5 +1,6 @@
 import { formatFloat } from '../text/numbers';
 import { daysOf, isCalendarDay, nanosOf, secondsOf, timestampOfDays } from '../time';
+import { firstInstant } from '../time/instants';
 import { toInstant, toWallClock } from '../time/zone';
 import {
   type DataType,
@@ -14,7 +15,7 @@ import {
   MAX_PRECISION,
   sameType,
 } from '../types';
-import { asDecimal } from '../types/coercion';
+import { asDecimal, isInstant } from '../types/coercion';
 import { decimalToDouble, doubleToDecimal, fitDecimal, parseDecimal, rescale } from '../types/decimal';
 import { bitsOf, doubleToInt, doubleToLong, rangeCheck, wrapperFor } from '../types/exact';
 import { type Exact, fromNanoseconds, type Nanos, type Value } from '../types/values';
@@ -35,6 +36,7 @@ export function castFunction(from: DataType, to: DataType): ValueCast | undefine
   if (to.kind === 'void') return undefined;
   if (isText(from)) return textParser(to);
   if (isText(to)) return toText(from, to);
+  if (isInstant(from) || isInstant(to)) return instantCast(from, to);
   if (to.kind === 'date') return from.kind === 'timestamp' ? daysOf : undefined;
   if (to.kind === 'timestamp') return toTimestamp(from);
   if (!isNumeric(to) && to.kind !== 'boolean') return undefined;
@@ -43,6 +45,15 @@ export function castFunction(from: DataType, to: DataType): ValueCast | undefine
   if (to.kind === 'boolean') return from.kind === 'timestamp' ? (time: Nanos) => toInstant(time) !== 0 : isNotZero;
   if (to.kind === 'decimal') return toDecimal(from, to);
   return isInteger(to) ? toInteger(from, to) : toFloating(from, to);
+}
+
+/** A date or a timestamp is taken to be on the local clocks. As a BIGINT, an instant is its seconds since 1970. */
+function instantCast(from: DataType, to: DataType): Cast | undefined {
+  if (from.kind === 'timestamp') return (time: Nanos) => firstInstant(time);
+  if (from.kind === 'date') return (days: number) => firstInstant(timestampOfDays(days));
+  if (to.kind === 'timestamp') return (instant: Nanos) => toWallClock(instant);
+  if (to.kind === 'date') return (instant: Nanos) => daysOf(toWallClock(instant));
+  return to.kind === 'bigint' ? secondsOf : undefined;
 }
 
 function isNotZero(value: Exact): boolean {

@@ -1,5 +1,6 @@
 import { decodeText, encodeText, withoutRawBytes } from '../memory/raw-bytes';
 import { formatDouble, formatFloat, parseDouble, parseInteger } from '../text/numbers';
+import { formatInstant, parseInstant } from '../time/instants';
 import {
   formatDate,
   formatDayTime,
@@ -53,6 +54,8 @@ export function textParser(type: DataType): (text: string) => Value {
       return parseDate;
     case 'timestamp':
       return parseTimestamp;
+    case 'timestamplocaltz':
+      return parseInstant;
     case 'interval_year_month':
       return parseYearMonth;
     case 'interval_day_time':
@@ -83,6 +86,8 @@ function castFormatter(type: DataType): (value: never) => string {
       return formatDate;
     case 'timestamp':
       return formatTimestamp;
+    case 'timestamplocaltz':
+      return formatInstant;
     case 'interval_year_month':
       return formatYearMonth;
     case 'interval_day_time':
@@ -141,7 +146,8 @@ function presentNestedFormatter(type: DataType): (value: never) => string {
     case 'varchar':
     case 'char':
     case 'date':
-    case 'timestamp': {
+    case 'timestamp':
+    case 'timestamplocaltz': {
       const format = shellFormatter(type);
       return (value: Value) => JSON.stringify(withoutRawBytes(format(value)));
     }

@@ -194,7 +194,7 @@ function columnFrom(json: RecordJson): TableColumn {
 
 const SIMPLE_KINDS = [
   ...(['void', 'boolean', 'tinyint', 'smallint', 'int', 'bigint', 'float', 'double', 'string', 'binary'] as const),
-  ...(['date', 'timestamp', 'interval_year_month', 'interval_day_time'] as const),
+  ...(['date', 'timestamp', 'timestamplocaltz', 'interval_year_month', 'interval_day_time'] as const),
 ];
 
 function typeFrom(json: RecordJson): DataType {

@@ -35,7 +35,7 @@ export function rangeOf(term: Expr): Range | undefined {
   const beside = (direction: number): number => {
     if (layoutOf(operand.type) === 'float64') return nextDouble(value, direction);
     // A time's number counts microseconds, and nanoseconds lie between them, so its range errs on the wide side.
-    return operand.type.kind === 'timestamp' || operand.type.kind === 'interval_day_time' ? value : value + direction;
+    return /^timestamp|^interval_day_time/.test(operand.type.kind) ? value : value + direction;
   };
   const low = operator === '>' ? beside(1) : operator === '<' || operator === '<=' ? Number.NEGATIVE_INFINITY : value;
   const high = operator === '<' ? beside(-1) : operator === '>' || operator === '>=' ? Number.POSITIVE_INFINITY : value;

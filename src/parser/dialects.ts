@@ -35,6 +35,8 @@ export const CONSTRUCTS = {
   sparkHint: construct('hints such as BROADCAST and REPARTITION', 'spark'),
   aggregateFilter: construct('FILTER (WHERE ...) on an aggregate', 'spark'),
   sparkType: construct('the type names LONG, SHORT, BYTE and REAL', 'spark'),
+  fieldWithoutColon: construct("a struct's field with no colon before its type", 'spark'),
+  localTimeZone: construct('TIMESTAMP WITH LOCAL TIME ZONE', 'hive3'),
   tryCast: construct('TRY_CAST', 'spark'),
   groupByAll: construct('GROUP BY ALL', 'spark'),
   starExcept: construct('`* EXCEPT (...)` and `* EXCLUDE (...)`'),

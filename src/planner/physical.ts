@@ -167,7 +167,7 @@ export interface WindowOperator extends Node<'window'> {
 export function needsDistances({ orderBy, calls }: Pick<WindowOperator, 'orderBy' | 'calls'>): boolean {
   if (orderBy.length !== 1) return false;
   const isMeasured = (bound: number): boolean =>
-    Number.isFinite(bound) && (bound !== 0 || orderBy[0].expr.type.kind === 'timestamp');
+    Number.isFinite(bound) && (bound !== 0 || orderBy[0].expr.type.kind.startsWith('timestamp'));
   return calls.some(({ frame: { unit, start, end } }) => unit === 'range' && [start, end].some(isMeasured));
 }
 

@@ -34,6 +34,10 @@ const rank = ({ kind }: DataType): number => NUMERIC_ORDER.indexOf(kind);
 
 export const isDateOrTimestamp = ({ kind }: DataType): boolean => kind === 'date' || kind === 'timestamp';
 
+export const isInstant = ({ kind }: DataType): boolean => kind === 'timestamplocaltz';
+
+const isTime = (type: DataType): boolean => isDateOrTimestamp(type) || isInstant(type);
+
 /** Whether Hive passes `from` to a function that wants `to` without being asked. Lengths and precisions do not count. */
 export function implicitlyConvertible(from: DataType, to: DataType): boolean {
   if (from.kind === 'void') return true;
@@ -41,7 +45,7 @@ export function implicitlyConvertible(from: DataType, to: DataType): boolean {
     return unify(from, to, (a, b) => (implicitlyConvertible(a, b) ? b : undefined)) !== undefined;
   }
   if (from.kind === to.kind) return true;
-  if (isText(to)) return isText(from) || isNumeric(from) || isDateOrTimestamp(from);
+  if (isText(to)) return isText(from) || isNumeric(from) || isTime(from);
   if (isText(from)) return to.kind === 'double' || to.kind === 'decimal';
   return isNumeric(from) && rank(from) < rank(to);
 }
@@ -86,7 +90,7 @@ export function unionType(a: DataType, b: DataType): DataType | undefined {
 
 /** Text that is compared with a time is read as one. */
 function textYields(text: DataType, other: DataType): DataType | undefined {
-  return isText(text) && isDateOrTimestamp(other) ? other : undefined;
+  return isText(text) && isTime(other) ? other : undefined;
 }
 
 function lastResort(...types: DataType[]): DataType | undefined {
@@ -103,7 +107,8 @@ function withinFamily(a: DataType, b: DataType): DataType | undefined {
   }
   if (a.kind === b.kind && 'length' in a && 'length' in b) return a.length > b.length ? a : b;
   if (isText(a) && isText(b)) return STRING;
-  return isDateOrTimestamp(a) && isDateOrTimestamp(b) ? TIMESTAMP : undefined;
+  if (!isTime(a) || !isTime(b)) return undefined;
+  return [a, b].find(isInstant) ?? TIMESTAMP;
 }
 
 /** Where 38 digits cannot hold both, the decimals give way. */

@@ -44,6 +44,7 @@ function presentComparator(type: DataType, nulls: Nulls): (a: never, b: never) =
     case 'binary':
       return Buffer.compare;
     case 'timestamp':
+    case 'timestamplocaltz':
     case 'interval_day_time':
       return compareNanos;
     case 'array': {

@@ -10,6 +10,7 @@ export type SimpleKind =
   | 'binary'
   | 'date'
   | 'timestamp'
+  | 'timestamplocaltz'
   | 'interval_year_month'
   | 'interval_day_time';
 
@@ -73,6 +74,8 @@ export const STRING: DataType = { kind: 'string' };
 export const BINARY: DataType = { kind: 'binary' };
 export const DATE: DataType = { kind: 'date' };
 export const TIMESTAMP: DataType = { kind: 'timestamp' };
+/** TIMESTAMP WITH LOCAL TIME ZONE: an instant, where a TIMESTAMP is what some clock shows. */
+export const INSTANT: DataType = { kind: 'timestamplocaltz' };
 export const INTERVAL_YEAR_MONTH: DataType = { kind: 'interval_year_month' };
 export const INTERVAL_DAY_TIME: DataType = { kind: 'interval_day_time' };
 
@@ -129,6 +132,8 @@ export function typeName(type: DataType): string {
     case 'struct':
       if (isUnion(type)) return `uniontype<${alternativesOf(type).map(typeName).join(',')}>`;
       return `struct<${type.fields.map((field) => `${field.name}:${typeName(field.type)}`).join(',')}>`;
+    case 'timestamplocaltz':
+      return 'timestamp with local time zone';
     default:
       return type.kind;
   }

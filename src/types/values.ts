@@ -23,6 +23,7 @@ export type Nanos = number | bigint;
  * | BINARY | `Uint8Array` |
  * | DATE, INTERVAL_YEAR_MONTH | `number` of days since 1970-01-01, or of months |
  * | TIMESTAMP, INTERVAL_DAY_TIME | `Nanos` |
+ * | TIMESTAMP WITH LOCAL TIME ZONE | `Nanos` on the clocks of UTC |
  * | ARRAY, STRUCT | `Value[]` |
  * | UNIONTYPE | `Value[]` of the tag, and then of each alternative; see `unionValue` |
  * | MAP | `Map<Value, Value>` |

@@ -16,6 +16,7 @@ const layouts: Record<Exclude<DataType['kind'], 'decimal'>, VectorLayout> = {
   interval_year_month: 'int32',
   bigint: 'int64',
   timestamp: 'int128',
+  timestamplocaltz: 'int128',
   interval_day_time: 'int128',
   float: 'float64',
   double: 'float64',

@@ -24,6 +24,8 @@ export const WIRE_TYPES: Readonly<Record<DataType['kind'], WireType>> = {
   double: { id: 6, jdbc: 8, slot: 'doubleVal' },
   string: { id: 7, jdbc: 12 },
   timestamp: { id: 8, jdbc: 93 },
+  // A client of Hive 2.3 knows no such type, so it is sent as a string.
+  timestamplocaltz: { id: 7, jdbc: 12 },
   binary: { id: 9, jdbc: -2, slot: 'binaryVal' },
   array: { id: 10, jdbc: 2003 },
   map: { id: 11, jdbc: 2000 },

@@ -22,7 +22,7 @@ export function distanceFor({ expr: { type }, descending }: SortKey): (from: Val
 
 function ascendingDistance(type: DataType): (from: never, to: never) => number {
   // Hive measures in whole seconds, so rows within one of them share a frame.
-  if (type.kind === 'timestamp') return (from: Nanos, to: Nanos) => secondsOf(to) - secondsOf(from);
+  if (type.kind.startsWith('timestamp')) return (from: Nanos, to: Nanos) => secondsOf(to) - secondsOf(from);
   if (type.kind === 'decimal') {
     const unit = 10 ** type.scale;
     // Hive drops the fraction of a distance, though it still tells apart values that are nearer than 1.

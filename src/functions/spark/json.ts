@@ -57,6 +57,7 @@ function primitiveReader(type: DataType): Reader {
   const fromString = (text: string): Value => {
     if (type.kind === 'date') return parseSparkDate(text);
     if (type.kind === 'timestamp') return parseSparkTimestamp(text);
+    if (type.kind === 'timestamplocaltz') return parse(text);
     if (type.kind === 'binary') return new Uint8Array(Buffer.from(text, 'base64'));
     return type.kind === 'decimal' || (isFloating(type) && /^(NaN|[+-]?Infinity)$/.test(text)) ? parse(text) : null;
   };

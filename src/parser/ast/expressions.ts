@@ -54,9 +54,9 @@ export interface StringLiteral extends Node {
   readonly doubleQuoted?: boolean;
 }
 
-/** `DATE '...'` or `TIMESTAMP '...'`. The text is not checked. */
+/** `DATE '...'`, `TIMESTAMP '...'` or `TIMESTAMPLOCALTZ '...'`. The text is not checked. */
 export interface DateTimeLiteral extends Node {
-  readonly kind: 'date' | 'timestamp';
+  readonly kind: 'date' | 'timestamp' | 'timestamplocaltz';
   readonly text: string;
 }
 

@@ -197,10 +197,11 @@ export abstract class ExpressionGrammar extends CallGrammar {
     return value === 'null' ? { kind: 'null' } : { kind: 'boolean', value };
   });
 
-  private readonly dateTimeLiteral = this.node<DateTimeLiteral>('dateTimeLiteral', () => ({
-    kind: this.oneOf({ DATE: 'date', TIMESTAMP: 'timestamp' }),
-    text: this.string(),
-  }));
+  private readonly dateTimeLiteral = this.node<DateTimeLiteral>('dateTimeLiteral', () => {
+    const kind = this.oneOf({ DATE: 'date', TIMESTAMP: 'timestamp', TIMESTAMPLOCALTZ: 'timestamplocaltz' });
+    if (kind === 'timestamplocaltz') this.note('localTimeZone');
+    return { kind, text: this.string() };
+  });
 
   private currentTime(): Expression {
     const name = this.oneOf({ CURRENT_DATE: 'current_date', CURRENT_TIMESTAMP: 'current_timestamp' });

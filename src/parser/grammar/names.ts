@@ -6,6 +6,7 @@ import {
   DOUBLE,
   decimal,
   type Field,
+  INSTANT,
   isComplex,
   MAX_PRECISION,
   mapOf,
@@ -111,7 +112,7 @@ export abstract class NameGrammar extends Grammar {
   readonly type: Rule<DataType, [depth?: number]> = this.rule('type', (depth = 0) => {
     if (depth > LIMITS.nesting) throw tooDeep(spanOf(this.LA(0)));
     this.demand('name', 'a type');
-    this.refuse('TIMESTAMP WITH', 'a timestamp with a time zone');
+    this.refuse('TIMESTAMP WITH TIME', 'TIMESTAMP WITH TIME ZONE', 'write TIMESTAMP WITH LOCAL TIME ZONE');
     const inner = (): DataType => this.type(depth + 1);
     return this.choice<DataType>(
       {
@@ -119,6 +120,11 @@ export abstract class NameGrammar extends Grammar {
         MAP: () => this.angled(() => this.mapType(inner)),
         STRUCT: () => this.angled(() => structOf(this.list(() => this.field(inner)))),
         UNIONTYPE: () => this.angled(() => this.unionType(inner)),
+        'TIMESTAMP WITH': () => {
+          this.expect('LOCAL TIME ZONE');
+          return this.instantType();
+        },
+        TIMESTAMPLOCALTZ: () => this.instantType(),
         DECIMAL: this.decimalType,
         NUMERIC: this.decimalType,
         CHAR: () => this.textType('char'),
@@ -134,8 +140,13 @@ export abstract class NameGrammar extends Grammar {
   });
 
   readonly schema: Rule<DataType> = this.rule('schema', () =>
-    this.either(this.at('<', 2), this.type, () => structOf(this.list(() => this.field(this.type, true)))),
+    this.either(this.at('<', 2), this.type, () => structOf(this.list(() => this.field(this.type)))),
   );
+
+  private instantType(): DataType {
+    this.note('localTimeZone');
+    return INSTANT;
+  }
 
   private angled(body: () => DataType): DataType {
     this.expect('<');
@@ -160,9 +171,9 @@ export abstract class NameGrammar extends Grammar {
     return this.ACTION(() => unionOf(alternatives));
   }
 
-  private field(inner: () => DataType, inSchema = false): Field {
+  private field(inner: () => DataType): Field {
     const name = this.anyWord().text;
-    this.provided(!inSchema || this.at(':'), () => this.expect(':'));
+    if (!this.accept(':')) this.note('fieldWithoutColon');
     const type = inner();
     this.after('COMMENT', this.string);
     return { name, type };

@@ -2,7 +2,7 @@ import type { Identifier, JoinType, LateralView, Pivot, PivotItem, Relation, Sam
 import { Name, NumberToken } from '../text/tokens';
 import type { Bare, Phrases, Rule } from './base';
 import { ExpressionGrammar } from './expressions';
-import { Precedence } from './operators';
+import { Precedence, precedenceOf } from './operators';
 
 const JOIN_TYPES: Phrases<JoinType> = {
   JOIN: 'inner',
@@ -32,7 +32,9 @@ export abstract class RelationGrammar extends ExpressionGrammar {
 
   /** In `(VALUES ...) qualify (a, b)`, the word is an alias with its columns. */
   protected atQualify(): boolean {
-    return this.atWordWithOperand('QUALIFY') && !this.at('( name ,', 2) && !this.at('( name )', 2);
+    if (!this.atWordWithOperand('QUALIFY')) return false;
+    const hasColumns = this.at(')', 0) && (this.at('( name ,', 2) || this.at('( name )', 2));
+    return !hasColumns || precedenceOf(this.LA(this.pastBracket(2)).tokenType.name) > 0;
   }
 
   private atPivot(): boolean {

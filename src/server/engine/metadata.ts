@@ -3,7 +3,7 @@ import { type FunctionRegistry, functionsOf } from '../../functions/registry';
 import { parseType } from '../../parser';
 import { openCursor, type ResultRows } from '../../session/connection';
 import type { Session } from '../../session/session';
-import { type DataType, type Field, isComplex, isNumeric, MAX_PRECISION, typeName } from '../../types';
+import { type DataType, type Field, INSTANT, isComplex, isNumeric, MAX_PRECISION, typeName } from '../../types';
 import type { Value } from '../../types/values';
 import { Batch } from '../../vectors/batch';
 import { WIRE_TYPES } from '../../wire/columns';
@@ -42,7 +42,10 @@ export const LISTINGS: Readonly<Record<MetadataCall, Listing>> = {
       CASE_SENSITIVE:boolean SEARCHABLE:smallint UNSIGNED_ATTRIBUTE:boolean FIXED_PREC_SCALE:boolean
       AUTO_INCREMENT:boolean LOCAL_TYPE_NAME MINIMUM_SCALE:smallint MAXIMUM_SCALE:smallint SQL_DATA_TYPE:int
       SQL_DATETIME_SUB:int NUM_PREC_RADIX:int`,
-    rows: () => Object.keys(WIRE_TYPES).map((kind) => typeRow({ kind } as DataType)),
+    rows: () =>
+      Object.keys(WIRE_TYPES)
+        .filter((kind) => kind !== INSTANT.kind)
+        .map((kind) => typeRow({ kind } as DataType)),
   },
   GetCatalogs: { operationType: 2, columns: 'TABLE_CAT', rows: () => [] },
   GetSchemas: {

@@ -44,6 +44,8 @@ select map_filter(map('a', 1, 'b', 2), (k, v) -> v > id), transform_values(map('
 -- The accumulator widens to hold what the lambda gives.
 select aggregate(array(1.5, 2.25), 0, (total, x) -> total + x), aggregate(array(3000000000L), 0, (total, x) -> total + x);
 --> 3.75 | 3000000000
+select aggregate(array(1, 2), array(), (seen, x) -> array_prepend(seen, x));
+--> [2,1]
 create temporary macro scaled(n int) transform(array(1, 2), x -> x * n);
 select transform(array(10, 20), x -> scaled(x));
 --> [[10,20],[20,40]]

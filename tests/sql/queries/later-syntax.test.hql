@@ -15,6 +15,8 @@ select distinct customer from orders o qualify count(*) over (partition by custo
 --> 1
 select id + 1 as id from orders qualify id = max(id) over ();
 --> 16
+select id, row_number() over (order by id) n from orders qualify (n) = 1;
+--> 10 | 1
 
 -- NATURAL JOIN is USING the names that both sides have.
 select * from customers natural join (select customer id, amount from orders) o;

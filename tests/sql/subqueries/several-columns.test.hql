@@ -36,8 +36,10 @@ select id, (a, b) in (select x, y from known) from pairs;
 --> 7 | false
 select a from pairs group by a having (a, min(b)) in (select x, y from known);
 --> 1
-select id from pairs where (a, b) in (select x from known);
---> error: this subquery must select 2 columns, not 1
+select id from pairs where (a, b) in (select x, y, x from known);
+--> error: this subquery must select 2 columns, not 3
+select id from pairs where struct(a, b) in (select struct(x, x + 1) from known);
+--> 2
 
 -- Against a list, Hive compares structs, in which NULL equals NULL.
 select id from pairs where (a, b) in ((1, 2), (2, cast(null as int)));

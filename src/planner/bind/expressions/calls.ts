@@ -2,13 +2,15 @@ import { didYouMean, type Span } from '../../../errors';
 import { castTo } from '../../../expr/bind-call';
 import { type Expr, isNull, literal } from '../../../expr/expr';
 import { foldConstants } from '../../../expr/fold';
-import type { Argument, FunctionDefinition } from '../../../functions/definition';
+import { datetimeFunctions } from '../../../functions/datetime';
+import type { Argument, FunctionDefinition, ScalarFunction } from '../../../functions/definition';
 import { builtInOfClass } from '../../../functions/java/classes';
 import { functionsOf, givesWay } from '../../../functions/registry';
 import { parseSchema } from '../../../parser';
 import type { Call, QualifiedName } from '../../../parser/ast';
 import type { QueryContext } from '../../../settings';
-import { type DataType, DOUBLE, isText, STRING } from '../../../types';
+import { BIGINT, type DataType, DOUBLE, isText, STRING, TIMESTAMP } from '../../../types';
+import { isInstant } from '../../../types/coercion';
 import { type Binder, located, lower, refuse, within } from '../binder';
 import type { Clause } from '../clause';
 import { bindAggregate } from '../select/aggregation';
@@ -48,12 +50,33 @@ export function bindCall(node: Call, clause: Clause): Expr {
           : arg,
     );
     warnOfPercentPattern(name, args, clause);
+    if (args.some(({ type }) => isInstant(type)))
+      return callWithInstants({ name, definition }, args, node.span, clause);
     return call(name, args, node.span, clause);
   }
   warnOfQuotedNames(node, clause);
   if (definition.kind === 'aggregate' && !node.over) return bindAggregate(node, { name, definition }, clause);
   if (!clause.windows) refuse(`the window function ${written} cannot be used in ${clause.name}`, node.span);
   return clause.windows.bind(node, { name, definition }, clause);
+}
+
+/** A date function sees a TIMESTAMP WITH LOCAL TIME ZONE as the local clocks show it. */
+function callWithInstants(
+  { name, definition }: Resolved<ScalarFunction>,
+  args: readonly Expr[],
+  span: Span,
+  clause: Clause,
+): Expr {
+  // The clocks show one hour twice a year, so the seconds are taken from the instant itself.
+  if (/^(to_)?unix_timestamp$/.test(name) && isInstant(args[0].type))
+    return { kind: 'cast', type: BIGINT, args: [args[0]] };
+  const readsClock = datetimeFunctions.includes(definition) || (name === 'date_trunc' && definition.dialect);
+  return call(
+    name,
+    args.map((arg) => (readsClock && isInstant(arg.type) ? castTo(arg, TIMESTAMP) : arg)),
+    span,
+    clause,
+  );
 }
 
 function resolvedPath(arg: Expr, { name, span }: Call, { context, environment }: Binder): Expr {

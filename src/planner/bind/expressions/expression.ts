@@ -23,6 +23,7 @@ export function bindExpression(node: Expression, clause: Clause): Expr {
     case 'string':
     case 'date':
     case 'timestamp':
+    case 'timestamplocaltz':
       return bindLiteral(node);
     case 'interval':
       return call(`interval_${node.unit}`, [bindExpression(node.value, clause)], node.span, clause);

@@ -2,7 +2,7 @@
 // once the collection has given its parameters their types.
 import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
-import type { Expr, IterationName, Lambda, Parameter } from '../../../expr/expr';
+import { type Expr, type IterationName, type Lambda, literal, type Parameter } from '../../../expr/expr';
 import type { Call, Expression } from '../../../parser/ast';
 import {
   arrayOf,
@@ -107,7 +107,9 @@ function bindReduction(node: Call, clause: Clause): Expr {
     refuse(`${node.name.name.text} takes 3 or 4 arguments, not ${args.length}`, span);
   const { collection, items } = bindCollection(node, 'array', clause);
   const start = bindExpression(args[1], clause);
-  let state = start.type;
+  // Hive makes `array()` an array of strings, but as a start it can become any other.
+  const isEmptyArray = args[1].kind === 'call' && lower(args[1].name.name) === 'array' && args[1].args.length === 0;
+  let state = isEmptyArray ? arrayOf(VOID) : start.type;
   let merge = bindLambda(args[2], [state, ...items], clause);
   for (let attempt = 0; attempt < MAX_WIDENINGS; attempt++) {
     const wider = unionType(state, merge.type);
@@ -119,5 +121,10 @@ function bindReduction(node: Call, clause: Clause): Expr {
   const step: Lambda = { ...merge, type: state, args: [castTo(merge.args[0], state)] };
   const finish = args.slice(3).map((lambda) => bindLambda(lambda, [state], clause));
   const type = finish.at(0)?.type ?? state;
-  return { kind: 'iteration', name: 'aggregate', type, args: [collection, castTo(start, state), step, ...finish] };
+  return {
+    kind: 'iteration',
+    name: 'aggregate',
+    type,
+    args: [collection, isEmptyArray ? literal([], state) : castTo(start, state), step, ...finish],
+  };
 }

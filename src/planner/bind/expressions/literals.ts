@@ -3,6 +3,7 @@ import { type Expr, type Literal, literal } from '../../../expr/expr';
 import { foldConstants } from '../../../expr/fold';
 import type { Literal as LiteralNode, NumberLiteral } from '../../../parser/ast';
 import type { QueryContext } from '../../../settings';
+import { parseInstant } from '../../../time/instants';
 import { parseDate, parseTimestamp } from '../../../time/text';
 import {
   BIGINT,
@@ -10,6 +11,7 @@ import {
   DATE,
   DOUBLE,
   decimal,
+  INSTANT,
   INT,
   MAX_PRECISION,
   SMALLINT,
@@ -34,6 +36,10 @@ export function bindLiteral(node: LiteralNode): Literal {
     case 'date': {
       const days = /^[\d-]+$/.test(node.text) ? parseDate(node.text) : null;
       return literal(days ?? refuse(`'${node.text}' is not a date`, node.span, 'write yyyy-mm-dd'), DATE);
+    }
+    case 'timestamplocaltz': {
+      const hint = 'write yyyy-mm-dd hh:mm:ss, and then a zone such as Europe/Paris or +01:00';
+      return literal(parseInstant(node.text) ?? refuse(`'${node.text}' is not a timestamp`, node.span, hint), INSTANT);
     }
     case 'timestamp': {
       const hint = 'write yyyy-mm-dd hh:mm:ss';

@@ -1,3 +1,4 @@
+import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
 import { and, type Column, compare, type Expr, FALSE, isNull, literal, or, TRUE } from '../../../expr/expr';
 import { columnsIn } from '../../../expr/walk';
@@ -5,7 +6,7 @@ import type { Exists, Expression, InSubquery, ScalarSubquery } from '../../../pa
 import { BOOLEAN } from '../../../types';
 import type { ColumnIds, Join, JoinKind, Plan } from '../../plan';
 import { idsOf, mapExprs, outputOf, passThrough, rewriteUp } from '../../tree';
-import { refuse } from '../binder';
+import { type BoundQuery, refuse } from '../binder';
 import { type Clause, type ClauseStep, once, type Regroup } from '../clause';
 import { isTuple, typeToCompare } from '../expressions/comparisons';
 import { bindExpression } from '../expressions/expression';
@@ -63,11 +64,13 @@ function bindTest(node: Exists | InSubquery, clause: Clause): Test {
 
   const bindOperand = (operand: Expression): Expr =>
     once(bindExpression(operand, { ...clause, windows: undefined, name: 'the operand of IN' }), clause);
-  if (isTuple(node.operand) && node.operand.args.length > 1) {
-    return rowTest(node.operand.args.map(bindOperand), node, clause, matcher);
+  const rows = bindRows(node.query, binder, clause);
+  // Against one column, `(a, b)` is a struct.
+  if (isTuple(node.operand) && rows.columns.length > 1) {
+    return rowTest(node.operand.args.map(bindOperand), rows, node, clause, matcher);
   }
   const operand = bindOperand(node.operand);
-  const { plan, column } = bindColumnOf(node, clause);
+  const { plan, column } = onlyColumn(rows, node);
   const type = typeToCompare(operand.type, column.type, node.span, binder);
   const [sought, candidate] = [castTo(operand, type), castTo(column, type)];
   // Asking about NULLs in the first join would spoil its `=`, and make it a nested loop. As in Hive, a value
@@ -87,12 +90,17 @@ function bindTest(node: Exists | InSubquery, clause: Clause): Test {
  * `(a, b) IN (SELECT x, y ...)` is unknown where some row differs in no column, but has a NULL on either side. That takes a
  * nested loop, so it is asked twice, of few rows: of the subquery's rows with a NULL, and for the outer rows with one.
  */
-function rowTest(operands: readonly Expr[], { query, span }: InSubquery, clause: Clause, matcher: MatcherMaker): Test {
+function rowTest(
+  operands: readonly Expr[],
+  { plan, columns }: BoundQuery,
+  { query, span }: InSubquery,
+  clause: Clause,
+  matcher: MatcherMaker,
+): Test {
   const { binder } = clause;
   const { ids } = binder;
-  const { plan, columns } = bindRows(query, binder, clause);
   if (columns.length !== operands.length) {
-    refuse(`this subquery must select ${operands.length} columns, not ${columns.length}`, query.span);
+    refuse(`this subquery must select ${counted(operands.length, 'column')}, not ${columns.length}`, query.span);
   }
   const types = operands.map(({ type }, i) => typeToCompare(type, columns[i].type, span, binder));
   const equal = (i: number, candidates: readonly Column[], regroup: Regroup): Expr =>
@@ -135,7 +143,7 @@ function withoutRepeats(joined: Join): Join {
 }
 
 function bindScalar(node: ScalarSubquery, clause: Clause, steps: ClauseStep[]): Expr {
-  const bound = bindColumnOf(node, clause);
+  const bound = onlyColumn(bindRows(node.query, clause.binder, clause), node);
   const { plan, column } = hasAtMostOneRow(bound.plan) ? bound : singleValue(bound, clause.binder.ids);
   steps.push((input, regroup, start = input) =>
     new Decorrelation(input, start, regrouped(plan, regroup), clause.binder, node.span).beside(),
@@ -148,8 +156,7 @@ interface OneColumn {
   readonly column: Column;
 }
 
-function bindColumnOf({ query }: InSubquery | ScalarSubquery, clause: Clause): OneColumn {
-  const { plan, columns } = bindRows(query, clause.binder, clause);
+function onlyColumn({ plan, columns }: BoundQuery, { query }: InSubquery | ScalarSubquery): OneColumn {
   if (columns.length !== 1) refuse(`this subquery must select one column, not ${columns.length}`, query.span);
   return { plan, column: columns[0] };
 }
