@@ -48,7 +48,7 @@ export function castFunction(from: DataType, to: DataType): ValueCast | undefine
 }
 
 /** A date or a timestamp is taken to be on the local clocks. As a BIGINT, an instant is its seconds since 1970. */
-function instantCast(from: DataType, to: DataType): Cast | undefined {
+function instantCast(from: DataType, to: DataType): ValueCast | undefined {
   if (from.kind === 'timestamp') return (time: Nanos) => firstInstant(time);
   if (from.kind === 'date') return (days: number) => firstInstant(timestampOfDays(days));
   if (to.kind === 'timestamp') return (instant: Nanos) => toWallClock(instant);

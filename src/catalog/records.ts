@@ -1,10 +1,10 @@
 import { HiveletError } from '../errors';
-import type { DataType } from '../types';
+import { type DataType, INSTANT } from '../types';
 import type { Database, Layout, Properties, Storage, TableColumn, TableName, TableOrView } from './model';
 import { escapePathName } from './names';
 
-/** Raise it for any change that an older hivelet would misread. */
-const FORMAT_VERSION = 1;
+/** Raise it for any change that an older hivelet would misread. A file has the lowest version that can describe it. */
+const FORMAT_VERSION = 2;
 
 /** What one file of the catalog holds. Its key is that file's path in the catalog's folder. */
 export type CatalogRecord = Database | TableOrView;
@@ -17,8 +17,14 @@ export const tableKey = ({ database, name }: TableName): string =>
   `${tablesOf(database)}/${escapePathName(name)}${RECORD_SUFFIX}`;
 
 export function encodeVersioned(fields: object): string {
-  const plain = (_: string, value: unknown): unknown => (value instanceof Map ? Object.fromEntries(value) : value);
-  return `${JSON.stringify({ version: FORMAT_VERSION, ...fields }, plain)}\n`;
+  let version = 1;
+  const plain = (_: string, value: unknown): unknown => {
+    if (value instanceof Map) return Object.fromEntries(value);
+    if ((value as DataType | null)?.kind === INSTANT.kind) version = 2;
+    return value;
+  };
+  const members = JSON.stringify(fields, plain).slice(1);
+  return `{"version":${version}${members === '}' ? '' : ','}${members}\n`;
 }
 
 /** Reads a file that `encodeVersioned` wrote. Whatever `decode` throws means that the file is damaged. */

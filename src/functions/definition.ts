@@ -28,9 +28,9 @@ interface Definition<Kind, Binding> {
   readonly doc?: string;
   /** Pairs of an expression, or a whole query, and what Hive's shell prints for it. Each is run as a test. */
   readonly examples?: readonly (readonly [sql: string, printed: string])[];
-  /** Where it is from, if Hive 2.3 lacks it. A user's function of the same name hides it. */
+  /** Where it is from, if Hive 2.3 lacks it. */
   readonly dialect?: 'hive3' | 'spark';
-  /** A user's function hides it, though Hive 2.3 has it. */
+  /** Whether a plugin or a permanent function may take its name. By default one may if it has a `dialect`. */
   readonly replaceable?: boolean;
   bind(args: readonly Argument[], context: QueryContext): Binding;
 }

@@ -31,6 +31,8 @@ export const introspectionFunctions: readonly ScalarFunction[] = [
     signatures: fact(() => '2.3.9 hivelet'),
   }),
   scalar('typeof', {
+    dialect: 'spark',
+    replaceable: false,
     usage: 'typeof(a)',
     doc: "The name of the argument's type.",
     examples: [['typeof(1 / 2)', 'double']],

@@ -33,7 +33,7 @@ export const families: Readonly<Record<string, () => readonly FunctionDefinition
 };
 
 /** Whether a user's function may take its name. Scripts for Hive 2.3 define their own `nvl2` or `to_json`. */
-export const givesWay = ({ dialect, replaceable }: FunctionDefinition): boolean => Boolean(dialect || replaceable);
+export const givesWay = ({ dialect, replaceable }: FunctionDefinition): boolean => replaceable ?? dialect !== undefined;
 
 const namesOf = ({ name, aliases = [] }: FunctionDefinition): string[] => [name, ...aliases];
 

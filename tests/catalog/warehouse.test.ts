@@ -55,7 +55,7 @@ test('a warehouse can be moved', async () => {
 });
 
 test.each([
-  ['newer', (text) => text.replace('"version":1', '"version":2'), 't.json has format version 2'],
+  ['newer', (text) => text.replace('"version":1', '"version":99'), 't.json has format version 99'],
   ['cut short', (text) => text.slice(0, 40), 't.json is damaged'],
   ['empty', () => '', 't.json is damaged'],
   ['of the wrong shape', (text) => text.replace('"int"', '7'), 't.json is damaged: kind is not one of'],

@@ -5,7 +5,7 @@ const INTRODUCTION = `# Functions
 
 \`SHOW FUNCTIONS\` and \`DESCRIBE FUNCTION\` give the same entries. Unless an entry says otherwise, a scalar function with a
 NULL argument gives NULL. Results are shown as Hive's shell prints them. [Plugins](plugins.md) add functions of your own.
-A function that is marked as from Spark is not in Hive 2.3, and a macro, plugin or declared function of its name hides it.
+An entry says where a function is from if Hive 2.3 lacks it. Your own function may take any name under [From Spark](#from-spark).
 
 This page is generated from \`src/functions\` by \`npx vitest run tests/functions/reference.test.ts --update\`, and every
 example is run as a test.`;

@@ -22,6 +22,14 @@ function ofDouble(
   });
 }
 
+function hyperbolic(name: 'sinh' | 'cosh' | 'tanh', noun: string, atZero: string): ScalarFunction {
+  return {
+    ...ofDouble(name, `The hyperbolic ${noun} of x.`, ['0', atZero], Math[name]),
+    dialect: 'spark',
+    replaceable: false,
+  };
+}
+
 function constant(name: string, doc: string, value: number): ScalarFunction {
   return scalar(name, {
     usage: `${name}()`,
@@ -96,9 +104,9 @@ export const elementaryFunctions: readonly ScalarFunction[] = [
   ),
   ofDouble('acos', 'The arc cosine of x, in radians. NaN unless x is from -1 to 1.', ['1', '0.0'], Math.acos),
   ofDouble('atan', 'The arc tangent of x, in radians.', ['1', '0.7853981633974483'], Math.atan),
-  ofDouble('sinh', 'The hyperbolic sine of x.', ['0', '0.0'], Math.sinh),
-  ofDouble('cosh', 'The hyperbolic cosine of x.', ['0', '1.0'], Math.cosh),
-  ofDouble('tanh', 'The hyperbolic tangent of x.', ['0', '0.0'], Math.tanh),
+  hyperbolic('sinh', 'sine', '0.0'),
+  hyperbolic('cosh', 'cosine', '1.0'),
+  hyperbolic('tanh', 'tangent', '0.0'),
   ofDouble('degrees', 'x radians in degrees.', ['pi()', '180.0'], (x) => (x * 180) / Math.PI),
   ofDouble('radians', 'x degrees in radians.', ['90', '1.5707963267948966'], (x) => (x / 180) * Math.PI),
   scalar('log', {
@@ -133,6 +141,8 @@ export const elementaryFunctions: readonly ScalarFunction[] = [
     signatures: [sig([INT], BIGINT, factorial)],
   }),
   scalar('width_bucket', {
+    dialect: 'spark',
+    replaceable: false,
     usage: 'width_bucket(x, low, high, count)',
     doc: 'Which of count equal buckets from low up to high holds x, counting from 1. It is 0 before them and count + 1 after.',
     examples: [['width_bucket(25, 0, 100, 10)', '3']],

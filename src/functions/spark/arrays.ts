@@ -73,9 +73,12 @@ function bindFlatten(site: CallSite): ScalarBinding {
 }
 
 function bindJoin(site: CallSite): ScalarBinding {
-  const texts = accepting((type) => type.kind === 'array' && !isComplex(type.element), arrayOf(STRING));
+  // Hive's cast would spell booleans in capitals, so they are left for `join` to print.
+  const [list] = site.types;
+  const wanted = list?.kind === 'array' && list.element.kind === 'boolean' ? list : arrayOf(STRING);
+  const texts = accepting((type) => type.kind === 'array' && !isComplex(type.element), wanted);
   const call = (elements: Value[], separator: string, forNull?: string): Value => {
-    const parts = present(elements.map((element) => element ?? forNull ?? null)) as string[];
+    const parts = present(elements.map((element) => element ?? forNull ?? null));
     checkResultSize(site.name, parts.length * separator.length);
     return parts.join(separator);
   };

@@ -68,6 +68,15 @@ function primitiveReader(type: DataType): Reader {
   };
 }
 
+/** Spark also reads strings in single quotes, as Python prints them. */
+function withDoubleQuotes(text: string): string {
+  const requoted = (body: string): string =>
+    body.replace(/\\.|"/gs, (token) => (token === '"' ? '\\"' : token === "\\'" ? "'" : token));
+  return text.replace(/"(?:[^"\\]|\\.)*"?|'((?:[^'\\]|\\.)*)('?)/gs, (whole, body: string, end?: string) =>
+    end ? `"${requoted(body)}"` : whole,
+  );
+}
+
 function bindFromJson(site: CallSite): ScalarBinding {
   site.arity(2);
   site.expect(0, isText, 'a string');
@@ -76,7 +85,7 @@ function bindFromJson(site: CallSite): ScalarBinding {
   const takesLoneObject = result.kind === 'array' && result.element.kind === 'struct';
   const call = (text: string | null): Value => {
     if (text === null || text.trim() === '') return null;
-    const json = parseLeadingJson(text);
+    const json = parseLeadingJson(text) ?? parseLeadingJson(withDoubleQuotes(text));
     const value = json === undefined ? undefined : read(takesLoneObject && json instanceof Map ? [json] : json);
     return value ?? (result.kind === 'struct' ? result.fields.map(() => null) : null);
   };

@@ -14,6 +14,7 @@ import type * as ast from '../../parser/ast';
 import { checkDefault } from '../../planner/bind';
 import { declarationOf } from '../../sources/warehouse';
 import { type DataType, type Field, isComplex, typeName } from '../../types';
+import { isInstant } from '../../types/coercion';
 import type { StatementContext } from '../context';
 import { baseTable, columnIndex, lower, refuse, tableName } from './lookup';
 
@@ -78,8 +79,17 @@ export function checkedTable(table: Table, span: Span): Table {
   }
   // Both refuse properties that they cannot make sense of.
   const declaration = declarationOf(table, { settings: new Map() });
-  writtenSpec(declaration);
+  const { kind } = writtenSpec(declaration);
   declaredEncoding(declaration);
+  const isSpeltOut = kind === 'text' || kind === 'json' || kind === 'opencsv' || kind === 'regex';
+  const instant = (isSpeltOut ? table.partitionColumns : columns).find(({ type }) => holds(type, isInstant));
+  if (instant) {
+    refuse(
+      `${instant.name} has a time zone, which only a data column of a text table can hold`,
+      span,
+      'make it a TIMESTAMP',
+    );
+  }
   return asSerdeSees(table);
 }
 

@@ -66,8 +66,8 @@ select map_from_arrays(array(1, null), array(1, 2));
 select map_from_arrays(array(1), array(1, 2));
 --> error: map_from_arrays needs arrays of one length, not of 1 and 2
 
-select to_json(named_struct('a', 1, 'b', null, 'c', array(1.50, null), 'd', 'q"\n', 'e', date '2024-01-02', 'f', 1e10, 'g', true, 'h', cast('hi' as binary))), to_json(map(1, null)), to_json(array(map('a', cast('NaN' as double))));
---> {"a":1,"c":[1.5,null],"d":"q\"\n","e":"2024-01-02","f":1.0E10,"g":true,"h":"aGk="} | {"1":null} | [{"a":"NaN"}]
+select to_json(named_struct('a', 1, 'b', null, 'c', array(cast(1.5 as decimal(3,2)), null), 'd', 'q"\n', 'e', date '2024-01-02', 'f', 1e10, 'g', true, 'h', cast('hi' as binary))), to_json(map(1, null)), to_json(array(map('a', cast('NaN' as double))));
+--> {"a":1,"c":[1.50,null],"d":"q\"\n","e":"2024-01-02","f":1.0E10,"g":true,"h":"aGk="} | {"1":null} | [{"a":"NaN"}]
 select to_json(array(timestamp '2024-01-02 03:04:05.678')) like '["2024-01-02T03:04:05.678%"]';
 --> true
 select from_json('{"a": 1, "b": [1.5, null], "c": {"x": "y"}, "z": 0}', 'a int, b array<double>, c map<string,string>, d string');
@@ -80,6 +80,10 @@ select from_json('{"userId": 9007199254740993, "d": "2024-01-02", "t": "2024-01-
 --> {"userid":9007199254740993,"d":"2024-01-02","t":"2024-01-02 03:04:05","n":1.26}
 select from_json('{"userId": 7}', 'userId int').userid;
 --> 7
+select from_json("{'a':1}", 'a int'), array_join(array(true), ',');
+--> {"a":1} | true
+select from_json('{"a":{"b":"x","c":1},"d":[1,"x"],"e":2}', 'a struct<b:int,c:int>, d array<int>, e int');
+--> {"a":{"b":null,"c":1},"d":null,"e":2}
 select from_json('{}', 'a nope');
 --> error: no type named nope, in the schema of from_json
 
