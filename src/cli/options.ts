@@ -94,7 +94,7 @@ export const sessionOptions = (): Option[] => [
     new Option('--quote <char>', 'what encloses a cell, or none (default: ")'),
     new Option('--escape <char>', 'what makes the next character text, such as \\'),
     new Option('--comment <text>', 'skip the lines that start with this'),
-    new Option('--rejects <file>', 'set bad rows of CSV aside in this file, and go on'),
+    new Option('--rejects <file>', 'set bad rows aside in this file, and go on'),
     new Option('--date-format <pattern>', 'how dates are spelt, such as dd/MM/yyyy'),
     new Option('--encoding <name>', 'such as windows-1252 (default: utf-8)').argParser(encoding),
     new Option('--strict', 'guess nothing, keep empty rows and refuse short ones'),

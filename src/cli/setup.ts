@@ -4,6 +4,7 @@ import type { Connection } from '../session/connection';
 import { Host, type HostOptions } from '../session/host';
 import { readScript, type Script, scriptOf } from '../session/script';
 import { Session, type SessionOptions } from '../session/session';
+import { localFileSystem } from '../storage';
 import { openStdin } from '../storage/pipes';
 import { lineageLog } from './lineage/log';
 import type { ScriptFlags, SessionFlags } from './options';
@@ -39,10 +40,24 @@ interface Purpose extends Pick<HostOptions, 'dry'> {
   readonly readsRows: boolean;
 }
 
+interface ScriptFiles {
+  readonly init?: readonly string[];
+  readonly file?: string | readonly string[];
+}
+
 /** The connection lasts as long as the process. */
-export async function connect(flags: SessionFlags, { dry, readsRows }: Purpose): Promise<Connection> {
+export async function connect(flags: SessionFlags & ScriptFiles, { dry, readsRows }: Purpose): Promise<Connection> {
+  protectScripts(flags);
   const host = await Host.open({ ...hostOptions(flags), dry });
   return new Session(host, { ...sessionOptionsOf(flags), stdin: readsRows ? () => openStdin() : undefined });
+}
+
+/** The session keeps `--rejects` from replacing a table's file, but it is not told which files hold its code. */
+function protectScripts({ rejects, file, init = [], plugin = [] }: SessionFlags & ScriptFiles): void {
+  const identityOf = (path: string): string | undefined => localFileSystem.stat(resolve(path))?.identity;
+  const target = rejects === undefined ? undefined : identityOf(rejects);
+  if (target === undefined || ![file ?? [], init, plugin].flat().map(identityOf).includes(target)) return;
+  throw new HiveletError('usage', `--rejects names ${rejects}, which is also an input`, { hint: 'name a new file' });
 }
 
 export function scriptFile(name: string): Script {

@@ -109,6 +109,8 @@ export interface JsonSpec extends LineSpec {
   readonly nullTexts?: readonly string[];
   /** Of a bare file: a line that starts with this is no row. */
   readonly comment?: string;
+  /** Of a bare file: bad lines go to this journal, as do those with a value that does not fit a `checked` column. */
+  readonly rejects?: { readonly journal: string; readonly checked: readonly FieldColumn[] };
   /** How dates and times are spelt, in the form of a table's `timestamp.formats`. */
   readonly timestampFormats?: string;
   /** A line that is not JSON is a row of NULLs. */
@@ -192,7 +194,7 @@ export interface InputFile<Spec extends FormatSpec = FormatSpec> extends ListedF
 
 /** Whether a bad row of the file goes to `--rejects`, and does not fail the statement. */
 export function setsRowsAside({ format }: InputFile): boolean {
-  return format.kind === 'csv' && format.rejects !== undefined;
+  return (format.kind === 'csv' || format.kind === 'json') && format.rejects !== undefined;
 }
 
 /** A column to read: one of the table's, by its place among them, or the byte offset of each row. */

@@ -16,6 +16,8 @@ const cwd = folderOf({
     '{"k":"a","n":"8","day":"2024-03-26","at":"2024-03-25T14:30:00Z"}',
     '{"k":"b","n":"100","day":"2024-03-25","at":"2024-03-25T15:30:00Z"}\n',
   ].join('\n'),
+  'n.jsonl': '{"k":"a","s":{"N":"9","w":"x"},"l":[{"n":"9"}]}\n{"k":"b","s":{"N":"10","w":"y"},"l":[{"n":"10"}]}\n',
+  'late.csv': `k\n${'1\n'.repeat(10_000)}missing\n`,
   'b.csv': 'day\n3/25/2024\nunknown\n',
   't/m=03/a.csv': 'k\na\n',
   't/m=11/a.csv': 'k\nb\n',
@@ -24,7 +26,7 @@ const cwd = folderOf({
 
 async function query(sql) {
   const notices = [];
-  const tables = { a: 'a.csv', b: 'b.csv', t: 't', u: 'u', j: 'j.jsonl' };
+  const tables = { a: 'a.csv', b: 'b.csv', t: 't', u: 'u', j: 'j.jsonl', n: 'n.jsonl' };
   const session = await open({ cwd, tables, warehouse: join(cwd, 'w'), onNotice: (text) => notices.push(text) });
   try {
     const keys = [];
@@ -55,6 +57,9 @@ test.each([
   ["a where date_format(day, 'M') = '4'", 'b'],
   ["j where at >= '2024-03-25T15:00:00Z'", 'b'],
   ['j order by day', 'ba'],
+  ['n order by s.w desc', 'ba'],
+  ["a where day = concat('4/1/', 2024)", 'b'],
+  ["a where day = cast('4/1/2024' as date)", 'b'],
   ['t where m in (3, 11)', 'ab'],
   ['t where m not in (3)', 'b'],
   ['t where m between 2 and 4', 'a'],
@@ -71,6 +76,15 @@ test.each([
   ["t where m = '3'", /'3' is not its '03'/],
   ["a where trim(cast(day as string)) = '3/25/2024'", /--types 'day=string'/],
   ['(select k, size from a union all select k, size from a) x order by size', /size is ordered as text/],
+  [
+    "a where day in (select '3/25/2024')",
+    /'3\/25\/2024' of column day matches text only if that is spelt '2024-03-25'/,
+  ],
+  ["a where array_contains(array('3/25/2024'), string(day))", /--types 'day=string'/],
+  ['n order by s.n', /s.n is ordered as text, since it holds '"9"'/],
+  ['(select max(l[0].n) as k from n) x', /l.n is ordered as text/],
+  ['(select k, e.n as v from n lateral view explode(l) t as e) x order by v', /l.n is ordered as text/],
+  ["(select max(k) as k from 'late.csv') x", /since it holds 'missing'/],
   ['j order by n', /n is ordered as text/],
   ['a order by size', /size is ordered as text, since it holds 'see note'/],
   ['(select max(size) as k from a) x', /size is ordered as text/],

@@ -28,6 +28,27 @@ test('the rows below a quote that is never closed are read, and typed', () => {
   expect([stdout, read('bad')]).toEqual(['a\n10\n', '"x,1\n']);
 });
 
+test.each(["'a.jsonl'", 'stdin'])('bad lines of JSON are set aside, whichever columns are read: %s', (table) => {
+  const bad = { 2: '{"a":2,"b":', 9000: '[1]', 15000: '{"a":1,"b":"x"}', 19000: '{"a":1,"c":tru}' };
+  const { shell, read } = workspace({ 'a.jsonl': lines(20_000, (n) => bad[n] ?? `{"a":1,"b":${n}}`) });
+  const options = '--rejects bad --types b=int --threads 2 --hiveconf hivelet.piece.bytes=20000';
+  const { stdout, stderr } = shell(`cat a.jsonl | hivelet ${options} "select sum(a) as n from ${table}"`);
+  expect([stdout, read('bad')]).toEqual(['n\n19996\n', `${Object.values(bad).join('\n')}\n`]);
+  expect(stderr).toMatch(/:2: the line is not valid JSON.*set 4 bad rows aside/s);
+});
+
+test.each([
+  ['-f', 'a.hql'],
+  ['-i', './a.hql', 'select 1'],
+])('a script is never overwritten: %s', (...args) => {
+  const script = "select * from 'a.csv'";
+  const { run, read } = workspace({ 'a.csv': 'a\n1\n', 'a.hql': script });
+  expect([run('--rejects', 'a.hql', ...args).stderr, read('a.hql')]).toEqual([
+    expect.stringMatching(/also an input/),
+    script,
+  ]);
+});
+
 test('a run without bad rows empties the file of an earlier run', () => {
   const { run, read } = workspace({ 'a.csv': 'a\n1\n', bad: 'old\n' });
   expect([run('--rejects', 'bad', "select * from 'a.csv'").stderr, read('bad')]).toEqual(['', '']);

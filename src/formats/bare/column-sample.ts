@@ -18,6 +18,8 @@ export interface ColumnSample {
   respelt(): readonly [cell: string, printed: string] | undefined;
   /** In a column of text that is mostly numbers or dates, a cell to show why it is text. */
   spoiler(): string | undefined;
+  /** In a nested column, the sample of a struct's field, or else of an array's elements or a map's values. */
+  part?(field?: string): ColumnSample | undefined;
 }
 
 /** Also with a currency, a unit or a bound, as in `$5`, `12 kg` and `<0.1`. */

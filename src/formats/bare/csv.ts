@@ -49,13 +49,14 @@ export async function surveyCsv(table: string, files: readonly SampledFile[], op
     const guesses = guessColumns(names, cells, misfits, { ...options, delimiter: distinct[0].syntax.delimiter });
     const specs = new Map([...new Set(layouts)].map((layout) => [layout, specOf(layout, names, guesses, options)]));
     const keys = names.map((name) => name.toLowerCase());
+    const seen = (key: string, index: number): string[] => [...cells[index], ...misfitsOf(key, misfits)];
     return {
       fields: names.map((name, index) => ({ name, type: guesses[index].type })),
       formats: layouts.flatMap((layout) => specs.get(layout) ?? []),
       ambiguousDates: new Map(
         guesses.flatMap(({ ambiguousDate }, i) => (ambiguousDate ? [[keys[i], ambiguousDate]] : [])),
       ),
-      samples: new Map(keys.map((key, index) => [key, columnSample(cells[index], guesses[index])])),
+      samples: new Map(keys.map((key, index) => [key, columnSample(seen(key, index), guesses[index])])),
       fixedTypes: new Set(keys.filter((_, index) => guesses[index].spelling.declared)),
       notices: [
         ...notices,

@@ -1,18 +1,18 @@
 // The schema of JSON Lines files. A string stays a STRING, since JSON has already said what is a number,
 // unless it is a time that Hive's functions could not read as text: one in ISO 8601, or in the `--date-format`.
 import { HiveletError } from '../../errors';
-import { type Json, JsonNumber, type JsonObject, jsonText, parseJson } from '../../text/json';
+import { type Json, JsonNumber, type JsonObject, parseJson } from '../../text/json';
 import { parseIsoTimestamp } from '../../time/iso';
-import { arrayOf, BOOLEAN, type DataType, type Field, isText, mapOf, STRING, structOf, TIMESTAMP } from '../../types';
-import { isDateOrTimestamp } from '../../types/coercion';
+import { arrayOf, BOOLEAN, type DataType, type Field, mapOf, STRING, structOf, TIMESTAMP } from '../../types';
 import { numeralOf } from '../json/convert';
 import { jsonLayoutOf } from '../json/document';
 import { isComment, objectOfLine } from '../json/lines';
 import type { JsonSpec } from '../spec';
-import { type ColumnSample, columnSample } from './column-sample';
+import type { ColumnSample } from './column-sample';
 import { declaredTypes, isStubborn, misfitsOf, unionOfNames, unknownTypedColumns } from './columns';
 import { looksLikeDate, readMoment } from './dates';
 import { guessFormatted } from './guess';
+import { jsonSample } from './json-sample';
 import { numberType, readNumeral } from './numbers';
 import {
   type BareFile,
@@ -59,6 +59,11 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
   const keys = new Set(names.flatMap((name) => [name, name.toLowerCase()]));
   const declared = new Set(names.filter(declaredType).map((name) => name.toLowerCase()));
   const nullTexts = [options.nullText ?? []].flat();
+  const journal = options.rejectJournal;
+  const checked = names.flatMap((name, index) => {
+    const type = declaredType(name);
+    return type ? [{ kind: 'field', name, index, type } as const] : [];
+  });
   const spec: JsonSpec = {
     kind: 'json',
     bare: true,
@@ -68,6 +73,7 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
     declared,
     nullTexts,
     comment: options.comment,
+    rejects: journal === undefined ? undefined : { journal, checked },
     timestampFormats: options.dateFormat?.replaceAll(',', '\\,'),
   };
 
@@ -86,18 +92,9 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
   };
 
   const sampleOf = ({ name, type }: Field): [string, ColumnSample][] => {
-    if (!isText(type) && !isDateOrTimestamp(type)) return [];
-    const values = sampled(name).filter((value) => value !== null && value !== '');
-    const cells = [...new Set(values.map((value) => (typeof value === 'string' ? value : jsonText(value))))];
-    const spelling = isText(type) ? undefined : guessFormatted(cells, options)?.spelling;
-    const sample = columnSample(cells, { type, spelling: { ...spelling, declared: declared.has(name.toLowerCase()) } });
-    // It is the quotes that make text of a number, so a message shows them.
-    const spoiler = (): string | undefined => {
-      const cell = sample.spoiler();
-      const isNumber = cell !== undefined && readNumeral(cell, '.') !== undefined;
-      return isNumber ? JSON.stringify(values.find((value) => typeof value === 'string') ?? cell) : cell;
-    };
-    return [[name.toLowerCase(), { ...sample, spoiler }]];
+    const key = name.toLowerCase();
+    const sample = jsonSample(sampled(name), type, declared.has(key), options);
+    return sample ? [[key, sample]] : [];
   };
 
   return (misfits): Schema => {
@@ -121,6 +118,7 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
         const object = index < (options.skipRows ?? 0) || isComment(line, options) ? undefined : objectOfLine(line);
         return object ? [object] : [];
       } catch (error) {
+        if (error instanceof HiveletError && options.rejects !== undefined) return [];
         throw error instanceof HiveletError ? error.withDefaults({ position: { file, line: index + 1 } }) : error;
       }
     });

@@ -23,7 +23,7 @@ export interface ReadOptions {
   readonly escape?: string;
   /** Lines that start with this are skipped. */
   readonly comment?: string;
-  /** The file in which to set bad rows of CSV aside. Without it, a bad row is an error. */
+  /** The file in which to set bad rows of CSV or JSON Lines aside. Without it, a bad row is an error. */
   readonly rejects?: string;
   /** The scratch file through which readers hand those rows to the session. */
   readonly rejectJournal?: string;

@@ -5,6 +5,7 @@ import { kernel } from '../../memory/kernel';
 import { decodeText } from '../../memory/raw-bytes';
 import { Batch, type BatchColumn, type ColumnSource, rowRange, Selected } from '../../vectors/batch';
 import type { ReadRequest } from '../format';
+import { badLineFilter, type LineFilter } from '../json/bad-lines';
 import { TypeMisfit } from '../misfit';
 import { type LineFormatSpec, type LineReading, lineReading } from '../serde/lines';
 import type { FieldColumn } from '../spec';
@@ -23,6 +24,7 @@ export class LineRows extends RowReader<LineFormatSpec> {
   private readonly fields: readonly FieldColumn[];
   private readonly reading: LineReading;
   private readonly sources: readonly ColumnSource[];
+  private readonly withoutBadLines: LineFilter | undefined;
   // The lines of the current batch, and where their values lie.
   private lines: Int32Array = new Int32Array(0);
   private spans = this.lines;
@@ -32,10 +34,13 @@ export class LineRows extends RowReader<LineFormatSpec> {
     this.fields = request.columns.filter((column) => column.kind === 'field');
     this.reading = lineReading(request, this.fields, this.memory);
     this.sources = this.reading.splitter?.columns.map((spelling, place) => this.sourceOf(spelling, place)) ?? [];
+    const { format } = request.file;
+    this.withoutBadLines = format.kind === 'json' ? badLineFilter(format, request, this.scanner) : undefined;
   }
 
   override select(rowCount: number, window: TextWindow): Int32Array {
     const { format } = this.request.file;
+    if (this.withoutBadLines) return this.withoutBadLines(super.select(rowCount, window), window);
     if (format.kind === 'json' && format.bare) this.checkUtf8(rowCount, window);
     return super.select(rowCount, window);
   }

@@ -2,6 +2,7 @@
 // folder `month=03`. By Hive's rules those would match nothing, so constants are read as the column's cells are.
 import { castTo } from '../../expr/bind-call';
 import { type Column, type Expr, literal } from '../../expr/expr';
+import { foldConstants } from '../../expr/fold';
 import { type ColumnSample, isMissingMark } from '../../formats/bare/column-sample';
 import { parseTimestamp } from '../../time/text';
 import { DOUBLE, isNumeric, isText, STRING } from '../../types';
@@ -17,9 +18,16 @@ const SHORT_NUMBER = /^[-+]?\d{1,15}(\.\d{1,15})?$/;
 const textOf = (expr: Expr): string | undefined =>
   expr.kind === 'literal' && typeof expr.value === 'string' ? expr.value : undefined;
 
+/** The text of a cast such as `date('3/25/2024')`, which Hive makes NULL. */
+function unreadDateOf(expr: Expr): string | undefined {
+  const text = expr.kind === 'cast' && isDateOrTimestamp(expr.type) ? textOf(expr.args[0]) : undefined;
+  return text !== undefined && parseTimestamp(text) === null ? text : undefined;
+}
+
 /** The operands of a test, made fit to be compared. */
-export function inFileSpelling(operands: readonly Expr[], test: Test, binder: Binder): readonly Expr[] {
-  if (binder.bareText.size === 0) return operands;
+export function inFileSpelling(written: readonly Expr[], test: Test, binder: Binder): readonly Expr[] {
+  if (binder.bareText.size === 0) return written;
+  const operands = written.map((expr) => (isText(expr.type) ? foldConstants(expr, binder.context) : expr));
   const hasDate = operands.some(({ type }) => isDateOrTimestamp(type));
   if (hasDate) for (const expr of operands) refuseAmbiguousDate(expr, binder);
   for (const expr of operands) {
@@ -61,7 +69,7 @@ function besideValues(
   const keepText = `--types '${name}=string' keeps the text`;
   let missingMark: string | undefined;
   const values = operands.map((expr) => {
-    const text = textOf(expr);
+    const text = textOf(expr) ?? unreadDateOf(expr);
     if (text === undefined) return expr;
     const value = sample.read(text) ?? undefined;
     if (value !== undefined) return literal(value, type);

@@ -25,7 +25,10 @@ const READS_DATE =
   /^(year|quarter|month|weekofyear|day|dayofmonth|dayofweek|hour|minute|second|to_date|date_add|date_sub|datediff|date_format|add_months|months_between|last_day|next_day|trunc|floor_\w+|(from|to)_utc_timestamp)$/;
 
 /** The functions that look into the characters of text. */
-const SEARCHES_TEXT = /^(like|rlike|regexp\w*|substr|substring\w*|instr|split|replace)$/;
+const SEARCHES_TEXT =
+  /^(like|rlike|regexp\w*|substr|substring\w*|instr|locate|split|replace|find_in_set|array_contains)$/;
+
+const TAKES_PART = /^(getfield|index)$/;
 
 export function noteBareText(table: BareTable, columns: readonly Column[], { bareText }: Binder): void {
   for (const { id, name, type } of columns) {
@@ -39,6 +42,7 @@ export function guardBareText(plan: Plan, binder: Binder): Plan {
   const guard = (expr: Expr): Expr => {
     const args = argsOf(expr);
     if (expr.kind === 'comparison' && /^[<>]=?$/.test(expr.operator)) noteOrdering(args, binder);
+    if (expr.kind === 'comparison') noteTextBesideDate(args, binder);
     if (expr.kind === 'call' && /^(least|greatest)$/.test(expr.name)) noteOrdering(args, binder);
     if (expr.kind === 'comparison' || expr.kind === 'in' || (expr.kind === 'call' && SEARCHES_TEXT.test(expr.name))) {
       for (const arg of args) noteRespelling(arg, binder);
@@ -56,6 +60,7 @@ export function guardBareText(plan: Plan, binder: Binder): Plan {
   if (binder.bareText.size === 0) return plan;
   return rewriteUp(plan, (node) => {
     if (node.kind === 'union') inheritText(node, binder);
+    inheritParts(node, binder);
     noteOrdering(orderedBy(node), binder);
     return mapExprs(node, guard);
   });
@@ -67,6 +72,32 @@ function inheritText({ columns, branches }: Union, { bareText }: Binder): void {
     const [text] = branches.flatMap((branch) => bareText.get(branch.columns[index].id) ?? []);
     if (text && isText(type)) bareText.set(id, text);
   });
+}
+
+/** What is known of a bare file's column, or of a field or an element inside one. */
+function bareTextOf(expr: Expr, binder: Binder): BareText | undefined {
+  if (expr.kind === 'column') return binder.bareText.get(expr.id);
+  if (expr.kind !== 'call' || !TAKES_PART.test(expr.name)) return undefined;
+  const [whole, key] = expr.args;
+  return partOf(
+    bareTextOf(whole, binder),
+    key.kind === 'literal' && expr.name === 'getfield' ? String(key.value) : undefined,
+  );
+}
+
+function partOf(whole: BareText | undefined, field?: string): BareText | undefined {
+  const sample = whole?.sample?.part?.(field);
+  return whole && sample && { name: field === undefined ? whole.name : `${whole.name}.${field}`, sample };
+}
+
+/** A part that is given a name of its own, by a select list or by `explode`, is still a bare file's. */
+function inheritParts(node: Plan, binder: Binder): void {
+  const inherit = ({ id }: Column, text: BareText | undefined): void => void (text && binder.bareText.set(id, text));
+  const assignments = node.kind === 'project' ? node.assignments : node.kind === 'aggregate' ? node.keys : [];
+  for (const { column, expr } of assignments) inherit(column, bareTextOf(expr, binder));
+  if (node.kind === 'generate' && /^(pos)?explode$/.test(node.name)) {
+    inherit(node.columns[node.columns.length - 1], partOf(bareTextOf(node.args[0], binder)));
+  }
 }
 
 export function refuseAmbiguousDate(expr: Expr, { bareText }: Binder): void {
@@ -94,17 +125,31 @@ function orderedBy(node: Plan): Expr[] {
   return node.kind === 'aggregate' ? extremes(node.aggregates) : [];
 }
 
-function noteOrdering(exprs: readonly Expr[], { bareText, environment }: Binder): void {
+function noteOrdering(exprs: readonly Expr[], binder: Binder): void {
   for (const expr of exprs) {
-    const text = expr.kind === 'column' && isText(expr.type) ? bareText.get(expr.id) : undefined;
+    const text = isText(expr.type) ? bareTextOf(expr, binder) : undefined;
     if (!text?.sample || text.sample.declared) continue;
     const { name, ambiguousDate, sample } = text;
     const spoiler = ambiguousDate ?? sample.spoiler();
     if (spoiler === undefined && sample.cells.length > 0) continue;
     const reason = spoiler === undefined ? 'its first rows have no values' : `it holds '${spoiler}'`;
     const remedy = ambiguousDate ? '--date-format reads its dates' : '--types, --null or CAST changes that';
-    environment.notice?.(`column ${name} is ordered as text, since ${reason}; ${remedy}`);
+    binder.environment.notice?.(`column ${name} is ordered as text, since ${reason}; ${remedy}`);
   }
+}
+
+/** Text from a subquery or a table is read by Hive's rules, so it cannot match a date that only the file can spell. */
+function noteTextBesideDate(operands: readonly Expr[], binder: Binder): void {
+  const uncast = operands.map((expr) => (expr.kind === 'cast' ? expr.args[0] : expr));
+  const isOtherText = (expr: Expr): boolean =>
+    isText(expr.type) && expr.kind !== 'literal' && !bareTextOf(expr, binder);
+  const date = uncast.find(({ type }) => isDateOrTimestamp(type));
+  const text = date && uncast.some(isOtherText) ? bareTextOf(date, binder) : undefined;
+  const respelt = text?.sample?.respelt();
+  if (!text || !respelt || parseTimestamp(respelt[0]) !== null) return;
+  binder.environment.notice?.(
+    `the '${respelt[0]}' of column ${text.name} matches text only if that is spelt '${respelt[1]}'; --types '${text.name}=string' keeps the file's spelling`,
+  );
 }
 
 /** A date or a number that is used as text is in Hive's spelling, which need not be the file's. */
