@@ -2,6 +2,7 @@
 // never lets it do. So the process starts with no handler at all: the system ends it at once, whatever it is doing.
 // When there is first something to clean up, handlers are installed along with a watchdog thread. If the main thread is
 // too busy to hear a signal, the watchdog makes V8 drop what it is running, and the event loop turns again.
+// A parent process can tell death by a signal from an exit code, so the same is done as soon as it costs no speed.
 import { Worker } from 'node:worker_threads';
 import { packagePath } from '../assets';
 import { cleanUpInterrupted, setInterruptionGuard } from '../errors/interruption';
@@ -16,6 +17,12 @@ export const MainThread = { OPEN: 0, SHIELDED: 1, STOPPING: 2 };
 /** The watchdog asks whether the event loop still turns, or names the signal for which it has stopped the main thread. */
 export type FromWatchdog = 'ping' | Signal;
 
+const CHECK_MS = 100;
+/** A process that uses less processor time than this between two checks is waiting, as for a pipe. */
+const IDLE_MICROSECONDS = 5000;
+/** Beside a run this long, the time that a thread takes to start is small. */
+const LONG_RUN_SECONDS = 1;
+
 let state: Int32Array | undefined;
 let cancelStatement: (() => boolean) | undefined;
 
@@ -23,6 +30,16 @@ export function handleSignals(): void {
   setInterruptionGuard({ expectCleanup: startWatchdog, uninterrupted });
   // The system ignores a signal that has no handler if it is meant for a container's first process.
   if (process.pid === 1) startWatchdog();
+  else startWatchdogWhenCheap(0);
+}
+
+function startWatchdogWhenCheap(usedBefore: number): void {
+  const check = (): void => {
+    const { user, system } = process.cpuUsage();
+    if (user + system - usedBefore < IDLE_MICROSECONDS || process.uptime() > LONG_RUN_SECONDS) startWatchdog();
+    else startWatchdogWhenCheap(user + system);
+  };
+  setTimeout(check, CHECK_MS).unref();
 }
 
 /** Gives SIGINT to `cancel` first. If that returns true, the process lives on. */

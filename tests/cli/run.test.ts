@@ -204,10 +204,12 @@ describe('signals', () => {
   });
 
   test('a signal is heard while nobody reads the output', async () => {
-    const child = workspace({ 'a.csv': lateText }).start("select * from 'a.csv'");
-    await once(child.stdout, 'readable');
+    const plugin =
+      "setInterval(() => process.listenerCount('SIGTERM') && console.error('listening'), 50); exports.functions = {};";
+    const child = workspace({ 'a.csv': lateText, 'p.cjs': plugin }).start('--plugin', 'p.cjs', "select * from 'a.csv'");
+    await Promise.all([once(child.stdout, 'readable'), until(child.stderr, 'listening')]);
     child.kill('SIGTERM');
-    expect(await once(child, 'exit')).toEqual([null, 'SIGTERM']);
+    expect(await once(child, 'exit')).toEqual([143, null]);
   });
 });
 

@@ -21,6 +21,7 @@ const FLAGS = ['--plugin', 'plugin.cjs', '--threads', '2', '--hiveconf', 'hivele
 const doubling = lines(18, (n) => `, c${n} as (select x.s from c${n - 1} x join c${n - 1} y on x.s = y.s)`);
 const ENDLESS = [
   ['a pattern that backtracks', `select s from 'a.csv' where s ${BACKTRACKS}`],
+  ['a pattern that only our own matcher runs', String.raw`select s from 'a.csv' where s rlike '\\G(?:(a+)|c)+\\1b'`],
   ['constant folding', `select if(repeat('a', 60) ${BACKTRACKS}, 'y', 'n')`],
   ['a long function call', "select string(levenshtein(repeat('a', 900000), repeat('b', 900000)))"],
   ['a long plan', `select * from (with c0 as (select s from 'a.csv') ${doubling} select s from c18) t`],
