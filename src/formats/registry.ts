@@ -38,18 +38,19 @@ export function formatOfBytes(head: Buffer, tail: Buffer, expected: readonly Fil
   );
 }
 
-/** A file's first and last bytes. */
-export async function endsOf(source: OpenFile): Promise<[head: Buffer, tail: Buffer]> {
+/** A file's first and last bytes, and all of them if it is tiny. */
+export async function endsOf(source: OpenFile): Promise<[head: Buffer, tail: Buffer, whole?: Buffer]> {
   // A table may have thousands of tiny files, and each of those takes only one read.
   const start = Buffer.allocUnsafe(source.size <= TINY_BYTES ? source.size : SIGNATURE_BYTES);
   const head = start.subarray(0, await source.read(0, start));
   const end =
     source.size <= TINY_BYTES ? head : await readRange(source, source.size - SIGNATURE_BYTES, SIGNATURE_BYTES);
-  return [head.subarray(0, SIGNATURE_BYTES), end.subarray(-SIGNATURE_BYTES)];
+  return [head.subarray(0, SIGNATURE_BYTES), end.subarray(-SIGNATURE_BYTES), end === head ? head : undefined];
 }
 
 export async function formatOfFile(source: OpenFile, expected?: readonly FileFormat[]): Promise<FileFormat> {
-  return formatOfBytes(...(await endsOf(source)), expected);
+  const [head, tail] = await endsOf(source);
+  return formatOfBytes(head, tail, expected);
 }
 
 const TINY_BYTES = 2048;

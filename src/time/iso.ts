@@ -22,14 +22,26 @@ export function parseUtcOffset(text: string): number | undefined {
  * Also reads `20240325T143000Z`, and Java's `+01:00[Europe/Paris]`. Nothing rolls over: 30 February gives null.
  */
 export function parseIsoTimestamp(text: string): Nanos | null {
+  const parts = partsOf(text);
+  if (!parts) return null;
+  const time = timestampOf(parts.seconds, Number(parts.fraction.padEnd(9, '0')));
+  return parts.hasZone ? toWallClock(time) : time;
+}
+
+/** Quicker than parsing, as it asks nothing of the local zone. */
+export const isIsoTimestamp = (text: string): boolean => partsOf(text) !== undefined;
+
+/** The seconds count from 1970, in UTC if the text names a zone. */
+function partsOf(text: string): { seconds: number; fraction: string; hasZone: boolean } | undefined {
   const match = ISO_TIME.exec(text) ?? COMPACT_TIME.exec(text);
-  if (!match) return null;
-  const [year, month, day, hours, minutes, seconds] = match.slice(1, 7).map((digits = '0') => Number(digits));
-  const [fraction = '', zone] = match.slice(7);
+  if (!match) return undefined;
+  const part = (group: number): number => Number(match[group] ?? 0);
+  const [year, month, day] = [part(1), part(2), part(3)];
+  const [hours, minutes, seconds] = [part(4), part(5), part(6)];
+  const zone = match[8];
   const offset = zone ? parseUtcOffset(zone) : 0;
   const isDay = year >= 1 && month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth(year, month);
-  if (!isDay || hours > 23 || minutes > 59 || seconds > 59 || offset === undefined) return null;
+  if (!isDay || hours > 23 || minutes > 59 || seconds > 59 || offset === undefined) return undefined;
   const onClock = daysFromCivil(year, month, day) * SECONDS_PER_DAY + hours * 3600 + minutes * 60 + seconds;
-  const time = timestampOf(onClock - offset, Number(fraction.padEnd(9, '0')));
-  return zone ? toWallClock(time) : time;
+  return { seconds: onClock - offset, fraction: match[7] ?? '', hasZone: zone !== '' };
 }

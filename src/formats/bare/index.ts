@@ -52,9 +52,13 @@ export async function openBareTable(
     encoding,
     compression: found[index].compression,
   }));
-  const marked = format.bareSpec ? coded : await markJsonDocuments(coded);
+  // A table may have thousands of tiny files, which are not opened again to be sampled.
+  const tinyTexts = found.map(({ whole, compression }) => (encoding || compression ? undefined : whole));
+  const marked = format.bareSpec ? coded : await markJsonDocuments(coded, tinyTexts);
   const rowLimit = rowLimitUnder(options.memoryBudget);
-  const files = marked.map((file): SampledFile => ({ file, sampler: fileSampler(file), rowLimit }));
+  const files = marked.map(
+    (file, index): SampledFile => ({ file, sampler: fileSampler(file, tinyTexts[index]), rowLimit }),
+  );
   try {
     return tableOf(name, filled, files, await surveyAs(format, name, files, options), options);
   } catch (error) {
@@ -97,11 +101,13 @@ async function surveyAs(
 }
 
 /** A file that does not hold its own schema is sampled as text, which refuses it by name if it is not. */
-async function sniff(source: OpenFile): Promise<{ format: FileFormat; compression?: StreamCompression }> {
-  const [head, tail] = await endsOf(source);
+async function sniff(
+  source: OpenFile,
+): Promise<{ format: FileFormat; compression?: StreamCompression; whole?: Buffer }> {
+  const [head, tail, whole] = await endsOf(source);
   const format = formatOfBytes(head, tail);
   if (format.bareSpec) return { format };
-  return { format: text, compression: compressionOf(head, source.name) };
+  return { format: text, compression: compressionOf(head, source.name), whole };
 }
 
 async function surveyText(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {

@@ -2,10 +2,21 @@
 // unless it is a time that Hive's functions could not read as text: one in ISO 8601, or in the `--date-format`.
 import { HiveletError } from '../../errors';
 import { type Json, JsonNumber, type JsonObject, parseJson } from '../../text/json';
-import { parseIsoTimestamp } from '../../time/iso';
-import { arrayOf, BOOLEAN, type DataType, type Field, mapOf, STRING, structOf, TIMESTAMP } from '../../types';
+import { isIsoTimestamp } from '../../time/iso';
+import {
+  arrayOf,
+  BIGINT,
+  BOOLEAN,
+  type DataType,
+  DOUBLE,
+  type Field,
+  mapOf,
+  STRING,
+  structOf,
+  TIMESTAMP,
+} from '../../types';
 import { numeralOf } from '../json/convert';
-import { jsonLayoutOf } from '../json/document';
+import { jsonLayoutOf, layoutOfHead } from '../json/document';
 import { isComment, objectOfLine } from '../json/lines';
 import type { JsonSpec } from '../spec';
 import type { ColumnSample } from './column-sample';
@@ -32,17 +43,26 @@ const LEAST_SAMPLE_BYTES = 4096;
 const MOST_STRUCT_FIELDS = 100;
 /** A column that has been widened this often has keys that keep changing: its objects are maps. */
 const MOST_WIDENINGS = 8;
+const SHORT_INTEGER = /^-?\d{1,15}$/;
 
 /** Marks the files that are arrays or indented. If the first file is not JSON, the others are not looked at. */
-export async function markJsonDocuments(files: readonly BareFile[]): Promise<readonly BareFile[]> {
+export async function markJsonDocuments(
+  files: readonly BareFile[],
+  tinyTexts: readonly (Buffer | undefined)[],
+): Promise<readonly BareFile[]> {
   const marked: BareFile[] = [];
-  for (const file of files) {
-    const stream = textStreamOf(file);
-    const layout = await jsonLayoutOf(stream).finally(() => stream.close());
+  for (const [index, file] of files.entries()) {
+    const text = tinyTexts[index];
+    const layout = text ? layoutOfHead(text.toString().trimStart()) : await layoutOfFile(file);
     if (!layout && marked.length === 0) return files;
     marked.push({ ...file, isJsonDocument: layout === 'document' });
   }
   return marked;
+}
+
+function layoutOfFile(file: BareFile): ReturnType<typeof jsonLayoutOf> {
+  const stream = textStreamOf(file);
+  return jsonLayoutOf(stream).finally(() => stream.close());
 }
 
 export async function surveyJson(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {
@@ -135,7 +155,7 @@ function stringsOf(values: readonly Json[]): string[] | undefined {
 /** Times that are all in Hive's own spelling can stay text, as its functions read that. */
 function areIsoTimes(strings: readonly string[]): boolean {
   const isHiveSpelling = (text: string): boolean => /^\S+ \d\d:\d\d:[\d.]+$/.test(text);
-  return strings.every((text) => parseIsoTimestamp(text) !== null) && !strings.every(isHiveSpelling);
+  return !strings.every(isHiveSpelling) && strings.every(isIsoTimestamp);
 }
 
 /** A date that Hive's functions would take for NULL. */
@@ -172,6 +192,14 @@ function typeOf(all: readonly Json[], mostFields: number): DataType {
   }
   if (values.every((value) => typeof value === 'string')) return areIsoTimes(values) ? TIMESTAMP : STRING;
   if (!values.every((value) => value instanceof JsonNumber)) return STRING;
+  return typeOfNumbers(values);
+}
+
+function typeOfNumbers(values: readonly JsonNumber[]): DataType {
+  // Most numbers are short, or were printed from a double, and then their digits need no closer look.
+  if (values.every(({ text }) => SHORT_INTEGER.test(text))) return BIGINT;
+  const isPrintedDouble = ({ text }: JsonNumber): boolean => String(Number(text)) === text;
+  if (values.every(isPrintedDouble) && values.some(({ text }) => text.includes('.'))) return DOUBLE;
   const numerals = Array.from(new Set(values.map(numeralOf)), (text) => readNumeral(text, '.'));
   return (numerals.every((numeral) => numeral !== undefined) && numberType(numerals, false)) || STRING;
 }

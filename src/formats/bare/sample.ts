@@ -43,7 +43,9 @@ export function textStreamOf(file: BareFile): ByteStream {
   return new ByteStream(decodedBytes(chunksOf(openFile(file), CHUNK_BYTES), file));
 }
 
-export function fileSampler(file: BareFile): Sampler {
+/** `tinyText` is all of the file's text, if that has been read already and is shorter than any sample. */
+export function fileSampler(file: BareFile, tinyText?: Buffer): Sampler {
+  if (tinyText && !file.isJsonDocument) return async () => ({ text: tinyText, whole: true, hurried: false });
   return async (bytes) => {
     const stream = textStreamOf(file);
     await stream.fill(bytes + 1);

@@ -5,12 +5,12 @@ import { HiveletError } from '../../errors';
 import { type BadRow, RejectJournal } from '../bare/reject-journal';
 import type { ReadRequest } from '../format';
 import type { Scanner } from '../scan/scanner';
-import type { Window } from '../scan/window';
+import type { TextWindow } from '../scan/window';
 import type { JsonSpec } from '../spec';
 import { jsonColumns, jsonLineDecoder } from './lines';
 
 /** Gives the good ones among a window's rows, and sets the others aside. */
-export type LineFilter = (rows: Int32Array, window: Window) => Int32Array;
+export type LineFilter = (rows: Int32Array, window: TextWindow) => Int32Array;
 
 export function badLineFilter(spec: JsonSpec, { file, notice }: ReadRequest, scanner: Scanner): LineFilter | undefined {
   if (!spec.rejects) return undefined;

@@ -21,7 +21,8 @@ export async function jsonLayoutOf(stream: ByteStream): Promise<'lines' | 'docum
   }
 }
 
-function layoutOfHead(head: string): 'lines' | 'document' | undefined {
+/** `head` has no white space at its start, and holds the first line. */
+export function layoutOfHead(head: string): 'lines' | 'document' | undefined {
   if (/^\[\s*([\r\n]|\{\s*("|\}|$)|\]\s*$)/.test(head)) return 'document';
   if (!/^\{\s*("|\}|$)/.test(head)) return undefined;
   const [line] = head.split(/[\r\n]/, 1);
