@@ -1,4 +1,4 @@
-// Generates a shop's data, the same for every run: two delimited tables, and a quoted CSV file with a header.
+// Generates a shop's data, the same for every run: three delimited tables, and a quoted CSV file with a header.
 import { closeSync, mkdirSync, openSync, writeSync } from 'node:fs';
 
 const WORDS = ['gift', 'wrap', 'leave', 'at', 'the', 'door', 'fragile', 'call', 'first', 'café', 'urgent', 'later'];
@@ -16,6 +16,7 @@ export const tables = {
     price: 'double',
     note: 'string',
   },
+  events: { visitor: 'bigint', epoch: 'bigint', url: 'string', props: 'string' },
 };
 
 function randomIntegers() {
@@ -52,9 +53,17 @@ export function writeData(folder, sales) {
     (random(99_999) / 100).toFixed(2),
   ];
 
-  for (const table of Object.keys(tables)) mkdirSync(`${folder}/${table}`, { recursive: true });
-  writeLines(`${folder}/customers/0`, customers, (id) => [id, `Customer ${id}`, random(40), pick(days)].join('|'));
-  writeLines(`${folder}/sales/0`, sales, (id) => [...sale(id), note()].join('|'));
+  for (const table of Object.keys(tables)) mkdirSync(`${folder}/text/${table}`, { recursive: true });
+  writeLines(`${folder}/text/customers/0`, customers, (id) => [id, `Customer ${id}`, random(40), pick(days)].join('|'));
+  writeLines(`${folder}/text/sales/0`, sales, (id) => [...sale(id), note()].join('|'));
+  const event = (id) => [
+    // Multiplying by a large odd number spreads the visitors over all 64 bits, as hashed ids are.
+    BigInt.asIntN(64, BigInt(random(customers)) * 0x9e37_79b9_7f4a_7c15n),
+    1_709_251_200 + Math.floor(id / 4),
+    `https://example.com/${pick(WORDS)}/item-${random(50_000)}?source=${pick(CHANNELS)}`,
+    JSON.stringify({ query: pick(WORDS), position: random(50), test: { arm: pick(['a', 'b']) } }),
+  ];
+  writeLines(`${folder}/text/events/0`, sales / 2, (id) => event(id).join('|'));
   const quotedNote = () => (random(4) > 0 ? note() : `"${note()}, ""${pick(WORDS)}""\n${pick(WORDS)}"`);
   writeLines(
     `${folder}/sales.csv`,

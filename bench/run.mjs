@@ -1,6 +1,6 @@
 // npm run bench -- [--rows 5000000] [--runs 3] [--only REGEX] [--args='--memory 128m']
 // Times whole processes on generated data. If `duckdb` is on the PATH, or $DUCKDB names it, it runs each query in turn
-// with hivelet, and the two must give the same rows.
+// with hivelet, and the two must give the same rows. DuckDB reads no ORC, so there it has the same rows as Parquet.
 import { spawnSync } from 'node:child_process';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,6 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { parse } from 'csv-parse/sync';
 import { tables, writeData } from './data.mjs';
+import { csvQueries, tableQueries } from './workloads.mjs';
 
 const text = (value) => ({ type: 'string', default: value });
 const { values: options } = parseArgs({
@@ -17,43 +18,38 @@ const hivelet = fileURLToPath(new URL('../bin/hivelet', import.meta.url));
 const duckdb = process.env.DUCKDB ?? 'duckdb';
 const hasDuckdb = spawnSync(duckdb, ['--version']).status === 0;
 
-// Each has one right order, so that the outputs can be compared row by row.
-const queries = {
-  filter: "select sum(units * price) from sales where day >= date '2023-01-01' and units < 5",
-  like: "select count(*) from sales where note like '%fragile%café%'",
-  group: 'select channel, units, count(*), avg(price) from sales group by channel, units order by channel, units',
-  'many groups': 'select customer, sum(units) as n from sales group by customer order by n desc, customer limit 10',
-  join: "select country, sum(price) from sales join customers c on customer = c.id where since < date '2021-01-01' group by country order by country",
-  'anti join':
-    "select count(*) from customers c where not exists (select * from sales where customer = c.id and channel = 'app')",
-  'csv filter': "select * from 'sales.csv' where price > 980",
-  'csv distinct': "select count(distinct customer), count(distinct note) from 'sales.csv'",
-  'csv sort': "select id, price from 'sales.csv' order by price desc, id",
-  'csv window':
-    "select sum(id) from (select id, row_number() over (partition by customer order by day, id) as n from 'sales.csv') t where n = 1",
-};
-
 const folder = mkdtempSync(`${tmpdir()}/hivelet-bench-`);
 process.on('exit', () => rmSync(folder, { recursive: true }));
 writeData(folder, Number(options.rows));
 
-const declare = (statement) =>
-  Object.entries(tables)
-    .map(([name, columns]) => statement(name, Object.entries(columns)))
-    .join('\n');
-const hiveSchema = declare(
-  (name, columns) => `create external table ${name} (${columns.map((column) => column.join(' '))})
-    row format delimited fields terminated by '|' location '${name}';`,
-);
-const duckdbSchema = declare(
-  (name, columns) => `create view ${name} as from read_csv('${name}/*', delim='|', header=false, auto_detect=false,
-    columns={${columns.map(([column, type]) => `${column}: '${type}'`)}});`,
-);
+const COLUMNAR = ['parquet', 'orc'];
+
+function hiveTable(name, format, alias = name) {
+  const columns = Object.entries(tables[name]).map((column) => column.join(' '));
+  const storage = format === 'text' ? "row format delimited fields terminated by '|'" : `stored as ${format}`;
+  return `create external table ${alias} (${columns}) ${storage} location '${format}/${name}';`;
+}
+
+function duckdbView(name, format) {
+  const columns = Object.entries(tables[name]).map(([column, type]) => `${column}: '${type}'`);
+  const csv = `read_csv('text/${name}/*', delim='|', quote='', header=false, auto_detect=false, columns={${columns}})`;
+  return `create view ${name} as from ${format === 'text' ? csv : `read_parquet('parquet/${name}/*')`};`;
+}
+
+/** The query, after the declarations of the tables that it names. */
+function script(sql, declare, format) {
+  const named = Object.keys(tables).filter((name) => format !== 'csv' && new RegExp(`\\b${name}\\b`).test(sql));
+  return `${named.map((name) => declare(name, format)).join('\n')} ${sql}`;
+}
 
 function run(output, command, args) {
   const file = openSync(`${folder}/${output}`, 'w');
   const start = performance.now();
-  const { status } = spawnSync(command, args, { cwd: folder, stdio: ['ignore', file, 'inherit'] });
+  const { status } = spawnSync(command, args, {
+    cwd: folder,
+    env: { ...process.env, TZ: 'UTC' },
+    stdio: ['ignore', file, 'inherit'],
+  });
   closeSync(file);
   if (status !== 0) throw new Error(`${command} failed`);
   return (performance.now() - start) / 1000;
@@ -70,20 +66,35 @@ function checkSameRows(name) {
 }
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
-const print = (name, ...figures) => console.log(name.padEnd(14), ...figures.map((figure) => figure.padStart(10)));
-const ratios = [];
-print('query', 'hivelet s', ...(hasDuckdb ? ['DuckDB s', 'ratio'] : []));
-for (const [name, sql] of Object.entries(queries).filter(([name]) => new RegExp(options.only).test(name))) {
+const geomean = (numbers) => numbers.reduce((product, number) => product * number) ** (1 / numbers.length);
+const print = (name, ...figures) => console.log(name.padEnd(22), ...figures.map((figure) => figure.padStart(10)));
+
+/** Gives the ratio of the two programs' times, if there are two. */
+function measure(name, format, query) {
+  const [hiveql, sql = hiveql] = [query].flat();
+  const flags = ['--temp', ...options.args.split(' ').filter(Boolean)];
   const rounds = Array.from({ length: Number(options.runs) }, () => [
-    run('ours', hivelet, ['--temp', ...options.args.split(' ').filter(Boolean), '-e', `${hiveSchema} ${sql}`]),
-    ...(hasDuckdb ? [run('theirs', duckdb, ['-csv', '-c', `${duckdbSchema} ${sql}`])] : []),
+    run('ours', hivelet, [...flags, '-e', script(hiveql, hiveTable, format)]),
+    ...(hasDuckdb ? [run('theirs', duckdb, ['-csv', '-c', script(sql, duckdbView, format)])] : []),
   ]);
   const seconds = rounds[0].map((_, program) => median(rounds.map((round) => round[program])));
-  if (hasDuckdb) {
-    checkSameRows(name);
-    ratios.push(seconds[0] / seconds[1]);
-  }
-  print(name, ...[...seconds, ...ratios.slice(-1)].map((figure) => figure.toFixed(2)));
+  if (hasDuckdb) checkSameRows(name);
+  const ratios = hasDuckdb ? [seconds[0] / seconds[1]] : [];
+  print(name, ...[...seconds, ...ratios].map((figure) => figure.toFixed(2)));
+  return ratios;
 }
-if (hasDuckdb)
-  print('geomean', '', '', (ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length)).toFixed(2));
+
+for (const format of COLUMNAR) {
+  for (const name of Object.keys(tables)) {
+    const copy = `${hiveTable(name, 'text', 'source')} ${hiveTable(name, format)} insert into ${name} select * from source`;
+    run('ours', hivelet, ['--temp', '-S', '-e', copy]);
+  }
+}
+
+print('query', 'hivelet s', ...(hasDuckdb ? ['DuckDB s', 'ratio'] : []));
+for (const format of ['csv', 'text', ...COLUMNAR]) {
+  const ratios = Object.entries(format === 'csv' ? csvQueries : tableQueries)
+    .filter(([name]) => new RegExp(options.only).test(`${format} ${name}`))
+    .flatMap(([name, query]) => measure(`${format} ${name}`, format, query));
+  if (ratios.length > 0) print(`${format} geomean`, '', '', geomean(ratios).toFixed(2));
+}
