@@ -98,6 +98,53 @@ export function findChains(heads: usize, mask: i32, hashes: usize, rows: usize, 
   for (let i = 0; i < count; i++) setInt(entries, i, intAt(heads, intAt(hashes, intAt(rows, i)) & mask));
 }
 
+/** In place of the head of a chain, this stands for the one entry of it that matches. It is its own inverse. */
+function soleMatch(entry: i32): i32 {
+  return -2 - entry;
+}
+
+/**
+ * Replaces the head of each chain that has no match by `END`, and of each that has one by its `soleMatch`. All chains are
+ * walked a step at a time, with no branch to guess wrongly, so that their cache misses overlap.
+ * `work` must have room for three numbers a row.
+ */
+export function settleShortChains(
+  links: usize,
+  hashes: usize,
+  rows: usize,
+  count: i32,
+  entries: usize,
+  work: usize,
+): void {
+  const nextEntries = work + (count << 2);
+  const heads = nextEntries + (count << 2);
+  let open = 0;
+  for (let i = 0; i < count; i++) {
+    const head = intAt(entries, i);
+    setInt(heads, i, head);
+    setInt(entries, i, END);
+    setInt(work, open, i);
+    setInt(nextEntries, open, head);
+    open += i32(head !== END);
+  }
+  while (open > 0) {
+    let kept = 0;
+    for (let listed = 0; listed < open; listed++) {
+      const i = intAt(work, listed);
+      const entry = intAt(nextEntries, listed);
+      const next = intAt(links, 2 * entry + 1);
+      const isMatch = intAt(links, 2 * entry) === intAt(hashes, intAt(rows, i));
+      const known = intAt(entries, i);
+      const settled = select(select(soleMatch(entry), intAt(heads, i), known === END), known, isMatch);
+      setInt(entries, i, settled);
+      setInt(work, kept, i);
+      setInt(nextEntries, kept, next);
+      kept += i32(next !== END) & i32(settled < 0);
+    }
+    open = kept;
+  }
+}
+
 /**
  * Walks the chains of `rows`, listing up to `limit` pairs with equal hashes, and gives their count.
  * It starts at the place in `rows` that `cursor` holds, and leaves there and in `entries` where to go on.
@@ -120,6 +167,12 @@ export function walkChains(
     const row = intAt(rows, at);
     const hash = intAt(hashes, row);
     let entry = intAt(entries, at);
+    if (entry < END) {
+      if (pairs === limit) break;
+      setInt(streamed, pairs, row);
+      setInt(held, pairs++, soleMatch(entry));
+      continue;
+    }
     for (; entry !== END && pairs < limit; entry = intAt(links, 2 * entry + 1)) {
       const isMatch = intAt(links, 2 * entry) === hash;
       setInt(streamed, pairs, row);

@@ -33,6 +33,9 @@ export class Candidates {
       rows.length,
       outputAddress(this.entries),
     );
+    if (index.denseBounds) return;
+    const chains = [inputAddress(index.links), inputAddress(hashes), inputAddress(rows), rows.length] as const;
+    kernel.settleShortChains(...chains, outputAddress(this.entries), outputAddress(allocator.int32s(3 * rows.length)));
   }
 
   /** The streamed row whose pairs come next, if any is left. */
