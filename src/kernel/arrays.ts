@@ -58,3 +58,18 @@ export function copyText(to: usize, from: usize, length: i32): void {
     at += 16;
   } while (at < length);
 }
+
+/** Where the needle first lies between two offsets, or -1. Sixteen places at a time are tested for its first and last bytes. */
+export function findText(text: usize, from: i32, end: i32, needle: usize, length: i32): i32 {
+  const first = v128.load8_splat(needle);
+  const last = v128.load8_splat(needle + length - 1);
+  for (let at = from; at <= end - length; at += 16) {
+    const firsts = i8x16.eq(v128.load(text + at), first);
+    let places = i8x16.bitmask(v128.and(firsts, i8x16.eq(v128.load(text + at + length - 1), last)));
+    for (; places; places &= places - 1) {
+      const start = at + ctz(places);
+      if (start <= end - length && mismatch(text + start, needle, length) >= length) return start;
+    }
+  }
+  return -1;
+}

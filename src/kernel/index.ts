@@ -15,6 +15,7 @@ export * from './functions/checksums';
 export * from './functions/digests';
 export { printNumbers } from './functions/digits';
 export * from './functions/joining';
+export * from './functions/regex';
 export * from './functions/time-patterns';
 export { joinTimes, partsOfTimes, splitTimes } from './functions/times';
 export * from './functions/urls';

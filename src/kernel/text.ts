@@ -1,5 +1,5 @@
 // A column of text is three addresses: its bytes, and the offsets at which its values start and end.
-import { copyText, intAt, isNull, mismatch, setInt } from './arrays';
+import { copyText, findText, intAt, isNull, setInt } from './arrays';
 
 export function countTextBytes(starts: usize, ends: usize, count: i32): f64 {
   let total: i64 = 0;
@@ -79,26 +79,11 @@ export function unitsToOffsets(text: usize, start: i32, end: i32, counts: usize,
   }
 }
 
-/** Where the needle first lies between two offsets, or -1. Sixteen places at a time are tested for its first and last bytes. */
-function find(text: usize, from: i32, end: i32, needle: usize, length: i32): i32 {
-  const first = v128.load8_splat(needle);
-  const last = v128.load8_splat(needle + length - 1);
-  for (let at = from; at <= end - length; at += 16) {
-    const firsts = i8x16.eq(v128.load(text + at), first);
-    let places = i8x16.bitmask(v128.and(firsts, i8x16.eq(v128.load(text + at + length - 1), last)));
-    for (; places; places &= places - 1) {
-      const start = at + ctz(places);
-      if (start <= end - length && mismatch(text + start, needle, length) >= length) return start;
-    }
-  }
-  return -1;
-}
-
 /** Moves each row's cursor past the first place where the needle lies before the row's end, or to -1 if there is none. */
 export function skipPast(text: usize, cursors: usize, ends: usize, count: i32, needle: usize, length: i32): void {
   for (let row = 0; row < count; row++) {
     if (intAt(cursors, row) < 0) continue;
-    const start = inline.always(find(text, intAt(cursors, row), intAt(ends, row), needle, length));
+    const start = inline.always(findText(text, intAt(cursors, row), intAt(ends, row), needle, length));
     setInt(cursors, row, start < 0 ? -1 : start + length);
   }
 }
@@ -120,7 +105,7 @@ export function packReplaced(
   for (let row = 0; row < count; row++) {
     const end = intAt(ends, row);
     for (let at = intAt(starts, row); ; ) {
-      const found = inline.always(find(text, at, end, needle, needleLength));
+      const found = inline.always(findText(text, at, end, needle, needleLength));
       const kept = (found < 0 ? end : found) - at;
       inline.always(copyText(packed + length, text + at, kept));
       length += kept;
@@ -153,7 +138,7 @@ export function splitText(
     if (isNull(nulls, row)) continue;
     const end = intAt(ends, row);
     for (let at = intAt(starts, row); ; ) {
-      const found = inline.always(find(text, at, end, needle, needleLength));
+      const found = inline.always(findText(text, at, end, needle, needleLength));
       if (pieces < room) {
         setInt(pieceStarts, pieces, at);
         setInt(pieceEnds, pieces, found < 0 ? end : found);

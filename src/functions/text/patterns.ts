@@ -8,6 +8,7 @@ import { rememberLast } from '../remember';
 import { type CallSite, optional, scalar, sigWith } from '../signature';
 import { checkResultSize, SHORT_RESULT } from './characters';
 import { COUNT, PRINTED } from './parameters';
+import { regexExtractor, regexReplacer, regexTester } from './regex-kernels';
 import { replacer } from './rewriting';
 import { splitter } from './splitting';
 
@@ -65,14 +66,15 @@ function implementReplace(site: CallSite): Omit<ScalarBinding, 'parameters'> {
   const call = (text: string, pattern: string, replacement: string): string =>
     replaceMatches(text, compile(pattern), expand(replacement));
   const [, { constant: pattern }, { constant: plain }] = site.args;
-  if (typeof plain !== 'string' || /[\\$]/.test(plain)) return { result: STRING, call };
+  const vectorized = regexReplacer(pattern, plain, (text) => call(text, pattern as string, plain as string));
+  if (typeof plain !== 'string' || /[\\$]/.test(plain)) return { result: STRING, call, vectorized };
   // V8's own loop is faster, but cannot stop a result that grows too large, nor explain a pattern that backtracks too far.
   const longest = SHORT_RESULT / (plain.length + 1);
   return {
     result: STRING,
     call: (text: string, source: string): string =>
       text.length < longest ? markHalves(text.replace(compile(source), plain)) : call(text, source, plain),
-    vectorized: replacer(literalOf(pattern), plain),
+    vectorized: replacer(literalOf(pattern), plain) ?? vectorized,
   };
 }
 
@@ -87,7 +89,8 @@ export const patternFunctions = [
         const compile = patternsOf(site, 1, false);
         const call = (text: string, pattern: string): boolean =>
           pattern !== '' && nextMatch(text, compile(pattern)) !== null;
-        return { result: BOOLEAN, call };
+        const { constant } = site.args[1];
+        return { result: BOOLEAN, call, vectorized: regexTester(constant, (text) => call(text, constant as string)) };
       }),
     ],
   }),
@@ -103,7 +106,13 @@ export const patternFunctions = [
           const found = match === null ? '' : groupOf(match, group);
           return found === undefined ? null : markHalves(found);
         };
-        return { result: STRING, call };
+        const [pattern, group] = [site.args[1].constant, site.args.length > 2 ? site.args[2].constant : 1];
+        if (typeof group !== 'number') return { result: STRING, call };
+        return {
+          result: STRING,
+          call,
+          vectorized: regexExtractor(pattern, group, (text) => call(text, pattern as string, group)),
+        };
       }),
     ],
   }),
