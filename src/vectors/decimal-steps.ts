@@ -24,6 +24,10 @@ export enum ArithmeticOperator {
   Remainder,
 }
 
+/** In the order of `../kernel/functions/numbers.ts`. */
+const DOUBLE_ROUNDINGS = ['half-up', 'down', 'floor', 'ceiling'] as const;
+export type DoubleRounding = (typeof DOUBLE_ROUNDINGS)[number];
+
 const digitsOf = ({ type }: FixedVector): number => asDecimal(type).precision;
 const unscaledType = (digits: number): DataType => decimal(Math.min(digits, MAX_PRECISION), 0);
 
@@ -88,6 +92,21 @@ export class DecimalSteps {
     // Settling writes to the result, which therefore must not be an argument's own memory.
     const isShared = this.args.includes(integers) && layoutOf(type) === layoutOf(integers.type);
     return isShared ? fitted.gather(rowRange(0, length, allocator), allocator) : fitted;
+  }
+
+  /** Only rounding half up can keep decimals. */
+  fromDoubles({ words }: FixedVector, rounding: DoubleRounding, scale = 0): FixedVector {
+    const { length, unsure } = this;
+    const integers = allocateFixed(unscaledType(18), length, this.allocator);
+    const output = [outputAddress(integers.words), outputAddress(unsure)] as const;
+    kernel.doublesToIntegers(
+      inputAddress(words),
+      length,
+      DOUBLE_ROUNDINGS.indexOf(rounding),
+      Number(`1e${scale}`),
+      ...output,
+    );
+    return integers;
   }
 
   toDoubles({ kernelLayout, words }: FixedVector, scale: number): FixedVector {

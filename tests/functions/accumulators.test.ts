@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BIGINT, BINARY, BOOLEAN, DOUBLE, decimal, INT, STRING, TIMESTAMP, typeName } from '../../src/types';
+import { arrayOf, BIGINT, BINARY, BOOLEAN, DOUBLE, decimal, INT, STRING, TIMESTAMP, typeName } from '../../src/types';
 import { exact, fromNanoseconds } from '../../src/types/values';
 import { vectorOf } from '../../src/vectors/builder';
 import { bind, dirtyMemory, valuesOf } from './support';
@@ -59,6 +59,47 @@ describe('an accumulator, merged from parts, agrees with the fold', () => {
         return fold.finish(rows.reduce((state, [, value]) => fold.add(state, [value]), fold.start()));
       });
       expect(valuesOf(total.result(GROUPS, dirtyMemory))).toEqual(expected);
+    });
+    fc.assert(agrees, { seed: 1, numRuns: 60 });
+  });
+});
+
+describe('an accumulator gives, to the last digit, what the fold gives from the same parts', () => {
+  const spread = fc.oneof(
+    fc.double({ min: -1e6, max: 1e6 }),
+    fc.integer().map((n) => n / 7),
+  );
+  test.each([
+    ['variance', [{ type: DOUBLE }], spread],
+    ['stddev_samp', [{ type: DOUBLE }], fc.oneof(spread, spread, spread, doubles)],
+    ['percentile', [{ type: BIGINT }, { type: DOUBLE, constant: 0.5 }], numbers[0][1]],
+    ['percentile', [{ type: BIGINT }, { type: arrayOf(DOUBLE), constant: [1, 0.99, 0, 0.3] }], numbers[0][1]],
+  ])('%s', (name, args, values) => {
+    const { fold, vectorized } = bind(name, args);
+    const part = fc.array(fc.tuple(fc.nat(GROUPS.length - 1), fc.option(values)), { maxLength: 80, size: 'max' });
+    const agrees = fc.property(fc.array(part, { maxLength: 4 }), (parts) => {
+      const total = vectorized.create(dirtyMemory);
+      total.grow(GROUPS.length);
+      let states = Array.from(GROUPS, () => fold.start());
+      for (const rows of parts) {
+        const partial = vectorized.create(dirtyMemory);
+        partial.grow(GROUPS.length);
+        for (const batch of [rows.slice(0, 9), rows.slice(9)])
+          partial.update(
+            Int32Array.from(batch, ([group]) => group),
+            [
+              vectorOf(
+                args[0].type,
+                batch.map(([, value]) => value),
+              ),
+            ],
+          );
+        total.merge(GROUPS, partial.state(GROUPS, dirtyMemory));
+        const foldOf = (group) =>
+          rows.reduce((state, row) => (row[0] === group ? fold.add(state, [row[1]]) : state), fold.start());
+        states = states.map((state, group) => fold.merge(state, foldOf(group)));
+      }
+      expect(valuesOf(total.result(GROUPS, dirtyMemory))).toEqual(states.map((state) => fold.finish(state)));
     });
     fc.assert(agrees, { seed: 1, numRuns: 60 });
   });

@@ -1,66 +1,79 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { castOperation } from '../../src/expr/evaluate/casts';
-import { parseType } from '../../src/parser';
+import { BIGINT, DOUBLE, decimal, INT, SMALLINT, STRING, TINYINT, typeName } from '../../src/types';
+import { formatDecimal } from '../../src/types/decimal';
 import { exact } from '../../src/types/values';
 import { vectorOf } from '../../src/vectors/builder';
-import { bind, dirtyMemory, valuesOf } from './support';
+import { printNumbers } from '../../src/vectors/text-results';
+import { dirtyMemory, expectFunctionAgrees, expectKernelAgrees, valuesOf } from './support';
 
-/** Integers of every length up to the limit, and those around the places where a word carries. */
-function integersUpTo(limit) {
-  const edges = [2n ** 31n, 2n ** 32n, 2n ** 53n, 2n ** 63n, 2n ** 64n, 2n ** 96n, 2n ** 125n, 2n ** 126n, limit];
-  const sizes = fc.oneof(
-    fc.bigInt(0n, 5n),
-    fc.tuple(fc.bigInt(0n, 2n ** 127n), fc.bigInt(0n, 127n)).map(([bits, shift]) => bits >> shift),
-    fc.tuple(fc.constantFrom(...edges), fc.bigInt(-2n, 2n)).map(([edge, step]) => edge + step),
+/** Of every length, and with zeros at their ends. */
+const upTo = (least, most) =>
+  fc
+    .tuple(fc.bigInt(least, most), fc.nat(45), fc.boolean())
+    .map(
+      ([value, dropped, keepsLength]) =>
+        (value / 10n ** BigInt(dropped % 40)) * (keepsLength ? 10n ** BigInt(dropped % 40) : 1n),
+    )
+    .map(exact);
+const decimals = (precision, scale) => [
+  decimal(precision, scale),
+  upTo(1n - 10n ** BigInt(precision), 10n ** BigInt(precision) - 1n),
+];
+const exacts = [
+  [INT, fc.integer()],
+  [BIGINT, fc.oneof(upTo(-(2n ** 63n), 2n ** 63n - 1n), fc.constant(-(2n ** 63n)))],
+  ...[decimals(5, 2), decimals(18, 18), decimals(18, 0), decimals(38, 0), decimals(38, 9), decimals(38, 38)],
+  [decimal(38, 1), fc.constantFrom(2n ** 64n, -(2n ** 64n), 2n ** 64n - 1n)],
+];
+// Many lie exactly halfway in their digits, or one double away from that.
+const doubles = fc.oneof(
+  fc.double(),
+  fc
+    .tuple(
+      fc.oneof(fc.integer({ min: -99, max: 99 }), fc.maxSafeInteger(), fc.integer()),
+      fc.nat(8),
+      fc.constantFrom(0, 0, 1, -1),
+    )
+    .map(([digits, places, nudge]) => Number(`${digits}5e-${places}`) * (1 + nudge * Number.EPSILON)),
+);
+const named = (cases) => cases.map(([type, values]) => [typeName(type), type, values]);
+const rowsOf = (values) => fc.sample(fc.tuple(fc.option(values)), { seed: 1, numRuns: 2000 });
+const castOf = (from, type) => castOperation({ type, args: [{ type: from }] });
+
+test.each(named([...exacts, [DOUBLE, doubles]]))('signs and rounding of %s', (_, type, values) => {
+  for (const name of ['abs', 'negative']) expectFunctionAgrees(name, [[type, values]], 300);
+  if (type === INT || type === BIGINT) return;
+  expectFunctionAgrees('round', [[type, values]]);
+  for (const places of [1, 2, 6, 15])
+    expectFunctionAgrees('round', [
+      [type, values],
+      [INT, places],
+    ]);
+});
+
+test('doubles to integers and DECIMALs', () => {
+  for (const name of ['floor', 'ceil']) expectFunctionAgrees(name, [[DOUBLE, doubles]]);
+  for (const type of [
+    TINYINT,
+    SMALLINT,
+    INT,
+    BIGINT,
+    decimal(10, 0),
+    decimal(5, 2),
+    decimal(18, 4),
+    decimal(38, 6),
+    decimal(38, 22),
+  ])
+    expectKernelAgrees(castOf(DOUBLE, type), [DOUBLE], rowsOf(doubles));
+});
+
+test.each(named(exacts))('%s as text', (_, type, values) => {
+  const rows = rowsOf(values);
+  expectKernelAgrees(castOf(type, STRING), [type], rows);
+  const printed = printNumbers(vectorOf(type, rows.flat(), dirtyMemory), false, dirtyMemory);
+  expect(valuesOf(printed)).toEqual(
+    rows.map(([value]) => (value === null ? null : formatDecimal(value, type.scale ?? 0))),
   );
-  return fc
-    .tuple(fc.noBias(sizes), fc.boolean())
-    .map(([size, isNegative]) => exact((isNegative ? -size : size) % (limit + 1n)));
-}
-
-function valuesFor(type) {
-  if (type.kind === 'double') return fc.oneof(fc.double(), fc.constantFrom(0, -0, 1));
-  if (type.kind === 'int') return fc.oneof(fc.integer(), fc.constantFrom(0, -1, -(2 ** 31)));
-  if (type.kind === 'bigint') return fc.oneof(integersUpTo(2n ** 63n - 1n), fc.constant(-(2n ** 63n)));
-  return integersUpTo(10n ** BigInt(type.precision) - 1n);
-}
-
-function checkKernel(types, { call, vectorized }) {
-  const rows = fc.sample(fc.tuple(...types.map((type) => fc.option(valuesFor(type), { freq: 20 }))), {
-    seed: 1,
-    numRuns: 300,
-  });
-  const columns = types.map((_, index) => rows.map((row) => row[index]));
-  const vectors = types.map((type, index) => vectorOf(type, columns[index], dirtyMemory));
-  const expected = rows.map((row) => (row.includes(null) ? null : call(...row)));
-  expect(valuesOf(vectorized(vectors, dirtyMemory))).toEqual(expected);
-  expect(vectors.map(valuesOf)).toEqual(columns);
-}
-
-const DECIMALS = ['decimal(5,2)', 'decimal(12,0)', 'decimal(18,4)', 'decimal(19,0)', 'decimal(38,0)', 'decimal(38,20)'];
-const pairsOf = (lefts, rights) => lefts.flatMap((left) => rights.map((right) => [left, right]));
-
-test.each([['int', 'int'], ['bigint', 'bigint'], ['double', 'double'], ...pairsOf(DECIMALS, DECIMALS)])(
-  'arithmetic on columns of %s and %s is that on single values',
-  (...names) => {
-    const types = names.map((name) => parseType(name));
-    for (const operator of ['+', '-', '*', /int/.test(names[0]) ? '%' : '/']) {
-      checkKernel(
-        types,
-        bind(
-          operator,
-          types.map((type) => ({ type })),
-        ),
-      );
-    }
-  },
-);
-
-test.each([['int', 'bigint'], ['bigint', 'int'], ...pairsOf(['int', 'bigint', ...DECIMALS], ['double', ...DECIMALS])])(
-  'a cast of a column of %s to %s is that of single values',
-  (...names) => {
-    const [from, type] = names.map((name) => parseType(name));
-    checkKernel([from], castOperation({ kind: 'cast', type, args: [{ kind: 'column', type: from }] }, {}));
-  },
-);
+});

@@ -2,6 +2,7 @@
 import { castFunction } from '../../casts';
 import { completed, converterFor } from '../../formats/scan/conversion';
 import { timeCastKernel } from '../../functions/datetime/casts';
+import { wholeKernel } from '../../functions/math/kernels';
 import { copy } from '../../memory/addresses';
 import { type DataType, isInteger, isText } from '../../types';
 import { asDecimal } from '../../types/coercion';
@@ -30,6 +31,7 @@ export function castOperation(cast: Cast, environment: EvaluationEnvironment): S
 
 function kernelOf(from: DataType, type: DataType, call: Convert): ScalarOperation['vectorized'] {
   if (from.kind === 'date' || from.kind === 'timestamp') return timeCastKernel(from.kind, type, call);
+  if (from.kind === 'double') return doubleKernel(type, call);
   return isText(from) ? textKernel(type, call) : numberKernel(from, type, call);
 }
 
@@ -60,6 +62,15 @@ function textKernel(type: DataType, call: Convert): ScalarOperation['vectorized'
     const text = vector as TextVector;
     const nulls = text.nulls && copy<Uint8Array>(text.nulls, allocator.bytes(text.length));
     return completed(convert(text.bytes, text, allocator), nulls, (row) => call(text.get(row) as never), allocator);
+  };
+}
+
+function doubleKernel(type: DataType, call: Convert): ScalarOperation['vectorized'] {
+  if (isInteger(type)) return wholeKernel('down', type, call);
+  if (type.kind !== 'decimal' || type.scale > MAX_EXACT_POWER) return undefined;
+  return (args, allocator) => {
+    const steps = new DecimalSteps(args, allocator);
+    return steps.settle(steps.fit(steps.fromDoubles(args[0] as FixedVector, 'half-up', type.scale), type), call);
   };
 }
 

@@ -1,7 +1,7 @@
 // Numbers and times, written straight to bytes. Each function is given room enough, and returns where it stopped.
 import { civilFromDays } from '../../time';
 
-/** The most bytes that a function here writes: a sign, a zero, a point and 38 decimals. */
+/** More bytes than any function here writes. */
 export const LONGEST_NUMBER = 48;
 
 const [ZERO, MINUS, POINT, COLON, SPACE] = Buffer.from('0-.: ');
@@ -33,26 +33,13 @@ function writePair(bytes: Uint8Array, at: number, value: number): void {
   bytes[at + 1] = ZERO + value - tens * 10;
 }
 
-/** A safe integer that is not negative, in at least `width` digits. */
-function writePadded(bytes: Uint8Array, at: number, value: number, width: number): number {
-  if (value < 1e9) return writeDigits(bytes, at, value, Math.max(digitCount(value), width));
-  const low = value % 1e9;
-  const high = (value - low) / 1e9;
-  return writeDigits(bytes, writeDigits(bytes, at, high, Math.max(digitCount(high), width - 9)), low, 9);
-}
-
+/** A 32-bit integer. */
 export function writeInteger(bytes: Uint8Array, at: number, value: number): number {
   bytes[at] = MINUS;
-  return value < 0 ? writePadded(bytes, at + 1, -value, 1) : writePadded(bytes, at, value, 1);
-}
-
-/** An unscaled safe integer, with `scale` decimals, of which there is at least one. */
-export function writeDecimal(bytes: Uint8Array, at: number, value: number, scale: number): number {
-  bytes[at] = MINUS;
-  const end = writePadded(bytes, value < 0 ? at + 1 : at, Math.abs(value), scale + 1);
-  for (let i = end; i > end - scale; i--) bytes[i] = bytes[i - 1];
-  bytes[end - scale] = POINT;
-  return end + 1;
+  const start = value < 0 ? at + 1 : at;
+  const size = Math.abs(value);
+  if (size < 1e9) return writeDigits(bytes, start, size, digitCount(size));
+  return writeDigits(bytes, writeDigits(bytes, start, size / 1e9, 1), size % 1e9, 9);
 }
 
 /**

@@ -1,20 +1,15 @@
 // The loop behind every format that writes a row as a line. A common value goes from its vector straight to bytes;
 // the format's style is asked only about the others.
 
+import { Arena } from '../../memory';
+import { threadMemory } from '../../memory/addresses';
 import { ByteBuilder, type ByteSource, byteSource } from '../../memory/bytes';
 import type { DataType } from '../../types';
 import type { Value } from '../../types/values';
-import { Int32Vector, TextVector, type Vector } from '../../vectors';
+import { type FixedVector, Int32Vector, TextVector, type Vector } from '../../vectors';
 import type { Batch } from '../../vectors/batch';
-import {
-  isPlainDate,
-  LONGEST_NUMBER,
-  writeDate,
-  writeDecimal,
-  writeInteger,
-  writePlainDouble,
-  writeTimestamp,
-} from './digits';
+import { printNumbers } from '../../vectors/text-results';
+import { isPlainDate, LONGEST_NUMBER, writeDate, writeInteger, writePlainDouble, writeTimestamp } from './digits';
 
 /** `rowEnds` is given the place in `out` at which each row ends. */
 export type RowWriter = (batch: Batch, out: ByteBuilder, rowEnds?: number[]) => void;
@@ -44,8 +39,8 @@ enum Kind {
   Other,
   Boolean,
   Int,
-  Long,
-  Decimal,
+  /** A BIGINT or a DECIMAL, whose whole column the kernel prints first. */
+  Printed,
   Double,
   Date,
   Timestamp,
@@ -57,8 +52,8 @@ const KINDS: Partial<Record<DataType['kind'], Kind>> = {
   tinyint: Kind.Int,
   smallint: Kind.Int,
   int: Kind.Int,
-  bigint: Kind.Long,
-  decimal: Kind.Decimal,
+  bigint: Kind.Printed,
+  decimal: Kind.Printed,
   double: Kind.Double,
   date: Kind.Date,
   timestamp: Kind.Timestamp,
@@ -71,6 +66,7 @@ const ONES = 0x01010101;
 const HIGH_BITS = 0x80808080 | 0;
 const NO_INTS = new Int32Array(0);
 const scratch = new ByteBuilder();
+const printedNumbers = new Arena(threadMemory);
 
 type Constant = ReturnType<typeof byteSource>;
 
@@ -80,7 +76,6 @@ class Column {
   readonly nulls: Uint8Array | null;
   readonly ints: Int32Array;
   readonly text: TextVector | undefined;
-  readonly scale: number;
 
   constructor(
     readonly vector: Vector,
@@ -89,13 +84,12 @@ class Column {
     readonly writeValue: ValueWriter,
     plainScalars: boolean,
   ) {
-    const { type } = vector;
-    this.scale = type.kind === 'decimal' ? type.scale : 0;
-    const kind = type.kind === 'decimal' && type.scale === 0 ? Kind.Long : (KINDS[type.kind] ?? Kind.Other);
+    const kind = KINDS[vector.type.kind] ?? Kind.Other;
     this.kind = plainScalars || kind === Kind.Text ? kind : Kind.Other;
     this.nulls = vector.nulls;
     this.ints = vector instanceof Int32Vector ? vector.values : NO_INTS;
-    this.text = vector instanceof TextVector ? vector : undefined;
+    if (this.kind === Kind.Printed) this.text = printNumbers(vector as FixedVector, false, printedNumbers);
+    else this.text = vector instanceof TextVector ? vector : undefined;
   }
 }
 
@@ -130,24 +124,23 @@ export function rowWriter(style: RowStyle): RowWriter {
   }
 
   /** Whether the value was common enough to be written here. */
-  function writeScalar({ kind, ints, vector, scale }: Column, row: number, out: ByteBuilder): boolean {
+  function writeScalar({ kind, ints, vector, text }: Column, row: number, out: ByteBuilder): boolean {
     out.reserve(LONGEST_NUMBER);
     const { bytes, length } = out;
     if (kind === Kind.Int) out.length = writeInteger(bytes, length, ints[row]);
+    else if (text) out.slice(text, text.starts[row], text.ends[row]);
     else if (kind === Kind.Boolean) writeConstant(booleans[ints[row] === 0 ? 0 : 1], out);
     else if (kind === Kind.Date) {
       if (!isPlainDate(ints[row])) return false;
       close(out, writeDate(bytes, length + quotes, ints[row]));
-    } else return kind !== Kind.Other && writeNumber(kind, vector.get(row), scale, out);
+    } else return kind !== Kind.Other && writeNumber(kind, vector.get(row), out);
     return true;
   }
 
-  function writeNumber(kind: Kind, value: Value, scale: number, out: ByteBuilder): boolean {
+  function writeNumber(kind: Kind, value: Value, out: ByteBuilder): boolean {
     if (typeof value !== 'number') return false;
     const { bytes, length } = out;
-    if (kind === Kind.Long) out.length = writeInteger(bytes, length, value);
-    else if (kind === Kind.Decimal) out.length = writeDecimal(bytes, length, value, scale);
-    else if (kind === Kind.Timestamp) close(out, writeTimestamp(bytes, length + quotes, value));
+    if (kind === Kind.Timestamp) close(out, writeTimestamp(bytes, length + quotes, value));
     else {
       const end = writePlainDouble(bytes, length, value, javaDoubles);
       if (end < 0) return false;
@@ -168,6 +161,7 @@ export function rowWriter(style: RowStyle): RowWriter {
   }
 
   return (batch, out, rowEnds) => {
+    printedNumbers.reset();
     // Types are taken from each batch, since a column of a bare file may widen between two of them.
     const columns = prefixes.map((prefix, index) => {
       const vector = batch.vector(index);

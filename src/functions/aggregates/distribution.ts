@@ -5,7 +5,8 @@ import { comparatorFor } from '../../types/compare';
 import type { Exact, Value } from '../../types/values';
 import type { AggregateBinding, Fold } from '../definition';
 import { aggregate, type CallSite } from '../signature';
-import { addHistogram, addValue, binsOf, emptyHistogram, type Histogram, quantile } from './histogram';
+import { addHistogram, addValue, type Bins, binsOf, emptyHistogram, type Histogram, quantile } from './histogram';
+import { type FromRanks, rankAggregate } from './tally-accumulator';
 
 const DEFAULT_BINS = 10_000;
 
@@ -31,22 +32,25 @@ function fractionsOf(site: CallSite, isValid: (fraction: number) => boolean, ran
   return { type, map: (percentile) => (Array.isArray(value) ? value.map(percentile) : percentile(value)) };
 }
 
-function exactPercentile(sorted: readonly (readonly [value: Exact, count: number])[], fraction: number): number {
-  const position = (sorted.reduce((sum, [, count]) => sum + count, 0) - 1) * fraction;
-  const valueAt = (rank: number): number => {
-    let at = 0;
-    for (let passed = sorted[0][1]; passed <= rank; passed += sorted[at][1]) at++;
-    return Number(sorted[at][0]);
-  };
+function exactPercentile(total: number, valueAt: (rank: number) => number, fraction: number): number {
+  const position = (total - 1) * fraction;
   const [lower, higher] = [Math.floor(position), Math.ceil(position)];
   const [low, high] = [valueAt(lower), valueAt(higher)];
   return low === high ? low : (higher - position) * low + (position - lower) * high;
+}
+
+function valueAtRank(sorted: readonly (readonly [value: Exact, count: number])[], rank: number): number {
+  let at = 0;
+  for (let passed = sorted[0][1]; passed <= rank; passed += sorted[at][1]) at++;
+  return Number(sorted[at][0]);
 }
 
 function bindPercentile(site: CallSite): AggregateBinding {
   site.arity(2);
   site.expect(0, isInteger, 'an integer (percentile_approx takes any number)');
   const fractions = fractionsOf(site, (fraction) => fraction >= 0 && fraction <= 1, 'from 0 to 1');
+  const fromRanks: FromRanks = (total, valueAt) =>
+    fractions.map((fraction) => exactPercentile(total, valueAt, fraction));
   const compare = comparatorFor(BIGINT);
   const tally = (counts: Map<Exact, number>, value: Exact, count: number): Map<Exact, number> =>
     counts.set(value, (counts.get(value) ?? 0) + count);
@@ -59,17 +63,23 @@ function bindPercentile(site: CallSite): AggregateBinding {
     },
     finish(counts) {
       const sorted = [...counts].sort(([a], [b]) => compare(a, b));
-      return sorted.length === 0 ? null : fractions.map((fraction) => exactPercentile(sorted, fraction));
+      const total = sorted.reduce((sum, [, count]) => sum + count, 0);
+      return total === 0 ? null : fromRanks(total, (rank) => valueAtRank(sorted, rank));
     },
   };
-  return { parameters: site.types.with(0, BIGINT), result: fractions.type, fold };
+  return {
+    parameters: site.types.with(0, BIGINT),
+    result: fractions.type,
+    fold,
+    vectorized: rankAggregate(fractions.type, fromRanks),
+  };
 }
 
 function histogramBinding(
   site: CallSite,
   capacity: number,
   result: DataType,
-  finish: (bins: ReturnType<typeof binsOf>) => Value,
+  finish: (bins: Bins) => Value,
 ): AggregateBinding {
   site.expect(0, (type) => isNumeric(type) || type.kind === 'timestamp', 'a number');
   const fold: Fold<Histogram> = {
@@ -84,7 +94,7 @@ function histogramBinding(
     },
     finish(histogram) {
       const bins = binsOf(histogram, capacity);
-      return bins.length === 0 ? null : finish(bins);
+      return bins.centres.length === 0 ? null : finish(bins);
     },
   };
   // Which bins fuse depends on the order of the rows, and a query should give the same answer each time.
@@ -105,7 +115,9 @@ function bindHistogram(site: CallSite): AggregateBinding {
   const capacity = site.positiveConstant(1);
   if (capacity < 2) site.refuse('needs at least 2 bins');
   const bin = structOf(['x', 'y'].map((name) => ({ name, type: DOUBLE })));
-  return histogramBinding(site, capacity, arrayOf(bin), (bins) => bins.map(({ x, y }) => [x, y]));
+  return histogramBinding(site, capacity, arrayOf(bin), ({ centres, heights }) =>
+    centres.map((centre, at) => [centre, heights[at]]),
+  );
 }
 
 const ROWS = '(select explode(array(1, 2, 4, 20)) as x) t';

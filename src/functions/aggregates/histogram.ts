@@ -1,16 +1,16 @@
 import { JavaRandom } from '../math/java-random';
 
-interface Bin {
-  x: number;
-  y: number;
+/** Bins in order of their centres. Arrays of plain numbers are far smaller and faster than an object for each bin. */
+export interface Bins {
+  centres: number[];
+  heights: number[];
 }
 
 /** Ben-Haim and Tom-Tov's streaming histogram, as Hive has it: with one bin too many, the closest two become one. */
 export interface Histogram {
-  /** In order of x. */
-  bins: Bin[];
-  /** Bins that are not in their place yet. */
-  pending: Bin[];
+  bins: Bins;
+  /** Values that are not in a bin yet. */
+  pending: number[];
   random: number;
 }
 
@@ -18,86 +18,157 @@ export interface Histogram {
 const MOST_FOR_SINGLE_ROWS = 1000;
 const HIVE_SEED = 31_183;
 
-export const emptyHistogram = (): Histogram => ({ bins: [], pending: [], random: JavaRandom.seeded(HIVE_SEED).state });
+export function emptyHistogram(): Histogram {
+  return { bins: { centres: [], heights: [] }, pending: [], random: JavaRandom.seeded(HIVE_SEED).state };
+}
 
-export function addValue(histogram: Histogram, x: number, capacity: number): void {
-  const { bins, pending } = histogram;
+export function addValue(histogram: Histogram, value: number, capacity: number): void {
   if (capacity > MOST_FOR_SINGLE_ROWS) {
-    if (pending.push({ x, y: 1 }) >= capacity) settle(histogram, capacity);
+    if (histogram.pending.push(value) >= capacity) settle(histogram, allBins(histogram), capacity);
     return;
   }
+  const { centres, heights } = histogram.bins;
   let at = 0;
-  while (at < bins.length && bins[at].x < x) at++;
-  if (bins[at]?.x === x) bins[at].y++;
-  else bins.splice(at, 0, { x, y: 1 });
-  if (bins.length > capacity) fuseClosest(histogram);
+  while (at < centres.length && centres[at] < value) at++;
+  if (centres[at] === value) heights[at]++;
+  else {
+    centres.splice(at, 0, value);
+    heights.splice(at, 0, 1);
+  }
+  if (centres.length > capacity) fuseClosest(histogram);
 }
 
 export function addHistogram(histogram: Histogram, other: Histogram, capacity: number): void {
-  for (const bin of [...other.bins, ...other.pending]) histogram.pending.push({ ...bin });
-  settle(histogram, capacity);
+  settle(histogram, merged(allBins(histogram), allBins(other)), capacity);
 }
 
 /** The final bins. The histogram itself is left as it is. */
-export function binsOf(histogram: Histogram, capacity: number): Bin[] {
+export function binsOf(histogram: Histogram, capacity: number): Bins {
   const copy = emptyHistogram();
-  addHistogram(copy, histogram, capacity);
+  settle(copy, allBins(histogram), capacity);
   return copy.bins;
 }
 
-export function quantile(bins: readonly Bin[], fraction: number): number {
-  const total = bins.reduce((sum, bin) => sum + bin.y, 0);
+export function quantile({ centres, heights }: Bins, fraction: number): number {
+  const total = heights.reduce((sum, height) => sum + height, 0);
   let before = 0;
   let at = 0;
-  while ((before + bins[at].y) / total < fraction) before += bins[at++].y;
-  if (at === 0) return bins[0].x;
-  return bins[at - 1].x + ((fraction * total - before) * (bins[at].x - bins[at - 1].x)) / bins[at].y;
+  while ((before + heights[at]) / total < fraction) before += heights[at++];
+  if (at === 0) return centres[0];
+  return centres[at - 1] + ((fraction * total - before) * (centres[at] - centres[at - 1])) / heights[at];
 }
 
-function settle(histogram: Histogram, capacity: number): void {
-  const sorted = [...histogram.bins, ...histogram.pending].sort((a, b) => a.x - b.x);
-  histogram.pending = [];
-  histogram.bins = [];
-  for (const bin of sorted) {
-    const last = histogram.bins.at(-1);
-    if (last?.x === bin.x) last.y += bin.y;
-    else histogram.bins.push(bin);
+/** The bins and the pending values together, in new arrays. */
+function allBins({ bins, pending }: Histogram): Bins {
+  const centres = new Float64Array(pending).sort();
+  // The two zeros share a bin, which has the sign of the one that came first.
+  const zero = pending.indexOf(0);
+  if (zero >= 0) centres[centres.indexOf(0)] = pending[zero];
+  return merged(bins, { centres });
+}
+
+/** Joins two lists of bins that are in order. Those without `heights` are single values. */
+function merged(first: Bins, second: { centres: ArrayLike<number>; heights?: readonly number[] }): Bins {
+  const bins: Bins = { centres: [], heights: [] };
+  const [firstCount, secondCount] = [first.centres.length, second.centres.length];
+  for (let a = 0, b = 0; a < firstCount || b < secondCount; ) {
+    if (
+      b === secondCount ||
+      (a < firstCount && (first.centres[a] <= second.centres[b] || Number.isNaN(second.centres[b])))
+    )
+      append(bins, first.centres[a], first.heights[a++]);
+    else {
+      append(bins, second.centres[b], second.heights?.[b] ?? 1);
+      b++;
+    }
   }
-  while (histogram.bins.length > capacity) {
-    if (capacity > MOST_FOR_SINGLE_ROWS) histogram.bins = fuseMany(histogram.bins, histogram.bins.length - capacity);
+  return bins;
+}
+
+function append({ centres, heights }: Bins, centre: number, height: number): void {
+  // Rounding may have put a fused bin just beyond its neighbour.
+  let at = centres.length;
+  while (at > 0 && centres[at - 1] > centre) at--;
+  if (at > 0 && centres[at - 1] === centre) heights[at - 1] += height;
+  else if (at === centres.length) {
+    centres.push(centre);
+    heights.push(height);
+  } else {
+    centres.splice(at, 0, centre);
+    heights.splice(at, 0, height);
+  }
+}
+
+function settle(histogram: Histogram, bins: Bins, capacity: number): void {
+  histogram.pending = [];
+  histogram.bins = bins;
+  while (bins.centres.length > capacity) {
+    if (capacity > MOST_FOR_SINGLE_ROWS) fuseMany(bins, bins.centres.length - capacity);
     else fuseClosest(histogram);
   }
 }
 
-function fused(left: Bin, right: Bin): Bin {
-  const y = left.y + right.y;
-  return { x: left.x * (left.y / y) + (right.x / y) * right.y, y };
+/** Makes the bin at `left` stand for itself and the next. */
+function fuse({ centres, heights }: Bins, left: number): void {
+  const height = heights[left] + heights[left + 1];
+  centres[left] = centres[left] * (heights[left] / height) + (centres[left + 1] / height) * heights[left + 1];
+  heights[left] = height;
 }
 
 /** Hive chooses among equally close pairs at random, from a fixed seed. */
 function fuseClosest(histogram: Histogram): void {
-  const { bins } = histogram;
+  const { centres, heights } = histogram.bins;
   const random = new JavaRandom(histogram.random);
   let closest = 0;
-  let smallest = bins[1].x - bins[0].x;
+  let smallest = centres[1] - centres[0];
   let ties = 1;
-  for (let at = 1; at + 1 < bins.length; at++) {
-    const gap = bins[at + 1].x - bins[at].x;
+  for (let at = 1; at + 1 < centres.length; at++) {
+    const gap = centres[at + 1] - centres[at];
     if (gap < smallest) [closest, smallest, ties] = [at, gap, 1];
     else if (gap === smallest && random.nextDouble() <= 1 / ++ties) closest = at;
   }
-  bins.splice(closest, 2, fused(bins[closest], bins[closest + 1]));
+  fuse(histogram.bins, closest);
+  centres.splice(closest + 1, 1);
+  heights.splice(closest + 1, 1);
   histogram.random = random.state;
 }
 
 /** Fuses up to `count` of the closest pairs in one pass. A bin joins at most one pair. */
-function fuseMany(bins: readonly Bin[], count: number): Bin[] {
-  const gaps = Float64Array.from(bins.slice(1), (bin, at) => bin.x - bins[at].x);
-  const widest = gaps.toSorted()[count - 1];
-  const kept: Bin[] = [];
-  for (let at = 0; at < bins.length; at++) {
-    const fuses = at < gaps.length && at - kept.length < count && !(gaps[at] > widest);
-    kept.push(fuses ? fused(bins[at], bins[++at]) : bins[at]);
+function fuseMany(bins: Bins, count: number): void {
+  const { centres, heights } = bins;
+  const gaps = new Float64Array(centres.length - 1);
+  for (let at = 0; at < gaps.length; at++) {
+    const gap = centres[at + 1] - centres[at];
+    gaps[at] = Number.isNaN(gap) ? Infinity : gap;
   }
-  return kept;
+  const widest = nthSmallest(gaps, count - 1);
+  let kept = 0;
+  for (let at = 0; at < centres.length; kept++) {
+    const fuses = at < gaps.length && at - kept < count && !(centres[at + 1] - centres[at] > widest);
+    if (fuses) fuse(bins, at);
+    centres[kept] = centres[at];
+    heights[kept] = heights[at];
+    at += fuses ? 2 : 1;
+  }
+  centres.length = heights.length = kept;
+}
+
+/** Hoare's selection, which reorders the values. */
+function nthSmallest(values: Float64Array, rank: number): number {
+  for (let low = 0, high = values.length - 1; low < high; ) {
+    const pivot = values[(low + high) >> 1];
+    let left = low;
+    let right = high;
+    while (left <= right) {
+      while (values[left] < pivot) left++;
+      while (values[right] > pivot) right--;
+      if (left > right) break;
+      const moved = values[left];
+      values[left++] = values[right];
+      values[right--] = moved;
+    }
+    if (right < rank) low = left;
+    if (rank < left) high = right;
+  }
+  return values[rank];
 }

@@ -2,15 +2,9 @@ import { DOUBLE } from '../../types';
 import type { AggregateBinding, AggregateFunction, Fold } from '../definition';
 import { aggregate, type CallSite, type Manual } from '../signature';
 import { averageOf, countBinding, numberArgument } from './basic';
+import { type Spread, spreadAggregate } from './spread-accumulator';
 
 // The updates are Hive's own, operation for operation, since another order would round the last digit differently.
-
-interface Spread {
-  count: number;
-  sum: number;
-  /** The sum of squared distances from the mean. */
-  squares: number;
-}
 
 function spreadFold(finish: (spread: Spread) => number): Fold<Spread> {
   return {
@@ -89,7 +83,10 @@ const ofDoubles = (arity: number, fold: Fold): AggregateBinding => ({
   result: DOUBLE,
   fold,
 });
-const ofSpread = (finish: (spread: Spread) => number): AggregateBinding => ofDoubles(1, spreadFold(finish));
+const ofSpread = (finish: (spread: Spread) => number): AggregateBinding => ({
+  ...ofDoubles(1, spreadFold(finish)),
+  vectorized: spreadAggregate(finish),
+});
 const ofMoments = (finish: (moments: Moments) => number | null): AggregateBinding => ofDoubles(2, momentsFold(finish));
 
 /** Covariance names its arguments the other way round. */

@@ -4,6 +4,7 @@ import type { Exact } from '../../types/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { numericOperand } from '../operators/numeric-types';
 import { type CallSite, scalar, sig } from '../signature';
+import { withSignKernel } from './kernels';
 
 /** 21! is beyond BIGINT. */
 const LARGEST_FACTORIAL = 20;
@@ -127,7 +128,12 @@ export const elementaryFunctions: readonly ScalarFunction[] = [
     examples: [['power(10, -5)', '1.0E-5']],
     signatures: [sig([DOUBLE, DOUBLE], DOUBLE, power)],
   }),
-  scalar('abs', { usage: 'abs(x)', doc: 'x without its sign.', examples: [['abs(-2.5)', '2.5']], bind: bindAbs }),
+  scalar('abs', {
+    usage: 'abs(x)',
+    doc: 'x without its sign.',
+    examples: [['abs(-2.5)', '2.5']],
+    bind: (site) => withSignKernel('abs', bindAbs(site)),
+  }),
   scalar('sign', {
     usage: 'sign(x)',
     doc: '1, 0 or -1, as x is positive, zero or negative: an INT for a DECIMAL, and otherwise a DOUBLE.',

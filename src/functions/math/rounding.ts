@@ -2,10 +2,12 @@ import { BIGINT, type DataType, type DecimalType, DOUBLE, decimal, INT, isIntege
 import { decimalToDouble, rescale, withinPrecision } from '../../types/decimal';
 import { doubleToLong, type Rounding, wrapperFor } from '../../types/exact';
 import type { Exact, Value } from '../../types/values';
+import type { DoubleRounding } from '../../vectors/decimal-steps';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { numericOperand, wholeDigits } from '../operators/numeric-types';
 import { type CallSite, scalar } from '../signature';
 import { binaryDigits, type Digits, shortestDigits } from './digits';
+import { wholeKernel, withRoundKernel } from './kernels';
 
 /** No double has a digit this far from the point, so rounding further out changes nothing more. */
 const FARTHEST_PLACE = 1100;
@@ -88,10 +90,16 @@ export function bindNumberTrunc(site: CallSite): ScalarBinding {
   return { ...binding, acceptsNulls: true, call };
 }
 
-function bindWhole(site: CallSite, rounding: Rounding, ofDouble: (value: number) => Exact): ScalarBinding {
+function bindWhole(site: CallSite, rounding: DoubleRounding, ofDouble: (value: number) => Exact): ScalarBinding {
   site.arity(1);
   const type = numericOperand(site, 0);
-  if (type.kind !== 'decimal') return { parameters: [DOUBLE], result: BIGINT, call: ofDouble };
+  if (type.kind !== 'decimal')
+    return {
+      parameters: [DOUBLE],
+      result: BIGINT,
+      call: ofDouble,
+      vectorized: wholeKernel(rounding, BIGINT, ofDouble),
+    };
   const result = decimal(Math.min(MAX_PRECISION, wholeDigits(type) + 1), 0);
   return { parameters: [type], result, call: (value: Exact) => rescale(value, type.scale, 0, rounding) };
 }
@@ -105,7 +113,7 @@ export const roundingFunctions: readonly ScalarFunction[] = [
       ['round(1.005D, 2)', '1.01'],
       ['round(1250, -2)', '1300'],
     ],
-    bind: (site) => bindRound(site, 'half-up'),
+    bind: (site) => withRoundKernel(site.args.length > 1 ? site.args[1].constant : 0, bindRound(site, 'half-up')),
   }),
   scalar('bround', {
     usage: 'bround(x[, places])',

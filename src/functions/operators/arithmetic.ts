@@ -15,6 +15,7 @@ import {
 import type { Exact } from '../../types/values';
 import { ArithmeticOperator } from '../../vectors/decimal-steps';
 import type { ScalarBinding, ScalarFunction } from '../definition';
+import { withSignKernel } from '../math/kernels';
 import { type CallSite, scalar, sig } from '../signature';
 import {
   type DecimalRule,
@@ -232,7 +233,7 @@ export const arithmeticOperators: readonly ScalarFunction[] = [
     usage: 'negative(a)',
     doc: 'The number or interval with its sign changed: -a.',
     examples: [['negative(3)', '-3']],
-    bind: (site) => bindSign(site, negation),
+    bind: (site) => withSignKernel('negate', bindSign(site, negation)),
   }),
   scalar('positive', {
     usage: 'positive(a)',
