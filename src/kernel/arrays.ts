@@ -73,3 +73,8 @@ export function findText(text: usize, from: i32, end: i32, needle: usize, length
   }
   return -1;
 }
+
+/** A bit for each of sixteen bytes that does not continue a UTF-8 character. */
+export function leadsAt(at: usize): u64 {
+  return u64(i8x16.bitmask(i8x16.gt_s(v128.load(at), i8x16.splat(-65))));
+}

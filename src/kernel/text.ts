@@ -1,5 +1,5 @@
 // A column of text is three addresses: its bytes, and the offsets at which its values start and end.
-import { copyText, findText, intAt, isNull, setInt } from './arrays';
+import { copyText, findText, intAt, isNull, leadsAt, setInt } from './arrays';
 
 export function countTextBytes(starts: usize, ends: usize, count: i32): f64 {
   let total: i64 = 0;
@@ -44,11 +44,6 @@ export function appendText(text: usize, starts: usize, ends: usize, count: i32, 
     inline.always(copyText(out + intAt(cursors, row), text + intAt(starts, row), length));
     setInt(cursors, row, intAt(cursors, row) + length);
   }
-}
-
-/** A bit for each of sixteen bytes that does not continue a UTF-8 character. */
-function leadsAt(at: usize): u64 {
-  return u64(i8x16.bitmask(i8x16.gt_s(v128.load(at), i8x16.splat(-65))));
 }
 
 export function countCharacters(text: usize, starts: usize, ends: usize, count: i32, out: usize): void {

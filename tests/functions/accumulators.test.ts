@@ -105,6 +105,38 @@ describe('an accumulator gives, to the last digit, what the fold gives from the 
   });
 });
 
+describe('a histogram of many bins is the same in the heap as in the fold', () => {
+  const ROWS = 9000;
+  const many = fc.noBias(fc.integer()).map((n) => n / 7);
+  const rarely = (...odd) =>
+    fc.oneof({ weight: 1500, arbitrary: many }, { weight: 1, arbitrary: fc.constantFrom(...odd) });
+  test.each([
+    ['scattered values', many],
+    ['repeated values and equal gaps', fc.noBias(fc.integer({ min: -900, max: 900 }))],
+    ['neighbouring doubles', fc.noBias(fc.nat(4000)).map((n) => 1 + n * Number.EPSILON)],
+    ['both zeros', rarely(0, -0)],
+    ['values that are not finite', rarely(Number.NaN, Infinity, -Infinity)],
+  ])('of %s', (_, values) => {
+    const { fold, vectorized } = bind('histogram_numeric', [{ type: DOUBLE }, { type: INT, constant: 1001 }]);
+    const groups = Int32Array.from({ length: ROWS }, (_, row) => (row % 100 === 0 ? 2 : row % 2));
+    const [earlier, later] = [1, 2].map((seed) => {
+      const column = fc.sample(fc.option(values, { freq: 30 }), { seed, numRuns: ROWS });
+      const accumulator = vectorized.create(dirtyMemory);
+      accumulator.grow(GROUPS.length);
+      accumulator.update(groups, [vectorOf(DOUBLE, column)]);
+      const states = Array.from(GROUPS, () => fold.start());
+      for (const [row, group] of groups.entries()) fold.add(states[group], [column[row]]);
+      return { accumulator, states };
+    });
+    const results = () => valuesOf(earlier.accumulator.result(GROUPS, dirtyMemory));
+    expect(results()).toEqual(earlier.states.map(fold.finish));
+    earlier.accumulator.merge(GROUPS, later.accumulator.state(GROUPS, dirtyMemory));
+    expect(results()).toEqual(
+      earlier.states.map((state, group) => fold.finish(fold.merge(state, later.states[group]))),
+    );
+  });
+});
+
 describe('folds give the same from merged halves as from all rows', () => {
   const rows = Array.from({ length: 40 }, (_, i) => [(i * 37) % 11, (i * i) % 23]);
   const foldOf = (fold, some) => some.reduce((state, row) => fold.add(state, row), fold.start());

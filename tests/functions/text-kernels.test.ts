@@ -67,3 +67,9 @@ test.each(['', '-', 'é, and a long separator'])('concat_ws joins strings and ar
   for (const parts of [[strings], [arrays], [strings, arrays, strings]])
     expectFunctionAgrees('concat_ws', [[STRING, separator], ...parts], 300);
 });
+
+test('substr counts characters in long texts too', () => {
+  const long = fc.string({ unit: fc.constantFrom(...'aaaaaaaaé€😀'), maxLength: 60, size: 'max' });
+  const counts = [INT, fc.integer({ min: -40, max: 50 })];
+  expectFunctionAgrees('substr', [[STRING, long], counts, counts], 3000);
+});

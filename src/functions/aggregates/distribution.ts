@@ -6,6 +6,7 @@ import type { Exact, Value } from '../../types/values';
 import type { AggregateBinding, Fold } from '../definition';
 import { aggregate, type CallSite } from '../signature';
 import { addHistogram, addValue, type Bins, binsOf, emptyHistogram, type Histogram, quantile } from './histogram';
+import { histogramAggregate } from './histogram-accumulator';
 import { type FromRanks, rankAggregate } from './tally-accumulator';
 
 const DEFAULT_BINS = 10_000;
@@ -98,7 +99,13 @@ function histogramBinding(
     },
   };
   // Which bins fuse depends on the order of the rows, and a query should give the same answer each time.
-  return { parameters: site.types.with(0, DOUBLE), result, fold, ordered: true };
+  return {
+    parameters: site.types.with(0, DOUBLE),
+    result,
+    fold,
+    ordered: true,
+    vectorized: histogramAggregate(capacity, result, fold.finish),
+  };
 }
 
 function bindApproximatePercentile(site: CallSite): AggregateBinding {

@@ -15,7 +15,7 @@ export interface Histogram {
 }
 
 /** Past this many bins a search of them for each row costs too much, and rows are taken in bulk. */
-const MOST_FOR_SINGLE_ROWS = 1000;
+export const MOST_FOR_SINGLE_ROWS = 1000;
 const HIVE_SEED = 31_183;
 
 export function emptyHistogram(): Histogram {

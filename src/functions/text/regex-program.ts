@@ -7,7 +7,7 @@ import { specialNode } from '../../text/java-regex/anchors';
 import { parsePattern } from '../../text/java-regex/parser';
 import { type CharacterSet, sourceOf } from '../../text/java-regex/sets';
 import { translate } from '../../text/java-regex/translator';
-import type { Node, Repeat } from '../../text/java-regex/tree';
+import type { PatternNode, Repeat } from '../../text/java-regex/tree';
 
 /** As `kernel/functions/regex.ts` numbers them. */
 enum Operation {
@@ -78,7 +78,7 @@ function spellEveryCharacter(): string {
 }
 
 /** The one character of a node that stands for a plain character. */
-function characterOf(node: Node): string | undefined {
+function characterOf(node: PatternNode): string | undefined {
   if (node.kind !== 'character' || node.set.isNegated) return undefined;
   const digits = /^\\u\{(?!d[89a-f]..)([\da-f]{1,4})\}$/.exec(node.set.members)?.[1];
   return digits && String.fromCharCode(Number.parseInt(digits, 16));
@@ -93,13 +93,13 @@ function either(first: Instruction[], second: Instruction[]): Instruction[] {
 class Compiler {
   private readonly sets = new Map<string, Uint8Array>();
 
-  compile(node: Node): Instruction[] {
+  compile(node: PatternNode): Instruction[] {
     const instructions = this.instructionsOf(node);
     if (instructions.length > MAX_INSTRUCTIONS || this.sets.size > MAX_SETS) throw new Unsupported();
     return instructions;
   }
 
-  private instructionsOf(node: Node): Instruction[] {
+  private instructionsOf(node: PatternNode): Instruction[] {
     switch (node.kind) {
       case 'character':
         return this.sequence([node]);
@@ -119,7 +119,7 @@ class Compiler {
   }
 
   /** Plain characters in a row become one instruction. */
-  private sequence(parts: readonly Node[]): Instruction[] {
+  private sequence(parts: readonly PatternNode[]): Instruction[] {
     let text = '';
     return parts.flatMap((part, index) => {
       const character = characterOf(part);

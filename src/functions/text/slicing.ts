@@ -1,12 +1,14 @@
 import type { Allocator } from '../../memory';
+import { inputAddress } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
 import { BINARY, STRING } from '../../types';
 import { type Int32Vector, TextVector, type Vector } from '../../vectors';
-import { combinedNulls, zeroUnderNulls } from '../../vectors/kernels';
+import { combinedNulls } from '../../vectors/kernels';
+import { allocateSlices, sliceAddresses, textWithNulls } from '../../vectors/text-results';
 import type { ScalarFunction } from '../definition';
 import { type Manual, optional, scalar, sig } from '../signature';
 import { characterCount, sliceCharacters } from './characters';
 import { COUNT } from './parameters';
-import { skipBack, skipForward } from './utf8';
 
 const SPACE = 0x20;
 const TO_THE_END = 0x7fff_ffff;
@@ -20,22 +22,11 @@ function substringRange(size: number, position: number, length = TO_THE_END): [s
 
 /** Gives slices of its input's own buffer. */
 function substringKernel(args: readonly Vector[], allocator: Allocator): Vector {
-  const { bytes, view, starts, ends, length } = args[0] as TextVector;
-  const positions = (args[1] as Int32Vector).values;
-  const lengths = (args.at(2) as Int32Vector | undefined)?.values;
-  const newStarts = allocator.int32s(length);
-  const newEnds = allocator.int32s(length);
-  for (let row = 0; row < length; row++) {
-    const position = positions[row];
-    const end = ends[row];
-    let start =
-      position < 0 ? skipBack(bytes, starts[row], end, -position) : skipForward(bytes, starts[row], end, position - 1);
-    if (start < 0) start = end;
-    newStarts[row] = start;
-    newEnds[row] = lengths === undefined ? end : skipForward(bytes, start, end, lengths[row]);
-  }
-  const nulls = combinedNulls(args, allocator);
-  return new TextVector(STRING, bytes, zeroUnderNulls(newStarts, nulls), zeroUnderNulls(newEnds, nulls), nulls, view);
+  const text = args[0] as TextVector;
+  const [positions, lengths = 0] = args.slice(1).map((counts) => inputAddress((counts as Int32Vector).values));
+  const slices = allocateSlices(text.bytes, text.length, allocator);
+  kernel.sliceTexts(...text.addresses(), text.length, positions, lengths, ...sliceAddresses(slices));
+  return textWithNulls(slices, combinedNulls(args, allocator));
 }
 
 function trimmer(name: string, sides: { left: boolean; right: boolean }, manual: Manual): ScalarFunction {

@@ -1,6 +1,6 @@
 // Prints and reads times by a pattern such as `yyyy-MM-dd`. A pattern is a series of steps of two bytes: a part of a time
 // (`./times`) and its width, or one of the kinds below. The months' names follow the last step, four bytes for each.
-import { floatAt, intAt, setFloat, setInt } from '../arrays';
+import { floatAt, intAt, mismatch, setFloat, setInt } from '../arrays';
 import { digitCount, writeDigits } from './digits';
 import {
   DAY,
@@ -48,6 +48,12 @@ export function printTimes(
   const names = pattern + 2 * stepCount;
   let at = text;
   for (let row = 0; row < count; row++) {
+    // Logs are in order of time, so a row often repeats the one before.
+    if (row > 0 && floatAt(seconds, row) === floatAt(seconds, row - 1) && intAt(nanos, row) === intAt(nanos, row - 1)) {
+      setInt(starts, row, intAt(starts, row - 1));
+      setInt(ends, row, intAt(ends, row - 1));
+      continue;
+    }
     inline.always(selectTime(floatAt(seconds, row)));
     setInt(starts, row, i32(at - text));
     for (let step = pattern; step < names; step += 2) {
@@ -121,8 +127,16 @@ export function readTimes(
   seconds: usize,
   unsure: usize,
 ): void {
+  let time: f64 = 0;
+  let previous = text;
+  let previousLength = -1;
   for (let row = 0; row < count; row++) {
-    const time = readTime(text + intAt(starts, row), text + intAt(ends, row), pattern, pattern + 2 * stepCount);
+    const start = text + intAt(starts, row);
+    const length = intAt(ends, row) - intAt(starts, row);
+    const isRepeat = length === previousLength && inline.always(mismatch(start, previous, length)) >= length;
+    if (!isRepeat) time = readTime(start, start + length, pattern, pattern + 2 * stepCount);
+    previous = start;
+    previousLength = length;
     if (Number.isNaN(time)) store<u8>(unsure + row, 1);
     setFloat(seconds, row, Number.isNaN(time) ? 0 : time);
   }
