@@ -54,6 +54,8 @@ export class Catalog {
     readonly paths: Paths,
     /** The catalog changes these in place, and leaves them when it is closed. */
     private readonly borrowed?: TemporaryTables,
+    /** Brings a stored table up to date with what lies outside the catalog, such as a file that holds its schema. */
+    private readonly refresh = (table: Table): Table => table,
   ) {
     this.temporaryTables = borrowed?.tables ?? new Map();
     this.temporaryFolder = borrowed && join(warehouse.scratch, borrowed.folderName);
@@ -97,7 +99,8 @@ export class Catalog {
   }
 
   find(name: TableName): TableOrView | undefined {
-    const table = this.temporaryTables.get(tableKey(lowerCased(name))) ?? this.findPermanent(name);
+    const stored = this.temporaryTables.get(tableKey(lowerCased(name))) ?? this.findPermanent(name);
+    const table = stored?.kind === 'table' ? this.refresh(stored) : stored;
     if (table) this.watched?.add(table);
     return table;
   }

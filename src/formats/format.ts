@@ -61,8 +61,18 @@ export interface SerdeTraits {
   readonly describesColumns?: boolean;
   /** Under `hive.exec.schema.evolution`, columns cannot be dropped or moved, nor the SerDe changed. */
   readonly guardsEvolution?: boolean;
-  /** The properties from which Hive can take a table's columns. */
-  readonly schemaProperties?: RegExp;
+  /** Present if a table's properties can give a schema, which then decides its columns. */
+  readonly ownSchema?: {
+    readonly properties: readonly string[];
+    sourceOf(properties: ReadonlyMap<string, string>): SchemaSource | undefined;
+    columnsOf(text: string): SchemaColumn[];
+  };
+}
+
+export type SchemaSource = { readonly text: string } | { readonly url: string };
+
+export interface SchemaColumn extends Field {
+  readonly comment?: string;
 }
 
 export interface FileClasses {
@@ -84,6 +94,8 @@ export interface TableDeclaration {
   readonly fields: readonly Field[];
   /** What SET has changed. Hive takes a few properties from there too. */
   readonly settings: QueryContext['settings'];
+  /** Fetches a schema that a property points to. It is absent where no file is to be read or written. */
+  readonly readSchema?: (url: string) => string;
 }
 
 /** Bytes to batches, and back. `Shared` is whatever the readers of one file need to have in common. */

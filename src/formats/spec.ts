@@ -1,3 +1,4 @@
+import type { ErrorKind } from '../errors';
 import type { ListedFile } from '../storage';
 import type { DataType, Field } from '../types';
 import type { StreamCompression, WritableCompression } from './compression';
@@ -148,6 +149,18 @@ export interface OrcSpec {
 
 export interface AvroSpec {
   readonly kind: 'avro';
+  /** What new blocks are compressed with, by Avro's name for it. */
+  readonly codec: string;
+  /** Absent for a file that belongs to no declared table. */
+  readonly table?: AvroTable;
+}
+
+export interface AvroTable {
+  /** Its own schema, as JSON, or why that could not be fetched, which matters only once an Avro file is met. */
+  readonly schema?: string | { readonly kind: ErrorKind; readonly message: string; readonly hint?: string };
+  /** Whether days before 1582 are Julian: in a file that does not say, and in new files. */
+  readonly readsHybridCalendar: boolean;
+  readonly writesHybridCalendar: boolean;
 }
 
 /** Hive's LazyBinarySerDe, and LazyBinaryColumnarSerDe. */

@@ -2,6 +2,7 @@
 // Every argument of type `usize` is an address in the shared heap, where 0 stands for an absent array.
 export * from './aggregate';
 export * from './arithmetic';
+export * from './avro';
 export * from './codecs/lz4';
 export { matchTableBytes } from './codecs/lz77';
 export * from './codecs/lzo';

@@ -4,6 +4,7 @@ import { Catalog, type TemporaryTables, Warehouse } from '../catalog';
 import { Engine } from '../exec/engine';
 import { loadPlugins } from '../functions/plugin';
 import { parseType } from '../parser';
+import { withCurrentColumns } from '../sources/own-schema';
 import type { Paths } from '../storage/paths';
 import type { Hook } from './hooks';
 
@@ -67,7 +68,7 @@ export class Host {
   }
 
   openCatalog(paths: Paths, temporaryTables?: TemporaryTables): Catalog {
-    const catalog = new Catalog(this.warehouse, paths, temporaryTables);
+    const catalog = new Catalog(this.warehouse, paths, temporaryTables, (table) => withCurrentColumns(table, paths));
     this.catalogs.add(catalog);
     return catalog;
   }

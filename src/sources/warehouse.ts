@@ -16,8 +16,10 @@ import { estimateRows, measuredRowBytes, textBytes } from '../formats/row-estima
 import type { InputFile } from '../formats/spec';
 import type { QueryContext } from '../settings';
 import { refuseTransactional } from '../storage/listing';
+import type { Paths } from '../storage/paths';
 import type { DataType } from '../types';
 import type { Value } from '../types/values';
+import { propertiesOf, readSchema } from './own-schema';
 import type { Partition, TableSource } from './table-source';
 
 /** A table that the catalog declares. `rowBytes` is what `sampleRowBytes` found, if it was asked. */
@@ -63,11 +65,12 @@ export function declarationOf(
   table: Table,
   { settings }: Pick<QueryContext, 'settings'>,
   layout: Layout = table,
+  paths?: Paths,
 ): TableDeclaration {
-  const { serde, inputFormat, serdeProperties } = layout.storage;
-  // Where both have a property, the table's wins.
-  const properties = new Map([...serdeProperties, ...table.properties]);
-  return { serde, inputFormat, properties, fields: layout.columns, settings };
+  const { serde, inputFormat } = layout.storage;
+  const properties = propertiesOf(table, layout);
+  const declaration = { serde, inputFormat, properties, fields: layout.columns, settings };
+  return paths ? { ...declaration, readSchema: (url) => readSchema(url, paths) } : declaration;
 }
 
 /** The values that a partition's rows have in the partition columns. */
@@ -97,7 +100,7 @@ function filesOf(
     const folder = catalog.folderOf(table, partition);
     for (const { path } of files) refuseTransactional(folder, path, isTransactional);
     const layout = partition?.layout ?? table;
-    const describe = describers.get(layout) ?? declaredFiles(declarationOf(table, context, layout));
+    const describe = describers.get(layout) ?? declaredFiles(declarationOf(table, context, layout, catalog.paths));
     describers.set(layout, describe);
     return files.map(describe);
   });

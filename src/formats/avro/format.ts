@@ -1,11 +1,17 @@
+import { HiveletError } from '../../errors';
+import { setting } from '../../settings';
 import { INT } from '../../types';
 import { HIVE, hiveIoClasses, startsWithMagic } from '../describing';
-import type { FileFormat } from '../format';
+import type { FileFormat, SchemaSource, TableDeclaration } from '../format';
 import { parquet } from '../parquet/format';
-import type { AvroSpec } from '../spec';
+import type { AvroSpec, AvroTable } from '../spec';
+import { tableColumnsOf } from './schema/columns';
 
 const SERDE = `${HIVE}.serde2.avro.AvroSerDe`;
 const CLASSES = hiveIoClasses('avro.AvroContainer', SERDE);
+const SCHEMA_LITERAL = 'avro.schema.literal';
+const SCHEMA_URL = 'avro.schema.url';
+const OUTPUT_CODEC = 'avro.output.codec';
 
 export const avro: FileFormat<AvroSpec> = {
   name: 'Avro',
@@ -19,13 +25,50 @@ export const avro: FileFormat<AvroSpec> = {
       avro: {
         // Avro has no integer smaller than INT.
         columnType: (type) => (type.kind === 'tinyint' || type.kind === 'smallint' ? INT : type),
-        schemaProperties: /^avro\.schema\./,
+        ownSchema: {
+          properties: [SCHEMA_LITERAL, SCHEMA_URL],
+          sourceOf: schemaSourceOf,
+          columnsOf: (text) => tableColumnsOf(text),
+        },
       },
     },
     inheritedProperties: /^avro\./,
   },
   recognises: (head) => startsWithMagic(head, 'Obj'),
-  specOf: () => ({ kind: 'avro' }),
+  specOf,
+  bareSpec: { kind: 'avro', codec: 'deflate' },
   standIn: (table) => parquet.specOf(table),
-  isWritable: false,
+  isWritable: true,
+  load: async (spec) => (await import('./index')).loadAvroCode(spec),
 };
+
+/** The literal comes first. Either is put out of use by the value `none`. */
+function schemaSourceOf(properties: TableDeclaration['properties']): SchemaSource | undefined {
+  const [text = 'none', url = 'none'] = [properties.get(SCHEMA_LITERAL), properties.get(SCHEMA_URL)];
+  if (text !== 'none') return { text };
+  return url === 'none' ? undefined : { url };
+}
+
+function specOf(table: TableDeclaration): AvroSpec {
+  const codec = table.settings.get(OUTPUT_CODEC) ?? table.properties.get(OUTPUT_CODEC) ?? 'deflate';
+  return {
+    kind: 'avro',
+    codec: setting(table, 'hive.exec.compress.output') ? codec.trim().toLowerCase() : 'null',
+    table: {
+      schema: schemaOf(table),
+      readsHybridCalendar: !setting(table, 'hive.avro.proleptic.gregorian.default'),
+      writesHybridCalendar: !setting(table, 'hive.avro.proleptic.gregorian'),
+    },
+  };
+}
+
+function schemaOf({ properties, readSchema }: TableDeclaration): AvroTable['schema'] {
+  const source = schemaSourceOf(properties);
+  if (!source || 'text' in source) return source?.text;
+  try {
+    return readSchema ? readSchema(source.url) : { kind: 'io', message: `${source.url} has not been read` };
+  } catch (error) {
+    if (!(error instanceof HiveletError)) throw error;
+    return { kind: error.kind, message: error.message, hint: error.details.hint };
+  }
+}

@@ -7,12 +7,12 @@ import {
   type Transaction,
   visibleEntries,
 } from '../../catalog';
-import { HiveletError } from '../../errors';
-import { declaredFormat, isInherited, serdeTraits } from '../../formats/declared';
+import { isInherited } from '../../formats/declared';
 import type { CreateTable, Query, StoredAs } from '../../parser/ast';
 import { aimAtTable, bindQuery, resultFields } from '../../planner/bind';
 import { declaredStorage } from '../../planner/storage';
 import { type QueryContext, setting } from '../../settings';
+import { withSchemaColumns } from '../../sources/own-schema';
 import type { StatementContext, Write } from '../context';
 import { epochSecondsOf, newTableName, refuse, tableOrView } from './lookup';
 import { checkDefaults, checkedTable, declaredBucketing, declaredColumn, declaredSkew, withConstraint } from './schema';
@@ -101,19 +101,13 @@ function declaredTable(
   statement: CreateTable,
   name: TableName,
   context: StatementContext,
-  columns = statement.columns.map(declaredColumn),
+  listed = statement.columns.map(declaredColumn),
 ): Table {
-  const { bucketing, skew, partitionedBy, span } = statement;
-  const shell = emptyTable(statement, name, context);
-  const { schemaProperties } = serdeTraits(shell.storage.serde);
-  const properties = [...shell.properties.keys(), ...shell.storage.serdeProperties.keys()];
-  if (columns.length === 0 && properties.some((key) => schemaProperties?.test(key))) {
-    const message = `columns cannot be taken from an ${declaredFormat(shell.storage).name} schema`;
-    throw new HiveletError('unsupported', message, { span, hint: 'list them' });
-  }
+  const { bucketing, skew, partitionedBy } = statement;
+  const shell = withSchemaColumns({ ...emptyTable(statement, name, context), columns: listed }, context.catalog.paths);
+  const { columns } = shell;
   const table: Table = {
     ...shell,
-    columns,
     partitionColumns: partitionedBy.map(declaredColumn),
     bucketing: bucketing && declaredBucketing(bucketing, columns),
     skew: skew && declaredSkew(skew, columns),
@@ -132,7 +126,9 @@ function likeTable(
   const model = tableOrView(like, context);
   const shell = emptyTable(statement, name, context);
   const { columns, partitionColumns } = model;
-  if (model.kind === 'view') return checkedTable({ ...shell, columns, partitionColumns }, statement.name.span);
+  const checked = (table: Table): Table =>
+    checkedTable(withSchemaColumns(table, context.catalog.paths), statement.name.span);
+  if (model.kind === 'view') return checked({ ...shell, columns, partitionColumns });
   const inherited = [...model.properties].filter(([key]) => isInherited(key));
   const table: Table = {
     ...shell,
@@ -143,7 +139,7 @@ function likeTable(
     skew: model.skew,
     properties: new Map([...inherited, ...shell.properties]),
   };
-  return checkedTable(table, statement.name.span);
+  return checked(table);
 }
 
 function emptyTable(statement: CreateTable, name: TableName, context: StatementContext): Table {

@@ -12,6 +12,7 @@ import { LIMITS } from '../../errors/limits';
 import { declaredEncoding, serdeTraits, writtenSpec } from '../../formats/declared';
 import type * as ast from '../../parser/ast';
 import { checkDefault } from '../../planner/bind';
+import { schemaSourceOf } from '../../sources/own-schema';
 import { declarationOf } from '../../sources/warehouse';
 import { type DataType, type Field, isComplex, typeName } from '../../types';
 import { isInstant } from '../../types/coercion';
@@ -66,7 +67,8 @@ export function checkedTable(table: Table, span: Span): Table {
   const columns = [...table.columns, ...table.partitionColumns];
   if (table.columns.length === 0) refuse('a table needs at least one column that is not a partition column', span);
   checkColumnNames(columns, span);
-  for (const { name, type } of columns) {
+  // A schema may have a field that is always NULL.
+  for (const { name, type } of schemaSourceOf(table) ? table.partitionColumns : columns) {
     if (!holds(type, ({ kind }) => kind === 'void' || kind.startsWith('interval'))) continue;
     refuse(`the column ${name} has the type ${typeName(type)}, which a table cannot hold`, span, 'CAST it');
   }

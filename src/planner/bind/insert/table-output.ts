@@ -34,7 +34,7 @@ export function tableOutput(source: Plan, row: readonly Expr[], table: Table, bi
   };
   const keys = bucketing?.sortedBy.map((key) => sortKey(columns[positionOf(key.column)], key, binder)) ?? [];
   const buckets = bucketing && { count: bucketing.count, columns: bucketing.columns.map(positionOf) };
-  const declaration = declarationOf(table, binder.context);
+  const declaration = declarationOf(table, binder.context, table, binder.environment.catalog.paths);
   return {
     input: keys.length > 0 ? { kind: 'sort', input: rows, keys } : rows,
     columns,

@@ -3,6 +3,7 @@ import { declaredFormat, LAZY_SIMPLE_SERDE, serdeKind, serdeTraits } from '../..
 import type { AlterAction } from '../../../parser/ast';
 import { fileClasses } from '../../../planner/storage';
 import { setting } from '../../../settings';
+import { schemaSourceOf } from '../../../sources/own-schema';
 import { sameType, typeName } from '../../../types';
 import { implicitlyConvertible } from '../../../types/coercion';
 import { columnIndex, lower, type Of, refuse } from '../lookup';
@@ -28,6 +29,10 @@ export function alterLayout(action: LayoutAction, alteration: Alteration<Table>)
   const whole = statement.partition.length === 0;
   const cascade = 'cascade' in action && action.cascade;
   if (cascade && table.partitionColumns.length === 0) refuse('CASCADE needs a partitioned table', statement.name.span);
+  if (('columns' in action || 'column' in action) && schemaSourceOf(table)) {
+    const properties = serdeTraits(table.storage.serde).ownSchema?.properties.join(' or ');
+    refuse("the table's columns come from its schema", statement.span, `change the schema, or unset ${properties}`);
+  }
   const own = whole ? changed(partitionLayoutOf(table), action, alteration) : partitionLayoutOf(table);
   if (whole) checkEvolution(table, own, action, alteration);
   const chosen = new Set(whole && !cascade ? [] : existingPartitions(table, statement.partition, context));

@@ -7,6 +7,7 @@ import {
   type Transaction,
 } from '../../../catalog';
 import type { AlterAction, AlterTable, QualifiedName } from '../../../parser/ast';
+import { withSchemaColumns } from '../../../sources/own-schema';
 import type { StatementContext } from '../../context';
 import { withoutExternal } from '../create-table';
 import { columnIndex, lower, newTableName, notView, type Of, refuse, tableOrView } from '../lookup';
@@ -25,7 +26,9 @@ export async function alterTable(statement: AlterTable, context: StatementContex
     if (table.kind !== object)
       refuse(`${fullName(table)} is a ${table.kind}`, name.span, `use ALTER ${table.kind.toUpperCase()}`);
     const altered = alter(action, { table, statement, transaction, context });
-    transaction.put(altered.kind === 'table' ? checkedTable(altered, name.span) : altered);
+    transaction.put(
+      altered.kind === 'table' ? checkedTable(withSchemaColumns(altered, context.catalog.paths), name.span) : altered,
+    );
   };
   if (action.kind === 'dropPartitions') context.catalog.reclaim(build);
   else context.catalog.change(build);
