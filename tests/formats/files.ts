@@ -44,10 +44,10 @@ export function newReservation() {
   return new Budget(terms).reserve('a test');
 }
 
-export async function readFile(file, fields, { notices = [], bounds = [], stream } = {}) {
+export async function readFile(file, fields, { notices = [], bounds = [], stream, ...limits } = {}) {
   const format = await codeFor(file.format);
   const source = stream ? fileOfStream(file.name, stream) : openFile(file);
-  const request = { file, source, bounds, splitBytes: 2 ** 20 };
+  const request = { file, source, bounds, splitBytes: 2 ** 20, ...limits };
   const { count, shared } = source.size === 0 ? { count: 0 } : await format.splits(request);
   if (count === 0) return [];
   const memory = newReservation();
