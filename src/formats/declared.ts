@@ -63,11 +63,14 @@ export function declaredFormat({ inputFormat, serde }: Classes): FileFormat {
   return format === text ? formatOfSerde(serde) : format;
 }
 
+const canWrite = (format: FileFormat, table: TableDeclaration): boolean =>
+  format.isWritable && !format.objectionTo?.(table);
+
 /** How a table's new files are written. */
 export function writtenSpec(table: TableDeclaration): FormatSpec {
   const format = declaredFormat(table);
   const spec = format.outputSpecOf?.(table) ?? format.specOf(table);
-  return format.isWritable ? spec : (format.standIn?.(table) ?? spec);
+  return canWrite(format, table) ? spec : (format.standIn?.(table) ?? spec);
 }
 
 /** Hadoop knows compressed text only by its extension, so even a bucket's or a directory's file must have that. */
@@ -79,7 +82,9 @@ export function requiredExtension(table: TableDeclaration): string {
 /** The names of both formats, if a table's new files are not in the one that it declares. */
 export function substitution(table: TableDeclaration): { declared: string; written: string } | undefined {
   const declared = declaredFormat(table);
-  return declared.isWritable ? undefined : { declared: declared.name, written: formatOfSpec(writtenSpec(table)).name };
+  return canWrite(declared, table)
+    ? undefined
+    : { declared: declared.name, written: formatOfSpec(writtenSpec(table)).name };
 }
 
 /** The encoding of a table's text, if it is not UTF-8. */

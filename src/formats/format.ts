@@ -1,5 +1,6 @@
 // What a file format must provide. It comes in two halves: a `FileFormat` is a light description that every run may
 // look at, and its `FormatCode` is the reader and writer, which are loaded only when a file of that format is met.
+import type { HiveletError } from '../errors';
 import type { Arena, Reservation } from '../memory';
 import type { ByteBuilder } from '../memory/bytes';
 import type { QueryContext } from '../settings';
@@ -33,6 +34,8 @@ export interface FileFormat<Spec extends FormatSpec = FormatSpec> {
   standIn?(table: TableDeclaration): FormatSpec;
   /** Its code has a `writer`. */
   readonly isWritable: boolean;
+  /** Why its files cannot hold a table's columns. No such table can be created, and an old one keeps to the `standIn`. */
+  objectionTo?(table: TableDeclaration): HiveletError | undefined;
   /** Absent if tables can be declared in this format, but its files cannot be read. */
   load?(spec: Spec): Awaitable<FormatCode<Spec>>;
 }

@@ -16,8 +16,6 @@ export interface QueryContext {
 export const SETTINGS = {
   'hive.auto.convert.join': true,
   'hive.autogen.columnalias.prefix.label': '_c',
-  'hive.avro.proleptic.gregorian': false,
-  'hive.avro.proleptic.gregorian.default': false,
   'hive.cli.print.header': false,
   'hive.compat': '0.12',
   'hive.decode.partition.name': false,

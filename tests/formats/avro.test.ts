@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { deflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -5,7 +6,7 @@ import { HiveletError } from '../../src/errors';
 import { codeFor } from '../../src/formats/registry';
 import { openFile } from '../../src/storage';
 import { typeName } from '../../src/types';
-import { fieldsOf, folderOf, readAs, shown, writeAs } from './files';
+import { fieldsOf, folderOf, readAs, readFile, shown, writeAs } from './files';
 
 const BARE = { kind: 'avro', codec: 'null' };
 const tableOf = (schema, codec = 'null') => ({ ...BARE, codec, table: { schema: schema && JSON.stringify(schema) } });
@@ -43,9 +44,14 @@ async function read(spec, columns, contents, options = {}) {
   return shown(fields, await readAs(spec, fields, contents, options));
 }
 
-async function columnsOf(contents) {
-  const path = `${folderOf({ data: contents })}/data`;
-  const source = openFile({ path, name: 'data', size: contents.length });
+const path = `${folderOf({})}/data`;
+function fileOf(contents) {
+  writeFileSync(path, contents);
+  return { path, name: 'data', size: contents.length, format: BARE };
+}
+
+async function columnsOf(file) {
+  const source = openFile(file);
   try {
     return (await (await codeFor(BARE)).inspect(source)).fields;
   } finally {
@@ -74,7 +80,7 @@ describe('types', () => {
         ],
       ],
     );
-    const columns = (await columnsOf(file)).map(({ name, type }) => `${name}:${typeName(type)}`).join();
+    const columns = (await columnsOf(fileOf(file))).map(({ name, type }) => `${name}:${typeName(type)}`).join();
     expect(columns).toBe(
       'micros:timestamp,nanos:timestamp,day:date,price:decimal(4,2),vast:string,id:string,suit:string,either:uniontype<bigint,string>,unknown:int',
     );
@@ -97,7 +103,9 @@ describe('types', () => {
 
   test('a recursive field is refused by name, but can be left out', async () => {
     const file = container(record({ next: ['null', 'r'], v: 'int' }), [[[1, 1, 0, 3, 2, 1]]]);
-    await expect(columnsOf(file)).rejects.toThrow('cannot read data as Avro: the Avro schema is recursive: r contains');
+    await expect(columnsOf(fileOf(file))).rejects.toThrow(
+      'cannot read data as Avro: the Avro schema is recursive: r contains',
+    );
     expect(await read(tableOf(), 'v:int,next:struct<v:int>', file)).toEqual(['1 | {"v":2}']);
     const deep = container(record({ next: ['null', 'r'] }), [[[...Array(5000).fill(1), 0]]]);
     await expect(read(tableOf(), 'v:int', deep)).rejects.toThrow('nested more than 1000 deep');
@@ -161,9 +169,9 @@ describe('splits', () => {
   const blocks = Array.from({ length: 12 }, (_, block) => Array.from({ length: block % 4 }, (_, row) => [block * row]));
 
   test.each([SYNC, Buffer.alloc(16)])('give each row once, wherever they fall', async (sync) => {
-    const file = container(record({ n: 'int' }), blocks, { sync });
+    const file = fileOf(container(record({ n: 'int' }), blocks, { sync }));
     for (let splitBytes = 1; splitBytes < 60; splitBytes++) {
-      expect(await readAs(BARE, fieldsOf('n:int'), file, { splitBytes })).toEqual(blocks.flat());
+      expect(await readFile(file, fieldsOf('n:int'), { splitBytes })).toEqual(blocks.flat());
     }
   });
 });
@@ -235,8 +243,9 @@ describe('a damaged file', () => {
       const contents = cut === null ? mutated : mutated.subarray(0, cut + 1);
       if (contents.length === headerBytes) return;
       try {
-        const fields = await columnsOf(contents);
-        expect(shown(fields, await readAs(BARE, fields, contents, { rowLimit: 2 ** 18 }))).toHaveLength(rows.length);
+        const damaged = fileOf(contents);
+        const fields = await columnsOf(damaged);
+        expect(shown(fields, await readFile(damaged, fields, { rowLimit: 2 ** 18 }))).toHaveLength(rows.length);
       } catch (error) {
         if (!(error instanceof HiveletError)) throw error;
         expect(error.message).toMatch(/^cannot read data as Avro: /);

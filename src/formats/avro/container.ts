@@ -3,7 +3,8 @@
 // as a whole, and the mark again. So a thread can start anywhere in a file, by looking for the next mark.
 import { buf as crc32 } from 'crc-32';
 import { HiveletError } from '../../errors';
-import { type Codec, type CodecName, type Decompressor, loadCodec } from '../codecs';
+import { ByteBuilder } from '../../memory/bytes';
+import { type Codec, type Decompressor, loadCodec } from '../codecs';
 import { damaged } from '../columnar/errors';
 
 export const MAGIC = 'Obj\x01';
@@ -13,22 +14,30 @@ export const CODEC_PROPERTY = 'avro.codec';
 
 const CHECKSUM_BYTES = 4;
 
-/** What Avro calls each codec. */
-const READ_CODECS = new Map<string, CodecName>([
-  ['deflate', 'deflate'],
-  ['snappy', 'snappy'],
-  ['zstandard', 'zstd'],
-]);
+/** By Avro's names for them. */
 const WRITE_CODECS = { deflate: 'deflate', snappy: 'snappy', zstandard: 'zstd' } as const;
 
 /** Gives nothing for blocks that are not compressed. */
 export function decompressorFor(name: string): Promise<Decompressor> | undefined {
   if (name === 'null') return undefined;
-  const known = READ_CODECS.get(name);
-  if (known) return known === 'snappy' ? loadCodec(known).then(checksummed) : loadCodec(known);
+  if (name === 'bzip2') return loadBzip2();
+  if (canCompress(name)) return compressorFor(name);
   throw new HiveletError('unsupported', `it is compressed with ${name}`, {
-    hint: `hivelet reads ${[...READ_CODECS.keys()].join(', ')}`,
+    hint: 'hivelet reads deflate, snappy, zstandard and bzip2',
   });
+}
+
+async function loadBzip2(): Promise<Decompressor> {
+  const unpack = await (await import('../compression/unpack')).loadUnpacker('bzip2');
+  const unpacked = new ByteBuilder();
+  return {
+    decompress({ buffer, byteOffset, length }: Uint8Array, target: Uint8Array): number {
+      unpacked.clear();
+      unpack(Buffer.from(buffer, byteOffset, length), unpacked, target.length);
+      target.set(unpacked.contents());
+      return unpacked.length;
+    },
+  };
 }
 
 export const canCompress = (name: string): name is keyof typeof WRITE_CODECS => Object.hasOwn(WRITE_CODECS, name);

@@ -1,17 +1,19 @@
 import { HiveletError } from '../../errors';
 import { setting } from '../../settings';
 import { INT } from '../../types';
-import { HIVE, hiveIoClasses, startsWithMagic } from '../describing';
+import { HIVE, hiveIoClasses, isTrue, startsWithMagic } from '../describing';
 import type { FileFormat, SchemaSource, TableDeclaration } from '../format';
 import { parquet } from '../parquet/format';
 import type { AvroSpec, AvroTable } from '../spec';
 import { tableColumnsOf } from './schema/columns';
+import { objectionTo } from './schema/derive';
 
 const SERDE = `${HIVE}.serde2.avro.AvroSerDe`;
 const CLASSES = hiveIoClasses('avro.AvroContainer', SERDE);
 const SCHEMA_LITERAL = 'avro.schema.literal';
 const SCHEMA_URL = 'avro.schema.url';
 const OUTPUT_CODEC = 'avro.output.codec';
+const GREGORIAN = 'hive.avro.proleptic.gregorian';
 
 export const avro: FileFormat<AvroSpec> = {
   name: 'Avro',
@@ -39,6 +41,7 @@ export const avro: FileFormat<AvroSpec> = {
   bareSpec: { kind: 'avro', codec: 'deflate' },
   standIn: (table) => parquet.specOf(table),
   isWritable: true,
+  objectionTo: ({ properties, fields }) => (schemaSourceOf(properties) ? undefined : objectionTo(fields)),
   load: async (spec) => (await import('./index')).loadAvroCode(spec),
 };
 
@@ -56,8 +59,8 @@ function specOf(table: TableDeclaration): AvroSpec {
     codec: setting(table, 'hive.exec.compress.output') ? codec.trim().toLowerCase() : 'null',
     table: {
       schema: schemaOf(table),
-      readsHybridCalendar: !setting(table, 'hive.avro.proleptic.gregorian.default'),
-      writesHybridCalendar: !setting(table, 'hive.avro.proleptic.gregorian'),
+      readsHybridCalendar: !isTrue(table.settings.get(`${GREGORIAN}.default`)),
+      writesHybridCalendar: !isTrue(table.settings.get(GREGORIAN)),
     },
   };
 }

@@ -7,6 +7,7 @@ import {
   type Transaction,
   visibleEntries,
 } from '../../catalog';
+import { counted } from '../../errors/wording';
 import { isInherited } from '../../formats/declared';
 import type { CreateTable, Query, StoredAs } from '../../parser/ast';
 import { aimAtTable, bindQuery, resultFields } from '../../planner/bind';
@@ -15,7 +16,15 @@ import { type QueryContext, setting } from '../../settings';
 import { withSchemaColumns } from '../../sources/own-schema';
 import type { StatementContext, Write } from '../context';
 import { epochSecondsOf, newTableName, refuse, tableOrView } from './lookup';
-import { checkDefaults, checkedTable, declaredBucketing, declaredColumn, declaredSkew, withConstraint } from './schema';
+import {
+  checkDefaults,
+  checkedTable,
+  checkStorable,
+  declaredBucketing,
+  declaredColumn,
+  declaredSkew,
+  withConstraint,
+} from './schema';
 import { stagedWrite } from './write/staged-write';
 import { TableWriter } from './write/table-writer';
 
@@ -72,6 +81,9 @@ async function createTableAs(
   const plan = bindQuery(query, environment);
   const columns = resultFields(plan).map(({ name, type }) => ({ name: name.toLowerCase(), type }));
   const table = declaredTable(statement, name, context, columns);
+  if (table.columns.length !== columns.length) {
+    refuse(`the query gives ${counted(columns.length, 'column')}, but the schema has ${table.columns.length}`, span);
+  }
   const checkVacant = (): void => {
     const folder = context.catalog.folderOf(table);
     if (context.dry || visibleEntries(folder).length === 0) return;
@@ -112,6 +124,7 @@ function declaredTable(
     bucketing: bucketing && declaredBucketing(bucketing, columns),
     skew: skew && declaredSkew(skew, columns),
   };
+  checkStorable(table);
   const constrained = statement.constraints.reduce((result, key) => withConstraint(result, key, context), table);
   return checkedTable(constrained, statement.name.span);
 }
@@ -139,6 +152,7 @@ function likeTable(
     skew: model.skew,
     properties: new Map([...inherited, ...shell.properties]),
   };
+  if (statement.storedAs) checkStorable(table);
   return checked(table);
 }
 

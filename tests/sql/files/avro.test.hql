@@ -43,7 +43,7 @@ select x, y from copied;
 --> 1 | b
 create table short stored as avro tblproperties ('avro.schema.literal'='{"type": "record", "name": "r", "fields": [
   {"name": "x", "type": "long"}]}') as select 1 a, 'b' b;
---> error: column
+--> error: the query gives 2 columns, but the schema has 1
 
 -- A schema in a file is read each time the table is used.
 insert overwrite directory '${test.tmp}/schema'
@@ -54,7 +54,7 @@ insert overwrite directory '${test.tmp}/schema'
 select '{"type": "record", "name": "r", "fields": [{"name": "b", "type": "int", "default": 2}, {"name": "a", "type": "int"}]}';
 select * from linked;
 --> 2 | 1
-dfs -rm -r ${test.tmp}/schema;
+alter table linked set tblproperties ('avro.schema.url'='${test.tmp}/absent.avsc');
 select a from linked;
 --> error: does not exist
 drop table linked;
@@ -86,3 +86,9 @@ select * from unsuited;
 set avro.output.codec=xz;
 insert into loaded values (1, 'x');
 --> error: avro.output.codec is xz, with which hivelet cannot write Avro
+
+-- As in Hive, a table cannot have columns that Avro cannot hold.
+create table numbered (m map<int,string>) stored as avro;
+--> error: Avro cannot hold map<int,string>, in m
+alter table loaded add columns (`two words` int);
+--> error: Avro cannot hold the name 'two words'

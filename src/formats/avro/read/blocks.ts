@@ -92,7 +92,7 @@ export class BlockReader {
     const { decompressor, maxBlockBytes } = this;
     for (let room = stored.length; ; room = Math.min(4 * room, maxBlockBytes)) {
       this.bytes = ensureCapacity(this.bytes, start + room + SLACK, this.memory);
-      const target = this.bytes.subarray(start, -SLACK);
+      const target = this.bytes.subarray(start, Math.min(start + maxBlockBytes, this.bytes.length - SLACK));
       if (!decompressor || stored.length === 0) {
         copy(stored, target);
         return stored.length;

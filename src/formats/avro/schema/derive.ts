@@ -6,7 +6,7 @@ export type TimestampUnit = 'millis' | 'micros';
 
 type SchemaJson = string | { readonly type: string; readonly [property: string]: unknown };
 
-export const isAvroName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);
+const isAvroName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);
 
 /** It refuses columns that Avro cannot hold. */
 export function deriveSchema(columns: readonly Field[], unit: TimestampUnit = 'millis'): string {
@@ -71,6 +71,16 @@ export function deriveSchema(columns: readonly Field[], unit: TimestampUnit = 'm
   }
 
   return JSON.stringify(recordOf(columns, 'baseRecord'));
+}
+
+export function objectionTo(columns: readonly Field[]): HiveletError | undefined {
+  try {
+    deriveSchema(columns);
+    return undefined;
+  } catch (error) {
+    if (error instanceof HiveletError) return error;
+    throw error;
+  }
 }
 
 function refuse(what: string, hint: string): never {
