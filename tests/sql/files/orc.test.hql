@@ -34,12 +34,13 @@ stored as orc location '${test.tmp}/typed';
 select * from as_string;
 --> TRUE | 300 | 1.1 | 300.99999 | 12 | 61 62 | 2020-02-03 04:05:06.789
 --> FALSE | -7 | 0.5 | -0.5 | 1.7 |  | 1969-12-31 23:59:58.5
-create external table as_others (i decimal(4,2), f boolean, m decimal(5,2), s double, x int, t date)
+create external table as_others (i decimal(4,2), f boolean, m decimal(5,2), s double, t date)
 stored as orc location '${test.tmp}/typed';
 select i, f, m, s, t from as_others;
 --> NULL | true | 301.00 | 12.0 | 2020-02-03
 --> -7.00 | false | -0.50 | 1.75 | 1969-12-31
-select x from as_others;
+create external table unconvertible (x int) stored as orc location '${test.tmp}/typed';
+select x from unconvertible;
 --> error: the column x is binary, which cannot be read as int
 
 -- A table may have partitions of other formats, and takes ORC files by LOAD.
