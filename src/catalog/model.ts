@@ -69,10 +69,12 @@ export interface Skew {
 }
 
 export interface Constraint {
-  readonly kind: 'primaryKey' | 'unique' | 'foreignKey';
+  readonly kind: 'primaryKey' | 'unique' | 'foreignKey' | 'check';
   readonly name: string;
   readonly columns: readonly string[];
   readonly references?: { readonly table: string; readonly columns: readonly string[] };
+  /** The text of a condition on `columns`, and whether writes are held to it. */
+  readonly check?: { readonly text: string; readonly enabled: boolean };
 }
 
 interface Described extends TableName {
@@ -95,6 +97,8 @@ export interface Table extends Described, Layout {
   readonly location: Location;
   readonly skew?: Skew;
   readonly constraints: readonly Constraint[];
+  /** For a materialized view, the query that fills it. */
+  readonly definition?: Pick<View, 'text' | 'textDatabase'>;
 }
 
 /** Its query gives `columns` and then `partitionColumns`. Its partitions are only labels. */
@@ -103,9 +107,16 @@ export interface View extends Described {
   readonly text: string;
   /** The database that unqualified names in the text belong to. */
   readonly textDatabase: string;
+  /** Only a temporary view has this: the names in its text that meant other temporary views when it was made. */
+  readonly temporaryViews?: readonly string[];
 }
 
 export type TableOrView = Table | View;
+
+/** What statements call it. */
+export function kindOf(table: TableOrView): 'table' | 'view' | 'materialized view' {
+  return table.kind === 'table' && table.definition ? 'materialized view' : table.kind;
+}
 
 export const fullName = ({ database, name }: TableName): string => `${database}.${name}`;
 

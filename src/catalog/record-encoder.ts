@@ -1,5 +1,5 @@
 import type { Layout, TablePartition } from './model';
-import { type CatalogRecord, encodeVersioned } from './records';
+import { type CatalogRecord, encodeVersioned, leastVersionOf } from './records';
 
 /** Neighbouring partitions and their JSON, with a comma before each. */
 interface Chunk {
@@ -20,7 +20,10 @@ export class RecordEncoder {
   encode(record: CatalogRecord, revision: string): Buffer {
     if (!('kind' in record)) return Buffer.from(encodeVersioned({ revision, ...record }));
     this.chunks = this.chunksOf(record.partitions);
-    const head = encodeVersioned({ revision, ...record, partitions: undefined, layouts: this.layouts });
+    const head = encodeVersioned(
+      { revision, ...record, partitions: undefined, layouts: this.layouts },
+      leastVersionOf(record),
+    );
     return Buffer.concat([
       Buffer.from(head.replace(/\}\n$/, ',"partitions":[')),
       ...this.chunks.map(({ bytes }, index) => (index === 0 ? bytes.subarray(1) : bytes)),

@@ -1,6 +1,6 @@
 import { HiveletError } from '../errors';
 import { type DataType, INSTANT } from '../types';
-import type { Database, Layout, Properties, Storage, TableColumn, TableName, TableOrView } from './model';
+import type { Database, Layout, Properties, Storage, Table, TableColumn, TableName, TableOrView } from './model';
 import { escapePathName } from './names';
 
 /** Raise it for any change that an older hivelet would misread. A file has the lowest version that can describe it. */
@@ -16,8 +16,13 @@ export const databaseKey = (name: string): string => `${DATABASES}/${escapePathN
 export const tableKey = ({ database, name }: TableName): string =>
   `${tablesOf(database)}/${escapePathName(name)}${RECORD_SUFFIX}`;
 
-export function encodeVersioned(fields: object): string {
-  let version = 1;
+/** Version 1 knows nothing of a CHECK or a materialized view, and would write to either as to any table. */
+export function leastVersionOf(record: TableOrView): number {
+  return record.kind === 'table' && (record.definition || record.constraints.some(({ check }) => check)) ? 2 : 1;
+}
+
+export function encodeVersioned(fields: object, leastVersion = 1): string {
+  let version = leastVersion;
   const plain = (_: string, value: unknown): unknown => {
     if (value instanceof Map) return Object.fromEntries(value);
     if ((value as DataType | null)?.kind === INSTANT.kind) version = 2;
@@ -140,7 +145,7 @@ function tableFrom(json: RecordJson): TableOrView {
     created: json.at('created').number(),
   };
   if (json.at('kind').oneOf(['table', 'view']) === 'view') {
-    return { kind: 'view', ...described, text: json.at('text').text(), textDatabase: json.at('textDatabase').text() };
+    return { kind: 'view', ...described, ...definitionFrom(json) };
   }
   return {
     kind: 'table',
@@ -155,14 +160,22 @@ function tableFrom(json: RecordJson): TableOrView {
       storedAsDirectories: skew.at('storedAsDirectories').flag(),
     })),
     constraints: json.at('constraints').list((constraint) => ({
-      kind: constraint.at('kind').oneOf(['primaryKey', 'unique', 'foreignKey']),
+      kind: constraint.at('kind').oneOf(['primaryKey', 'unique', 'foreignKey', 'check']),
       name: constraint.at('name').text(),
       columns: texts(constraint.at('columns')),
       references: constraint
         .at('references')
         .optional((target) => ({ table: target.at('table').text(), columns: texts(target.at('columns')) })),
+      check: constraint
+        .at('check')
+        .optional((check) => ({ text: check.at('text').text(), enabled: check.at('enabled').flag() })),
     })),
+    definition: json.at('definition').optional(definitionFrom),
   };
+}
+
+function definitionFrom(json: RecordJson): NonNullable<Table['definition']> {
+  return { text: json.at('text').text(), textDatabase: json.at('textDatabase').text() };
 }
 
 function layoutFrom(json: RecordJson): Layout {

@@ -70,6 +70,9 @@ export const manyScriptOptions = (): Option[] =>
     new Option('-f, --file <file...>', 'these scripts, in the order that they would run; repeats'),
   ]);
 
+export const forceOptions = (): Option[] =>
+  group('Statements:', [new Option('--force', 'report a statement that fails, and go on to the next')]);
+
 export const lineageOptions = (): Option[] =>
   group('Output:', [new Option('--lineage <file>', 'append a line of JSON for each statement that writes')]);
 

@@ -6,7 +6,7 @@ import type { EncodedRows, Explanation, Result, ResultRows } from '../session/co
 import { planJson, planTree } from '../session/plan-text';
 import type { ScriptOptions } from '../session/run-script';
 import type { Field } from '../types';
-import { reportNotice } from './messages';
+import { reportError, reportNotice } from './messages';
 import type { OutputFlags, SessionFlags } from './options';
 import { print, printLines, STDERR, STDOUT, tell, terminalAt } from './output';
 import { PLAIN, paletteFor } from './palette';
@@ -46,6 +46,12 @@ export class Presenter {
     } finally {
       this.bar?.stop();
     }
+  }
+
+  /** For a failure that the script goes on after. */
+  async showError(error: HiveletError): Promise<void> {
+    this.bar?.stop();
+    await reportError(error);
   }
 
   private async show(result: Result): Promise<void> {

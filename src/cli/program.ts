@@ -4,6 +4,7 @@ import { HiveletError } from '../errors';
 import { run } from './commands/run';
 import { define } from './definition';
 import {
+  forceOptions,
   lineageOptions,
   outputOptions,
   remoteOptions,
@@ -28,6 +29,7 @@ export async function runProgram(args: readonly string[]): Promise<boolean> {
     argument: ['[sql]', 'the statements to run'],
     options: [
       ...scriptOptions(),
+      ...forceOptions(),
       ...sessionOptions(),
       ...warehouseOptions(),
       ...outputOptions(),
@@ -40,7 +42,9 @@ export async function runProgram(args: readonly string[]): Promise<boolean> {
       `hivelet -t o='orders/*.csv' --format json "select count(*) from o"`,
       'hivelet -f daily.hql -d day=2024-03-05 --mount hdfs://prod/data=./data',
     ],
-  }).action((sql, flags, command) => run(sql, flags, command.options));
+  }).action(async (sql, flags, command) => {
+    succeeded = await run(sql, flags, command.options);
+  });
 
   if (args.some(mayNeedSubcommands)) {
     addSubcommands(program, (outcome) => {
@@ -62,6 +66,7 @@ const mayNeedSubcommands = (argument: string): boolean => /^([a-z][a-z-]*$|--hel
 
 function respelt(argument: string): string {
   if (/^-(hiveconf|hivevar|database)(=|$)/.test(argument)) return `-${argument}`;
+  if (argument === '--force=true') return '--force';
   // SQL that opens with a comment would be taken for an option.
   return /^--(?![\w-]+=).*\n/.test(argument) ? ` ${argument}` : argument;
 }

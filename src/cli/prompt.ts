@@ -23,6 +23,17 @@ const UNWINDING_MS = 300;
 /** Ctrl-Cs closer together than this count as one, so that an impatient user does not lose the session. */
 const REPEAT_MS = 2000;
 
+const HELP = `A statement ends with ; and may take several lines. Tab completes names, and Ctrl-C cancels.
+
+  show tables;  describe NAME;          what is there
+  select * from 'orders.csv' limit 5;   read a file, a glob or a folder
+  summarize 'orders.csv';               statistics of each column
+  show functions;  describe function extended NAME;
+  explain QUERY;                        how it would run
+  set KEY=VALUE;  source FILE;  !COMMAND;
+  quit, !quit or Ctrl-D                 leave
+`;
+
 /** Reads statements from the terminal and runs them, until QUIT or Ctrl-D. */
 export async function prompt(connection: Connection, presenter: Presenter): Promise<void> {
   const historyFile = process.env.HIVELET_HISTORY ?? join(homedir(), '.hivelet_history');
@@ -76,7 +87,10 @@ export async function prompt(connection: Connection, presenter: Presenter): Prom
   for await (const line of terminal) {
     if (lines.length > 0 || line.trim() !== '') lines.push(line);
     const text = lines.join('\n');
-    if (endsStatement(text) || /^\s*(quit|exit)\s*$/i.test(text)) {
+    if (/^\s*!?help\s*;?\s*$/i.test(text)) {
+      tell(HELP);
+      lines = [];
+    } else if (endsStatement(text) || /^\s*!?(quit|exit)\s*$/i.test(text)) {
       joinEntries(history, lines);
       saveHistory(historyFile, history);
       lines = [];

@@ -13,6 +13,9 @@ export { LAZY_SIMPLE_SERDE, TEXT_FILE } from './scan/format';
 
 type Classes = Pick<TableDeclaration, 'inputFormat' | 'serde'>;
 
+/** As in Hive, the word after STORED AS for a materialized view that has none. */
+export const MATERIALIZED_VIEW_FORMAT = 'orc';
+
 /** What each word after STORED AS stands for. */
 export function storedAsClasses(): ReadonlyMap<string, FileClasses> {
   return new Map(formats.flatMap(({ hive }) => Object.entries(hive.storedAs)));
@@ -45,7 +48,8 @@ export function isInherited(property: string): boolean {
 /** How the new files of the table with this name may differ from what their writer expects. */
 export function writeWarnings(name: string, table: TableDeclaration): string[] {
   const spec = writtenSpec(table);
-  if (!('headerLines' in spec) || spec.headerLines + spec.footerLines === 0) return [];
+  // Spark's CSV writes the header that it skips.
+  if (!('headerLines' in spec) || spec.kind === 'sparkcsv' || spec.headerLines + spec.footerLines === 0) return [];
   return [`${name} skips a header or a footer in every file, so, as in Hive, it will skip some of these rows`];
 }
 

@@ -6,7 +6,7 @@ import type { StreamCompression, WritableCompression } from './compression';
 /** How the bytes of one file stand for rows. It is plain data, so a plan can carry it to a worker. */
 export type FormatSpec = TextSpec | ParquetSpec | OrcSpec | AvroSpec | SequenceFileSpec | RcFileSpec;
 
-export type TextSpec = LazyTextSpec | CsvSpec | OpenCsvSpec | RegexSpec | JsonSpec;
+export type TextSpec = LazyTextSpec | CsvSpec | OpenCsvSpec | SparkCsvSpec | RegexSpec | JsonSpec;
 
 /** The formats of declared tables that hold one row a line, and Hadoop's containers, whose rows count as lines. */
 export interface LineSpec {
@@ -82,6 +82,15 @@ export interface CsvColumn {
   readonly dateFormat?: string;
   /** The user gave the type, so a cell is converted even if that changes it, as from `007` to 7. */
   readonly declared?: boolean;
+}
+
+export interface SparkCsvSpec extends LineSpec {
+  readonly kind: 'sparkcsv';
+  readonly separator: string;
+  /** Empty if no cell is quoted. */
+  readonly quote: string;
+  readonly escape: string;
+  readonly nullText: string;
 }
 
 export interface OpenCsvSpec extends LineSpec {

@@ -10,6 +10,12 @@ function notNull(value: Value, column: string): Value {
   return value;
 }
 
+/** As in SQL, a condition that is NULL does not break a CHECK. */
+function checkHolds(value: Value, holds: boolean | null, constraint: string): Value {
+  if (holds === false) throw new HiveletError('data', `a row breaks ${constraint}`);
+  return value;
+}
+
 function singleMatch(value: Value, matches: number | bigint, table: string): Value {
   if (matches <= 1) return value;
   throw new HiveletError(
@@ -28,6 +34,13 @@ export const internalFunctions: readonly ScalarFunction[] = [
     bind(site: CallSite): ScalarBinding {
       site.arity(2);
       return { parameters: site.types, result: site.types[0], acceptsNulls: true, call: notNull };
+    },
+  }),
+  scalar('check_holds', {
+    usage: 'check_holds(value, condition, constraint)',
+    bind(site: CallSite): ScalarBinding {
+      site.arity(3);
+      return { parameters: site.types, result: site.types[0], acceptsNulls: true, call: checkHolds };
     },
   }),
   scalar('single_match', {

@@ -20,10 +20,23 @@ export const CONSTRUCTS = {
   // Definitions and writes
   notNull: construct('NOT NULL on a column', 'hive3', 'spark'),
   columnDefault: construct('DEFAULT on a column', 'hive3', 'spark'),
+  check: construct('CHECK', 'hive3'),
+  tableKey: construct('PRIMARY KEY and FOREIGN KEY of a table', 'hive2', 'hive3'),
+  uniqueKey: construct('UNIQUE', 'hive3'),
+  columnKey: construct('a key that is declared on its column', 'hive3'),
+  provider: construct('CREATE TABLE … USING', 'spark'),
+  clauseOrder: construct("the clauses of CREATE TABLE or VIEW out of Hive's order", 'spark'),
+  partitionNames: construct('PARTITIONED BY with names and no types', 'hive3', 'spark'),
+  temporaryView: construct('a temporary view', 'spark'),
+  materializedView: construct('CREATE and DROP MATERIALIZED VIEW', 'hive2', 'hive3'),
+  materializedViewUpkeep: construct('ALTER and SHOW of materialized views, and PARTITIONED ON in one', 'hive3'),
+  cache: construct('CACHE, UNCACHE and REFRESH TABLE, and CLEAR CACHE', 'spark'),
   changeAlias: construct('an alias for the table of an UPDATE or DELETE', 'spark'),
   qualifiedAssignment: construct('`SET table.column = …`', 'spark'),
   mergeColumns: construct("a list of columns in MERGE's INSERT", 'hive3', 'spark'),
   mergeStar: construct('`UPDATE SET *` and `INSERT *` in MERGE', 'spark'),
+  describeQuery: construct('DESCRIBE of a query, and DESCRIBE TABLE', 'spark'),
+  summarize: construct('SUMMARIZE'),
   describeFile: construct('DESCRIBE of a file'),
 
   // Queries and expressions

@@ -28,6 +28,8 @@ export function parseShellCommand(text: string): ShellCommand | undefined {
     .trim();
   switch (command) {
     case '!':
+      // Beeline's way to leave.
+      if (/^(quit|exit)$/i.test(rest)) return { kind: 'quit', span };
       return { kind: 'shell', command: required(rest, 'a command after !', span), span };
     case 'set':
       return parseSet(rest, span);

@@ -9,6 +9,8 @@ import type { Script, ScriptStatement } from './script';
 /** Somewhere to run statements, one at a time. It is all that the command line knows of a session. */
 export interface Connection {
   readonly database: string;
+  /** `hive.cli.errors.ignore` is set, so a script should go on after a statement has failed. */
+  readonly ignoresErrors?: boolean;
   /** Resolves once the statement is done, or has its first rows. Its errors come placed in the script. */
   execute(statement: ScriptStatement, options?: RunOptions): Promise<Result | Directive>;
   /** The names of tables, columns and functions, for the prompt to complete. */

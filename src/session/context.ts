@@ -1,4 +1,4 @@
-import type { Catalog } from '../catalog';
+import type { Catalog, View } from '../catalog';
 import type { WrittenFile } from '../exec/execution';
 import type { BareTable } from '../formats/bare';
 import type { Reader } from '../parser/ast';
@@ -16,6 +16,7 @@ export interface SessionState {
   readonly macros: Map<string, Macro>;
   /** The class name of each temporary function. */
   readonly functionClasses: Map<string, string>;
+  readonly temporaryViews: Map<string, View>;
 }
 
 /** All that the handler of a statement may use. */
@@ -26,7 +27,7 @@ export interface StatementContext {
   /** The statement is only being checked: the catalog keeps its changes in memory, and no file may be touched. */
   readonly dry: boolean;
   /** What names mean to the binder, once the bare files that `reader` reads have been sniffed. */
-  environment(reader?: Reader): Promise<Environment>;
+  environment(reader?: Reader, database?: string): Promise<Environment>;
   /** Sniffs a path, `stdin` or a name given by `-t`. Any other name gives nothing. */
   bareTable(name: BareName): Promise<BareTable | undefined>;
   /** The names given by `-t` and `--dir`. */

@@ -5,6 +5,7 @@ import { describePlan } from '../planner/explain';
 import { trimConstants } from '../planner/fetch-task';
 import type { PhysicalPlan } from '../planner/physical';
 import type { Output } from '../planner/plan';
+import { summaryOf } from '../planner/summary';
 import { setting } from '../settings';
 import type { Field } from '../types';
 import { Batch } from '../vectors/batch';
@@ -15,7 +16,10 @@ import type { StatementRun } from './statement-run';
 import { handleStatement } from './statements';
 
 type Handled = Exclude<SqlStatement, QueryStatement | Explain>;
-type Planned = Extract<Statement, { kind: 'query' | 'insert' | 'update' | 'delete' | 'merge' | 'createTable' }>;
+type Planned = Extract<
+  Statement,
+  { kind: 'query' | 'insert' | 'update' | 'delete' | 'merge' | 'createTable' | 'alterMaterializedView' }
+>;
 
 interface PlannedQuery {
   readonly kind: 'query';
@@ -29,6 +33,7 @@ type PlannedWrite = Write & { readonly physical: PhysicalPlan };
 export function isPlanned(statement: Statement): statement is Planned {
   const { kind } = statement;
   if (kind === 'createTable') return statement.query !== undefined;
+  if (kind === 'alterMaterializedView') return statement.action === 'rebuild';
   return ['query', 'insert', 'update', 'delete', 'merge'].includes(kind);
 }
 
@@ -36,13 +41,13 @@ export function isPlanned(statement: Statement): statement is Planned {
  * Starts a query, and runs it up to its first rows. Only then are its types known: a value that does not fit a bare
  * file's column makes that column wider, and the query is planned again.
  */
-export async function runQuery({ query }: QueryStatement, run: StatementRun): Promise<Result> {
-  let planned = await planQuery(query, run);
+export async function runQuery(statement: QueryStatement, run: StatementRun): Promise<Result> {
+  let planned = await planQuery(statement, run);
   if (run.dry) return { kind: 'done' };
 
   async function* chunks<T>(read: (execution: Execution) => AsyncGenerator<T>): AsyncGenerator<T> {
     let resumeAt: FetchPosition | undefined;
-    for (let delivered = false; ; planned = await planQuery(query, run)) {
+    for (let delivered = false; ; planned = await planQuery(statement, run)) {
       const streams = planned.physical.mode === 'fetch';
       const execution = run.start(planned.physical, { resumeAt });
       let retries = false;
@@ -67,7 +72,10 @@ export async function runQuery({ query }: QueryStatement, run: StatementRun): Pr
   }
 
   const { encoding } = run.options;
-  const table = { ordered: isOrdered(query), hiveHeader: hiveHeader(run, planned.fields, planned.qualifiers) };
+  const table = {
+    ordered: statement.summarize || isOrdered(statement.query),
+    hiveHeader: hiveHeader(run, planned.fields, planned.qualifiers),
+  };
   if (encoding) {
     const cursor = await openCursor(chunks((execution) => execution.encoded(encoding)));
     return { kind: 'encoded', ...table, fields: planned.fields, encoding, cursor };
@@ -102,7 +110,7 @@ export function runAnalysis(
   commits = true,
 ): Promise<Result> {
   return widening(run, async () => {
-    const planned = await (statement.kind === 'query' ? planQuery(statement.query, run) : prepare(statement, run));
+    const planned = await (statement.kind === 'query' ? planQuery(statement, run) : prepare(statement, run));
     if (!planned || planned.kind === 'listing') return { kind: 'done' };
     const execution = depth === 'analyze' && !run.dry ? run.start(planned.physical, { analyze: true }) : undefined;
     if (planned.kind === 'query') await discardRows(execution);
@@ -113,9 +121,11 @@ export function runAnalysis(
   });
 }
 
-function planQuery(query: Query, run: StatementRun): Promise<PlannedQuery> {
+function planQuery({ query, summarize }: QueryStatement, run: StatementRun): Promise<PlannedQuery> {
   return run.catalog.withSnapshot(async () => {
-    const bound = bindQuery(query, await run.environment(query));
+    const environment = await run.environment(query);
+    const rows = bindQuery(query, environment);
+    const bound = summarize ? bindQuery(summaryOf(query, resultFields(rows)), environment) : rows;
     const logical = run.options.encoding?.format === 'hive' ? trimConstants(bound, run.query) : bound;
     const [{ qualifiers }] = logical.outputs;
     return { kind: 'query', fields: resultFields(logical), qualifiers, physical: run.plan(logical) };

@@ -8,6 +8,7 @@ import { parseStatement } from '../parser';
 import type { Statement } from '../parser/ast';
 import { lineageRecord } from '../planner/lineage/record';
 import { traceLineage } from '../planner/lineage/trace';
+import { setting } from '../settings';
 import { type BareOptions, BareTables } from '../sources/bare-tables';
 import { Paths } from '../storage/paths';
 import { type Connection, type Directive, type Result, type RunOptions, watchResult } from './connection';
@@ -99,6 +100,10 @@ export class Session implements Connection {
     return this.state.database;
   }
 
+  get ignoresErrors(): boolean {
+    return setting(this.variables, 'hive.cli.errors.ignore');
+  }
+
   async execute(written: ScriptStatement, options: RunOptions = {}): Promise<Result | Directive> {
     let substitution: Substitution | undefined;
     const place = (error: unknown): unknown => placed(error, written, substitution);
@@ -143,6 +148,7 @@ export class Session implements Connection {
       ...catalog.databaseNames(),
       ...names,
       ...bareTables.names,
+      ...this.state.temporaryViews.keys(),
       ...columns.map((column) => column.name),
       ...(await bareTables.columnNames()),
       ...functionsOf(this.host).names(),
@@ -167,7 +173,7 @@ export class Session implements Connection {
 
   private initialState(written?: string): SessionState {
     const database = written === undefined ? DEFAULT_DATABASE : this.catalog.database(written).name;
-    return { database, macros: new Map(), functionClasses: new Map() };
+    return { database, macros: new Map(), functionClasses: new Map(), temporaryViews: new Map() };
   }
 
   private newRun(options: RunOptions): StatementRun {

@@ -54,12 +54,14 @@ export class StatementRun implements StatementContext {
     return this.sources.get(name)?.sampled;
   }
 
-  async environment(reader?: Reader): Promise<Environment> {
-    const { catalog, query: context, sources } = this;
+  async environment(reader?: Reader, database: string = this.query.database): Promise<Environment> {
+    const { catalog, sources } = this;
+    const context = { ...this.query, database };
+    const temporaryView: Environment['temporaryView'] = (name) => this.state.temporaryViews.get(name);
     const mayStopEarly = reader?.kind === 'select' && reader.limit !== undefined && reader.orderBy.length === 0;
     const onSize = mayStopEarly ? undefined : (bytes: number): void => this.expect(bytes);
     if (reader) {
-      const { names, tables } = sourcesOf(reader, { catalog, context });
+      const { names, tables } = sourcesOf(reader, { catalog, context, temporaryView });
       await unlessCancelled(sources.open(names, onSize), this.options.signal);
       // Only a join uses estimates.
       if (tables.length + names.filter((name) => sources.get(name)).length > 1) await sources.measure(catalog, tables);
@@ -70,6 +72,7 @@ export class StatementRun implements StatementContext {
       context,
       macros,
       functionClasses,
+      temporaryView,
       notice: this.notice,
       bareTable: (name) => sources.get(name),
       declaredTable: (table) => sources.declared(catalog, table, context),

@@ -16,6 +16,7 @@ export interface QueryContext {
 export const SETTINGS = {
   'hive.auto.convert.join': true,
   'hive.autogen.columnalias.prefix.label': '_c',
+  'hive.cli.errors.ignore': false,
   'hive.cli.print.header': false,
   'hive.compat': '0.12',
   'hive.decode.partition.name': false,

@@ -1,11 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog, Layout, Table, TablePartition } from '../catalog';
 import type { InputFile } from '../formats/spec';
-import type { QueryContext } from '../settings';
 import { typeName } from '../types';
 import type { Value } from '../types/values';
 import type { TableSource } from './table-source';
-import { warehouseSource } from './warehouse';
 
 /** Files that are written again together if a row of any of them changes. */
 export interface RewriteUnit {
@@ -35,10 +33,9 @@ export class ChangedTable {
 
   constructor(
     readonly table: Table,
+    plain: TableSource,
     private readonly catalog: Catalog,
-    context: QueryContext,
   ) {
-    const plain = warehouseSource(catalog, table, context);
     const stored = new Map(plain.partitions().map((partition, i) => [partition, table.partitions.at(i)]));
     this.source = {
       ...plain,

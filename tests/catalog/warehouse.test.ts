@@ -203,3 +203,35 @@ test('a table takes 50,000 partitions', async () => {
   expect(await linesOf(session, 'show partitions t')).toHaveLength(40_001);
   expect(await linesOf(session, 'select sum(n) from t')).toEqual(['3']);
 });
+
+test('only a table that version 1 cannot describe is stored as version 2', async () => {
+  const cwd = scratchFolder();
+  const session = await sessionIn(cwd);
+  await session.run(`create table plain (a int not null, primary key (a)) using parquet;
+    insert into plain values (1); update plain set a = 2;
+    create table checked (a int check (a > 0));
+    create materialized view stored as select a from plain`);
+  const versionOf = (name) =>
+    JSON.parse(readFileSync(join(cwd, `warehouse/.hivelet/tables/default/${name}.json`), 'utf8')).version;
+  expect(['plain', 'checked', 'stored'].map(versionOf)).toEqual([1, 2, 2]);
+
+  const later = await sessionIn(cwd);
+  await expect(later.run('insert into checked values (0)')).rejects.toThrow('CHECK (a > 0)');
+  await later.run(
+    'update plain set a = 3; alter materialized view stored rebuild; alter table checked drop constraint checked_check_1',
+  );
+  expect(await linesOf(later, 'select * from stored')).toEqual(['3']);
+  expect(versionOf('checked')).toBe(1);
+});
+
+test.each([
+  'table t (a int check (a > 0), constraint off check (a < 9) disable)',
+  'materialized view t partitioned on (b) as select 1 as a, 2 as b',
+])('SHOW CREATE TABLE can make %s again', async (definition) => {
+  const session = await sessionIn(scratchFolder());
+  await session.run(`create ${definition}`);
+  const text = (await linesOf(session, 'show create table t')).join('\n');
+  await session.run(`drop ${definition.split(' t ')[0]} t; ${text}`);
+  expect((await linesOf(session, 'show create table t')).join('\n')).toBe(text);
+  expect(text).toMatch(/\(a > 0\) ENABLE.*\(a < 9\) DISABLE|PARTITIONED ON.*AS select/s);
+});

@@ -162,3 +162,12 @@ describe('test', () => {
     expect(workspace().run('test')).toMatchObject({ stderr: expect.stringContaining('no *.test.hql'), status: 1 });
   });
 });
+
+test.each([
+  [['--force'], 'select nope; select 1', 0],
+  [['--force=true'], 'select 1; select nope', 1],
+  [[], 'set hive.cli.errors.ignore=true; select nope; select 1; !quit; select 2', 0],
+])('with %j, "%s" goes on after its error, and exits as its last statement did', (flags, sql, status) => {
+  const result = workspace({}).run('--format', 'hive', ...flags, '-e', sql);
+  expect(result).toMatchObject({ status, stdout: '1\n', stderr: expect.stringContaining('no column named nope') });
+});

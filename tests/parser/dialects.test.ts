@@ -10,6 +10,10 @@ test('each use of an addition is noted with its text', () => {
     'notNull: not null',
     'columnDefault: default 1 + 2',
   ]);
+  expect(usesIn("create table t (a int) using orc location 'x' comment 'c'")).toEqual([
+    'provider: using orc',
+    "clauseOrder: comment 'c'",
+  ]);
   expect(usesIn("describe 'a.csv'")).toEqual(["describeFile: 'a.csv'"]);
 });
 

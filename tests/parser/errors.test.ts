@@ -40,8 +40,6 @@ test.each([
   ['merge into t using u on a when not matched by source then delete', 'WHEN NOT MATCHED BY SOURCE'],
   ['grant select on t to user u', 'GRANT'],
   ["create index i on table t (a) as 'compact'", 'CREATE INDEX'],
-  ['create materialized view v as select 1', 'CREATE MATERIALIZED VIEW'],
-  ['create table t (a int check (a > 0))', 'a CHECK constraint'],
   ["create table t (a int) stored by 'H'", 'a storage handler (STORED BY)'],
   ['select 1 from noop(on t)', 'a partitioned table function'],
   ['set role admin', 'SET ROLE'],

@@ -8,6 +8,8 @@ import { textCode } from './index';
 
 export const LAZY_SIMPLE_SERDE = `${HIVE}.serde2.lazy.LazySimpleSerDe`;
 export const OPENX_SERDE = 'org.openx.data.jsonserde.JsonSerDe';
+/** Spark reads CSV without a SerDe, so the name of its reader stands for one. */
+export const SPARK_CSV_SERDE = 'org.apache.spark.sql.execution.datasources.csv.CSVFileFormat';
 const JSON_SERDE = `${HIVE}.serde2.JsonSerDe`;
 
 export const TEXT_FILE: FileClasses = {
@@ -18,7 +20,7 @@ export const TEXT_FILE: FileClasses = {
 /** Every file that is made of lines. A SerDe, or for a bare file a sample, says how a line stands for a row. */
 export const text: FileFormat<TextSpec> = {
   name: 'text',
-  kinds: ['text', 'csv', 'opencsv', 'regex', 'json'],
+  kinds: ['text', 'csv', 'opencsv', 'sparkcsv', 'regex', 'json'],
   extensions: [],
   hive: {
     storedAs: { textfile: TEXT_FILE, jsonfile: { ...TEXT_FILE, serde: JSON_SERDE } },
@@ -34,14 +36,16 @@ export const text: FileFormat<TextSpec> = {
       [JSON_SERDE]: 'json',
       'org.apache.hive.hcatalog.data.JsonSerDe': 'json',
       [OPENX_SERDE]: 'json',
+      [SPARK_CSV_SERDE]: 'sparkcsv',
     },
     traits: {
       opencsv: { columnType: () => STRING, describesColumns: true },
       multidelimit: { describesColumns: true },
       json: { describesColumns: true },
       regex: { onlyPrimitives: true },
+      sparkcsv: { onlyPrimitives: true },
     },
-    inheritedProperties: /^(serialization|timestamp)\.|\.delim$/,
+    inheritedProperties: /^(serialization|timestamp)\.|\.delim$|^(header|sep|quote|escape|nullValue)$/,
   },
   recognises: () => true,
   specOf: (table) => textSpecOf(text.hive.serdes[table.serde], table),

@@ -12,11 +12,12 @@ import { jsonColumns, jsonLineDecoder } from '../json/lines';
 import { JsonSplitter } from '../json/splitter';
 import { jsonStyle } from '../output/styles';
 import type { LineSplitter } from '../scan/line-splitter';
-import type { FieldColumn, InputFile, JsonSpec, OpenCsvSpec, RegexSpec } from '../spec';
+import type { FieldColumn, InputFile, JsonSpec, OpenCsvSpec, RegexSpec, SparkCsvSpec } from '../spec';
 import { type RowStyle, rowWriter } from '../write/rows';
 import { openCsvSplitter, openCsvStyle, plainLineSplitter } from './opencsv';
+import { sparkCellParser, sparkCsvSplitter, sparkCsvWriter } from './spark-csv';
 
-export type LineFormatSpec = OpenCsvSpec | RegexSpec | JsonSpec;
+export type LineFormatSpec = OpenCsvSpec | SparkCsvSpec | RegexSpec | JsonSpec;
 
 export interface LineReading {
   /** Gives nothing for a line that is no row. The scanner adds file and line to what it throws. */
@@ -38,10 +39,16 @@ export function lineReading(
       splitter: reading.keys.isOneToOne ? new JsonSplitter(spec, columns, reading, memory) : undefined,
     };
   }
-  const split = spec.kind === 'opencsv' ? openCsvSplitter(spec) : regexSplitter(spec, file, columns, notice);
-  const parsers = columns.map(({ type }) => groupParser(type));
+  const isSpark = spec.kind === 'sparkcsv';
+  const split = isSpark
+    ? sparkCsvSplitter(spec)
+    : spec.kind === 'opencsv'
+      ? openCsvSplitter(spec)
+      : regexSplitter(spec, file, columns, notice);
+  const parsers = columns.map(({ type }) => (isSpark ? sparkCellParser(type, spec) : groupParser(type)));
   return {
     decode(line) {
+      if (isSpark && line === '') return undefined;
       const cells = split(line);
       return columns.map(({ index }, i) => {
         const cell = cells[index];
@@ -58,6 +65,7 @@ export function lineWriter(spec: LineFormatSpec, fields: readonly Field[]): File
       hint: 'add files to it with LOAD DATA',
     });
   }
+  if (spec.kind === 'sparkcsv') return sparkCsvWriter(spec, fields);
   const style = spec.kind === 'json' ? jsonLineStyle(spec, fields) : openCsvStyle(spec, fields);
   const write = rowWriter(style);
   return { write, finish: () => undefined };

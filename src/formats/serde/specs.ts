@@ -34,6 +34,8 @@ export function textSpecOf(kind: string, table: TableDeclaration): TextSpec {
       ];
       return { kind, ...lines, separator, quote, escape: escapeChar };
     }
+    case 'sparkcsv':
+      return sparkCsvSpec(properties, lines);
     case 'regex': {
       const pattern = properties.get('input.regex');
       if (pattern === undefined) throw new HiveletError('semantic', 'RegexSerDe needs the SerDe property input.regex');
@@ -63,6 +65,27 @@ function checkSupported(kind: string, { properties, settings }: TableDeclaration
       hint: 'declare the column as STRING',
     });
   }
+}
+
+function sparkCsvSpec(properties: Properties, lines: LineSpec): TextSpec {
+  const separator = (properties.get('sep') ?? ',').replaceAll('\\t', '\t');
+  const [quote, escapeChar] = [properties.get('quote') ?? '"', properties.get('escape') ?? '\\'];
+  if (separator === '' || quote.length > 1 || escapeChar.length !== 1) {
+    throw new HiveletError('semantic', 'sep cannot be empty, and quote and escape must be one character each');
+  }
+  const header = properties.get('header') ?? 'false';
+  if (!/^(true|false)$/i.test(header))
+    throw new HiveletError('semantic', `header must be true or false, not '${header}'`);
+  const nullText = properties.get('nullValue') ?? '';
+  return {
+    kind: 'sparkcsv',
+    ...lines,
+    headerLines: isTrue(header) ? 1 : 0,
+    separator,
+    quote,
+    escape: escapeChar,
+    nullText,
+  };
 }
 
 const MAPPING = 'mapping.';

@@ -1,13 +1,18 @@
 import type { Identifier, Node, PartitionSpec, QualifiedName } from './names';
+import type { Query } from './queries';
 
 /** The statements that read the catalog or act on the session. */
-export type Command = Show | Describe | Use | Analyze | ShellCommand;
+export type Command = Show | Describe | Use | Analyze | Cache | ShellCommand;
 
 /** A `pattern` is as written: Hive's `*` and `|`, or a bare name. */
 export type Show = Node &
   (
     | { readonly kind: 'showDatabases' | 'showFunctions'; readonly pattern?: string }
-    | { readonly kind: 'showTables' | 'showViews'; readonly database?: Identifier; readonly pattern?: string }
+    | {
+        readonly kind: 'showTables' | 'showViews' | 'showMaterializedViews';
+        readonly database?: Identifier;
+        readonly pattern?: string;
+      }
     | {
         readonly kind: 'showTableExtended';
         readonly database?: Identifier;
@@ -33,6 +38,7 @@ export type Describe = Node &
         readonly column: readonly Identifier[];
       }
     | { readonly kind: 'describeFile'; readonly path: string }
+    | { readonly kind: 'describeQuery'; readonly query: Query }
     | { readonly kind: 'describeDatabase'; readonly name: Identifier; readonly extended: boolean }
     | { readonly kind: 'describeFunction'; readonly name: string; readonly extended: boolean }
   );
@@ -47,6 +53,13 @@ export interface Analyze extends Node {
   readonly table: QualifiedName;
   readonly partition: PartitionSpec;
   readonly columns: readonly Identifier[];
+}
+
+/** CACHE, UNCACHE and REFRESH TABLE, and CLEAR CACHE. */
+export interface Cache extends Node {
+  readonly kind: 'cache';
+  /** The table, if it must exist. */
+  readonly table?: QualifiedName;
 }
 
 /** What Hive's shell handles by itself, word by word, without the SQL grammar. */

@@ -15,6 +15,7 @@ export type Definition =
   | RepairTable
   | LoadData
   | CreateView
+  | AlterMaterializedView
   | CreateMacro
   | DropMacro
   | CreateFunction
@@ -52,12 +53,13 @@ export interface ColumnDefinition extends Node {
   readonly defaultText?: string;
 }
 
-/** Keys are declarations that Hive never enforces. One written on a column is listed with the table's. */
-export interface KeyConstraint extends Node {
-  readonly kind: 'primaryKey' | 'unique' | 'foreignKey';
+/** Keys are declarations that Hive never enforces. A constraint written on a column is listed with the table's. */
+export interface TableConstraint extends Node {
+  readonly kind: 'primaryKey' | 'unique' | 'foreignKey' | 'check';
   readonly name?: Identifier;
   readonly columns: readonly Identifier[];
   readonly references?: { readonly table: QualifiedName; readonly columns: readonly Identifier[] };
+  readonly check?: { readonly condition: Expression; readonly text: string; readonly enabled: boolean };
 }
 
 export interface Bucketing extends Node {
@@ -73,6 +75,13 @@ export interface Skew extends Node {
   readonly storedAsDirectories: boolean;
 }
 
+/** Spark's `USING name OPTIONS (...)`. */
+export interface Provider extends Node {
+  readonly name: Identifier;
+  readonly options: Properties;
+}
+
+/** Also CREATE MATERIALIZED VIEW. */
 export interface CreateTable extends Node {
   readonly kind: 'createTable';
   readonly name: QualifiedName;
@@ -81,9 +90,12 @@ export interface CreateTable extends Node {
   readonly ifNotExists: boolean;
   readonly like?: QualifiedName;
   readonly columns: readonly ColumnDefinition[];
-  readonly constraints: readonly KeyConstraint[];
+  readonly constraints: readonly TableConstraint[];
   readonly comment?: string;
   readonly partitionedBy: readonly ColumnDefinition[];
+  /** Partition columns that are only named, and take their types from the list of columns or the query. */
+  readonly partitionNames: readonly Identifier[];
+  readonly provider?: Provider;
   readonly bucketing?: Bucketing;
   readonly skew?: Skew;
   readonly rowFormat?: RowFormat;
@@ -91,6 +103,15 @@ export interface CreateTable extends Node {
   readonly location?: string;
   readonly properties: Properties;
   readonly query?: Query;
+  /** For a materialized view, the query's text. */
+  readonly definition?: string;
+}
+
+export interface AlterMaterializedView extends Node {
+  readonly kind: 'alterMaterializedView';
+  readonly name: QualifiedName;
+  /** `rewrite` is ENABLE or DISABLE REWRITE. */
+  readonly action: 'rebuild' | 'rewrite';
 }
 
 /** ALTER TABLE, and ALTER VIEW other than `AS query`. */
@@ -138,7 +159,7 @@ export type AlterAction =
       readonly cascade: boolean;
     }
   | { readonly kind: 'changePartitionColumn'; readonly column: ColumnDefinition }
-  | { readonly kind: 'addConstraint'; readonly constraint: KeyConstraint }
+  | { readonly kind: 'addConstraint'; readonly constraint: TableConstraint }
   | { readonly kind: 'dropConstraint'; readonly name: Identifier }
   | { readonly kind: 'addPartitions'; readonly ifNotExists: boolean; readonly partitions: readonly NewPartition[] }
   | {
@@ -173,7 +194,7 @@ export interface PartitionCondition extends Node {
 
 export interface DropTable extends Node {
   readonly kind: 'dropTable';
-  readonly object: 'table' | 'view';
+  readonly object: 'table' | 'view' | 'materialized view';
   readonly name: QualifiedName;
   readonly ifExists: boolean;
 }
@@ -205,6 +226,7 @@ export interface LoadData extends Node {
 export interface CreateView extends Node {
   readonly kind: 'createView';
   readonly name: QualifiedName;
+  readonly temporary?: boolean;
   /** What to do if the view exists. `alter` is ALTER VIEW AS, for which it must. */
   readonly mode: 'create' | 'ifNotExists' | 'replace' | 'alter';
   readonly columns: readonly { readonly name: Identifier; readonly comment?: string }[];

@@ -9,6 +9,8 @@ export type Statement = QueryStatement | Insert | Change | Explain | Definition 
 export interface QueryStatement extends Node {
   readonly kind: 'query';
   readonly query: Query;
+  /** SUMMARIZE: statistics of each column are wanted in place of the rows. */
+  readonly summarize?: boolean;
 }
 
 export interface Insert extends Node {

@@ -56,17 +56,13 @@ function ordered(query: Query, ordering: Ordering, span: Span): Query {
   if (!isOrdered(ordering)) return query;
   if ((query.kind === 'select' || query.kind === 'setOperation') && !isOrdered(query))
     return { ...query, ...ordering, span };
-  return {
-    kind: 'select',
-    hints: [],
-    distinct: false,
-    items: [{ expression: { kind: 'star', span }, aliases: [], span }],
-    from: { kind: 'subquery', query, alias: { text: '_q', quoted: true, span }, span },
-    lateralViews: [],
-    windows: [],
-    ...ordering,
-    span,
-  };
+  const from = { kind: 'subquery', query, alias: { text: '_q', quoted: true, span }, span } as const;
+  return { ...selectAll(from, span), ...ordering };
+}
+
+export function selectAll(from: Relation, span: Span): Select {
+  const items = [{ expression: { kind: 'star', span }, aliases: [], span }] as const;
+  return { kind: 'select', hints: [], distinct: false, items, from, lateralViews: [], windows: [], ...UNORDERED, span };
 }
 
 /** Everything that a query can hold. Most runs need no more of the grammar than this. */

@@ -21,6 +21,7 @@ export interface Binder {
   readonly database: string;
   /** Each reads its common table once more, or gives nothing from inside that table's own definition. */
   readonly commonTables: ReadonlyMap<string, () => BoundQuery | undefined>;
+  readonly temporaryView: Environment['temporaryView'];
   /** The views and macros whose text this is inside, outermost first. */
   readonly expanding: readonly string[];
   /** How many parameters the lambdas around this place have, counting those outside a macro. */
@@ -53,6 +54,7 @@ export function createBinder(environment: Environment, root?: Reader, ids: Colum
     root,
     database: environment.context.database,
     commonTables: new Map(),
+    temporaryView: environment.temporaryView,
     expanding: [],
     hintFor: () => undefined,
   };

@@ -1,4 +1,4 @@
-import type { Catalog, Table } from '../../catalog';
+import type { Catalog, Table, View } from '../../catalog';
 import type { Expression } from '../../parser/ast';
 import type { QueryContext } from '../../settings';
 import type { BareName } from '../../sources/bare-tables';
@@ -13,11 +13,21 @@ export interface Environment {
   readonly macros: ReadonlyMap<string, Macro>;
   /** The class name of each temporary function. */
   readonly functionClasses: ReadonlyMap<string, string>;
+  /** It hides a table of any database whose name is written without that database. */
+  readonly temporaryView: (name: string) => View | undefined;
   declaredTable(table: Table): TableSource;
   /** A table that has been sampled already. A name that is not a bare table's is looked up in the catalog. */
   bareTable(name: BareName): BareSource | undefined;
   /** Tells the user of a guess that the statement's result depends on. */
   readonly notice?: (message: string) => void;
+}
+
+/** A view's text goes on meaning what it meant, whatever temporary views have been made since. */
+export function temporaryViewsIn(
+  view: View,
+  { temporaryView }: Pick<Environment, 'temporaryView'>,
+): Environment['temporaryView'] {
+  return (name) => (view.temporaryViews?.includes(name) ? temporaryView(name) : undefined);
 }
 
 export interface Macro {

@@ -5,8 +5,9 @@ import type { Insert, Query } from '../../parser/ast';
 import type { Field } from '../../types';
 import type { LogicalPlan, Output } from '../plan';
 import { guardBareText } from './bare-text';
-import { type Binder, createBinder } from './binder';
+import { type Binder, createBinder, refuse } from './binder';
 import type { Environment } from './environment';
+import { constrainedRows } from './insert/constraints';
 import { bindBranches, type Destination } from './insert/insert';
 import { tableOutput } from './insert/table-output';
 import { bindRows } from './query';
@@ -15,6 +16,7 @@ import { checkPlan } from './strict';
 export type { Environment, Macro } from './environment';
 export { checkMacro } from './expressions/macros';
 export { checkDefault } from './insert/columns';
+export { checkedColumns } from './insert/constraints';
 export type { Destination, DirectoryDestination, TableDestination } from './insert/insert';
 export { sourcesOf } from './sources';
 
@@ -49,11 +51,16 @@ export function resultFields({ outputs }: LogicalPlan): Field[] {
   return outputs[0].columns.map(({ name, type }) => ({ name, type }));
 }
 
-/** Sends a query's rows to the table that was made for them. */
-export function aimAtTable(plan: LogicalPlan, table: Table, environment: Environment): LogicalPlan {
+/** Sends a query's rows to the table that was made for them. Partition columns have moved to the end, so names decide. */
+export function aimAtTable(plan: LogicalPlan, table: Table, environment: Environment, span: Span): LogicalPlan {
   const [{ input, columns }] = plan.outputs;
-  const row = [...table.columns, ...table.partitionColumns].map(({ type }, i) => castTo(columns[i], type));
-  return { ...plan, outputs: [tableOutput(input, row, table, createBinder(environment, undefined, plan.columnIds))] };
+  const named = new Map(columns.map((column) => [column.name.toLowerCase(), column]));
+  const byName = table.partitionColumns.length > 0 || table.definition !== undefined;
+  const row = [...table.columns, ...table.partitionColumns].map(({ name, type }, i) =>
+    castTo(byName ? (named.get(name) ?? refuse(`the query no longer gives ${name}`, span)) : columns[i], type),
+  );
+  const binder = createBinder(environment, undefined, plan.columnIds);
+  return { ...plan, outputs: [tableOutput(constrainedRows(input, row, table, span, binder), table, binder)] };
 }
 
 function finish(outputs: readonly Output[], span: Span, binder: Binder): LogicalPlan {

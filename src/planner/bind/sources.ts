@@ -5,18 +5,24 @@ import type { Reader } from '../../parser/ast';
 import type { BareName } from '../../sources/bare-tables';
 import { tableNamed } from '../table-name';
 import { lower } from './binder';
-import type { Environment } from './environment';
+import { type Environment, temporaryViewsIn } from './environment';
 import { findAll } from './syntax';
 
 /** What a statement reads, also through its views: each name that could be a bare table's, and the declared tables. */
 export function sourcesOf(
   statement: Reader,
-  { catalog, context }: Pick<Environment, 'catalog' | 'context'>,
+  environment: Pick<Environment, 'catalog' | 'context' | 'temporaryView'>,
 ): { names: (BareName & { readonly span: Span })[]; tables: Table[] } {
+  const { catalog, context } = environment;
   const tables: Table[] = [];
   const names: (BareName & { readonly span: Span })[] = [];
   const visited = new Set<string>();
-  const visit = (root: Reader, database: string, viewSpan?: Span): void => {
+  const visit = (
+    root: Reader,
+    database: string,
+    temporaryView: Environment['temporaryView'],
+    viewSpan?: Span,
+  ): void => {
     for (const node of findAll(root, 'table', 'file')) {
       const span = viewSpan ?? node.span;
       if (node.kind === 'file') {
@@ -24,13 +30,14 @@ export function sourcesOf(
         continue;
       }
       if (!node.name.database) names.push({ kind: 'name', name: lower(node.name.name), span });
-      const found = catalog.find(tableNamed(node.name, database));
+      const view = node.name.database ? undefined : temporaryView(lower(node.name.name));
+      const found = view ?? catalog.find(tableNamed(node.name, database));
       if (found?.kind === 'table') tables.push(found);
       if (found?.kind !== 'view' || visited.has(fullName(found))) continue;
       visited.add(fullName(found));
-      visit(parseQuery(found.text), found.textDatabase, span);
+      visit(parseQuery(found.text), found.textDatabase, temporaryViewsIn(found, environment), span);
     }
   };
-  visit(statement, context.database);
+  visit(statement, context.database, environment.temporaryView);
   return { names, tables };
 }

@@ -68,8 +68,8 @@ export class Origins {
   }
 }
 
-/** The check that guards a NOT NULL column, and what Hive drops: a plus sign, and a cast to the same plain type. */
+/** The tests of constraints, and what Hive drops: a plus sign, and a cast to the same plain type. */
 function changesNothing(expr: Expr): boolean {
   if (expr.kind === 'cast') return typeName(expr.args[0].type) === expr.type.kind;
-  return expr.kind === 'call' && (expr.name === 'not_null' || expr.name === 'positive');
+  return expr.kind === 'call' && ['not_null', 'check_holds', 'positive'].includes(expr.name);
 }

@@ -1,6 +1,7 @@
 import {
   fullName,
   glimpsedBytes,
+  kindOf,
   type Properties,
   type Table,
   type TableName,
@@ -8,14 +9,15 @@ import {
   visibleEntries,
 } from '../../catalog';
 import { counted } from '../../errors/wording';
-import { isInherited } from '../../formats/declared';
+import { isInherited, MATERIALIZED_VIEW_FORMAT } from '../../formats/declared';
 import type { CreateTable, Query, StoredAs } from '../../parser/ast';
-import { aimAtTable, bindQuery, resultFields } from '../../planner/bind';
+import { aimAtTable, bindQuery, type Environment, resultFields } from '../../planner/bind';
 import { declaredStorage } from '../../planner/storage';
 import { type QueryContext, setting } from '../../settings';
 import { withSchemaColumns } from '../../sources/own-schema';
 import type { StatementContext, Write } from '../context';
-import { epochSecondsOf, newTableName, refuse, tableOrView } from './lookup';
+import { columnIndex, epochSecondsOf, newTableName, refuse, tableOrView } from './lookup';
+import { withoutProvider } from './providers';
 import {
   checkDefaults,
   checkedTable,
@@ -25,17 +27,19 @@ import {
   declaredSkew,
   withConstraint,
 } from './schema';
+import { bindLasting } from './views';
 import { stagedWrite } from './write/staged-write';
 import { TableWriter } from './write/table-writer';
 
-export async function createTable(statement: CreateTable, context: StatementContext): Promise<Write | undefined> {
-  const name = newTableName(statement.name, context);
-  if (isTaken(name, statement, context)) return undefined;
+export async function createTable(written: CreateTable, context: StatementContext): Promise<Write | undefined> {
+  const name = newTableName(written.name, context);
+  if (isTaken(name, written, context)) return undefined;
+  const statement = written.provider ? await withoutProvider(written, written.provider, context) : written;
   if (statement.query) return createTableAs(statement, statement.query, name, context);
   await checkDefaults(statement.columns, context);
   const table = statement.like
     ? likeTable(statement, statement.like, name, context)
-    : declaredTable(statement, name, context);
+    : declaredTable(statement, name, context, await context.environment());
   context.catalog.change((transaction) => {
     if (!isTaken(name, statement, context)) add(transaction, table, statement, context);
   });
@@ -55,7 +59,9 @@ function isTaken(name: TableName, statement: CreateTable, { catalog }: Statement
   // A temporary table may hide a permanent one.
   const hides = statement.temporary && !(existing?.kind === 'table' && existing.temporary);
   if (!existing || (hides && !statement.ifNotExists)) return false;
-  return statement.ifNotExists || refuse(`the ${existing.kind} ${fullName(name)} already exists`, statement.name.span);
+  return (
+    statement.ifNotExists || refuse(`the ${kindOf(existing)} ${fullName(name)} already exists`, statement.name.span)
+  );
 }
 
 function add(transaction: Transaction, table: Table, { location }: CreateTable, { catalog }: StatementContext): void {
@@ -74,14 +80,15 @@ async function createTableAs(
   const refuseClause = (clause: string): never =>
     refuse(`CREATE TABLE AS SELECT cannot have ${clause}`, span, 'create the table, and then INSERT into it');
   if (statement.columns.length > 0) refuseClause('a list of columns');
-  if (statement.partitionedBy.length > 0) refuseClause('partitions');
-  if (statement.bucketing) refuseClause('buckets');
-  if (statement.external) refuseClause('the word EXTERNAL');
+  if (statement.partitionedBy.length > 0) refuseClause('partitions with types');
+  if (statement.bucketing && !statement.provider) refuseClause('buckets');
+  if (statement.external && !statement.provider) refuseClause('the word EXTERNAL');
   const environment = await context.environment(query);
-  const plan = bindQuery(query, environment);
+  const plan =
+    statement.definition === undefined ? bindQuery(query, environment) : bindLasting(query, name, span, environment);
   const columns = resultFields(plan).map(({ name, type }) => ({ name: name.toLowerCase(), type }));
-  const table = declaredTable(statement, name, context, columns);
-  if (table.columns.length !== columns.length) {
+  const table = declaredTable(statement, name, context, environment, columns);
+  if (table.columns.length + table.partitionColumns.length !== columns.length) {
     refuse(`the query gives ${counted(columns.length, 'column')}, but the schema has ${table.columns.length}`, span);
   }
   const checkVacant = (): void => {
@@ -98,7 +105,7 @@ async function createTableAs(
     ifNotExists: false,
     span,
   } as const;
-  const aimed = aimAtTable(plan, table, environment);
+  const aimed = aimAtTable(plan, table, environment, span);
   return stagedWrite(aimed, [destination], context, (transaction, [files], staging) => {
     if (isTaken(name, statement, context)) return;
     checkVacant();
@@ -113,19 +120,25 @@ function declaredTable(
   statement: CreateTable,
   name: TableName,
   context: StatementContext,
-  listed = statement.columns.map(declaredColumn),
+  environment: Environment,
+  all = statement.columns.map(declaredColumn),
 ): Table {
+  const keys = statement.partitionNames.map((key) => all[columnIndex(all, key)]);
+  const listed = all.filter((column) => !keys.includes(column));
   const { bucketing, skew, partitionedBy } = statement;
   const shell = withSchemaColumns({ ...emptyTable(statement, name, context), columns: listed }, context.catalog.paths);
   const { columns } = shell;
   const table: Table = {
     ...shell,
-    partitionColumns: partitionedBy.map(declaredColumn),
+    partitionColumns: [...partitionedBy.map(declaredColumn), ...keys],
     bucketing: bucketing && declaredBucketing(bucketing, columns),
     skew: skew && declaredSkew(skew, columns),
   };
   checkStorable(table);
-  const constrained = statement.constraints.reduce((result, key) => withConstraint(result, key, context), table);
+  const constrained = statement.constraints.reduce(
+    (result, key) => withConstraint(result, key, context, environment),
+    table,
+  );
   return checkedTable(constrained, statement.name.span);
 }
 
@@ -176,12 +189,15 @@ function emptyTable(statement: CreateTable, name: TableName, context: StatementC
     partitionColumns: [],
     partitions: [],
     constraints: [],
+    definition:
+      statement.definition === undefined ? undefined : { text: statement.definition, textDatabase: query.database },
     owner: query.user,
     created: epochSecondsOf(context),
   };
 }
 
-function defaultFormat({ external, span }: CreateTable, query: QueryContext): StoredAs {
+function defaultFormat({ external, definition, rowFormat, span }: CreateTable, query: QueryContext): StoredAs {
+  if (definition !== undefined && !rowFormat) return { kind: 'named', name: MATERIALIZED_VIEW_FORMAT, span };
   const managed = setting(query, 'hive.default.fileformat.managed');
   const name = external || managed === 'none' ? setting(query, 'hive.default.fileformat') : managed;
   return { kind: 'named', name, span };

@@ -1,9 +1,9 @@
-import { type Catalog, fullName, type TableOrView, type Transaction } from '../../catalog';
+import { type Catalog, fullName, kindOf, type TableOrView, type Transaction } from '../../catalog';
 import type { DropTable, TruncateTable } from '../../parser/ast';
 import { setting } from '../../settings';
 import { contains } from '../../storage/paths';
 import type { StatementContext } from '../context';
-import { baseTable, refuse, tableName, tableOrView } from './lookup';
+import { baseTable, lower, refuse, tableName, temporaryView } from './lookup';
 import { existingPartitions } from './partition-spec';
 
 /** Whether a DROP of something that is not there is no error. */
@@ -13,14 +13,19 @@ export function ignoresMissing(ifExists: boolean, { query }: StatementContext): 
 
 export function dropTable({ object, name, ifExists }: DropTable, context: StatementContext): undefined {
   const { catalog } = context;
+  // As in Spark, DROP TABLE takes a temporary view too, and leaves the table that it hides.
+  if (object !== 'materialized view' && temporaryView(name, context)) {
+    context.state.temporaryViews.delete(lower(name.name));
+    return;
+  }
   catalog.reclaim((transaction) => {
     if (ignoresMissing(ifExists, context) && !catalog.find(tableName(name, context))) return;
-    const table = tableOrView(name, context);
-    if (table.kind === object) {
+    const table = catalog.get(tableName(name, context), name.span);
+    if (kindOf(table) === object) {
       removeTable(transaction, table, catalog);
       context.note({ kind: 'drop', table: fullName(table) });
     } else if (!ifExists) {
-      refuse(`${fullName(table)} is a ${table.kind}`, name.span, `use DROP ${table.kind.toUpperCase()}`);
+      refuse(`${fullName(table)} is a ${kindOf(table)}`, name.span, `use DROP ${kindOf(table).toUpperCase()}`);
     }
   });
 }

@@ -1,4 +1,4 @@
-import type { Analyze, Change, Definition, Describe, Insert, ShellCommand, Show, Use } from '../../parser/ast';
+import type { Analyze, Cache, Change, Definition, Describe, Insert, ShellCommand, Show, Use } from '../../parser/ast';
 import type { Outcome, StatementContext } from '../context';
 import { alterTable } from './alter/table';
 import { createTable } from './create-table';
@@ -6,12 +6,13 @@ import { alterDatabase, createDatabase, dropDatabase, use } from './databases';
 import { dfs } from './dfs';
 import { dropTable, truncateTable } from './drop';
 import { createFunction, createMacro, dropFunction, dropMacro } from './functions';
-import { describeDatabase, describeFile, describeTable } from './inspect/describe';
+import { describeDatabase, describeFile, describeQuery, describeTable } from './inspect/describe';
 import { describeFunction, showFunctions } from './inspect/functions';
-import { analyze, showColumns, showDatabases, showPartitions, showProperties, showTables } from './inspect/show';
+import { analyze, cache, showColumns, showDatabases, showPartitions, showProperties, showTables } from './inspect/show';
 import { showCreateDatabase, showCreateTable } from './inspect/show-create';
 import { showTableExtended } from './inspect/table-extended';
 import type { Of } from './lookup';
+import { alterMaterializedView } from './materialized-views';
 import { repairTable } from './repair';
 import { createView } from './views';
 import { changeRows } from './write/change';
@@ -26,6 +27,7 @@ type CatalogStatement =
   | Describe
   | Use
   | Analyze
+  | Cache
   | Exclude<Show, { kind: 'showConf' }>
   | Of<ShellCommand, 'dfs'>;
 
@@ -33,8 +35,10 @@ type Handler<Statement> = (statement: Statement, context: StatementContext) => O
 
 const handlers: { readonly [Kind in CatalogStatement['kind']]: Handler<Of<CatalogStatement, Kind>> } = {
   alterDatabase,
+  alterMaterializedView,
   alterTable,
   analyze,
+  cache,
   createDatabase,
   createFunction,
   createMacro,
@@ -44,6 +48,7 @@ const handlers: { readonly [Kind in CatalogStatement['kind']]: Handler<Of<Catalo
   describeDatabase,
   describeFile,
   describeFunction,
+  describeQuery,
   describeTable,
   dfs,
   dropDatabase,
@@ -59,6 +64,7 @@ const handlers: { readonly [Kind in CatalogStatement['kind']]: Handler<Of<Catalo
   showCreateTable,
   showDatabases,
   showFunctions,
+  showMaterializedViews: showTables,
   showPartitions,
   showProperties,
   showTableExtended,

@@ -1,4 +1,4 @@
-import { checkName, fullName, type Table, type TableName, type TableOrView } from '../../catalog';
+import { checkName, fullName, kindOf, type Table, type TableName, type TableOrView, type View } from '../../catalog';
 import { didYouMean, HiveletError, type Span } from '../../errors';
 import type { Identifier, QualifiedName } from '../../parser/ast';
 import { tableNamed } from '../../planner/table-name';
@@ -28,8 +28,12 @@ export function newTableName(written: QualifiedName, context: StatementContext):
   return { database, name: checkName(name, 'table', written.name.span) };
 }
 
+export function temporaryView({ database, name }: QualifiedName, { state }: StatementContext): View | undefined {
+  return database ? undefined : state.temporaryViews.get(lower(name));
+}
+
 export function tableOrView(name: QualifiedName, context: StatementContext): TableOrView {
-  return context.catalog.get(tableName(name, context), name.span);
+  return temporaryView(name, context) ?? context.catalog.get(tableName(name, context), name.span);
 }
 
 /** `action` is what a view cannot take, such as `TRUNCATE`. */
@@ -38,7 +42,8 @@ export function baseTable(name: QualifiedName, context: StatementContext, action
 }
 
 export function notView(table: TableOrView, action: string, span: Span): Table {
-  return table.kind === 'table' ? table : refuse(`${action} needs a table, and ${fullName(table)} is a view`, span);
+  if (table.kind === 'table' && !table.definition) return table;
+  return refuse(`${action} needs a table, and ${fullName(table)} is a ${kindOf(table)}`, span);
 }
 
 /** The place of a column. `what` is what the message calls such a column. */

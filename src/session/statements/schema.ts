@@ -11,7 +11,7 @@ import { HiveletError, type Span } from '../../errors';
 import { LIMITS } from '../../errors/limits';
 import { declaredEncoding, declaredFormat, serdeTraits, writtenSpec } from '../../formats/declared';
 import type * as ast from '../../parser/ast';
-import { checkDefault } from '../../planner/bind';
+import { checkDefault, checkedColumns, type Environment } from '../../planner/bind';
 import { schemaSourceOf } from '../../sources/own-schema';
 import { declarationOf } from '../../sources/warehouse';
 import { type DataType, type Field, isComplex, typeName } from '../../types';
@@ -75,6 +75,10 @@ export function checkedTable(table: Table, span: Span): Table {
   for (const { name, type } of table.partitionColumns) {
     if (isComplex(type)) refuse(`the partition column ${name} must have a primitive type`, span);
   }
+  for (const { name, check, columns: read } of table.constraints) {
+    const lost = check && read.find((wanted) => !table.columns.some((column) => column.name === wanted));
+    if (lost) refuse(`the constraint ${name} needs the column ${lost}`, span, 'drop the constraint first');
+  }
   if (table.temporary && table.partitionColumns.length > 0) refuse('a temporary table cannot be partitioned', span);
   if (serdeTraits(table.storage.serde).onlyPrimitives && table.columns.some(({ type }) => isComplex(type))) {
     refuse(`${table.storage.serde.split('.').at(-1)} reads only columns of primitive types`, span);
@@ -136,18 +140,26 @@ export function declaredSkew({ columns, values, storedAsDirectories, span }: ast
   return { columns: namesIn(fields, columns), values, storedAsDirectories };
 }
 
-export function withConstraint(table: Table, key: ast.KeyConstraint, context: StatementContext): Table {
+export function withConstraint(
+  table: Table,
+  key: ast.TableConstraint,
+  context: StatementContext,
+  environment: Environment,
+): Table {
   const name = key.name ? lower(key.name) : `${table.name}_${key.kind.toLowerCase()}_${table.constraints.length + 1}`;
   if (table.constraints.some((other) => other.name === name)) refuse(`the constraint ${name} already exists`, key.span);
   if (key.kind === 'primaryKey' && table.constraints.some((other) => other.kind === key.kind)) {
     refuse('a table can have only one primary key', key.span);
   }
-  const columns = namesIn([...table.columns, ...table.partitionColumns], key.columns);
-  const constraint = { kind: key.kind, name, columns, references: referenceOf(table, key, context) };
+  const columns = key.check
+    ? checkedColumns(key.check.condition, table, environment)
+    : namesIn([...table.columns, ...table.partitionColumns], key.columns);
+  const check = key.check && { text: key.check.text, enabled: key.check.enabled };
+  const constraint = { kind: key.kind, name, columns, references: referenceOf(table, key, context), check };
   return { ...table, constraints: [...table.constraints, constraint] };
 }
 
-function referenceOf(table: Table, key: ast.KeyConstraint, context: StatementContext): Constraint['references'] {
+function referenceOf(table: Table, key: ast.TableConstraint, context: StatementContext): Constraint['references'] {
   if (!key.references) return undefined;
   const { table: name, columns } = key.references;
   const parent =

@@ -1,27 +1,23 @@
-import { fullName, type TableColumn, type TableName, type View } from '../../catalog';
-import type { CreateView } from '../../parser/ast';
-import { bindQuery, resultFields } from '../../planner/bind';
+import { fullName, kindOf, type TableColumn, type TableName, type View } from '../../catalog';
+import type { Span } from '../../errors';
+import type { CreateView, Query } from '../../parser/ast';
+import { bindQuery, type Environment, resultFields } from '../../planner/bind';
 import type { LogicalPlan } from '../../planner/plan';
 import type { StatementContext } from '../context';
-import { epochSecondsOf, lower, newTableName, refuse } from './lookup';
+import { epochSecondsOf, lower, newTableName, refuse, temporaryView } from './lookup';
 import { checkColumnNames } from './schema';
 import { tableTarget } from './write/targets';
 
 export async function createView(statement: CreateView, context: StatementContext): Promise<undefined> {
   const { catalog, state, query } = context;
   const { span } = statement.name;
+  if (statement.temporary || (statement.mode === 'alter' && temporaryView(statement.name, context))) {
+    return createTemporaryView(statement, context);
+  }
   const name = newTableName(statement.name, context);
   if (statement.mode === 'ifNotExists' && catalog.find(name)) return;
-  const environment = await context.environment(statement.query);
-  const { result: plan, used } = catalog.watch(() => bindQuery(statement.query, environment));
-  for (const table of used) {
-    if (table.kind === 'table' && table.temporary) refuse(`a view cannot read the temporary table ${table.name}`, span);
-    if (table.kind === 'view' && fullName(table) === fullName(name))
-      refuse(`the view ${name.name} would read itself`, span);
-  }
+  const plan = bindLasting(statement.query, name, span, await context.environment(statement.query));
   const columns = namedColumns(statement, resultFields(plan));
-  const properties = new Map(statement.properties);
-  if (statement.comment !== undefined) properties.set('comment', statement.comment);
   catalog.change((transaction) => {
     if (statement.mode === 'ifNotExists' && catalog.find(name)) return;
     const old = replacedView(statement, name, context);
@@ -42,7 +38,7 @@ export async function createView(statement: CreateView, context: StatementContex
       columns: columns.slice(0, split),
       partitionColumns: columns.slice(split),
       partitions: old?.partitions ?? [],
-      properties: new Map([...(old?.properties ?? []), ...properties]),
+      properties: new Map([...(old?.properties ?? []), ...propertiesOf(statement)]),
       owner: old?.owner ?? query.user,
       created: old?.created ?? epochSecondsOf(context),
       text: statement.queryText,
@@ -51,6 +47,59 @@ export async function createView(statement: CreateView, context: StatementContex
     transaction.put(view);
     context.note({ kind: 'write', plan: renamed(plan, columns), targets: [tableTarget(view)] });
   });
+}
+
+/** Binds the query of a view that will outlive the session, and so may read nothing of the session's. */
+export function bindLasting(query: Query, name: TableName, span: Span, environment: Environment): LogicalPlan {
+  const temporaryView = (wanted: string): undefined =>
+    environment.temporaryView(wanted) && refuse(`a view cannot read the temporary view ${wanted}`, span);
+  const { result: plan, used } = environment.catalog.watch(() => bindQuery(query, { ...environment, temporaryView }));
+  for (const table of used) {
+    if (table.kind === 'table' && table.temporary) refuse(`a view cannot read the temporary table ${table.name}`, span);
+    if (table.kind === 'view' && fullName(table) === fullName(name))
+      refuse(`the view ${name.name} would read itself`, span);
+  }
+  return plan;
+}
+
+/** As in Spark, it belongs to the session and to no database. */
+async function createTemporaryView(statement: CreateView, context: StatementContext): Promise<undefined> {
+  const { state, query } = context;
+  const { span } = statement.name;
+  const name = lower(statement.name.name);
+  if (statement.name.database) refuse('a temporary view belongs to no database', span);
+  if (statement.partitionedOn.length > 0) refuse('a temporary view cannot be partitioned', span);
+  if (state.temporaryViews.has(name) && statement.mode === 'ifNotExists') return;
+  if (state.temporaryViews.has(name) && statement.mode === 'create')
+    refuse(`the temporary view ${name} already exists`, span);
+  const environment = await context.environment(statement.query);
+  const used = new Set<string>();
+  const watching = (wanted: string): View | undefined => {
+    const view = environment.temporaryView(wanted);
+    if (view) used.add(wanted);
+    return view;
+  };
+  const plan = bindQuery(statement.query, { ...environment, temporaryView: watching });
+  if (used.has(name)) refuse(`the view ${name} would read itself`, span);
+  state.temporaryViews.set(name, {
+    kind: 'view',
+    // No database can have this name, so the view's full name is no other's.
+    database: '(session)',
+    name,
+    columns: namedColumns(statement, resultFields(plan)),
+    partitionColumns: [],
+    partitions: [],
+    properties: propertiesOf(statement),
+    owner: query.user,
+    created: epochSecondsOf(context),
+    text: statement.queryText,
+    textDatabase: state.database,
+    temporaryViews: [...used],
+  });
+}
+
+function propertiesOf({ properties, comment }: CreateView): Map<string, string> {
+  return comment === undefined ? new Map(properties) : new Map(properties).set('comment', comment);
 }
 
 function renamed(plan: LogicalPlan, names: readonly TableColumn[]): LogicalPlan {
@@ -79,6 +128,6 @@ function replacedView(
   catalog.database(name.database, span);
   const old = mode === 'alter' ? catalog.get(name, span) : catalog.findPermanent(name);
   if (!old) return undefined;
-  if (mode === 'create') refuse(`the ${old.kind} ${fullName(name)} already exists`, span);
-  return old.kind === 'view' ? old : refuse(`${fullName(name)} is a table, which a view cannot replace`, span);
+  if (mode === 'create') refuse(`the ${kindOf(old)} ${fullName(name)} already exists`, span);
+  return old.kind === 'view' ? old : refuse(`${fullName(name)} is a ${kindOf(old)}, which a view cannot replace`, span);
 }

@@ -1,6 +1,7 @@
-import type { Analyze, Describe, Identifier, Show } from '../../ast';
+import type { Analyze, Cache, Describe, Identifier, Query, QueryStatement, Show, Statement } from '../../ast';
 import type { Bare } from '../base';
 import { BINARY_OPERATORS } from '../operators';
+import { selectAll } from '../queries';
 import { DefinitionGrammar } from './definitions';
 
 /** The statements that read the catalog, each from its second word on. */
@@ -11,6 +12,10 @@ export abstract class CommandGrammar extends DefinitionGrammar {
       this.choice<Bare<Show>>({
         TABLES: () => ({ kind: 'showTables', database: this.inDatabase(), pattern: this.pattern() }),
         VIEWS: () => ({ kind: 'showViews', database: this.inDatabase(), pattern: this.pattern() }),
+        'MATERIALIZED VIEWS': () => {
+          this.note('materializedViewUpkeep');
+          return { kind: 'showMaterializedViews', database: this.inDatabase(), pattern: this.pattern() };
+        },
         DATABASES: () => ({ kind: 'showDatabases', pattern: this.pattern() }),
         SCHEMAS: () => ({ kind: 'showDatabases', pattern: this.pattern() }),
         FUNCTIONS: () => ({ kind: 'showFunctions', pattern: this.pattern() }),
@@ -68,6 +73,14 @@ export abstract class CommandGrammar extends DefinitionGrammar {
       extended: this.accept('EXTENDED'),
       name: this.identifier(),
     });
+    // A table may be named `query`, but none of these words can follow a table's name.
+    const startsQuery = (distance: number): boolean =>
+      ['SELECT', 'WITH', 'FROM', '('].some((word) => this.at(word, distance));
+    const query = this.provided(startsQuery(1) || (this.at('QUERY') && startsQuery(2)), (): Bare<Describe> => {
+      this.accept('QUERY');
+      return { kind: 'describeQuery', query: this.noting('describeQuery', this.query) };
+    });
+    if (query && !this.RECORDING_PHASE) return query;
     return this.choice<Bare<Describe>>(
       {
         DATABASE: database,
@@ -76,6 +89,7 @@ export abstract class CommandGrammar extends DefinitionGrammar {
       },
       () => {
         if (this.at('name', 2)) this.refuse('PRETTY', 'DESCRIBE PRETTY', 'leave out PRETTY');
+        this.noting('describeQuery', () => this.accept('TABLE'));
         const detail = this.maybeOneOf({ EXTENDED: 'extended', FORMATTED: 'formatted' }) ?? 'plain';
         return this.either<Bare<Describe>>(
           this.offers('string'),
@@ -92,14 +106,6 @@ export abstract class CommandGrammar extends DefinitionGrammar {
     );
   });
 
-  private dottedPath(): Identifier[] {
-    const step = (): Identifier => {
-      this.expect('.');
-      return this.anyWord();
-    };
-    return [this.anyWord(), ...this.repeat('.', step)];
-  }
-
   /** Hive describes operators as functions too. */
   private functionName(): string {
     const { tokenType } = this.LA(1);
@@ -109,6 +115,37 @@ export abstract class CommandGrammar extends DefinitionGrammar {
         .map(({ text }) => text)
         .join('.'),
     );
+  }
+
+  /** Takes a query, or whatever a FROM can name. */
+  protected summarize(): Bare<QueryStatement> {
+    this.note('summarize');
+    const everything = (): Query => {
+      const start = this.start();
+      const from = this.relation();
+      return selectAll(from, this.spanFrom(start));
+    };
+    const isQuery = ['SELECT', 'WITH', 'FROM', 'VALUES ('].some((phrase) => this.at(phrase));
+    return { kind: 'query', query: this.either(isQuery, this.query, everything), summarize: true };
+  }
+
+  /** With a query, it makes a temporary view. */
+  protected readonly cache = this.rule('cache', (): Bare<Statement> => {
+    this.note('cache');
+    this.accept('LAZY');
+    this.expect('TABLE');
+    const name = this.qualifiedName();
+    this.providerOptions();
+    const view = this.provided(this.accept('AS') || this.at('SELECT'), () => this.plainView(name, 'create'));
+    return view ? { ...view, temporary: true } : { kind: 'cache', table: name };
+  });
+
+  protected uncache(mayBeMissing: boolean): Bare<Cache> {
+    this.note('cache');
+    this.accept('TABLE');
+    const ifExists = this.provided(mayBeMissing, () => this.accept('IF EXISTS'));
+    const table = this.qualifiedName();
+    return { kind: 'cache', table: ifExists ? undefined : table };
   }
 
   protected analyze(): Bare<Analyze> {

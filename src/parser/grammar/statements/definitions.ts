@@ -2,11 +2,14 @@ import type {
   CreateDatabase,
   CreateFunction,
   CreateMacro,
+  CreateTable,
   CreateView,
   DropDatabase,
   DropFunction,
   DropTable,
+  Identifier,
   LoadData,
+  QualifiedName,
   RepairTable,
   Statement,
   TruncateTable,
@@ -25,11 +28,18 @@ export abstract class DefinitionGrammar extends AlterGrammar {
           SCHEMA: this.createDatabase,
           VIEW: () => this.createView(false),
           'OR REPLACE VIEW': () => this.createView(true),
+          'TEMPORARY VIEW': () => this.temporaryView(false),
+          'TEMP VIEW': () => this.temporaryView(false),
+          'OR REPLACE TEMPORARY VIEW': () => this.temporaryView(true),
+          'OR REPLACE TEMP VIEW': () => this.temporaryView(true),
+          'MATERIALIZED VIEW': () => this.materializedView(),
           'TEMPORARY MACRO': () => this.createMacro(),
           'TEMPORARY FUNCTION': () => this.createFunction(true),
           FUNCTION: () => this.createFunction(false),
         },
         () => {
+          for (const words of ['GLOBAL', 'OR REPLACE GLOBAL'])
+            this.refuse(words, 'a global temporary view', 'leave out GLOBAL');
           const temporary = this.accept('TEMPORARY');
           const external = this.accept('EXTERNAL');
           this.expect('TABLE');
@@ -56,19 +66,50 @@ export abstract class DefinitionGrammar extends AlterGrammar {
     const view = {
       name: this.qualifiedName(),
       columns: this.when('(', () => this.tuple(() => ({ name: this.identifier(), comment: this.comment() }))) ?? [],
-      comment: this.comment(),
-      partitionedOn: this.after('PARTITIONED ON', this.identifiers) ?? [],
-      properties: this.tableProperties(),
+      partitionedOn: [],
+      properties: [],
+      ...this.inAnyOrder<CreateView>({
+        COMMENT: () => ({ comment: this.comment() }),
+        'PARTITIONED ON': () => ({ partitionedOn: this.after('PARTITIONED ON', this.identifiers) }),
+        TBLPROPERTIES: () => ({ properties: this.tableProperties() }),
+      }),
     };
+    this.refuse('USING', 'a view with USING', "write AS SELECT * FROM 'path'");
     this.expect('AS');
     const mode = ifNotExists ? 'ifNotExists' : 'create';
     return { kind: 'createView', mode: replace ? 'replace' : mode, ...view, ...this.viewQuery() };
   });
 
   private viewQuery(): Pick<CreateView, 'query' | 'queryText'> {
-    const start = this.start();
-    const query = this.query();
-    return { query, queryText: this.text.slice(start, this.spanFrom(start).end) };
+    const { value: query, text: queryText } = this.withText(this.query);
+    return { query, queryText };
+  }
+
+  /** A view of which only the name and the query are written. */
+  protected plainView(name: QualifiedName, mode: CreateView['mode']): Bare<CreateView> {
+    return { kind: 'createView', mode, name, columns: [], partitionedOn: [], properties: [], ...this.viewQuery() };
+  }
+
+  private temporaryView(replace: boolean): Bare<CreateView> {
+    this.note('temporaryView');
+    return { ...this.createView(replace), temporary: true };
+  }
+
+  private materializedView(): Bare<CreateTable> {
+    this.note('materializedView');
+    const ifNotExists = this.accept('IF NOT EXISTS');
+    const name = this.qualifiedName();
+    this.maybeOneOf({ 'ENABLE REWRITE': true, 'DISABLE REWRITE': false });
+    const partitionNames = (): Identifier[] | undefined => this.after('PARTITIONED ON', this.identifiers);
+    const clauses = this.tableClauses({
+      COMMENT: () => ({ comment: this.comment() }),
+      'PARTITIONED ON': () => ({ partitionNames: this.noting('materializedViewUpkeep', partitionNames) }),
+    });
+    for (const words of ['CLUSTERED ON', 'DISTRIBUTED ON']) this.refuse(words);
+    this.expect('AS');
+    const { value: query, text: definition } = this.withText(this.query);
+    const table = { name, temporary: false, external: false, ifNotExists, columns: [], constraints: [] };
+    return { kind: 'createTable', ...table, ...clauses, query, definition };
   }
 
   private createMacro(): Bare<CreateMacro> {
@@ -94,6 +135,12 @@ export abstract class DefinitionGrammar extends AlterGrammar {
       this.choice<Bare<Statement>>({
         TABLE: this.alterTable,
         VIEW: () => this.alterView(),
+        'MATERIALIZED VIEW': () => {
+          this.note('materializedViewUpkeep');
+          const name = this.qualifiedName();
+          const action = this.oneOf({ REBUILD: 'rebuild', 'ENABLE REWRITE': 'rewrite', 'DISABLE REWRITE': 'rewrite' });
+          return { kind: 'alterMaterializedView', name, action };
+        },
         DATABASE: this.alterDatabase,
         SCHEMA: this.alterDatabase,
       }),
@@ -103,15 +150,7 @@ export abstract class DefinitionGrammar extends AlterGrammar {
     const name = this.qualifiedName();
     return this.either<Bare<Statement>>(
       this.accept('AS') || this.at('SELECT'),
-      () => ({
-        kind: 'createView',
-        mode: 'alter',
-        name,
-        columns: [],
-        partitionedOn: [],
-        properties: [],
-        ...this.viewQuery(),
-      }),
+      () => this.plainView(name, 'alter'),
       () => ({ kind: 'alterTable', object: 'view', name, partition: [], action: this.catalogAction() }),
     );
   }
@@ -122,6 +161,7 @@ export abstract class DefinitionGrammar extends AlterGrammar {
       this.choice<Bare<Statement>>({
         TABLE: () => this.dropTable('table'),
         VIEW: () => this.dropTable('view'),
+        'MATERIALIZED VIEW': () => this.noting('materializedView', () => this.dropTable('materialized view')),
         DATABASE: () => this.dropDatabase(),
         SCHEMA: () => this.dropDatabase(),
         'TEMPORARY MACRO': () => ({ kind: 'dropMacro', ifExists: this.accept('IF EXISTS'), name: this.identifier() }),

@@ -17,13 +17,11 @@ const UNSUPPORTED = [
   'COMMIT',
   'ROLLBACK',
   'ABORT TRANSACTIONS',
-  ...['CREATE', 'ALTER', 'DROP'].flatMap((verb) =>
-    ['INDEX', 'ROLE', 'MATERIALIZED VIEW'].map((noun) => `${verb} ${noun}`),
-  ),
+  ...['CREATE', 'ALTER', 'DROP'].flatMap((verb) => ['INDEX', 'ROLE'].map((noun) => `${verb} ${noun}`)),
   ...['GRANT', 'ROLE', 'ROLES', 'CURRENT ROLES', 'PRINCIPALS', 'LOCKS', 'COMPACTIONS', 'TRANSACTIONS'].map(
     (noun) => `SHOW ${noun}`,
   ),
-  ...['INDEX', 'INDEXES', 'FORMATTED INDEX', 'FORMATTED INDEXES', 'MATERIALIZED VIEWS'].map((noun) => `SHOW ${noun}`),
+  ...['INDEX', 'INDEXES', 'FORMATTED INDEX', 'FORMATTED INDEXES'].map((noun) => `SHOW ${noun}`),
 ];
 
 /** The whole language. */
@@ -60,6 +58,14 @@ export class StatementGrammar extends ChangeGrammar {
         DESC: this.describe,
         USE: () => ({ kind: 'use', database: this.identifier() }),
         'ANALYZE TABLE': () => this.analyze(),
+        SUMMARIZE: () => this.summarize(),
+        CACHE: this.cache,
+        UNCACHE: () => this.uncache(true),
+        REFRESH: () => this.uncache(false),
+        'CLEAR CACHE': () => {
+          this.note('cache');
+          return { kind: 'cache' };
+        },
         EXPLAIN: () => this.explain(),
       }),
   );

@@ -2,25 +2,41 @@ import type {
   Bucketing,
   ColumnDefinition,
   CreateTable,
-  Expression,
   Identifier,
-  KeyConstraint,
   PartitionSpec,
   PartitionValue,
   Properties,
+  Provider,
   Skew,
   StoredAs,
+  TableConstraint,
 } from '../../ast';
 import { numberLiteral } from '../../text/literals';
 import { NumberToken } from '../../text/tokens';
-import type { Bare } from '../base';
-import { QueryGrammar } from '../queries';
+import type { Bare, Phrases } from '../base';
+import { ColumnGrammar } from './columns';
+
+/** How to read each clause of a statement, by its first words. */
+type Clauses<T> = Phrases<() => Partial<T>>;
+
+type TableClauses = Pick<
+  CreateTable,
+  | 'comment'
+  | 'partitionedBy'
+  | 'partitionNames'
+  | 'bucketing'
+  | 'skew'
+  | 'rowFormat'
+  | 'storedAs'
+  | 'location'
+  | 'properties'
+> & { readonly options?: Properties };
 
 /** A number is its value, not its spelling: in Hive `month=01` names the partition `1`, even of a STRING column. */
 const plainDigits = (text: string): string => text.replace(/^0+(?=\d)|\.0*$|(?<=\.\d*[1-9])0+$/g, '');
 
 /** CREATE TABLE, and the clauses that other statements share with it. */
-export abstract class TableGrammar extends QueryGrammar {
+export abstract class TableGrammar extends ColumnGrammar {
   protected readonly comment = (): string | undefined => this.after('COMMENT', this.string);
   protected readonly location = (): string | undefined => this.after('LOCATION', this.string);
   protected readonly tableProperties = (): Properties => this.after('TBLPROPERTIES', this.properties) ?? [];
@@ -67,7 +83,10 @@ export abstract class TableGrammar extends QueryGrammar {
 
   protected storedAs(): StoredAs | undefined {
     this.refuse('STORED BY', 'a storage handler (STORED BY)');
-    return this.after('STORED AS', this.fileFormat);
+    return this.when('STORED', () => {
+      this.expect('STORED AS');
+      return this.fileFormat();
+    });
   }
 
   protected createTable(temporary: boolean, external: boolean): Bare<CreateTable> {
@@ -75,7 +94,7 @@ export abstract class TableGrammar extends QueryGrammar {
     const name = this.qualifiedName();
     const like = this.after('LIKE', this.qualifiedName);
     const columns: ColumnDefinition[] = [];
-    const constraints: KeyConstraint[] = [];
+    const constraints: TableConstraint[] = [];
     const element = (): number =>
       this.either(
         this.atConstraint(),
@@ -83,112 +102,89 @@ export abstract class TableGrammar extends QueryGrammar {
         () => columns.push(this.columnDefinition(constraints)),
       );
     this.provided(!like, () => this.when('(', () => this.tuple(element)));
-    const layout = this.provided(!like, () => ({
-      comment: this.comment(),
-      partitionedBy: this.after('PARTITIONED BY', this.columnDefinitions) ?? [],
-      bucketing: this.after('CLUSTERED BY', this.bucketing),
-      skew: this.after('SKEWED BY', this.skew),
-    }));
+    const provider = this.noting('provider', () => this.when('USING', this.provider));
+    const { options = [], ...clauses } = this.tableClauses({
+      ...(provider && { OPTIONS: () => ({ options: this.providerOptions() }) }),
+      ...((!like || this.RECORDING_PHASE) && {
+        COMMENT: () => ({ comment: this.comment() }),
+        'PARTITIONED BY': () => this.partitionedBy(),
+        'CLUSTERED BY': () => ({ bucketing: this.after('CLUSTERED BY', this.bucketing) }),
+        'SKEWED BY': () => ({ skew: this.after('SKEWED BY', this.skew) }),
+      }),
+    });
+    const query = this.provided(!like, () => this.after('AS', this.query));
+    const table = { name, temporary, external, ifNotExists, like, columns, constraints, query };
+    return { kind: 'createTable', ...table, ...clauses, provider: provider && { ...provider, options } };
+  }
+
+  /** The given clauses, and those about storage that follow them in Hive. */
+  protected tableClauses(leading: Clauses<TableClauses>): TableClauses {
     return {
-      kind: 'createTable',
-      name,
-      temporary,
-      external,
-      ifNotExists,
-      like,
-      columns,
-      constraints,
       partitionedBy: [],
-      ...layout,
-      rowFormat: this.optionalRowFormat(),
-      storedAs: this.storedAs(),
-      location: this.location(),
-      properties: this.tableProperties(),
-      query: this.provided(!like, () => this.after('AS', this.query)),
+      partitionNames: [],
+      properties: [],
+      ...this.inAnyOrder<TableClauses>({
+        ...leading,
+        'ROW FORMAT': () => ({ rowFormat: this.optionalRowFormat() }),
+        STORED: () => ({ storedAs: this.storedAs() }),
+        LOCATION: () => ({ location: this.location() }),
+        TBLPROPERTIES: () => ({ properties: this.tableProperties() }),
+      }),
     };
   }
 
-  protected readonly columnDefinitions = this.rule('columnDefinitions', (): ColumnDefinition[] =>
-    this.tuple(this.columnDefinition),
-  );
+  /** Reads each clause at most once. They are listed in Hive's order, by their first words, which each reads itself. */
+  protected inAnyOrder<T extends object>(clauses: Clauses<T>): Partial<T> {
+    const phrases = Object.keys(clauses);
+    const found: Partial<T> = {};
+    if (this.RECORDING_PHASE) for (const phrase of phrases) clauses[phrase]();
+    for (let unread = phrases, furthest = 0; ; ) {
+      const phrase = unread.find((candidate) => this.offers(candidate));
+      if (phrase === undefined) return found;
+      const start = this.start();
+      Object.assign(found, clauses[phrase]());
+      if (phrases.indexOf(phrase) < furthest) this.note('clauseOrder', start);
+      furthest = Math.max(furthest, phrases.indexOf(phrase));
+      unread = unread.filter((other) => other !== phrase);
+    }
+  }
 
-  /** A key declared on the column is added to `keys`. */
-  protected readonly columnDefinition = this.node<ColumnDefinition, [keys?: KeyConstraint[]]>(
-    'columnDefinition',
-    (keys) => {
-      const name = this.identifier();
-      const type = this.type();
-      let notNull = false;
-      let defaultValue: Expression | undefined;
-      let defaultText: string | undefined;
-      let comment: string | undefined;
-      const starts = ['COMMENT', 'NOT NULL', 'DEFAULT', 'CONSTRAINT', 'PRIMARY KEY', 'UNIQUE', 'REFERENCES'];
-      const key = (body: () => Pick<KeyConstraint, 'kind' | 'references'>, constraintName?: Identifier) => (): void => {
-        const constraint = { ...body(), name: constraintName, columns: [name], span: this.spanFrom(name.span.start) };
-        this.enforcement();
-        keys?.push(constraint);
-      };
-      this.repeatWhile(
-        () => starts.some((phrase) => this.offers(phrase)),
-        () => {
-          const clauseStart = this.start();
-          const constraintName = this.after('CONSTRAINT', this.identifier);
-          this.refuse('CHECK', 'a CHECK constraint');
-          this.choice({
-            COMMENT: () => {
-              comment = this.string();
-            },
-            'NOT NULL': () => {
-              notNull = this.enforcement();
-              this.note('notNull', clauseStart);
-            },
-            DEFAULT: () => {
-              const start = this.start();
-              const value = this.expression();
-              const text = this.text.slice(start, this.spanFrom(start).end);
-              if (this.enforcement()) [defaultValue, defaultText] = [value, text];
-              this.note('columnDefault', clauseStart);
-            },
-            'PRIMARY KEY': key(() => ({ kind: 'primaryKey' }), constraintName),
-            UNIQUE: key(() => ({ kind: 'unique' }), constraintName),
-            REFERENCES: key(() => ({ kind: 'foreignKey', references: this.references() }), constraintName),
-          });
-        },
+  private partitionedBy(): Partial<TableClauses> {
+    const list = (): Partial<TableClauses> =>
+      this.either<Partial<TableClauses>>(
+        this.at('( name ,') || this.at('( name )'),
+        () => ({ partitionNames: this.noting('partitionNames', this.identifiers) }),
+        () => ({ partitionedBy: this.columnDefinitions() }),
       );
-      this.refuse('CHECK', 'a CHECK constraint');
-      return { name, type, comment, notNull, default: defaultValue, defaultText };
-    },
-  );
-
-  /** Whether the constraint is enabled. The other words only advise Hive's optimiser. */
-  private readonly enforcement = this.rule('enforcement', (): boolean => {
-    const enabled = this.maybeOneOf({ ENABLE: true, DISABLE: false });
-    this.maybeOneOf({ VALIDATE: true, NOVALIDATE: false });
-    this.maybeOneOf({ RELY: true, NORELY: false });
-    return enabled ?? true;
-  });
-
-  private references(): KeyConstraint['references'] {
-    return { table: this.qualifiedName(), columns: this.identifiers() };
+    return this.after('PARTITIONED BY', list) ?? {};
   }
 
-  private atConstraint(): boolean {
-    this.refuse('CHECK (', 'a CHECK constraint');
-    return ['CONSTRAINT', 'PRIMARY KEY', 'FOREIGN KEY', 'UNIQUE ('].some((phrase) => this.at(phrase));
+  private readonly provider = this.node<Provider>('provider', () => {
+    this.expect('USING');
+    return { name: this.identifier(), options: [] };
+  });
+
+  /** Spark needs no quotes around a key, nor an equals sign after it. */
+  protected providerOptions(): Properties {
+    const option = (): Properties[number] => {
+      const key = this.either(this.at('string'), this.string, () =>
+        this.dottedPath()
+          .map(({ text }) => text)
+          .join('.'),
+      );
+      this.accept('=');
+      return [key, this.constant()];
+    };
+    return this.after('OPTIONS', () => this.tuple(option)) ?? [];
   }
 
-  protected readonly constraint = this.node<KeyConstraint>('constraint', () => {
-    const name = this.after('CONSTRAINT', this.identifier);
-    this.refuse('CHECK', 'a CHECK constraint');
-    const kind = this.oneOf({ 'PRIMARY KEY': 'primaryKey', 'FOREIGN KEY': 'foreignKey', UNIQUE: 'unique' });
-    const columns = this.identifiers();
-    const references = this.provided(kind === 'foreignKey', () => {
-      this.expect('REFERENCES');
-      return this.references();
-    });
-    this.enforcement();
-    return { kind, name, columns, references };
-  });
+  protected dottedPath(): Identifier[] {
+    const step = (): Identifier => {
+      this.expect('.');
+      return this.anyWord();
+    };
+    return [this.anyWord(), ...this.repeat('.', step)];
+  }
 
   protected readonly bucketing = this.node<Bucketing>('bucketing', () => {
     const columns = this.identifiers();

@@ -14,13 +14,14 @@ import { writtenSpec } from '../../../formats/declared';
 import type { Change } from '../../../parser/ast';
 import { ChangedTable } from '../../../sources/changed-table';
 import { BIGINT, type DataType, INT, STRING } from '../../../types';
-import type { LogicalPlan, Output, Plan, Union } from '../../plan';
+import type { LogicalPlan, Output, Plan } from '../../plan';
 import { directoryDeclaration } from '../../storage';
 import { columnOf, idsOf, passThrough } from '../../tree';
 import { guardBareText } from '../bare-text';
 import { type Binder, type BoundRelation, createBinder, located, lower } from '../binder';
 import { applySteps, type ClauseStep, ungrouped } from '../clause';
 import type { Environment } from '../environment';
+import { constrainedRows, type Rows } from '../insert/constraints';
 import { tableOutput } from '../insert/table-output';
 import { distinct, extend, filter, join, project } from '../nodes';
 import { share } from '../relations/common-tables';
@@ -50,7 +51,7 @@ interface Changes extends RowAddress {
 export function bindChange(change: Change, environment: Environment): BoundChange {
   const binder = createBinder(environment, change);
   const table = changeableTable(change, binder);
-  const target = new ChangedTable(table, environment.catalog, binder.context);
+  const target = new ChangedTable(table, environment.declaredTable(table), environment.catalog);
   const { alias } = change.target;
   const qualifier = alias ? { table: lower(alias) } : { table: table.name, database: table.database };
   const scanned = scanTarget(target, qualifier, binder);
@@ -61,17 +62,21 @@ export function bindChange(change: Change, environment: Environment): BoundChang
   checkPlan(candidates, binder.shared, change.span, binder.context);
 
   const read = shareChanges(candidates, scanned, actions, binder);
-  const branches: Union['branches'][number][] = [];
+  const branches: Rows[] = [];
   if (actions.some(({ kind }) => kind !== 'insert')) {
     const again = scanTarget(target, qualifier, binder);
     const scan = filter(again.plan, partitionConditions(picked, scanned, again));
     const replaced = change.source ? matchedOnce(read(), table, binder) : read();
     branches.push({ input: untouchedNeighbours(scan, again, acting(read()), replaced), columns: again.row });
   }
-  if (actions.some(({ kind }) => kind !== 'delete')) branches.push(newRows(read(), actions));
+  if (actions.some(({ kind }) => kind !== 'delete')) {
+    // Only the new values are held to the constraints, which may be younger than the rows beside them.
+    const { input, columns: row } = newRows(read(), actions);
+    branches.push(constrainedRows(input, row, table, change.target.span, binder));
+  }
   const columns = scanned.row.map(({ name, type }) => binder.ids.create(name, type));
   const rows = located(change.target.span, () =>
-    tableOutput({ kind: 'union', columns, branches }, columns, table, binder),
+    tableOutput({ input: { kind: 'union', columns, branches }, columns }, table, binder),
   );
   const outputs = [rows, tally(acting(read()), table, binder)];
   const meanings = actions.map((action) => meaningOf(action, candidates, scanned, binder));
@@ -171,7 +176,7 @@ function untouchedNeighbours(scan: Plan, stored: RowAddress, changes: Changes, r
   return join('anti', inChangedFiles, replaced.plan, isSameRow);
 }
 
-function newRows({ plan, action, row }: Changes, actions: readonly BoundAction[]): Union['branches'][number] {
+function newRows({ plan, action, row }: Changes, actions: readonly BoundAction[]): Rows {
   const writes = actions.flatMap(({ kind }, i) => (kind === 'delete' ? [] : [isAction(action, i)]));
   return { input: filter(plan, [or(writes)]), columns: row };
 }

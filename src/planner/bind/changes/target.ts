@@ -5,9 +5,9 @@ import type { ChangedTable } from '../../../sources/changed-table';
 import { declarationOf } from '../../../sources/warehouse';
 import { BIGINT, INT } from '../../../types';
 import type { Scan, ScanColumn } from '../../plan';
-import { tableNamed } from '../../table-name';
 import { columnOf } from '../../tree';
 import { type Binder, type BoundRelation, refuse } from '../binder';
+import { writableTable } from '../insert/insert';
 import { scan } from '../relations/tables';
 import type { Qualifier } from '../scope';
 
@@ -24,13 +24,9 @@ export interface TargetScan extends BoundRelation, RowAddress {
   readonly row: readonly Column[];
 }
 
-export function changeableTable(
-  { target: { table: name } }: Change,
-  { environment, database, context }: Binder,
-): Table {
-  const table = environment.catalog.get(tableNamed(name, database), name.span);
-  if (table.kind === 'view') refuse(`${fullName(table)} is a view, which cannot be written`, name.span);
-  const { properties } = declarationOf(table, context);
+export function changeableTable({ target: { table: name } }: Change, binder: Binder): Table {
+  const table = writableTable(name, binder);
+  const { properties } = declarationOf(table, binder.context);
   if (properties.get('immutable')?.toLowerCase() === 'true') refuse(`${fullName(table)} is immutable`, name.span);
   for (const key of ['skip.header.line.count', 'skip.footer.line.count']) {
     if (!(Number(properties.get(key)) > 0)) continue;

@@ -1,18 +1,19 @@
-import { fullName, type Table } from '../../../catalog';
+import { fullName, kindOf, type Table } from '../../../catalog';
 import { substitute } from '../../../expr/walk';
 import { writtenSpec } from '../../../formats/declared';
-import type { DirectoryTarget, Insert, Query, TableTarget } from '../../../parser/ast';
+import type { DirectoryTarget, Insert, QualifiedName, Query, TableTarget } from '../../../parser/ast';
 import type { Output } from '../../plan';
 import { directoryDeclaration } from '../../storage';
 import { tableNamed } from '../../table-name';
 import { outputOf } from '../../tree';
-import { type Binder, type BoundQuery, type BoundRelation, located, refuse } from '../binder';
+import { type Binder, type BoundQuery, type BoundRelation, located, lower, refuse } from '../binder';
 import { bindRows } from '../query';
 import { share, withCommonTables } from '../relations/common-tables';
 import { bindRelation, withHints } from '../relations/from';
 import { Scope } from '../scope';
 import { bindSelect } from '../select/select';
 import { bindInsertedValues, listedColumns, rowOf } from './columns';
+import { constrainedRows } from './constraints';
 import { staticValues } from './partition-clause';
 import { tableOutput } from './table-output';
 
@@ -57,17 +58,23 @@ function bindCommonFrom({ from, branches }: Insert, binder: Binder): (() => Boun
   };
 }
 
+export function writableTable(name: QualifiedName, { environment, database }: Binder): Table {
+  const view = name.database ? undefined : environment.temporaryView(lower(name.name));
+  const table = view ?? environment.catalog.get(tableNamed(name, database), name.span);
+  if (table.kind === 'table' && !table.definition) return table;
+  return refuse(`${fullName(table)} is a ${kindOf(table)}, which cannot be written`, name.span);
+}
+
 function intoTable(target: TableTarget, query: Query, bind: (query: Query) => BoundQuery, binder: Binder): BoundBranch {
   const { kind, overwrite, ifNotExists, span } = target;
-  const table = binder.environment.catalog.get(tableNamed(target.table, binder.database), target.table.span);
-  if (table.kind === 'view') refuse(`${fullName(table)} is a view, which cannot be written`, target.table.span);
+  const table = writableTable(target.table, binder);
   const staticPartition = staticValues(target, table);
   const written = [...table.columns, ...table.partitionColumns.slice(staticPartition.length)];
   const listed = listedColumns(target, written, table);
   const rows = query.kind === 'values' ? bindInsertedValues(query, listed, binder) : bind(query);
   const row = rowOf(rows.columns, listed, written, target, binder);
   return {
-    output: located(span, () => tableOutput(rows.plan, row, table, binder)),
+    output: located(span, () => tableOutput(constrainedRows(rows.plan, row, table, span, binder), table, binder)),
     destination: { kind, table, staticPartition, overwrite, ifNotExists, span },
   };
 }

@@ -22,6 +22,8 @@ export function staticValues({ partition, ifNotExists, span }: TableTarget, tabl
     }
   }
   if (ifNotExists && names.length === 0) refuse('IF NOT EXISTS is only for a partition', span);
+  // As in Hive 3 and Spark, with no PARTITION clause every partition column is dynamic.
+  if (partition.length === 0 && !ifNotExists) return [];
   const items = names.map(
     (wanted) =>
       partition.find((item) => lower(item.column) === wanted) ??

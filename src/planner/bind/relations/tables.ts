@@ -13,6 +13,7 @@ import { tableNamed } from '../../table-name';
 import { columnOf } from '../../tree';
 import { noteBareText } from '../bare-text';
 import { type Binder, type BoundQuery, type BoundRelation, lower, refuse, within } from '../binder';
+import { temporaryViewsIn } from '../environment';
 import { bindRows } from '../query';
 import { type Entry, type Qualifier, Scope } from '../scope';
 import { namesIn } from '../syntax';
@@ -23,12 +24,14 @@ const VIRTUAL_COLUMNS = [
   { name: 'block__offset__inside__file', type: BIGINT, source: { kind: 'offset' } },
 ] as const;
 
-/** A name is first a common table's, then a bare table's, then the catalog's. */
+/** A name is first a common table's, then a temporary view's, then a bare table's, then the catalog's. */
 export function bindNamed(node: TableRelation, binder: Binder): BoundRelation {
   const { database, name, span } = node.name;
   const alias = lower(node.alias ?? name);
   const common = database ? undefined : binder.commonTables.get(lower(name))?.();
   if (common) return derived(common, node, { table: alias });
+  const view = database ? undefined : binder.temporaryView(lower(name));
+  if (view) return derived(expandView(view, span, binder.hintFor(alias), binder), node, { table: alias });
   const bare = database ? undefined : binder.environment.bareTable({ kind: 'name', name: lower(name) });
   if (bare) return scanBare(bare, node, alias, binder);
 
@@ -132,6 +135,7 @@ function expandView(view: View, span: Span, hint: Scan['hint'], outside: Binder)
       expanding,
       database: view.textDatabase,
       commonTables: new Map(),
+      temporaryView: temporaryViewsIn(view, outside.environment),
       hintFor: () => hint,
     };
     return asDeclared(bindRows(root, binder), [...view.columns, ...view.partitionColumns]);

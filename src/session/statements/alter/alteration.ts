@@ -1,5 +1,6 @@
 import type { TableOrView, Transaction } from '../../../catalog';
 import type { AlterTable } from '../../../parser/ast';
+import type { Environment } from '../../../planner/bind';
 import type { StatementContext } from '../../context';
 
 /** One ALTER TABLE in progress, under the lock. Each action gives the table as it should become. */
@@ -8,4 +9,5 @@ export interface Alteration<Target extends TableOrView = TableOrView> {
   readonly statement: AlterTable;
   readonly transaction: Transaction;
   readonly context: StatementContext;
+  readonly environment: Environment;
 }

@@ -1,5 +1,6 @@
 import {
   fullName,
+  kindOf,
   locationOf,
   type Properties,
   type Table,
@@ -10,7 +11,7 @@ import type { AlterAction, AlterTable, QualifiedName } from '../../../parser/ast
 import { withSchemaColumns } from '../../../sources/own-schema';
 import type { StatementContext } from '../../context';
 import { withoutExternal } from '../create-table';
-import { columnIndex, lower, newTableName, notView, type Of, refuse, tableOrView } from '../lookup';
+import { columnIndex, lower, newTableName, notView, type Of, refuse, tableOrView, temporaryView } from '../lookup';
 import { existingPartitions, onePartition } from '../partition-spec';
 import { checkDefaults, checkedTable, declaredColumn, declaredSkew, withConstraint } from '../schema';
 import { renaming } from '../write/targets';
@@ -21,11 +22,14 @@ import { addPartitions, dropPartitions, exchangePartitions, renamePartition } fr
 export async function alterTable(statement: AlterTable, context: StatementContext): Promise<undefined> {
   const { action, name, object } = statement;
   await checkDefaults('columns' in action ? action.columns : 'column' in action ? [action.column] : [], context);
+  if (temporaryView(name, context))
+    refuse(`${name.name.text} is a temporary view`, name.span, 'use CREATE OR REPLACE TEMPORARY VIEW');
+  const environment = await context.environment();
   const build = (transaction: Transaction): void => {
     const table = tableOrView(name, context);
-    if (table.kind !== object)
-      refuse(`${fullName(table)} is a ${table.kind}`, name.span, `use ALTER ${table.kind.toUpperCase()}`);
-    const altered = alter(action, { table, statement, transaction, context });
+    const kind = kindOf(table);
+    if (kind !== object) refuse(`${fullName(table)} is a ${kind}`, name.span, `use ALTER ${kind.toUpperCase()}`);
+    const altered = alter(action, { table, statement, transaction, context, environment });
     transaction.put(
       altered.kind === 'table' ? checkedTable(withSchemaColumns(altered, context.catalog.paths), name.span) : altered,
     );
@@ -88,7 +92,7 @@ function alterStored(action: StoredAction, alteration: Alteration<Table>): Table
       return { ...table, partitionColumns: table.partitionColumns.with(index, declaredColumn(action.column)) };
     }
     case 'addConstraint':
-      return withConstraint(table, action.constraint, context);
+      return withConstraint(table, action.constraint, context, alteration.environment);
     case 'dropConstraint': {
       const constraints = table.constraints.filter(({ name }) => name !== lower(action.name));
       if (constraints.length === table.constraints.length)

@@ -2,10 +2,11 @@ import type { TableColumn, TableOrView } from '../../../catalog';
 import type { BareTable } from '../../../formats/bare';
 import { serdeTraits } from '../../../formats/declared';
 import type { Describe, Identifier } from '../../../parser/ast';
+import { bindQuery, resultFields } from '../../../planner/bind';
 import { setting } from '../../../settings';
 import { type Field, isUnion, typeName } from '../../../types';
 import type { Listing, StatementContext } from '../../context';
-import { columnIndex, listing, lower, type Of, refuse, tableOrView } from '../lookup';
+import { columnIndex, listing, lower, type Of, refuse, tableOrView, temporaryView } from '../lookup';
 import { onePartition } from '../partition-spec';
 import { BLANK, type DetailRow, extendedDetails, formattedDetails, javaMap, section } from './details';
 
@@ -18,7 +19,10 @@ export async function describeTable(
   context: StatementContext,
 ): Promise<Listing> {
   const { detail, table: name, column: path } = statement;
-  const bare = name.database ? undefined : await context.bareTable({ kind: 'name', name: lower(name.name) });
+  const bare =
+    name.database || temporaryView(name, context)
+      ? undefined
+      : await context.bareTable({ kind: 'name', name: lower(name.name) });
   if (bare && path.length === 0) return describeBare(bare);
   const table = tableOrView(name, context);
   const partition = onePartition(table, statement.partition, context);
@@ -95,6 +99,13 @@ export async function describeFile(
   context: StatementContext,
 ): Promise<Listing> {
   return describeBare((await context.bareTable({ kind: 'path', path })) ?? refuse(`no files match ${path}`, span));
+}
+
+export async function describeQuery(
+  { query }: Of<Describe, 'describeQuery'>,
+  context: StatementContext,
+): Promise<Listing> {
+  return listing(HEADER, resultFields(bindQuery(query, await context.environment(query))).flatMap(columnRows));
 }
 
 function describeBare({ fields, partitionFields, description }: BareTable): Listing {

@@ -72,19 +72,16 @@ export function formattedDetails(
         }),
         ...parameters('Table Parameters', shownProperties(table)),
       ]);
-  if (table.kind === 'view') {
-    const text = labelled({
-      'View Original Text': table.text,
-      'View Expanded Text': table.text,
-      'View Rewrite Enabled': 'No',
-    });
-    return [...general, ...section('View Information', text)];
-  }
+  const query = table.kind === 'view' ? table.text : table.definition?.text;
+  const text = labelled({ 'View Original Text': query, 'View Expanded Text': query, 'View Rewrite Enabled': 'No' });
+  const view = query === undefined ? [] : section('View Information', text);
+  if (table.kind === 'view') return [...general, ...view];
   const constraints = constraintRows(table);
   return [
     ...general,
     ...section('Storage Information', storageRows(table, partition?.layout ?? table)),
     ...(constraints.length > 0 ? section('Constraints', constraints) : []),
+    ...view,
   ];
 }
 
@@ -147,7 +144,7 @@ export function extendedDetails(
       ['Detailed Partition Information', thrift('Partition', { values: javaList(partition.values), ...names, sd }), ''],
     ];
   }
-  const text = table.kind === 'view' ? table.text : null;
+  const text = table.kind === 'view' ? table.text : (table.definition?.text ?? null);
   const details = thrift('Table', {
     ...names,
     owner: table.owner,
@@ -188,7 +185,8 @@ function serdeParameters({ storage }: Layout): Properties {
 }
 
 function tableType(table: TableOrView): string {
-  return table.kind === 'view' ? 'VIRTUAL_VIEW' : table.external ? 'EXTERNAL_TABLE' : 'MANAGED_TABLE';
+  if (table.kind === 'view') return 'VIRTUAL_VIEW';
+  return table.definition ? 'MATERIALIZED_VIEW' : table.external ? 'EXTERNAL_TABLE' : 'MANAGED_TABLE';
 }
 
 /** Such as `Tue Mar 05 14:30:00 UTC 2024`. */

@@ -26,14 +26,14 @@ export function showCreateDatabase({ name }: Of<Show, 'showCreateDatabase'>, { c
   return singleColumn('createdb_stmt', text.split('\n'));
 }
 
-function viewText({ columns, partitionColumns, text }: View, name: string): string {
+function viewText({ columns, partitionColumns, text, temporaryViews }: View, name: string): string {
   const names = (list: readonly TableColumn[]): string => list.map((column) => backQuoted(column.name)).join(', ');
   const partitions = partitionColumns.length > 0 ? ` PARTITIONED ON (${names(partitionColumns)})` : '';
-  return `CREATE VIEW ${name} (${names([...columns, ...partitionColumns])})${partitions} AS ${text}`;
+  return `CREATE ${temporaryViews ? 'TEMPORARY ' : ''}VIEW ${name} (${names([...columns, ...partitionColumns])})${partitions} AS ${text}`;
 }
 
 function tableText(table: Table, name: string, catalog: Catalog): string {
-  const { storage, bucketing, skew, partitionColumns } = table;
+  const { storage, bucketing, skew, partitionColumns, definition } = table;
   const comment = table.properties.get('comment');
   const properties = new Map([...shownProperties(table)].filter(([key]) => key !== 'comment' && key !== 'EXTERNAL'));
   const sortKeys = bucketing?.sortedBy.map(
@@ -41,10 +41,15 @@ function tableText(table: Table, name: string, catalog: Catalog): string {
   );
   const skewedKeys = skew?.values.map((key) => `(${key.map(quoted).join(',')})`).join(',');
   return clauses([
-    `CREATE ${table.temporary ? 'TEMPORARY ' : ''}${table.external ? 'EXTERNAL ' : ''}TABLE ${name}(`,
-    `${indented([...table.columns.map(columnText), ...table.constraints.map(constraintText)])})`,
+    definition
+      ? `CREATE MATERIALIZED VIEW ${name}`
+      : `CREATE ${table.temporary ? 'TEMPORARY ' : ''}${table.external ? 'EXTERNAL ' : ''}TABLE ${name}(`,
+    !definition && `${indented([...table.columns.map(columnText), ...table.constraints.map(constraintText)])})`,
     comment !== undefined && `COMMENT ${quoted(comment)}`,
-    partitionColumns.length > 0 && `PARTITIONED BY ( \n${indented(partitionColumns.map(columnText))})`,
+    partitionColumns.length > 0 &&
+      (definition
+        ? `PARTITIONED ON (${partitionColumns.map((column) => backQuoted(column.name)).join(', ')})`
+        : `PARTITIONED BY ( \n${indented(partitionColumns.map(columnText))})`),
     bucketing && `CLUSTERED BY ( \n${indented(bucketing.columns.map(quoteIdentifier))}) `,
     sortKeys && sortKeys.length > 0 && `SORTED BY ( \n${indented(sortKeys)}) `,
     bucketing && `INTO ${bucketing.count} BUCKETS`,
@@ -55,6 +60,7 @@ function tableText(table: Table, name: string, catalog: Catalog): string {
     `STORED AS INPUTFORMAT \n  ${quoted(storage.inputFormat)} \nOUTPUTFORMAT \n  ${quoted(storage.outputFormat)}`,
     `LOCATION\n  ${quoted(catalog.uriOf(table.location))}`,
     `TBLPROPERTIES (\n${propertyList(properties)})`,
+    definition && `AS ${definition.text}`,
   ]);
 }
 
@@ -77,14 +83,15 @@ function typeText(type: DataType): string {
   return `struct<${type.fields.map((field) => `${quoteIdentifier(field.name)}:${typeText(field.type)}`).join(',')}>`;
 }
 
-export function keyText({ kind, columns, references }: Constraint): string {
+export function keyText({ kind, columns, references, check }: Constraint): string {
+  if (kind === 'check') return `CHECK (${check?.text})`;
   const list = (names: readonly string[]): string => `(${names.map(backQuoted).join(', ')})`;
   const key = `${{ primaryKey: 'PRIMARY KEY', unique: 'UNIQUE', foreignKey: 'FOREIGN KEY' }[kind]} ${list(columns)}`;
   return references ? `${key} REFERENCES ${backQuoted(references.table)} ${list(references.columns)}` : key;
 }
 
 function constraintText(constraint: Constraint): string {
-  return `CONSTRAINT ${backQuoted(constraint.name)} ${keyText(constraint)} DISABLE NOVALIDATE`;
+  return `CONSTRAINT ${backQuoted(constraint.name)} ${keyText(constraint)} ${constraint.check?.enabled ? 'ENABLE' : 'DISABLE'} NOVALIDATE`;
 }
 
 const clauses = (parts: readonly (string | false | undefined)[]): string => parts.filter(Boolean).join('\n');

@@ -1,15 +1,16 @@
 import {
   compareText,
   fullName,
+  kindOf,
   type Properties,
   partitionName,
   type TableOrView,
   unescapePathName,
 } from '../../../catalog';
-import type { Analyze, Show } from '../../../parser/ast';
+import type { Analyze, Cache, Show } from '../../../parser/ast';
 import { setting } from '../../../settings';
 import type { Listing, StatementContext } from '../../context';
-import { baseTable, columnIndex, listing, type Of, singleColumn, tableOrView } from '../lookup';
+import { columnIndex, listing, lower, notView, type Of, singleColumn, tableOrView } from '../lookup';
 import { checkPartitioned, existingPartitions, matchingPartitions, partialValues } from '../partition-spec';
 
 /** Hive's patterns for names: `*` is any text, `.` any character, and `|` divides choices. Anchors add nothing. */
@@ -42,10 +43,16 @@ export function showTables({ kind, database, pattern }: Of<Show, 'showTables'>, 
   const { catalog, state, bareNames } = context;
   const chosen = catalog.database(database?.text ?? state.database, database?.span).name;
   const stored = catalog.tableNames(chosen);
-  const names =
-    kind === 'showViews'
-      ? stored.filter((name) => catalog.find({ database: chosen, name })?.kind === 'view')
-      : [...new Set([...stored, ...(database ? [] : bareNames)])].sort();
+  const isOfKind =
+    (wanted: string) =>
+    (name: string): boolean => {
+      const table = catalog.find({ database: chosen, name });
+      return table !== undefined && kindOf(table) === wanted;
+    };
+  if (kind === 'showMaterializedViews')
+    return singleColumn('mv_name', matching(stored.filter(isOfKind('materialized view')), pattern));
+  const listed = kind === 'showViews' ? stored.filter(isOfKind('view')) : [...stored, ...(database ? [] : bareNames)];
+  const names = [...new Set([...listed, ...state.temporaryViews.keys()])].sort();
   return singleColumn('tab_name', matching(names, pattern));
 }
 
@@ -86,7 +93,13 @@ export function sorted(properties: Properties): [string, string][] {
 
 /** hivelet plans from the sizes of files and keeps no statistics, so only the names are checked. */
 export function analyze({ table: name, partition, columns }: Analyze, context: StatementContext): undefined {
-  const table = baseTable(name, context, 'ANALYZE');
+  const found = tableOrView(name, context);
+  const table = found.kind === 'table' ? found : notView(found, 'ANALYZE', name.span);
   existingPartitions(table, partition, context);
   for (const column of columns) columnIndex(table.columns, column);
+}
+
+/** Nothing is cached between statements, and each lists its files anew, so only the name is checked. */
+export function cache({ table }: Cache, context: StatementContext): undefined {
+  if (table && (table.database || !context.bareNames.includes(lower(table.name)))) tableOrView(table, context);
 }

@@ -34,7 +34,8 @@ const MAX_FILE_NAME_BYTES = 255;
 export class TableWriter {
   private readonly partitions: PartitionSet;
   private readonly layout: Layout;
-  private readonly opened = new Set<string>();
+  /** The folders that have been readied. */
+  readonly opened = new Set<string>();
   private stamp = Date.now() * 1000;
 
   constructor(
