@@ -27,6 +27,8 @@ export interface Cast {
   readonly implicit?: boolean;
   /** A bare file's text column, to name in a notice if one of its values does not convert. */
   readonly watched?: string;
+  /** It is from text to text, and gives a time in ISO 8601 the spelling that Hive's date functions read. */
+  readonly respellsTimes?: boolean;
 }
 
 /** A scalar function or an operator from the registry. The arguments have the types of its parameters. */

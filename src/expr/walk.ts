@@ -45,7 +45,7 @@ export function fingerprint(expr: Expr): string {
     case 'literal':
       return `${spell(expr.value)}:${typeName(expr.type)}`;
     case 'cast':
-      return `cast:${typeName(expr.type)}(${args})`;
+      return `${expr.respellsTimes ? 'respell' : 'cast'}:${typeName(expr.type)}(${args})`;
     case 'call':
       return `${JSON.stringify(expr.name)}(${args})`;
     case 'comparison':

@@ -13,12 +13,14 @@ import { DecimalSteps, MAX_EXACT_POWER } from '../../vectors/decimal-steps';
 import { resized } from '../../vectors/kernels';
 import { printNumbers } from '../../vectors/text-results';
 import type { Cast } from '../expr';
+import { respellTimes } from './iso-times';
 import type { EvaluationEnvironment } from './node';
 import type { ScalarOperation } from './operation';
 
 type Convert = (value: never) => Value;
 
 export function castOperation(cast: Cast, environment: EvaluationEnvironment): ScalarOperation {
+  if (cast.respellsTimes) return respellTimes;
   const {
     type,
     args: [{ type: from }],

@@ -18,6 +18,7 @@ import {
 import { numeralOf } from '../json/convert';
 import { jsonLayoutOf, layoutOfHead } from '../json/document';
 import { isComment, objectOfLine } from '../json/lines';
+import type { Misfit } from '../misfit';
 import type { JsonSpec } from '../spec';
 import type { ColumnSample } from './column-sample';
 import { declaredTypes, isStubborn, misfitsOf, unionOfNames, unknownTypedColumns } from './columns';
@@ -99,9 +100,13 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
 
   const sampled = (name: string): Json[] =>
     (members.get(name.toLowerCase())?.values ?? []).filter((value) => !nullTexts.includes(value as string));
+  const valuesOf = (name: string, late: readonly string[]): Json[] => [
+    ...sampled(name),
+    ...late.map((text) => parseJson(text) ?? null),
+  ];
   const guess = (name: string, late: readonly string[]): DataType => {
     if (isStubborn(late)) return STRING;
-    const values = [...sampled(name), ...late.map((text) => parseJson(text) ?? null)];
+    const values = valuesOf(name, late);
     const strings = stringsOf(values);
     const dates = strings && guessFormatted(strings, options);
     return dates?.type ?? typeOf(values, late.length > MOST_WIDENINGS ? 0 : MOST_STRUCT_FIELDS);
@@ -111,9 +116,9 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
     return strings?.every(isForeignDate) && !guessFormatted(strings, options) ? [[name.toLowerCase(), strings[0]]] : [];
   };
 
-  const sampleOf = ({ name, type }: Field): [string, ColumnSample][] => {
+  const sampleOf = ({ name, type }: Field, misfits: readonly Misfit[]): [string, ColumnSample][] => {
     const key = name.toLowerCase();
-    const sample = jsonSample(sampled(name), type, declared.has(key), options);
+    const sample = jsonSample(valuesOf(name, misfitsOf(name, misfits)), type, declared.has(key), options);
     return sample ? [[key, sample]] : [];
   };
 
@@ -123,7 +128,7 @@ export async function surveyJson(table: string, files: readonly SampledFile[], o
       fields,
       formats: files.map(() => spec),
       ambiguousDates: new Map(names.flatMap(unreadDates)),
-      samples: new Map(fields.flatMap(sampleOf)),
+      samples: new Map(fields.flatMap((field) => sampleOf(field, misfits))),
       fixedTypes: declared,
       notices: [],
       description: [['format', 'jsonl']],

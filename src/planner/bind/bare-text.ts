@@ -4,8 +4,9 @@ import type { Column, Expr } from '../../expr/expr';
 import { argsOf, mapArgs } from '../../expr/walk';
 import type { BareTable } from '../../formats/bare';
 import type { ColumnSample } from '../../formats/bare/column-sample';
+import { parseIsoTimestamp } from '../../time/iso';
 import { parseTimestamp } from '../../time/text';
-import { isNumeric, isText, typeName } from '../../types';
+import { isNumeric, isText, STRING, typeName } from '../../types';
 import { isDateOrTimestamp } from '../../types/coercion';
 import type { Plan, Union } from '../plan';
 import { mapExprs, rewriteUp } from '../tree';
@@ -47,15 +48,18 @@ export function guardBareText(plan: Plan, binder: Binder): Plan {
     if (expr.kind === 'comparison' || expr.kind === 'in' || (expr.kind === 'call' && SEARCHES_TEXT.test(expr.name))) {
       for (const arg of args) noteRespelling(arg, binder);
     }
-    for (const arg of args) {
-      const text = arg.kind === 'column' && isText(arg.type) ? binder.bareText.get(arg.id) : undefined;
-      if (text && readsAsDate(expr)) refuseAmbiguousDate(arg, binder);
-      if (text && expr.kind === 'call' && readsAsDate(expr)) noteUnreadDates(text, binder);
-      if (text && expr.kind === 'cast' && (isNumeric(expr.type) || isDateOrTimestamp(expr.type))) {
-        return { ...expr, watched: text.name };
-      }
-    }
-    return mapArgs(expr, guard);
+    const convertsToDate = readsAsDate(expr) && (expr.kind === 'call' || expr.kind === 'cast');
+    let watched: string | undefined;
+    const guarded = mapArgs(expr, (arg) => {
+      const text = isText(arg.type) ? bareTextOf(arg, binder) : undefined;
+      if (!text) return guard(arg);
+      if (readsAsDate(expr)) refuseAmbiguousDate(arg, binder);
+      if (convertsToDate && expr.kind === 'call') noteUnreadDates(text, binder);
+      if (isNumeric(expr.type) || isDateOrTimestamp(expr.type)) watched = text.name;
+      const respellsTimes = convertsToDate && text.sample !== undefined && !text.sample.declared;
+      return respellsTimes ? { kind: 'cast', type: STRING, args: [arg], implicit: true, respellsTimes } : arg;
+    });
+    return guarded.kind === 'cast' && watched !== undefined ? { ...guarded, watched } : guarded;
   };
   if (binder.bareText.size === 0) return plan;
   return rewriteUp(plan, (node) => {
@@ -109,7 +113,7 @@ export function refuseAmbiguousDate(expr: Expr, { bareText }: Binder): void {
 }
 
 function noteUnreadDates({ name, sample }: BareText, { environment }: Binder): void {
-  const cell = sample?.cells.find((text) => parseTimestamp(text) === null);
+  const cell = sample?.cells.find((text) => (parseTimestamp(text) ?? parseIsoTimestamp(text)) === null);
   if (cell === undefined || !sample?.cells.some((text) => /\d{4}/.test(text))) return;
   environment.notice?.(
     `column ${name} is text, and '${cell}' may count as NULL where it is used as a date; see --date-format and --null`,
@@ -125,9 +129,15 @@ function orderedBy(node: Plan): Expr[] {
   return node.kind === 'aggregate' ? extremes(node.aggregates) : [];
 }
 
+/** The text that a call such as `trim` or `nullif` has only tidied. */
+function uncleaned(expr: Expr): Expr {
+  const tidies = expr.kind === 'coalesce' || (expr.kind === 'call' && /^([lr]?trim|nvl|nullif)$/.test(expr.name));
+  return tidies ? uncleaned(expr.args[0]) : expr;
+}
+
 function noteOrdering(exprs: readonly Expr[], binder: Binder): void {
   for (const expr of exprs) {
-    const text = isText(expr.type) ? bareTextOf(expr, binder) : undefined;
+    const text = isText(expr.type) ? bareTextOf(uncleaned(expr), binder) : undefined;
     if (!text?.sample || text.sample.declared) continue;
     const { name, ambiguousDate, sample } = text;
     const spoiler = ambiguousDate ?? sample.spoiler();
