@@ -23,6 +23,8 @@ export interface FileFormat<Spec extends FormatSpec = FormatSpec> {
   specOf(table: TableDeclaration): Spec;
   /** The spec of the table's new files, if settings such as `hive.exec.compress.output` make it differ from `specOf`. */
   outputSpecOf?(table: TableDeclaration): Spec;
+  /** The file of a bucket that has no rows, if Hive cannot read a file of no bytes as one. */
+  emptyFile?(table: TableDeclaration): Uint8Array;
   /** For files that hold their own schema: how to read one that belongs to no declared table. */
   readonly bareSpec?: Spec;
   /** The table property that matches columns by their place, which helps where a file's names clash. */

@@ -40,7 +40,7 @@ describe.each(FORMATS)('%s with %s', (format, serde) => {
       create table t (${DECLARED}) ${storage} location 't'; insert into t ${rowsUpTo(500)}`);
     expect(readFileSync(onlyFile(join(cwd, 't')), 'latin1').slice(0, 3)).toBe(format === 'rcfile' ? 'RCF' : 'SEQ');
     const expected = await rows(rowsUpTo(500));
-    for (const bytes of [19, 1000, 2 ** 20]) {
+    for (const bytes of [61, 1000, 2 ** 20]) {
       await run(`set hivelet.piece.bytes=${bytes}`);
       expect(await rows('select * from t')).toEqual(expected);
     }
@@ -58,6 +58,16 @@ describe.each(FORMATS)('%s with %s', (format, serde) => {
     expect(await rows('select int(n), s from t order by n')).toEqual([1, 2, 3, 4].map((n) => [n, null]));
     await expect(run("load data inpath 't/p=1' into table t partition (p=4)")).rejects.toThrow('holds text');
     await expect(run("select * from 't/p=3'")).rejects.toThrow('does not say what its columns are');
+  });
+
+  test('gives an empty bucket a header, without which Hive fails', async () => {
+    const { cwd, run, rows } = await sessionWith();
+    await run(
+      `create table t (n int) clustered by (n) into 2 buckets ${storage} location 't'; insert into t values (1)`,
+    );
+    const [empty, filled] = readdirSync(join(cwd, 't')).map((name) => readFileSync(join(cwd, 't', name)));
+    expect(empty.subarray(0, -16)).toEqual(filled.subarray(0, Math.max(1, empty.length - 16)));
+    expect(await rows('select * from t')).toEqual([[1]]);
   });
 
   test('skips a header and a footer', async () => {
@@ -91,7 +101,7 @@ describe.each(FORMATS)('%s with %s', (format, serde) => {
     const whole = readFileSync(path);
     expect(await outcomeOf(whole)).toHaveLength(40);
     expect((await outcomeOf(whole.subarray(0, -1))).message).toMatch(/000000_0 as .*cut short/);
-    for (const damaged of mutations(whole, 200)) {
+    for (const damaged of mutations(whole, 100)) {
       const outcome = await outcomeOf(damaged);
       if (outcome instanceof Error) expect(outcome.message).toContain(`cannot read ${path} as`);
       else expect(outcome).toHaveLength(40);

@@ -21,10 +21,13 @@ const group = (codec, type, formats) => ({ codec, type, formats: formats.split('
 const PLAIN = group(undefined, 'RECORD', 'sequence binary columns text_columns');
 const DEFLATE = group('DefaultCodec', 'RECORD', 'text sequence text_columns');
 const SNAPPY = group('SnappyCodec', 'BLOCK', 'text binary columns');
+const SNAPPY_BINARY = group('SnappyCodec', 'BLOCK', 'sequence columns');
 const LZ4 = group('Lz4Codec', 'BLOCK', 'text sequence columns');
 const BZIP2 = group('BZip2Codec', 'BLOCK', 'text sequence columns');
-// Without Hadoop's native library, the engines have no Zstandard, and cannot write a SequenceFile with gzip.
+// Without Hadoop's native library, the engines have no Zstandard, write no SequenceFile with gzip, and write
+// an RCFile with gzip that they cannot read themselves.
 const GZIP = group('GzipCodec', 'BLOCK', 'text columns');
+const GZIP_TEXT = group('GzipCodec', 'BLOCK', 'text');
 
 /** The tables of some groups: their names, and the statements that declare and fill them. */
 function tablesOf(prefix, groups, without = []) {
@@ -70,8 +73,12 @@ test.concurrent('Hive in New York', () =>
     theirGroups: [PLAIN, DEFLATE, SNAPPY, LZ4, BZIP2],
   }));
 
-test.concurrent('Hive in UTC', () => exchange(hive, 'UTC', { ourGroups: [PLAIN], theirGroups: [PLAIN, GZIP] }));
+test.concurrent('Hive in UTC', () => exchange(hive, 'UTC', { ourGroups: [PLAIN], theirGroups: [PLAIN, GZIP_TEXT] }));
 
 // Spark keeps only microseconds.
 test.concurrent('Spark in New York', () =>
-  exchange(sparkSql, 'America/New_York', { ourGroups: [SNAPPY], theirGroups: [SNAPPY], without: [ROWS.nanoseconds] }));
+  exchange(sparkSql, 'America/New_York', {
+    ourGroups: [SNAPPY_BINARY],
+    theirGroups: [SNAPPY_BINARY],
+    without: [ROWS.nanoseconds],
+  }));

@@ -4,9 +4,10 @@
 import { randomBytes } from 'node:crypto';
 import { HiveletError } from '../../errors';
 import { LIMITS } from '../../errors/limits';
-import type { ByteBuilder } from '../../memory/bytes';
+import { ByteBuilder } from '../../memory/bytes';
 import { damaged } from '../columnar/errors';
 import { codecClassOf, compressionOfClass, type StreamCompression, type WritableCompression } from '../compression';
+import type { RcFileSpec, SequenceFileSpec } from '../spec';
 import type { FileInput, Reading } from './input';
 import { writeInt, writeSized } from './writables';
 
@@ -15,6 +16,12 @@ export const SYNC_BYTES = 16;
 const SEQUENCE_FILE_VERSION = 6;
 const RCFILE_VERSION = 1;
 const MAX_NAME_BYTES = 4096;
+
+/** The length of a Text is a vint, and that of a BytesWritable an int. */
+export const TEXT_CLASS = 'org.apache.hadoop.io.Text';
+export const BYTES_CLASS = 'org.apache.hadoop.io.BytesWritable';
+/** The name in an RCFile's header under which its count of columns stands. */
+export const COLUMN_COUNT = 'hive.io.rcfile.column.number';
 
 export interface Header {
   /** The Java class of the records' values. An RCFile has none, unless it is so old that it starts as a SequenceFile. */
@@ -91,8 +98,28 @@ export class ContainerOutput {
     out.binary(this.sync);
   }
 
+  /** Hadoop's readers fail on a file of no bytes, so even one with no rows needs its header. */
+  emptyFile(): Uint8Array {
+    const out = new ByteBuilder();
+    this.start(out);
+    return out.contents();
+  }
+
   writeSync(out: ByteBuilder): void {
     writeInt(SYNC_ESCAPE, out);
     out.binary(this.sync);
   }
+}
+
+export function sequenceFileOutput({
+  rows,
+  outputCompression,
+  compressesBlocks = false,
+}: SequenceFileSpec): ContainerOutput {
+  const classes = [BYTES_CLASS, rows?.kind === 'lazybinary' ? BYTES_CLASS : TEXT_CLASS];
+  return new ContainerOutput(outputCompression, [], { classes, isBlockCompressed: compressesBlocks });
+}
+
+export function rcFileOutput({ outputCompression }: RcFileSpec, columnCount: number): ContainerOutput {
+  return new ContainerOutput(outputCompression, [[COLUMN_COUNT, String(columnCount)]]);
 }

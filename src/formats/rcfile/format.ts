@@ -1,6 +1,7 @@
 import { outputCompression } from '../compression';
 import { HIVE, hiveIoClasses, startsWithMagic } from '../describing';
 import type { FileFormat, TableDeclaration } from '../format';
+import { rcFileOutput } from '../hadoop/container';
 import { LAZY_SIMPLE_SERDE } from '../scan/format';
 import { lazyTextSpec, lineSpec, withSessionProperties } from '../serde/specs';
 import type { RcFileSpec } from '../spec';
@@ -23,6 +24,7 @@ export const rcFile: FileFormat<RcFileSpec> = {
   recognises: (head) => startsWithMagic(head, 'RCF') || head.toString('latin1') === OLD_SIGNATURE,
   specOf,
   outputSpecOf: (table) => ({ ...specOf(table), outputCompression: outputCompression(table) }),
+  emptyFile: (table) => rcFileOutput(specOf(table), table.fields.length).emptyFile(),
   standIn: () => ({ kind: 'parquet', byPosition: true }),
   isWritable: true,
   load: async (spec) => (await import('./index')).loadRcFileCode(spec),

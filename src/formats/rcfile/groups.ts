@@ -2,12 +2,11 @@
 import { LIMITS } from '../../errors/limits';
 import type { OpenFile } from '../../storage';
 import { damaged } from '../columnar/errors';
-import { checkSync, type Header, readHeader, SYNC_BYTES, SYNC_ESCAPE } from '../hadoop/container';
+import { COLUMN_COUNT, checkSync, type Header, readHeader, SYNC_BYTES, SYNC_ESCAPE } from '../hadoop/container';
 import { FileInput, type Reading } from '../hadoop/input';
 import { Cursor } from '../hadoop/writables';
 
 export const FORMAT = 'RCFile';
-export const COLUMN_COUNT = 'hive.io.rcfile.column.number';
 
 export interface Layout {
   readonly header: Header;

@@ -6,27 +6,28 @@ import type { Batch } from '../../vectors/batch';
 import { gatheringWriter, type RowBuffer } from '../compression/gathering';
 import type { Packer } from '../compression/pack';
 import type { FileWriter } from '../format';
-import { ContainerOutput } from '../hadoop/container';
+import { type ContainerOutput, rcFileOutput } from '../hadoop/container';
 import { unsupportedSerde } from '../hadoop/tables';
 import { writeInt, writeSized, writeVlong } from '../hadoop/writables';
 import { binaryCellWriter } from '../lazy-binary/writer';
 import { lazyRowWriter } from '../serde/lazy-writer';
 import type { RcFileSpec } from '../spec';
 import type { RowWriter } from '../write/rows';
-import { COLUMN_COUNT, FORMAT } from './groups';
+import { FORMAT } from './groups';
 
 export function rcFileWriter(
-  { cells: spec, serde, outputCompression }: RcFileSpec,
+  file: RcFileSpec,
   fields: readonly Field[],
   context: QueryContext,
   memory: Reservation,
   newPacker: (() => Packer) | undefined,
 ): FileWriter {
+  const { cells: spec, serde } = file;
   if (!spec) throw unsupportedSerde(serde, FORMAT);
   const writers = fields.map((field) =>
     spec.kind === 'lazybinary' ? binaryCellWriter(field.type) : lazyRowWriter(spec, [field], context, 'cell'),
   );
-  const container = new ContainerOutput(outputCompression, [[COLUMN_COUNT, String(fields.length)]]);
+  const container = rcFileOutput(file, fields.length);
   return gatheringWriter(
     new RowGroup(writers, container, newPacker),
     setting(context, 'hive.io.rcfile.record.buffer.size'),

@@ -3,6 +3,7 @@ import { setting } from '../../settings';
 import { outputCompression } from '../compression';
 import { HIVE, startsWithMagic } from '../describing';
 import type { FileFormat, TableDeclaration } from '../format';
+import { sequenceFileOutput } from '../hadoop/container';
 import { text } from '../scan/format';
 import { lineSpec } from '../serde/specs';
 import type { SequenceFileSpec } from '../spec';
@@ -30,6 +31,7 @@ export const sequenceFile: FileFormat<SequenceFileSpec> = {
   recognises: (head) => startsWithMagic(head, 'SEQ'),
   specOf,
   outputSpecOf,
+  emptyFile: (table) => sequenceFileOutput(specOf(table)).emptyFile(),
   standIn: () => ({ kind: 'parquet', byPosition: true }),
   isWritable: true,
   load: async (spec) => (await import('./index')).loadSequenceFileCode(spec),

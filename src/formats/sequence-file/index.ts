@@ -6,11 +6,11 @@ import type { Flow } from '../../vectors/batch';
 import { loadPacker } from '../compression/pack';
 import { loadUnpacker } from '../compression/unpack';
 import { type FormatCode, OPEN_ENDED, type SplitRequest } from '../format';
-import { type Header, readHeader } from '../hadoop/container';
+import { BYTES_CLASS, type Header, readHeader, TEXT_CLASS } from '../hadoop/container';
 import { awaited, FileInput, type Reading } from '../hadoop/input';
 import { namingFile, skipsRows, withoutSkippedRows } from '../hadoop/tables';
 import type { SequenceFileSpec } from '../spec';
-import { BYTES_CLASS, RecordReader, TEXT_CLASS } from './records';
+import { RecordReader } from './records';
 import { FORMAT, rowDecoderFor } from './rows';
 import { sequenceFileWriter } from './writer';
 

@@ -3,15 +3,11 @@ import { ByteBuilder } from '../../memory/bytes';
 import { damaged } from '../columnar/errors';
 import type { Unpacker } from '../compression/unpack';
 import type { ReadRequest } from '../format';
-import { checkSync, type Header, SYNC_BYTES, SYNC_ESCAPE } from '../hadoop/container';
+import { checkSync, type Header, SYNC_BYTES, SYNC_ESCAPE, TEXT_CLASS } from '../hadoop/container';
 import { FileInput, type Reading } from '../hadoop/input';
 import { checkPartLength, partLimitOf } from '../hadoop/tables';
 import { Cursor } from '../hadoop/writables';
 import { LF } from '../scan/window';
-
-/** The length of a Text is a vint, and that of a BytesWritable an int. */
-export const TEXT_CLASS = 'org.apache.hadoop.io.Text';
-export const BYTES_CLASS = 'org.apache.hadoop.io.BytesWritable';
 
 /** Some records' values, end to end. A line feed follows each, as the text scanner expects. */
 export interface Records {

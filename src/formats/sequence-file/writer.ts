@@ -6,14 +6,13 @@ import type { Batch } from '../../vectors/batch';
 import { gatheringWriter, type RowBuffer } from '../compression/gathering';
 import type { Packer } from '../compression/pack';
 import type { FileWriter } from '../format';
-import { ContainerOutput } from '../hadoop/container';
+import { type ContainerOutput, sequenceFileOutput } from '../hadoop/container';
 import { unsupportedSerde } from '../hadoop/tables';
 import { writeInt, writeSized, writeVlong } from '../hadoop/writables';
 import { binaryRowWriter } from '../lazy-binary/writer';
 import { textWriter } from '../scan';
 import { lazyRowWriter } from '../serde/lazy-writer';
 import type { SequenceFileSpec } from '../spec';
-import { BYTES_CLASS, TEXT_CLASS } from './records';
 import { FORMAT } from './rows';
 
 /** An empty BytesWritable is its length: four zeros. */
@@ -31,10 +30,8 @@ export function sequenceFileWriter(
   newPacker: (() => Packer) | undefined,
 ): FileWriter {
   const spell = valueSpeller(spec, fields, context);
-  const isBlockCompressed = newPacker !== undefined && spec.compressesBlocks === true;
-  const classes = [BYTES_CLASS, spec.rows?.kind === 'lazybinary' ? BYTES_CLASS : TEXT_CLASS];
-  const container = new ContainerOutput(spec.outputCompression, [], { classes, isBlockCompressed });
-  if (!isBlockCompressed) return recordWriter(spell, container, newPacker);
+  const container = sequenceFileOutput(spec);
+  if (!newPacker || !spec.compressesBlocks) return recordWriter(spell, container, newPacker);
   return gatheringWriter(
     new Block(spell, container, newPacker),
     setting(context, 'io.seqfile.compress.blocksize'),

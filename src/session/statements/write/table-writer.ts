@@ -14,7 +14,7 @@ import {
 } from '../../../catalog';
 import { HiveletError, type Span } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
-import { requiredExtension, writtenSpec } from '../../../formats/declared';
+import { declaredFormat, requiredExtension, writtenSpec } from '../../../formats/declared';
 import { formatOfSpec } from '../../../formats/registry';
 import type { Destination } from '../../../planner/bind';
 import type { Target } from '../../../planner/lineage/model';
@@ -164,6 +164,7 @@ export class TableWriter {
   private place(written: readonly WrittenFile[], others: readonly string[], folder: string, staging: Staging): void {
     const suffix = this.extension();
     for (const { path, bucket } of written) this.transaction.place(path, join(folder, this.nextName(bucket) + suffix));
+    const declaration = declarationOf(this.table, this.context.query);
     const filled = new Set([
       ...written.map(({ bucket }) => bucket),
       ...others.map((name) => Number.parseInt(name, 10)),
@@ -171,7 +172,7 @@ export class TableWriter {
     for (let bucket = 0; bucket < (this.table.bucketing?.count ?? 0); bucket++) {
       if (filled.has(bucket)) continue;
       const path = staging.pathNear(folder);
-      localFileSystem.write(path, '');
+      localFileSystem.write(path, declaredFormat(declaration).emptyFile?.(declaration) ?? '');
       this.transaction.place(path, join(folder, this.nextName(bucket)));
     }
   }
