@@ -128,7 +128,7 @@ export function rowWriter(style: RowStyle): RowWriter {
     out.reserve(LONGEST_NUMBER);
     const { bytes, length } = out;
     if (kind === Kind.Int) out.length = writeInteger(bytes, length, ints[row]);
-    else if (text) out.slice(text, text.starts[row], text.ends[row]);
+    else if (kind === Kind.Printed && text) out.slice(text, text.starts[row], text.ends[row]);
     else if (kind === Kind.Boolean) writeConstant(booleans[ints[row] === 0 ? 0 : 1], out);
     else if (kind === Kind.Date) {
       if (!isPlainDate(ints[row])) return false;
