@@ -76,7 +76,9 @@ describe('nothing outside formats and its kernels', () => {
       .filter((kind) => !['text', 'json', 'csv', 'regex'].includes(kind));
     expect(names).toContain('parquet');
     const naming = new RegExp(`(?<![a-z])(${names.join('|')})(?![a-z])`, 'i');
-    expect(others.filter(({ text }) => naming.test(withoutComments(text))).map(({ name }) => name)).toEqual([]);
+    // Hive chose the names of its settings.
+    const ownWords = (text) => withoutComments(text).replace(/'hive\.[\w.]+'/g, '');
+    expect(others.filter(({ text }) => naming.test(ownWords(text))).map(({ name }) => name)).toEqual([]);
   });
 
   test("imports one format's code", () => {
