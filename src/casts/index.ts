@@ -126,7 +126,16 @@ function fromEpochSeconds(value: Exact, scale: number): Nanos | null {
   return isCalendarDay(daysOf(instant)) ? toWallClock(instant) : null;
 }
 
-function complexCast(from: DataType, to: DataType): ValueCast | undefined {
+/** Reads a stored value as its column's newer type. Unlike a CAST, it lets a struct have gained or lost its last fields. */
+export function evolutionCast(from: DataType, to: DataType): ValueCast | undefined {
+  return isComplex(from) && !sameType(from, to) ? complexCast(from, to, true) : castFunction(from, to);
+}
+
+function complexCast(from: DataType, to: DataType, evolves = false): ValueCast | undefined {
+  const nullableCast = (part: DataType, wanted: DataType): ((value: Value) => Value) | undefined => {
+    const cast = (evolves ? evolutionCast : castFunction)(part, wanted);
+    return cast && ((value) => (value === null ? null : cast(value as never)));
+  };
   if (from.kind === 'array' && to.kind === 'array') {
     const element = nullableCast(from.element, to.element);
     return element && ((elements: Value[]) => elements.map(element));
@@ -137,14 +146,11 @@ function complexCast(from: DataType, to: DataType): ValueCast | undefined {
     return key && value && ((map: Map<Value, Value>) => new Map(Array.from(map, ([k, v]) => [key(k), value(v)])));
   }
   if (isUnion(from) !== isUnion(to)) return undefined;
-  if (from.kind === 'struct' && to.kind === 'struct' && from.fields.length === to.fields.length) {
-    const fields = from.fields.flatMap((field, i) => nullableCast(field.type, to.fields[i].type) ?? []);
+  if (from.kind === 'struct' && to.kind === 'struct' && (evolves || from.fields.length === to.fields.length)) {
+    const fields = to.fields.flatMap(
+      ({ type }, i) => (i < from.fields.length ? nullableCast(from.fields[i].type, type) : alwaysNull) ?? [],
+    );
     if (fields.length === to.fields.length) return (values: Value[]) => fields.map((cast, i) => cast(values[i]));
   }
   return undefined;
-}
-
-function nullableCast(from: DataType, to: DataType): ((value: Value) => Value) | undefined {
-  const cast = castFunction(from, to);
-  return cast && ((value) => (value === null ? null : cast(value as never)));
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog, Layout, Table, TablePartition } from '../catalog';
+import { HiveletError } from '../errors';
 import type { InputFile } from '../formats/spec';
 import { typeName } from '../types';
 import type { Value } from '../types/values';
@@ -54,7 +55,11 @@ export class ChangedTable {
     this.folders.add(this.catalog.folderOf(this.table, partition));
     const isOutdated = partition !== undefined && !isSameLayout(partition.layout, this.table);
     return files.map((file, i) => {
-      if (!this.numbers.has(file.path)) {
+      const known = this.numbers.get(file.path);
+      if (known && this.units[known.unit].partition !== partition) {
+        throw new HiveletError('unsupported', `two partitions share ${file.path}, so its rows cannot be changed`);
+      }
+      if (!known) {
         if (i === 0 || !isOutdated) this.units.push({ paths: [], partition, values, isOutdated });
         const unit = this.units.length - 1;
         this.units[unit].paths.push(file.path);

@@ -41,6 +41,9 @@ test('a partition keeps its own spelling and location, and one that the conditio
   expect(await linesOf(session, 'show partitions t')).toEqual(partitions);
   expect(await linesOf(session, 'select * from t where m < 3 order by m, n')).toEqual(['2 1', '10 1', '2 2', '10 2']);
   expect(readdirSync(join(cwd, 'data')).sort()).toEqual(['m=01', 'm=3']);
+
+  await session.run(`alter table t add partition (m=0) location '${cwd}/elsewhere'`);
+  await expect(session.run('delete from t where n = 2 and m < 3')).rejects.toThrow('two partitions share');
 });
 
 test('a bucket that loses its rows keeps a file', async () => {

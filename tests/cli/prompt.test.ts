@@ -26,3 +26,12 @@ test.skipIf(!hasScript)('the prompt joins lines, completes names, and outlives e
   expect(await once(child, 'exit')).toEqual([0, null]);
   expect(read('history')).toMatch(/^select max\(amount\) as top from a;\nselect nope;\n/);
 });
+
+test.skipIf(!hasScript)('the prompt answers help, and leaves at !quit', async () => {
+  const child = workspace({}).onTerminal('TERM=xterm NO_COLOR=1 HIVELET_HISTORY= exec hivelet --temp');
+  await until(child.stdout, 'hivelet> ');
+  child.stdin.write('help;\r');
+  await until(child.stdout, 'statistics of each column');
+  child.stdin.write('!quit\r');
+  expect(await once(child, 'exit')).toEqual([0, null]);
+});

@@ -25,6 +25,11 @@ const STATEMENTS = [
   ['select * from t where x > 9', []],
   ["select * from 'data/bare.csv'", [['b']]],
   ['select current_user()', [[osUser]]],
+  ['create temporary view big as select x from t where x > 1', []],
+  ['merge into copy c using big b on c.x = b.x when matched then update set x = 20', []],
+  ['select x from copy order by x', [[1], [20]]],
+  ['update copy set x = 2 where x = 20', []],
+  ['drop view big', []],
   ['show tables', [['copy'], ['t'], ['v']]],
   ['show partitions t', [['p=a']]],
   ['show create table t', 'PARTITIONED BY'],
@@ -54,6 +59,8 @@ describe.each([false, true])('with doAs %s', (doAs) => {
       else expect(rows, sql).toEqual(expected);
     }
     expect(await client.list('GetTables', { schemaName: 'd' })).toHaveLength(3);
+    const { numModifiedRows } = await client.finish(await client.start('delete from copy where x = 2'));
+    expect(Number(numModifiedRows)).toBe(1);
   });
 
   test.runIf(doAs)('root and unknown users are refused', async () => {

@@ -1,4 +1,4 @@
-import { castFunction } from '../../casts';
+import { evolutionCast } from '../../casts';
 import { sameType } from '../../types';
 import { ConstantVector } from '../../vectors';
 import type { Batch, ColumnSource } from '../../vectors/batch';
@@ -46,7 +46,7 @@ export function lazyColumn(
   find: CellSpelling['find'],
 ): ColumnSource {
   const stored = spec.fields[index]?.type;
-  const convert = stored && castFunction(stored, type);
+  const convert = stored && evolutionCast(stored, type);
   if (!convert) return { gather: (rows, allocator) => new ConstantVector(type, null, rows.length, allocator) };
 
   const parseCell = lazyCellParser(spec, stored);

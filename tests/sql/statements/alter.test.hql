@@ -58,3 +58,11 @@ alter table p drop constraint one;
 analyze table p partition (k) compute statistics;
 analyze table p partition (k='9') compute statistics;
 --> error: has no partition
+
+-- A struct that has gained a field keeps its other fields in the partitions from before.
+set hive.metastore.disallow.incompatible.col.type.changes=false;
+create table grown (s array<struct<a:int>>) partitioned by (k int);
+insert into grown partition (k=1) select array(named_struct('a', 1));
+alter table grown replace columns (s array<struct<a:bigint,b:string>>);
+select s from grown;
+--> [{"a":1,"b":null}]
