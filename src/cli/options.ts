@@ -1,7 +1,8 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { HiveletError } from '../errors';
 import { canonicalEncoding } from '../formats/decode';
-import { OUTPUT_FORMATS, type OutputFormat } from '../formats/output';
+import { OUTPUT_FORMATS } from '../formats/output';
+import { resultFormats } from '../formats/results';
 import { parseType } from '../parser';
 import type { DataType } from '../types';
 
@@ -50,7 +51,9 @@ export interface RemoteFlags {
 }
 
 export interface OutputFlags {
-  readonly format?: OutputFormat;
+  /** An `OutputFormat`, or one of the `resultFormats`. */
+  readonly format?: string;
+  readonly output?: string;
   readonly outDelimiter?: string;
   readonly outHeader?: boolean;
 }
@@ -125,10 +128,24 @@ export const remoteOptions = (): Option[] =>
 
 export const outputOptions = (): Option[] =>
   group('Output:', [
-    new Option('--format <format>', 'table on a terminal and csv elsewhere, unless given').choices(OUTPUT_FORMATS),
+    new Option('-o, --output <file>', 'write the result to a file, in the format of its extension'),
+    formatOption(),
     new Option('--out-delimiter <text>', 'what to put between the cells of CSV').argParser(delimiter),
     new Option('--no-out-header', 'leave out the header'),
   ]);
+
+/** The file formats are loaded only for the help, or for a name that is no text format's. */
+function formatOption(): Option {
+  const textNames: readonly string[] = OUTPUT_FORMATS;
+  const names = (): string[] => [...textNames, ...resultFormats().keys()];
+  const option = new Option('--format <format>', 'table on a terminal and csv elsewhere, unless given').argParser(
+    (name) =>
+      textNames.includes(name) || names().includes(name)
+        ? name
+        : refuseUsage(`Allowed choices are ${names().join(', ')}.`),
+  );
+  return Object.defineProperty(option, 'argChoices', { get: names });
+}
 
 export function group(heading: string, options: Option[]): Option[] {
   return options.map((option) => option.helpGroup(heading));

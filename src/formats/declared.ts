@@ -67,14 +67,17 @@ export function declaredFormat({ inputFormat, serde }: Classes): FileFormat {
   return format === text ? formatOfSerde(serde) : format;
 }
 
-const canWrite = (format: FileFormat, table: TableDeclaration): boolean =>
-  format.isWritable && !format.objectionTo?.(table);
+/** Refuses columns that the declared format cannot hold. */
+export function checkStorable(table: TableDeclaration): void {
+  const objection = declaredFormat(table).objectionTo?.(table);
+  if (objection) throw objection;
+}
 
 /** How a table's new files are written. */
 export function writtenSpec(table: TableDeclaration): FormatSpec {
   const format = declaredFormat(table);
   const spec = format.outputSpecOf?.(table) ?? format.specOf(table);
-  return canWrite(format, table) ? spec : (format.standIn?.(table) ?? spec);
+  return format.objectionTo?.(table) ? (format.standIn?.(table) ?? spec) : spec;
 }
 
 /** Hadoop knows compressed text only by its extension, so even a bucket's or a directory's file must have that. */
@@ -86,7 +89,7 @@ export function requiredExtension(table: TableDeclaration): string {
 /** The names of both formats, if a table's new files are not in the one that it declares. */
 export function substitution(table: TableDeclaration): { declared: string; written: string } | undefined {
   const declared = declaredFormat(table);
-  return canWrite(declared, table)
+  return !declared.objectionTo?.(table)
     ? undefined
     : { declared: declared.name, written: formatOfSpec(writtenSpec(table)).name };
 }
@@ -127,12 +130,7 @@ export async function recognisedFile(source: OpenFile, file: InputFile): Promise
 function matchingSpec(name: string, found: FileFormat, candidates: readonly FormatSpec[]): FormatSpec {
   const declared = formatOfSpec(candidates[0]);
   const spec = candidates.find(({ kind }) => found.kinds.includes(kind));
-  if (spec && found.load) return spec;
-  if (!found.load && !declared.load) {
-    throw new HiveletError('unsupported', `${name} is a real ${found.name} file, which hivelet cannot read`, {
-      hint: 'convert it to Parquet or text',
-    });
-  }
+  if (spec) return spec;
   throw new HiveletError('data', `${name} holds ${found.name}, but the table is stored as ${declared.name}`, {
     hint: 'declare a table in the format of the file, and INSERT from that',
   });

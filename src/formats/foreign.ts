@@ -25,14 +25,14 @@ const FORMATS: readonly (readonly [magic: string, what: string, hint: string])[]
 /** For a file that has turned out not to be what was expected. */
 export function foreignFileError(name: string, head: Buffer): HiveletError | undefined {
   const known = formatOfBytes(head.subarray(0, HEAD_BYTES), Buffer.alloc(0));
-  if (known !== text && known.load && !known.bareSpec) {
+  if (known !== text && !known.bareSpec) {
     return new HiveletError('unsupported', `${name} holds ${known.name}, which does not say what its columns are`, {
       hint: `declare a table over its folder: CREATE EXTERNAL TABLE t (...) STORED AS ${known.name.toUpperCase()} LOCATION '...'`,
     });
   }
   if (known !== text) {
     // A format that can be read gets here only inside another wrapping, such as gzip.
-    const hint = known.bareSpec ? 'unpack it, or pipe it into hivelet and select FROM stdin' : 'convert it to Parquet';
+    const hint = 'unpack it, or pipe it into hivelet and select FROM stdin';
     return new HiveletError('unsupported', `${name} holds ${known.name}, which cannot be read as it is`, { hint });
   }
   const format = FORMATS.find(([magic]) => head.toString('latin1', 0, magic.length) === magic);

@@ -27,19 +27,17 @@ export interface FileFormat<Spec extends FormatSpec = FormatSpec> {
   emptyFile?(table: TableDeclaration): Uint8Array;
   /** For files that hold their own schema: how to read one that belongs to no declared table. */
   readonly bareSpec?: Spec;
+  /** The spec of a query's result, if that differs from the spec of a table's new files. */
+  resultSpecOf?(table: TableDeclaration): Spec;
   /** The table property that matches columns by their place, which helps where a file's names clash. */
   readonly positionalProperty?: string;
   /**
    * The spec of the files of another format that such a table may hold too, because hivelet has stored them there.
-   * Unless the format `isWritable`, the table's new files are written that way.
    */
   standIn?(table: TableDeclaration): FormatSpec;
-  /** Its code has a `writer`. */
-  readonly isWritable: boolean;
   /** Why its files cannot hold a table's columns. No such table can be created, and an old one keeps to the `standIn`. */
   objectionTo?(table: TableDeclaration): HiveletError | undefined;
-  /** Absent if tables can be declared in this format, but its files cannot be read. */
-  load?(spec: Spec): Awaitable<FormatCode<Spec>>;
+  load(spec: Spec): Awaitable<FormatCode<Spec>>;
 }
 
 export const SIGNATURE_BYTES = 16;

@@ -19,9 +19,7 @@ export function formatOfSpec({ kind }: FormatSpec): FileFormat {
 
 /** The code that reads and writes files of a spec. */
 export function codeFor(spec: FormatSpec): Awaitable<FormatCode> {
-  const format = formatOfSpec(spec);
-  if (format.load) return format.load(spec);
-  throw new Error(`there is no code for ${format.name}`);
+  return formatOfSpec(spec).load(spec);
 }
 
 /**

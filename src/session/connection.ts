@@ -2,6 +2,7 @@ import type { RowEncoding } from '../formats/output';
 import type { PlanDescription } from '../planner/explain';
 import type { TracedStatement } from '../planner/lineage/flow';
 import type { Effect } from '../planner/lineage/model';
+import type { QueryContext } from '../settings';
 import type { Field } from '../types';
 import type { Batch } from '../vectors/batch';
 import type { Script, ScriptStatement } from './script';
@@ -58,6 +59,8 @@ interface Table {
   readonly ordered: boolean;
   /** The names that Hive's shell would print above the rows, if `hive.cli.print.header` is set. */
   readonly hiveHeader?: readonly string[];
+  /** What a query of this process ran under. Its settings say how a file of its rows is written. */
+  readonly context?: QueryContext;
 }
 
 export interface ResultRows extends Table {

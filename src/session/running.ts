@@ -81,7 +81,7 @@ export async function runQuery(statement: QueryStatement, run: StatementRun): Pr
     return { kind: 'encoded', ...table, fields: planned.fields, encoding, cursor };
   }
   const cursor = await openCursor(chunks((execution) => execution.batches()));
-  return { kind: 'rows', ...table, fields: planned.fields, cursor };
+  return { kind: 'rows', ...table, fields: planned.fields, context: run.query, cursor };
 }
 
 /** Runs a write, or a statement that needs no plan. */

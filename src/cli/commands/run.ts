@@ -1,7 +1,10 @@
 import type { Option } from 'commander';
+import { HiveletError } from '../../errors';
+import { OUTPUT_FORMATS } from '../../formats/output';
 import { runScripts } from '../../session/run-script';
 import type { OutputFlags, RemoteFlags, ScriptFlags, SessionFlags } from '../options';
 import { Presenter } from '../presenter';
+import type { ResultFile } from '../result-file';
 import { connect, givenScript, pipedScript, scriptFile } from '../setup';
 
 /** It gives false if the last statement failed and was passed over. That is what Hive's shell and Beeline report. */
@@ -10,9 +13,12 @@ export async function run(
   flags: ScriptFlags & SessionFlags & OutputFlags & RemoteFlags & { readonly force?: boolean },
   options: readonly Option[],
 ): Promise<boolean> {
-  const presenter = new Presenter(flags);
+  const file = await resultFileOf(flags);
+  const presenter = new Presenter(flags, file);
   const given = givenScript(sql, flags);
   const main = given ?? (process.stdin.isTTY ? undefined : await pipedScript());
+  if (file && !main)
+    throw new HiveletError('usage', 'the prompt cannot write a file', { hint: 'give a statement, or -f' });
   const scripts = [...(flags.init ?? []).map(scriptFile), ...(main ? [main] : [])];
   const connection =
     (flags.connect ?? flags.user ?? flags.passwordFile) === undefined
@@ -33,7 +39,16 @@ export async function run(
       },
     }),
   );
+  await file?.commit();
   if (!goesOn || main) return succeeded;
   await (await import('../prompt')).prompt(connection, presenter);
   return true;
+}
+
+/** Nothing if rows are text for standard output, which `-o -` names too. */
+async function resultFileOf(flags: OutputFlags & SessionFlags): Promise<ResultFile | undefined> {
+  const { format = 'csv' } = flags;
+  const output = flags.output === '-' ? undefined : flags.output;
+  if (output === undefined && OUTPUT_FORMATS.some((name) => name === format)) return undefined;
+  return (await import('../result-file')).ResultFile.open({ ...flags, output });
 }

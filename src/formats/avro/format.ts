@@ -38,9 +38,9 @@ export const avro: FileFormat<AvroSpec> = {
   },
   recognises: (head) => startsWithMagic(head, 'Obj'),
   specOf,
-  bareSpec: { kind: 'avro', codec: 'deflate' },
+  bareSpec: { kind: 'avro', codec: 'null' },
+  resultSpecOf: (table) => ({ kind: 'avro', codec: codecOf(table) }),
   standIn: (table) => parquet.specOf(table),
-  isWritable: true,
   objectionTo: ({ properties, fields }) => (schemaSourceOf(properties) ? undefined : objectionTo(fields)),
   load: async (spec) => (await import('./index')).loadAvroCode(spec),
 };
@@ -52,11 +52,14 @@ function schemaSourceOf(properties: TableDeclaration['properties']): SchemaSourc
   return url === 'none' ? undefined : { url };
 }
 
+function codecOf({ settings, properties }: TableDeclaration): string {
+  return (settings.get(OUTPUT_CODEC) ?? properties.get(OUTPUT_CODEC) ?? 'deflate').trim().toLowerCase();
+}
+
 function specOf(table: TableDeclaration): AvroSpec {
-  const codec = table.settings.get(OUTPUT_CODEC) ?? table.properties.get(OUTPUT_CODEC) ?? 'deflate';
   return {
     kind: 'avro',
-    codec: setting(table, 'hive.exec.compress.output') ? codec.trim().toLowerCase() : 'null',
+    codec: setting(table, 'hive.exec.compress.output') ? codecOf(table) : 'null',
     table: {
       schema: schemaOf(table),
       readsHybridCalendar: !isTrue(table.settings.get(`${GREGORIAN}.default`)),

@@ -23,7 +23,6 @@ export const orc: FileFormat<OrcSpec> = {
   bareSpec: { kind: 'orc' },
   positionalProperty: POSITIONAL,
   standIn: () => ({ kind: 'parquet', byPosition: true }),
-  isWritable: true,
   load: async (spec) => (await import('./index')).loadOrcCode(spec),
 };
 

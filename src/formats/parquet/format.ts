@@ -22,7 +22,6 @@ export const parquet: FileFormat<ParquetSpec> = {
   specOf,
   bareSpec: { kind: 'parquet' },
   positionalProperty: INDEX_ACCESS,
-  isWritable: true,
   load: async (spec) => (await import('./index')).loadParquetCode(spec),
 };
 

@@ -26,7 +26,6 @@ export const rcFile: FileFormat<RcFileSpec> = {
   outputSpecOf: (table) => ({ ...specOf(table), outputCompression: outputCompression(table) }),
   emptyFile: (table) => rcFileOutput(specOf(table), table.fields.length).emptyFile(),
   standIn: () => ({ kind: 'parquet', byPosition: true }),
-  isWritable: true,
   load: async (spec) => (await import('./index')).loadRcFileCode(spec),
 };
 

@@ -50,7 +50,6 @@ export const text: FileFormat<TextSpec> = {
   recognises: () => true,
   specOf: (table) => textSpecOf(text.hive.serdes[table.serde], table),
   outputSpecOf: (table) => ({ ...text.specOf(table), outputCompression: outputCompression(table) }),
-  isWritable: true,
   load(spec) {
     const compression = spec.kind !== 'csv' && spec.outputCompression;
     // A reader gets no promise, because a thread must not pause while the reader of the next split is blocked on it.

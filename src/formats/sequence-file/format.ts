@@ -33,7 +33,6 @@ export const sequenceFile: FileFormat<SequenceFileSpec> = {
   outputSpecOf,
   emptyFile: (table) => sequenceFileOutput(specOf(table)).emptyFile(),
   standIn: () => ({ kind: 'parquet', byPosition: true }),
-  isWritable: true,
   load: async (spec) => (await import('./index')).loadSequenceFileCode(spec),
 };
 

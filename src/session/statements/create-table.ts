@@ -9,24 +9,17 @@ import {
   visibleEntries,
 } from '../../catalog';
 import { counted } from '../../errors/wording';
-import { isInherited, MATERIALIZED_VIEW_FORMAT } from '../../formats/declared';
+import { checkStorable, isInherited, MATERIALIZED_VIEW_FORMAT } from '../../formats/declared';
 import type { CreateTable, Query, StoredAs } from '../../parser/ast';
 import { aimAtTable, bindQuery, type Environment, resultFields } from '../../planner/bind';
 import { declaredStorage } from '../../planner/storage';
 import { type QueryContext, setting } from '../../settings';
 import { withSchemaColumns } from '../../sources/own-schema';
+import { declarationOf } from '../../sources/warehouse';
 import type { StatementContext, Write } from '../context';
 import { columnIndex, epochSecondsOf, newTableName, refuse, tableOrView } from './lookup';
 import { withoutProvider } from './providers';
-import {
-  checkDefaults,
-  checkedTable,
-  checkStorable,
-  declaredBucketing,
-  declaredColumn,
-  declaredSkew,
-  withConstraint,
-} from './schema';
+import { checkDefaults, checkedTable, declaredBucketing, declaredColumn, declaredSkew, withConstraint } from './schema';
 import { bindLasting } from './views';
 import { stagedWrite } from './write/staged-write';
 import { TableWriter } from './write/table-writer';
@@ -134,7 +127,7 @@ function declaredTable(
     bucketing: bucketing && declaredBucketing(bucketing, columns),
     skew: skew && declaredSkew(skew, columns),
   };
-  checkStorable(table);
+  checkStorable(declarationOf(table, context.query));
   const constrained = statement.constraints.reduce(
     (result, key) => withConstraint(result, key, context, environment),
     table,
@@ -165,7 +158,7 @@ function likeTable(
     skew: model.skew,
     properties: new Map([...inherited, ...shell.properties]),
   };
-  if (statement.storedAs) checkStorable(table);
+  if (statement.storedAs) checkStorable(declarationOf(table, context.query));
   return checked(table);
 }
 

@@ -9,7 +9,7 @@ import {
 } from '../../catalog';
 import { HiveletError, type Span } from '../../errors';
 import { LIMITS } from '../../errors/limits';
-import { declaredEncoding, declaredFormat, serdeTraits, writtenSpec } from '../../formats/declared';
+import { declaredEncoding, serdeTraits, writtenSpec } from '../../formats/declared';
 import type * as ast from '../../parser/ast';
 import { checkDefault, checkedColumns, type Environment } from '../../planner/bind';
 import { schemaSourceOf } from '../../sources/own-schema';
@@ -97,12 +97,6 @@ export function checkedTable(table: Table, span: Span): Table {
     );
   }
   return asSerdeSees(table);
-}
-
-/** Refuses columns that the table's format cannot hold. */
-export function checkStorable(table: Table): void {
-  const objection = declaredFormat(table.storage).objectionTo?.(declarationOf(table, { settings: new Map() }));
-  if (objection) throw objection;
 }
 
 /** Whatever was declared, some SerDes have only certain types. */

@@ -15,7 +15,10 @@ export function deriveSchema(columns: readonly Field[], unit: TimestampUnit = 'm
   function recordOf(fields: readonly Field[], name: string, column?: string): SchemaJson {
     const described = fields.map((field) => {
       if (!isAvroName(field.name)) {
-        refuse(`the name '${field.name}'`, 'a name may have only ASCII letters, digits and _, and not a digit first');
+        refuse(
+          `the name '${field.name}'`,
+          'rename it: a name has only ASCII letters, digits and _, and no digit first',
+        );
       }
       return { name: field.name, type: nullable(field.type, column ?? field.name), default: null };
     });

@@ -1,6 +1,6 @@
 import { fullName, kindOf, type Table } from '../../../catalog';
 import { substitute } from '../../../expr/walk';
-import { writtenSpec } from '../../../formats/declared';
+import { checkStorable, writtenSpec } from '../../../formats/declared';
 import type { DirectoryTarget, Insert, QualifiedName, Query, TableTarget } from '../../../parser/ast';
 import type { Output } from '../../plan';
 import { directoryDeclaration } from '../../storage';
@@ -82,7 +82,11 @@ function intoTable(target: TableTarget, query: Query, bind: (query: Query) => Bo
 function intoDirectory(target: DirectoryTarget, { plan, columns }: BoundQuery, binder: Binder): BoundBranch {
   const { kind, path, local, span } = target;
   const fields = columns.map(({ type }, i) => ({ name: `_col${i}`, type }));
-  const format = located(span, () => writtenSpec(directoryDeclaration(target, fields, binder.context)));
+  const format = located(span, () => {
+    const declaration = directoryDeclaration(target, fields, binder.context);
+    checkStorable(declaration);
+    return writtenSpec(declaration);
+  });
   return {
     output: { input: plan, columns, target: { name: path, format, dynamicPartitions: 0 } },
     destination: { kind, path, local, span },

@@ -1,5 +1,12 @@
 import { type Layout, partitionLayoutOf, type Table, type TableColumn } from '../../../catalog';
-import { declaredFormat, LAZY_SIMPLE_SERDE, serdeKind, serdeTraits, substitution } from '../../../formats/declared';
+import {
+  checkStorable,
+  declaredFormat,
+  LAZY_SIMPLE_SERDE,
+  serdeKind,
+  serdeTraits,
+  substitution,
+} from '../../../formats/declared';
 import type { AlterAction } from '../../../parser/ast';
 import { fileClasses } from '../../../planner/storage';
 import { setting } from '../../../settings';
@@ -9,14 +16,7 @@ import { sameType, typeName } from '../../../types';
 import { implicitlyConvertible } from '../../../types/coercion';
 import { columnIndex, lower, type Of, refuse } from '../lookup';
 import { existingPartitions } from '../partition-spec';
-import {
-  asSerdeSees,
-  bucketCount,
-  checkColumnNames,
-  checkStorable,
-  declaredBucketing,
-  declaredColumn,
-} from '../schema';
+import { asSerdeSees, bucketCount, checkColumnNames, declaredBucketing, declaredColumn } from '../schema';
 import type { Alteration } from './alteration';
 
 type LayoutAction = Of<
@@ -43,7 +43,9 @@ export function alterLayout(action: LayoutAction, alteration: Alteration<Table>)
   }
   const own = whole ? changed(partitionLayoutOf(table), action, alteration) : partitionLayoutOf(table);
   if (whole) checkEvolution(table, own, action, alteration);
-  if (whole && !substitution(declarationOf(table, context.query))) checkStorable({ ...table, ...own });
+  if (whole && !substitution(declarationOf(table, context.query))) {
+    checkStorable(declarationOf({ ...table, ...own }, context.query));
+  }
   const chosen = new Set(whole && !cascade ? [] : existingPartitions(table, statement.partition, context));
   const results = new Map<Layout, Layout>();
   const partitions = table.partitions.map((partition) => {

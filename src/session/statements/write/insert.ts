@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { fullName, type Staging, type Table, type Transaction } from '../../../catalog';
 import { HiveletError } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
-import { requiredExtension, substitution } from '../../../formats/declared';
+import { requiredExtension } from '../../../formats/declared';
 import type { Insert } from '../../../parser/ast';
 import { bindInsert, type Destination } from '../../../planner/bind';
 import { directoryDeclaration } from '../../../planner/storage';
@@ -24,10 +24,6 @@ export async function insert(statement: Insert, context: StatementContext): Prom
     destination.kind === 'table' ? checkedDestination(destination, context) : destination,
   );
   checkDistinct(destinations, context);
-  for (const { target } of statement.branches) {
-    const formats = target.kind === 'directory' && substitution(directoryDeclaration(target, [], context.query));
-    if (formats) context.notice(`${target.path} is declared ${formats.declared}, but its files are ${formats.written}`);
-  }
   const extensions = statement.branches.map(({ target }) =>
     target.kind === 'directory' ? requiredExtension(directoryDeclaration(target, [], context.query)) : '',
   );
