@@ -131,9 +131,10 @@ export class Catalog {
   }
 
   /** The location that a statement's LOCATION clause stands for. */
-  locate(text: string): Location {
+  locate(written: string, isLocal = false): Location {
+    const text = isLocal ? written : this.paths.qualify(written);
     if (this.paths.isRemote(text)) return text.replace(/(?<=[^/:])\/+$/, '');
-    const path = this.paths.resolve(text);
+    const path = this.paths.resolveReal(text);
     this.checkOutsideCatalog(path);
     return contains(this.warehouse.root, path) ? relative(this.warehouse.root, path) || '.' : path;
   }
@@ -152,7 +153,7 @@ export class Catalog {
       [realPath(homedir()), 'the home folder'],
       [sep, 'the root folder'],
     ]);
-    const real = realPath(path);
+    const real = realPath(this.paths.layer?.original(path) ?? path);
     const held = [...this.precious].findLast(([folder]) => contains(real, folder));
     if (!held) return;
     const reason = this.precious.has(real) ? `is ${this.precious.get(real)}` : `holds ${held[1]}`;

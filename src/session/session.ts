@@ -10,7 +10,7 @@ import { lineageRecord } from '../planner/lineage/record';
 import { traceLineage } from '../planner/lineage/trace';
 import { setting } from '../settings';
 import { type BareOptions, BareTables } from '../sources/bare-tables';
-import { Paths } from '../storage/paths';
+import { type PathLayer, Paths } from '../storage/paths';
 import { type Connection, type Directive, type Result, type RunOptions, watchResult } from './connection';
 import type { SessionState } from './context';
 import { callHook } from './hooks';
@@ -29,6 +29,8 @@ export interface SessionOptions extends BareOptions {
   readonly cwd?: string;
   /** The local folder that stands for each URI, such as `hdfs://prod/data`. */
   readonly mounts?: ReadonlyMap<string, string>;
+  /** Takes all that statements write outside the warehouse, so that the real files stay as they are. */
+  readonly layer?: PathLayer;
   /** As from `--hiveconf`. */
   readonly settings?: Iterable<readonly [key: string, value: string]>;
   /** As from `--hivevar`. */
@@ -77,7 +79,16 @@ export class Session implements Connection {
     options: SessionOptions = {},
   ) {
     const { cwd = process.cwd(), user = processUser(), mounts, restrictions } = options;
-    const paths = new Paths({ cwd, mounts, allowed: restrictions?.paths });
+    const defaultFileSystem = (): string | undefined =>
+      this.variables.settings.get('fs.defaultFS') ?? this.variables.settings.get('fs.default.name');
+    const paths = new Paths({
+      cwd,
+      mounts,
+      allowed: restrictions?.paths,
+      layer: options.layer,
+      defaultFileSystem,
+      user,
+    });
     const environment = restrictions?.environment === false ? undefined : process.env;
     this.user = user;
     this.memory = options.memory;

@@ -94,7 +94,7 @@ export class BareTables {
     const { read = {}, stdin } = this.options;
     if (read.rejects === undefined) return read;
     const { Rejects } = await import('../formats/bare/rejects');
-    this.rejects ??= new Rejects(read.rejects, this.paths.resolve(read.rejects));
+    this.rejects ??= new Rejects(read.rejects, this.paths.resolveReal(read.rejects));
     const named = [...this.pathsByName.values()].flat().map((path) => resolve(this.paths.cwd, path));
     this.rejects.protect(stdin ? [0, ...named] : named);
     return { ...read, rejectJournal: this.rejects.journal };
@@ -102,7 +102,7 @@ export class BareTables {
 
   private inputAt(written: string): BareInput {
     if (written === '-') return this.stdin();
-    const path = this.paths.resolve(written);
+    const path = this.paths.resolveForReading(written);
     // Messages spell a plain path as the user did.
     const name = path === resolve(this.paths.cwd, written) ? written : path;
     const status = localFileSystem.stat(path);
@@ -124,7 +124,7 @@ export class BareTables {
   }
 
   private entriesOf(directory: string): string[] {
-    const folder = this.paths.resolve(directory);
+    const folder = this.paths.resolveForReading(directory);
     const kind = localFileSystem.stat(folder)?.kind;
     if (kind !== 'folder') {
       throw new HiveletError(

@@ -27,7 +27,7 @@ export function schemaSourceOf(table: Table): SchemaSource | undefined {
 }
 
 export function readSchema(url: string, paths: Paths): string {
-  const path = paths.resolve(url);
+  const path = paths.resolveForReading(paths.qualify(url));
   const status = localFileSystem.stat(path);
   if (status?.kind !== 'file' || status.size > MAX_SCHEMA_BYTES) {
     throw new HiveletError('io', `the table's schema, ${url}, ${status ? 'is no small file' : 'does not exist'}`);

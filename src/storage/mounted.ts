@@ -10,17 +10,17 @@ export class MountedFileSystem implements FileSystem {
   constructor(private readonly paths: Paths) {}
 
   stat(written: string): Awaitable<FileStatus | undefined> {
-    const path = this.paths.resolve(written);
+    const path = this.paths.resolveForReading(written);
     return fileSystemOf(path).stat(path);
   }
 
   list(written: string): Awaitable<string[]> {
-    const path = this.paths.resolve(written);
+    const path = this.paths.resolveForReading(written);
     return fileSystemOf(path).list(path);
   }
 
   open(file: ListedFile): OpenFile {
-    const path = this.paths.resolve(file.path);
+    const path = this.paths.resolveForReading(file.path);
     return fileSystemOf(path).open({ ...file, path });
   }
 }

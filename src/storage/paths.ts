@@ -1,5 +1,5 @@
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { explainSystemError, HiveletError, isSystemError } from '../errors';
 
 export interface PathOptions {
@@ -8,6 +8,21 @@ export interface PathOptions {
   readonly mounts?: ReadonlyMap<string, string>;
   /** If given, the only folders that a statement may reach. */
   readonly allowed?: readonly string[];
+  readonly layer?: PathLayer;
+  /** The present value of `fs.defaultFS`. */
+  readonly defaultFileSystem?: () => string | undefined;
+  /** Whose home folder a relative path starts in, on a cluster's file system. */
+  readonly user?: string;
+}
+
+/** Stands between statements and the real files, and takes all their writes. */
+export interface PathLayer {
+  /** The path in the layer that holds the same, and that may be renamed, removed or added to. */
+  enter(path: string): string;
+  /** Whether the layer may differ from the real files at a path or a glob. */
+  covers(path: string): boolean;
+  /** The real path that one in the layer stands for. */
+  original(path: string): string;
 }
 
 const FILE_URI = /^file:(?:\/\/(?:localhost)?(?=\/)|(?!\/\/))/i;
@@ -18,8 +33,11 @@ export class Paths {
   readonly cwd: string;
   private readonly mounts: readonly (readonly [uri: string, folder: string])[];
   private readonly allowed?: readonly string[];
+  readonly layer?: PathLayer;
 
-  constructor({ cwd, mounts = new Map(), allowed }: PathOptions) {
+  constructor(private readonly options: PathOptions) {
+    const { cwd, mounts = new Map<string, string>(), allowed } = options;
+    this.layer = options.layer;
     this.cwd = resolve(cwd);
     this.mounts = [...mounts]
       .map(([uri, folder]) => [uri.replace(/\/+$/, ''), resolve(cwd, folder)] as const)
@@ -27,10 +45,36 @@ export class Paths {
     this.allowed = allowed?.map((folder) => realPath(resolve(cwd, folder)));
   }
 
+  /** Where to read and write what the text names. */
   resolve(text: string): string {
+    return this.check(this.absolute(text));
+  }
+
+  /** For a file that is only read. It keeps its real path, which messages show, unless a layer has hidden that. */
+  resolveForReading(text: string): string {
+    const path = this.absolute(text);
+    return this.layer?.covers(path) ? this.check(path) : this.permitted(path);
+  }
+
+  /** The path that the text names, whatever layer lies over it. */
+  resolveReal(text: string): string {
+    return this.permitted(this.absolute(text));
+  }
+
+  /** As in Hadoop, a path with no scheme, or with no host, is on the default file system. */
+  qualify(text: string): string {
+    const root = URI_ROOT.exec(this.options.defaultFileSystem?.()?.trim() ?? '')?.[0];
+    if (root === undefined || FILE_URI.test(root) || FILE_URI.test(text) || text === '') return text;
+    const written = URI_ROOT.exec(text)?.[0];
+    if (written === undefined) return root + posix.resolve('/user', this.options.user ?? '', text) + endingSlash(text);
+    const lacksHost = /:(\/\/)?$/.test(written) && root.startsWith(written);
+    return lacksHost && this.mountOf(root + text.slice(written.length)) ? root + text.slice(written.length) : text;
+  }
+
+  private absolute(text: string): string {
     if (text === '') throw new HiveletError('semantic', 'a path cannot be empty');
     if (text.includes('\0')) throw new HiveletError('semantic', 'a path cannot hold a NUL character');
-    return this.check(this.isRemote(text) ? this.mounted(text) : resolve(this.cwd, text.replace(FILE_URI, '')));
+    return this.isRemote(text) ? this.mounted(text) : resolve(this.cwd, text.replace(FILE_URI, ''));
   }
 
   /** Whether the text names a place on another file system, which only a mount can reach. */
@@ -38,8 +82,14 @@ export class Paths {
     return URI_ROOT.test(text.replace(FILE_URI, ''));
   }
 
-  /** Refuses an absolute path that leads, through links or not, outside the allowed folders. */
+  /** As `resolve`, for a path that is absolute already, such as an entry of a folder. */
   check(path: string): string {
+    this.permitted(path);
+    return this.layer?.enter(path) ?? path;
+  }
+
+  /** Refuses an absolute path that leads, through links or not, outside the allowed folders. */
+  private permitted(path: string): string {
     if (!this.allowed) return path;
     const real = realPath(path);
     if (this.allowed.some((folder) => contains(folder, real))) return path;
@@ -65,6 +115,10 @@ export class Paths {
     if (contains(folder, path)) return path;
     throw new HiveletError('permission', `${uri} leads out of the folder that is mounted for ${prefix}`);
   }
+}
+
+function endingSlash(text: string): string {
+  return /[^/]\/+$/.test(text) ? '/' : '';
 }
 
 /** Whether `path` is `folder` or lies under it. Both are absolute and normalised. */

@@ -11,6 +11,7 @@ import type { Script } from '../../session/script';
 import { Session, type SessionOptions } from '../../session/session';
 import { asRows } from '../../session/tabular';
 import { localFileSystem } from '../../storage';
+import { WriteLayer } from '../../storage/write-layer';
 import { rewritten, stepsOf, type TestStep } from './expectations';
 
 const ERROR_PREFIX = 'error:';
@@ -41,7 +42,7 @@ export interface TestResult {
   readonly milliseconds: number;
 }
 
-/** Runs a test file in a warehouse of its own, with its folder as the working directory. */
+/** Runs a test file in a warehouse of its own, with its folder as the working directory. It changes no real file. */
 export async function runTestFile(host: Host, script: Script, options: TestOptions = {}): Promise<TestResult> {
   const start = Date.now();
   const steps = stepsOf(script);
@@ -82,6 +83,7 @@ async function inSandbox(
       new Session(sandbox, {
         ...options,
         cwd: dirname(script.path ?? '.'),
+        layer: new WriteLayer(join(folder, '.layer'), [folder, sandbox.warehouseFolder]),
         mounts: new Map([...standIns, ...(options.mounts ?? [])]),
         settings: [['hive.test.currenttimestamp', options.now ?? DEFAULT_NOW], ...(options.settings ?? [])],
         variables: [['test.tmp', folder], ...(options.variables ?? [])],

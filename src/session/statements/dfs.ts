@@ -4,7 +4,7 @@ import { didYouMean, HiveletError } from '../../errors';
 import { LIMITS } from '../../errors/limits';
 import type { ShellCommand } from '../../parser/ast';
 import { chunksOf, localFileSystem } from '../../storage';
-import { contains, exists } from '../../storage/paths';
+import { contains, exists, realPath } from '../../storage/paths';
 import type { Listing, StatementContext } from '../context';
 import { expandPath } from './glob';
 import { type Of, refuse, singleColumn } from './lookup';
@@ -19,6 +19,8 @@ interface Command {
   readonly flags: readonly string[];
   /** How many paths it needs at least. */
   readonly least: number;
+  /** Which paths are on this machine, whatever the default file system is. */
+  readonly local?: 'sources' | 'target';
   run(call: Call): Promise<string[]>;
 }
 
@@ -35,16 +37,16 @@ const moving: Command = { flags: [], least: 2, run: (call) => transfer(call, mov
 
 const COMMANDS = new Map<string, Command>([
   ['-cat', { flags: [], least: 1, run: cat }],
-  ['-copyFromLocal', copying],
-  ['-copyToLocal', copying],
+  ['-copyFromLocal', { ...copying, local: 'sources' }],
+  ['-copyToLocal', { ...copying, local: 'target' }],
   ['-cp', copying],
-  ['-get', copying],
-  ['-getmerge', { flags: [], least: 2, run: merge }],
+  ['-get', { ...copying, local: 'target' }],
+  ['-getmerge', { flags: [], least: 2, local: 'target', run: merge }],
   ['-ls', { flags: ['-R', '-d', '-C'], least: 0, run: list }],
   ['-mkdir', { flags: ['-p'], least: 1, run: makeFolders }],
-  ['-moveFromLocal', moving],
+  ['-moveFromLocal', { ...moving, local: 'sources' }],
   ['-mv', moving],
-  ['-put', copying],
+  ['-put', { ...copying, local: 'sources' }],
   ['-rm', { flags: ['-f', '-r', '-R', '-skipTrash'], least: 1, run: remove }],
   ['-rmr', { flags: ['-skipTrash'], least: 1, run: (call) => remove({ ...call, flags: new Set(['-r']) }) }],
   ['-touchz', { flags: [], least: 1, run: touch }],
@@ -61,7 +63,12 @@ export async function dfs(
     throw new HiveletError('unsupported', `dfs ${name} is not supported`, { span, hint });
   }
   const flags = new Set(args.filter((arg) => arg.startsWith('-')));
-  const operands = args.filter((arg) => !flags.has(arg));
+  const operands = args
+    .filter((arg) => !flags.has(arg))
+    .map((text, i, all) => {
+      const role = i === all.length - 1 ? 'target' : 'sources';
+      return role === command.local ? text : context.catalog.paths.qualify(text);
+    });
   const unknown = [...flags].find((flag) => !command.flags.includes(flag));
   if (unknown) throw new HiveletError('unsupported', `dfs ${name} ${unknown} is not supported`, { span });
   if (operands.length < command.least)
@@ -83,7 +90,9 @@ async function entriesOf(
     const paths = await expandPath(text, catalog.paths);
     if (paths.length === 0 && !optional) fail(`no such file or folder: ${text}`);
     const named = catalog.paths.resolve(text);
-    entries.push(paths.map((path) => ({ path, shown: path === named ? text : path })));
+    entries.push(
+      paths.map((path) => ({ path, shown: path === named ? text : (catalog.paths.layer?.original(path) ?? path) })),
+    );
   }
   return entries.flat();
 }
@@ -95,20 +104,32 @@ function writable(text: string, { catalog }: StatementContext): string {
   return path;
 }
 
+/** Under a layer a file may be a link to a real one, which a write in place would reach. */
+function unlinkIfLayered(path: string, { catalog }: StatementContext): void {
+  if (catalog.paths.layer && !isFolder(path)) localFileSystem.remove(path);
+}
+
 const isFolder = (path: string): boolean => localFileSystem.stat(path)?.kind === 'folder';
 const isFile = (path: string): boolean => localFileSystem.stat(path)?.kind === 'file';
 const sizeOf = (path: string): number => localFileSystem.stat(path)?.size ?? 0;
 
 async function list({ flags, operands, context }: Call): Promise<string[]> {
-  const line = (entry: Entry): string => (flags.has('-C') ? entry.shown : longLine(entry));
+  const { paths } = context.catalog;
+  // A layer's links are shown as the files that they stand for.
+  const described = (path: string): string => (paths.layer && localFileSystem.stat(path) ? realPath(path) : path);
+  const line = ({ path, shown }: Entry): string =>
+    flags.has('-C') ? shown : longLine({ path: described(path), shown });
   const inside = ({ path, shown }: Entry): Entry[] =>
     localFileSystem
       .list(path)
-      .map((name) => ({ path: join(path, name), shown: `${shown.replace(/\/$/, '')}/${name}` }))
+      .map((name) => ({
+        path: paths.layer?.enter(join(path, name)) ?? join(path, name),
+        shown: `${shown.replace(/\/$/, '')}/${name}`,
+      }))
       .flatMap((entry) =>
         flags.has('-R') && localFileSystem.details(entry.path).isFolder ? [entry, ...inside(entry)] : [entry],
       );
-  return (await entriesOf(operands.length > 0 ? operands : ['.'], context)).flatMap((entry) => {
+  return (await entriesOf(operands.length > 0 ? operands : [paths.qualify('.')], context)).flatMap((entry) => {
     if (flags.has('-d') || !isFolder(entry.path)) return [line(entry)];
     const lines = inside(entry).map(line);
     return flags.size === 0 && lines.length > 0 ? [`Found ${lines.length} items`, ...lines] : lines;
@@ -147,6 +168,7 @@ async function touch({ operands, context }: Call): Promise<string[]> {
   for (const text of operands) {
     const path = writable(text, context);
     if (sizeOf(path) > 0) fail(`${text} exists and is not an empty file`);
+    unlinkIfLayered(path, context);
     localFileSystem.append(path, '');
   }
   return [];
@@ -187,6 +209,7 @@ function copy(from: string, to: string, context: StatementContext): void {
   const target = writable(to, context);
   if (!isFolder(source)) {
     if (!isFile(source)) fail(`${source} is not a file`);
+    unlinkIfLayered(target, context);
     localFileSystem.copy(source, target);
     return;
   }
@@ -211,6 +234,7 @@ async function merge({ operands, context }: Call): Promise<string[]> {
   if (files.includes(target)) fail(`${target} is one of the files to merge`);
   const other = files.find((file) => !isFile(file));
   if (other) fail(`${other} is not a file`);
+  unlinkIfLayered(target, context);
   localFileSystem.write(target, '');
   for (const file of files) {
     const source = localFileSystem.open({ path: file, name: file, size: sizeOf(file) });

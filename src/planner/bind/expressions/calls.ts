@@ -85,7 +85,7 @@ function resolvedPath(arg: Expr, { name, span }: Call, { context, environment }:
   const { value } = path;
   return typeof value === 'string'
     ? literal(
-        located(span, () => environment.catalog.paths.resolve(value)),
+        located(span, () => environment.catalog.paths.resolveForReading(value)),
         STRING,
       )
     : path;

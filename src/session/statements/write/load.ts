@@ -37,7 +37,7 @@ export async function loadData(statement: LoadData, context: StatementContext): 
     }
     const staged = sources.map((source) => {
       const copy = staging.pathNear(catalog.folderOf(planned));
-      if (local) localFileSystem.copy(source, copy);
+      if (local || catalog.paths.layer) localFileSystem.copy(source, copy);
       else localFileSystem.linkOrCopy(source, copy);
       catalog.warehouse.sync(copy);
       return copy;
@@ -64,11 +64,11 @@ async function sourceFiles(
   { catalog: { paths } }: StatementContext,
 ): Promise<string[]> {
   if (local && paths.isRemote(path)) refuse(`LOCAL needs a path on this machine, not ${path}`, span);
-  const matches = await expandPath(path, paths);
+  const matches = await expandPath(local ? path : paths.qualify(path), paths);
   const isOneFolder = matches.length === 1 && localFileSystem.stat(matches[0])?.kind === 'folder';
   const files = isOneFolder
     ? visibleEntries(matches[0]).map((name) => paths.check(join(matches[0], name)))
-    : matches.filter((match) => !isHidden(basename(match)));
+    : matches.filter((match) => !isHidden(basename(match))).map((match) => paths.check(match));
   if (files.length === 0) {
     const hint = matches.length > 0 && !isOneFolder ? 'a name that starts with _ or . is hidden' : undefined;
     throw new HiveletError('io', `no files match ${path}`, { span, hint });

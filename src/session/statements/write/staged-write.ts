@@ -42,7 +42,8 @@ export function stagedWrite(
 }
 
 export function folderOf(destination: Destination, { catalog }: StatementContext): string {
-  return catalog.pathOf(destination.kind === 'table' ? destination.table.location : catalog.locate(destination.path));
+  if (destination.kind === 'table') return catalog.pathOf(destination.table.location);
+  return catalog.pathOf(catalog.locate(destination.path, destination.local));
 }
 
 function stage(destination: Destination, staging: Staging, context: StatementContext): string {
