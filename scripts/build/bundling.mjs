@@ -14,6 +14,7 @@ const options = {
     '@viz-js/viz',
     '@xmldom/xmldom',
     'hive-driver',
+    'ignore',
     'kerberos',
     'koffi',
     'picomatch',

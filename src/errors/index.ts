@@ -28,6 +28,8 @@ export interface ErrorDetails {
   readonly hint?: string;
   /** The table that was looked for and not found, without its database. */
   readonly missingTable?: string;
+  /** The function that was called, in lower case, if only a Java class defines it. */
+  readonly javaFunction?: string;
 }
 
 /** A failure that the user can understand and mend. Any other exception is a bug of ours. */

@@ -1,7 +1,10 @@
 import type { RowEncoding } from '../formats/output';
+import type { Statement } from '../parser/ast';
+import type { ComparedTypes } from '../planner/bind/environment';
 import type { PlanDescription } from '../planner/explain';
 import type { TracedStatement } from '../planner/lineage/flow';
 import type { Effect } from '../planner/lineage/model';
+import type { LogicalPlan } from '../planner/plan';
 import type { QueryContext } from '../settings';
 import type { Field } from '../types';
 import type { Batch } from '../vectors/batch';
@@ -31,11 +34,21 @@ export interface RunOptions {
   readonly widens?: boolean;
   /** Give the plan of each query or write: in place of running it, or after running it. */
   readonly explain?: 'plan' | 'analyze';
+  /** Run this in place of what the text parses to. */
+  readonly syntax?: Statement;
+  /** Filled in as the statement is bound, for whoever checks it. */
+  readonly observed?: Observations;
   readonly onNotice?: (message: string) => void;
   /** Told of each statement that has written, renamed or dropped a table, or would have in a dry run. */
   readonly onEffect?: (statement: TracedStatement, effect: Effect) => void;
   /** Hands over a way to ask how many bytes of its input the statement has read. */
   readonly onStart?: (progress: () => Progress) => void;
+}
+
+export interface Observations {
+  /** The plan as it was bound, before any rule. */
+  plan?: LogicalPlan;
+  readonly comparisons: ComparedTypes[];
 }
 
 export interface Progress {

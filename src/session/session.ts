@@ -123,7 +123,7 @@ export class Session implements Connection {
       if (options.signal?.aborted) throw cancellation();
       substitution = this.variables.substitute(written.text);
       const { text, unset } = substitution;
-      const statement = parseStatement(text, this.memory);
+      const statement = options.syntax ?? parseStatement(text, this.memory);
       // A SET may name a variable that is set later.
       if (statement.kind !== 'set') for (const name of unset) notice(`${name} is not set, and stays as written`);
       if (isShellCommand(statement)) {
@@ -137,6 +137,16 @@ export class Session implements Connection {
     } catch (error) {
       throw place(error);
     }
+  }
+
+  /** The text with the session's variables filled in. */
+  substitute(text: string): Substitution {
+    return this.variables.substitute(text);
+  }
+
+  /** A setting's text, if it has been set. */
+  settingText(name: string): string | undefined {
+    return this.variables.settings.get(name);
   }
 
   /** What a statement would be if it ran now. */

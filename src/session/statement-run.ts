@@ -74,6 +74,7 @@ export class StatementRun implements StatementContext {
       functionClasses,
       temporaryView,
       notice: this.notice,
+      comparisons: this.options.observed?.comparisons,
       bareTable: (name) => sources.get(name),
       declaredTable: (table) => sources.declared(catalog, table, context),
     };
@@ -83,6 +84,7 @@ export class StatementRun implements StatementContext {
     if (!this.session.mayRunPrograms && runsProgram(logical)) {
       throw new HiveletError('permission', 'this session may not run programs with TRANSFORM, MAP or REDUCE');
     }
+    if (this.options.observed) this.options.observed.plan = logical;
     return planStatement(logical, this.query);
   }
 

@@ -1,10 +1,11 @@
 import type { Catalog, Table, View } from '../../catalog';
+import type { Span } from '../../errors';
 import type { Expression } from '../../parser/ast';
 import type { QueryContext } from '../../settings';
 import type { BareName } from '../../sources/bare-tables';
 import type { BareSource } from '../../sources/statement-sources';
 import type { TableSource } from '../../sources/table-source';
-import type { Field } from '../../types';
+import type { DataType, Field } from '../../types';
 
 /** Everything that a name in a statement can stand for. The keys of its maps are in lower case. */
 export interface Environment {
@@ -20,6 +21,13 @@ export interface Environment {
   bareTable(name: BareName): BareSource | undefined;
   /** Tells the user of a guess that the statement's result depends on. */
   readonly notice?: (message: string) => void;
+  /** If present, it collects each comparison in the statement's own text. */
+  readonly comparisons?: ComparedTypes[];
+}
+
+export interface ComparedTypes {
+  readonly types: readonly [DataType, DataType];
+  readonly span: Span;
 }
 
 /** A view's text goes on meaning what it meant, whatever temporary views have been made since. */

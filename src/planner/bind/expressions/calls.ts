@@ -1,4 +1,4 @@
-import { didYouMean, type Span } from '../../../errors';
+import { didYouMean, HiveletError, type Span } from '../../../errors';
 import { castTo } from '../../../expr/bind-call';
 import { type Expr, isNull, literal } from '../../../expr/expr';
 import { foldConstants } from '../../../expr/fold';
@@ -154,7 +154,8 @@ export function resolveFunction(qualified: QualifiedName, binder: Binder): Resol
   if (definition) return { name: registered, definition };
   if (className) {
     const hint = `pass --plugin FILE, with a JavaScript module that registers a function under the name '${className}'`;
-    refuse(`${name.text} is the Java class ${className}, which hivelet cannot run`, span, hint);
+    const message = `${name.text} is the Java class ${className}, which hivelet cannot run`;
+    throw new HiveletError('semantic', message, { span, hint, javaFunction: lower(name) });
   }
   const { macros, functionClasses } = binder.environment;
   const hint =

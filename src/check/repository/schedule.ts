@@ -1,0 +1,213 @@
+// Binds the jobs of a repository in an order that lets each statement find what it uses.
+import { setImmediate } from 'node:timers/promises';
+import { isValidName } from '../../catalog/names';
+import { HiveletError } from '../../errors';
+import type { QualifiedName, Statement } from '../../parser/ast';
+import type { Session } from '../../session/session';
+import { type Attempt, attempt, attemptWithGuesses, judged } from './attempt';
+import { Definitions, type KnownTable, splitName } from './definitions';
+import type { Mention } from './mentions';
+import { isStandIn } from './placeholders';
+import { withoutClusterState } from './stand-ins';
+import type { SurveyedStatement } from './survey';
+import { rewriteParts } from './syntax-tree';
+
+/** What came of one statement. With no `errors` and no `doubt`, it was bound whole. */
+export interface StatementOutcome extends Omit<Attempt, 'error'> {
+  readonly surveyed: SurveyedStatement;
+  /** The survey's, with each table's database settled. */
+  readonly mentions: readonly Mention[];
+  readonly session: Session;
+  readonly errors: readonly HiveletError[];
+}
+
+interface Progress {
+  readonly statements: readonly SurveyedStatement[];
+  next: number;
+  /** It is being bound, or is waiting for another job. */
+  isActive: boolean;
+  session?: Session;
+  readonly own: Map<string, KnownTable>;
+  /** Its temporary tables and views, and whether each could be made. */
+  readonly temporary: Map<string, boolean>;
+}
+
+interface Definer {
+  readonly job: Progress;
+  readonly index: number;
+}
+
+export class Schedule {
+  private readonly jobs: readonly Progress[];
+  private readonly definers = { create: new Map<string, Definer[]>(), alter: new Map<string, Definer[]>() };
+  private readonly javaClasses = new Map<string, string>();
+  private readonly shared: Session;
+  private readonly definitions: Definitions;
+
+  constructor(
+    jobs: readonly (readonly SurveyedStatement[])[],
+    private readonly openSession: () => Session,
+    private readonly onStatement: (outcome: StatementOutcome) => void,
+  ) {
+    this.shared = openSession();
+    this.definitions = new Definitions(this.shared.catalog);
+    this.jobs = jobs.map((statements) => ({
+      statements,
+      next: 0,
+      isActive: false,
+      own: new Map(),
+      temporary: new Map(),
+    }));
+  }
+
+  async run(): Promise<void> {
+    for (const job of this.jobs) {
+      for (const [index, surveyed] of job.statements.entries()) await this.register(surveyed, { job, index });
+    }
+    for (const job of this.jobs) await this.advance(job, job.statements.length - 1);
+    await this.shared.close();
+  }
+
+  /** Databases and functions are often made by hand, once, so any that a script uses or declares is taken to exist. */
+  private async register(surveyed: SurveyedStatement, definer: Definer): Promise<void> {
+    const statement = surveyed.parsed instanceof HiveletError ? undefined : surveyed.parsed.statement;
+    const databases = [surveyed.database];
+    if (statement?.kind === 'use' || statement?.kind === 'createDatabase') {
+      databases.push((statement.kind === 'use' ? statement.database : statement.name).text);
+    }
+    if (statement?.kind === 'createFunction') {
+      this.javaClasses.set(statement.name.name.text.toLowerCase(), statement.className);
+      databases.push(statement.name.database?.text ?? surveyed.database);
+    }
+    for (const { table, role } of surveyed.mentions) {
+      if ((role !== 'create' && role !== 'alter') || isTemporary(statement)) continue;
+      const definers = this.definers[role].get(table) ?? [];
+      definers.push(definer);
+      this.definers[role].set(table, definers);
+      if (role !== 'create') continue;
+      this.definitions.expect(table);
+      databases.push(splitName(table).database);
+    }
+    const span = { start: 0, end: 0 };
+    for (const text of databases.filter((name) => isValidName(name) && !this.shared.catalog.findDatabase(name))) {
+      const name = { text, quoted: true, span };
+      await attempt(this.shared, surveyed, { kind: 'createDatabase', name, ifNotExists: true, properties: [], span });
+    }
+    if (statement?.kind === 'createFunction' && !statement.temporary) {
+      this.shared.state.database = surveyed.database;
+      await attempt(this.shared, surveyed, statement);
+    }
+  }
+
+  private async advance(job: Progress, last: number): Promise<void> {
+    if (job.isActive || job.next > last) return;
+    job.isActive = true;
+    // This lets signals be heard, and keeps a long chain of jobs off the stack.
+    await setImmediate();
+    job.session ??= this.openSession();
+    for (; job.next <= last; job.next++) this.onStatement(await this.bind(job.statements[job.next], job, job.session));
+    if (job.next === job.statements.length) await job.session.close();
+    job.isActive = false;
+  }
+
+  /** Takes every other job that defines the table past its definition. Changes of columns keep the order of their files. */
+  private async prepare({ table, role }: Mention): Promise<void> {
+    for (const definers of role === 'alter' ? [this.definers.create] : [this.definers.create, this.definers.alter]) {
+      const waiting = definers.get(table) ?? [];
+      for (let definer = waiting.shift(); definer; definer = waiting.shift()) {
+        await this.advance(definer.job, definer.index);
+      }
+    }
+  }
+
+  private async bind(surveyed: SurveyedStatement, job: Progress, session: Session): Promise<StatementOutcome> {
+    const { definitions } = this;
+    const statement = surveyed.parsed instanceof HiveletError ? undefined : surveyed.parsed.statement;
+    const isOwn = ({ table }: Mention): boolean => job.own.has(table) || job.temporary.has(table);
+    const isNeeded = ({ role }: Mention): boolean => role !== 'create' && role !== 'drop';
+    const mentions = surveyed.mentions.map((mention) =>
+      isNeeded(mention) && !isOwn(mention) ? { ...mention, table: definitions.resolve(mention.table) } : mention,
+    );
+    for (const mention of mentions) if (isNeeded(mention) && !isOwn(mention)) await this.prepare(mention);
+    const created = mentions.find(({ role }) => role === 'create');
+    if (created && isTemporary(statement)) job.temporary.set(created.table, true);
+    const permanent = mentions.filter(({ table }) => !job.temporary.has(table));
+    const errors: HiveletError[] = [];
+    const unknown = mentions.filter((mention) => isNeeded(mention) && job.temporary.get(mention.table) === false);
+    for (const mention of permanent) {
+      const seen = definitions.show(mention, job.own);
+      if (typeof seen === 'object' || !isNeeded(mention) || isBare(mention, session)) continue;
+      unknown.push(mention);
+      if (seen === 'unknown' || isStandIn(mention.table)) continue;
+      errors.push(absenceOf(mention, session));
+      if (job.own.has(mention.table)) job.own.set(mention.table, 'unknown');
+      else definitions.markUnknown(mention.table);
+    }
+    const { error, ...result } = await this.attempt(surveyed, mentions, unknown, session);
+    const hasSucceeded = !error && result.doubt === undefined;
+    for (const { table, role } of permanent) {
+      if (role === 'create' || role === 'drop' || role === 'alter') definitions.settle(table, hasSucceeded, job.own);
+    }
+    if (created && result.isVague) definitions.vague.add(created.table);
+    if (created && !hasSucceeded && job.temporary.has(created.table)) job.temporary.set(created.table, false);
+    if (statement?.kind === 'dropTable') job.temporary.delete(mentions[0].table);
+    if (statement?.kind === 'dropDatabase') job.own.clear();
+    return { ...result, surveyed, mentions, session, errors: error ? [...errors, error] : errors };
+  }
+
+  private async attempt(
+    surveyed: SurveyedStatement,
+    mentions: readonly Mention[],
+    unknown: readonly Mention[],
+    session: Session,
+  ): Promise<Attempt> {
+    if (surveyed.parsed instanceof HiveletError) return judged(surveyed.parsed, surveyed);
+    const { statement } = surveyed.parsed;
+    if (statement.kind === 'createFunction' && !statement.temporary) return {};
+    const syntax = withoutClusterState(withSettledNames(statement, surveyed.mentions, mentions));
+    const readsVague = mentions.some(({ table, role }) => role === 'read' && this.definitions.vague.has(table));
+    // A script that is given to `hive -i` declares functions for all the others.
+    for (const [name, className] of this.javaClasses) {
+      if (!session.state.functionClasses.has(name)) session.state.functionClasses.set(name, className);
+    }
+    if (unknown.length === 0) return attemptWithGuesses(session, surveyed, syntax, readsVague);
+    const doubt = `the columns of ${unknown[0].table} are not known`;
+    if (syntax.kind !== 'insert' || syntax.from || unknown.some(({ role }) => role === 'read')) return { doubt };
+    // The query of an insert into an unknown table can still be checked.
+    const { ctes, branches, span } = syntax;
+    const [{ query: body }] = branches;
+    if (body.kind === 'values') return { doubt };
+    const query = { kind: 'query', query: { kind: 'with', ctes, body, span }, span } as const;
+    return { doubt, error: (await attemptWithGuesses(session, surveyed, query, readsVague)).error };
+  }
+}
+
+function isTemporary(statement?: Statement): boolean {
+  return (statement?.kind === 'createTable' || statement?.kind === 'createView') && statement.temporary === true;
+}
+
+/** A name from `-t`, or standard input. */
+function isBare({ node }: Mention, { bareTables }: Session): boolean {
+  return node !== undefined && !node.database && ['stdin', ...bareTables.names].includes(node.name.text.toLowerCase());
+}
+
+function absenceOf({ table, node }: Mention, { catalog }: Session): HiveletError {
+  const name = splitName(table);
+  try {
+    catalog.get(name, node?.span);
+  } catch (error) {
+    if (error instanceof HiveletError && error.details.missingTable) return error;
+  }
+  return new HiveletError('semantic', `no table named ${table}`, { span: node?.span, missingTable: name.name });
+}
+
+function withSettledNames(statement: Statement, written: readonly Mention[], settled: readonly Mention[]): Statement {
+  const moved = settled.filter(({ table }, i) => table !== written[i].table);
+  if (moved.length === 0) return statement;
+  return rewriteParts(statement, (part) => {
+    const { name, span } = part as QualifiedName;
+    const mention = name?.text === undefined ? undefined : moved.find(({ node }) => node?.span === span);
+    if (!mention || 'kind' in part) return part;
+    return { name, span, database: { text: splitName(mention.table).database, quoted: true, span } };
+  });
+}
