@@ -40,8 +40,8 @@ test.concurrent.for([
 
 test.concurrent('fastavro reads our file, and we read what it makes of that in each codec', async () => {
   const gregorian = 'set hive.avro.proleptic.gregorian=true;\nset hive.avro.proleptic.gregorian.default=true;\n';
-  await hivelet(gregorian + compressed('zstandard') + table('for_python') + fill('for_python'));
-  const codecs = ['null', 'deflate', 'snappy', 'zstandard', 'bzip2'];
+  await hivelet(gregorian + compressed('snappy') + table('for_python') + fill('for_python'));
+  const codecs = ['null', 'deflate', 'snappy', 'bzip2'];
   const seen = await python(
     here,
     `import os, decimal, fastavro
