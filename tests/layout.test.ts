@@ -76,8 +76,8 @@ describe('nothing outside formats and its kernels', () => {
       .filter((kind) => !['text', 'json', 'csv', 'regex'].includes(kind));
     expect(names).toContain('parquet');
     const naming = new RegExp(`(?<![a-z])(${names.join('|')})(?![a-z])`, 'i');
-    // Hive chose the names of its settings.
-    const ownWords = (text) => withoutComments(text).replace(/'hive\.[\w.]+'/g, '');
+    // Hive chose the names of its settings, and their defaults.
+    const ownWords = (text) => withoutComments(text).replace(/'(org\.apache\.hadoop\.)?hive\.[\w.]+'/g, '');
     expect(others.filter(({ text }) => naming.test(ownWords(text))).map(({ name }) => name)).toEqual([]);
   });
 

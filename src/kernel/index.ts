@@ -12,7 +12,6 @@ export * from './codecs/zstd';
 export * from './columnar';
 export * from './compare';
 export * from './dictionary';
-export * from './functions/checksums';
 export * from './functions/digests';
 export { printNumbers } from './functions/digits';
 export * from './functions/histograms';

@@ -1,7 +1,7 @@
 // A container file is a header and then blocks. The header has the magic bytes, a map of properties with the schema
 // among them, and sixteen random bytes: the sync mark. A block has its count of rows, its length, the rows, compressed
 // as a whole, and the mark again. So a thread can start anywhere in a file, by looking for the next mark.
-import { buf as crc32 } from 'crc-32';
+import { crc32 } from 'node:zlib';
 import { HiveletError } from '../../errors';
 import { ByteBuilder } from '../../memory/bytes';
 import { type Codec, type Decompressor, loadCodec } from '../codecs';
@@ -64,12 +64,12 @@ function checksummed(codec: Codec): Codec {
       const end = source.length - CHECKSUM_BYTES;
       if (end < 0) throw damaged('a block is too short for its checksum');
       const length = codec.decompress(source.subarray(0, end), target);
-      if (crc32(target.subarray(0, length)) !== checksumIn(source, end).readInt32BE()) throw new ChecksumError();
+      if (crc32(target.subarray(0, length)) !== checksumIn(source, end).readUInt32BE()) throw new ChecksumError();
       return length;
     },
     compress(source: Uint8Array, target: Uint8Array): number {
       const length = codec.compress(source, target);
-      checksumIn(target, length).writeInt32BE(crc32(source));
+      checksumIn(target, length).writeUInt32BE(crc32(source));
       return length + CHECKSUM_BYTES;
     },
   };

@@ -1,6 +1,5 @@
 // Writes a stream in parts that are compressed one by one, so that a file that is waiting for rows holds no state.
-import { constants, deflateRawSync } from 'node:zlib';
-import { buf as crc32 } from 'crc-32';
+import { constants, crc32, deflateRawSync } from 'node:zlib';
 import type { ByteBuilder } from '../../memory/bytes';
 import { type Codec, loadCodec, maxCompressedLength } from '../codecs';
 import type { WritableCompression } from '.';

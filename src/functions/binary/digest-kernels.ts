@@ -2,9 +2,7 @@
 import { inputAddress, outputAddress } from '../../memory/addresses';
 import { SLACK } from '../../memory/bytes';
 import { kernel } from '../../memory/kernel';
-import { BIGINT } from '../../types';
-import { allocateFixed, type TextVector } from '../../vectors';
-import { withNulls } from '../../vectors/kernels';
+import type { TextVector } from '../../vectors';
 import { allocateSlices, textWithNulls } from '../../vectors/text-results';
 import type { ScalarBinding } from '../definition';
 
@@ -74,24 +72,3 @@ export function digestKernel(name: string): ScalarBinding['vectorized'] {
     return textWithNulls(digests, data.nulls);
   };
 }
-
-const CRC_POLYNOMIAL = 0xedb88320;
-let crcTable: Int32Array | undefined;
-
-/** For each count of zero bytes from 0 to 3, the remainder of each byte that has so many after it. */
-function makeCrcTable(): Int32Array {
-  return Int32Array.from({ length: 4 * 256 }, (_, index) => {
-    let remainder = index & 0xff;
-    for (let bits = 8 + 8 * (index >> 8); bits > 0; bits--)
-      remainder = (remainder >>> 1) ^ (remainder & 1 ? CRC_POLYNOMIAL : 0);
-    return remainder;
-  });
-}
-
-export const crc32Kernel: ScalarBinding['vectorized'] = ([argument], allocator) => {
-  const data = argument as TextVector;
-  crcTable ??= makeCrcTable();
-  const checksums = allocateFixed(BIGINT, data.length, allocator);
-  kernel.checksumTexts(...data.addresses(), data.length, inputAddress(crcTable), outputAddress(checksums.words));
-  return withNulls(checksums, data.nulls);
-};

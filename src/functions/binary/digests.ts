@@ -1,10 +1,10 @@
-import { buf as checksumOf } from 'crc-32';
+import { crc32 as checksumOf } from 'node:zlib';
 import { encodeText, hasRawBytes } from '../../memory/raw-bytes';
 import { BIGINT, BINARY, type DataType, STRING } from '../../types';
 import type { ScalarBinding } from '../definition';
 import { type Signature, scalar, sig, sigWith } from '../signature';
 import { COUNT, TEXT } from '../text/parameters';
-import { crc32Kernel, digestKernel } from './digest-kernels';
+import { digestKernel } from './digest-kernels';
 
 type Data = string | Uint8Array;
 
@@ -22,8 +22,7 @@ export function digest(algorithm: string, data: Data): string {
   return crypto().hash(algorithm, typeof data === 'string' && hasRawBytes(data) ? encodeText(data) : data);
 }
 
-/** `zlib.crc32` is newer than the oldest Node that hivelet runs on. */
-const crc32 = (data: Data): number => checksumOf(bytesOf(data)) >>> 0;
+const crc32 = (data: Data): number => checksumOf(bytesOf(data));
 
 /** Hive asks Java for `SHA-` and the number, so 1 gives SHA-1. */
 const sha2Name = (bits: number): string => `sha${bits || 256}`;
@@ -48,7 +47,7 @@ function aes(create: 'createCipheriv' | 'createDecipheriv', data: Data, secret: 
 function ofTextOrBinary(
   result: DataType,
   call: ScalarBinding['call'],
-  vectorized: ScalarBinding['vectorized'],
+  vectorized?: ScalarBinding['vectorized'],
 ): Signature[] {
   return [STRING, BINARY].map((data) => sig([data], result, call, { vectorized }));
 }
@@ -83,7 +82,7 @@ export const digestFunctions = [
     usage: 'crc32(str | binary)',
     doc: 'The CRC-32 checksum, as a BIGINT.',
     examples: [["crc32('a')", '3904355907']],
-    signatures: ofTextOrBinary(BIGINT, crc32, crc32Kernel),
+    signatures: ofTextOrBinary(BIGINT, crc32),
   }),
   scalar('aes_encrypt', {
     usage: 'aes_encrypt(str | binary, key)',
