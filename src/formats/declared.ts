@@ -73,6 +73,8 @@ export function checkStorable(table: TableDeclaration): void {
   if (objection) throw objection;
 }
 
+export const isTextTable = (table: Classes): boolean => declaredFormat(table) === text;
+
 /** How a table's new files are written. */
 export function writtenSpec(table: TableDeclaration): FormatSpec {
   const format = declaredFormat(table);

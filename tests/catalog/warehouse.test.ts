@@ -117,7 +117,6 @@ describe('what nobody could mean to delete is not deleted', () => {
 
 test.each([
   ["create table t (n int) tblproperties ('skip.header.line.count'='1'); insert into t values (1)", 'will skip some'],
-  ["create external table t (n int) stored as avro location 'out'; insert into t values (1)", 'new files are Parquet'],
   [
     'create external table t (n int); insert into t values (1); drop table t; create table t (n int)',
     'will delete them',

@@ -9,7 +9,7 @@ import {
 } from '../../catalog';
 import { HiveletError, type Span } from '../../errors';
 import { LIMITS } from '../../errors/limits';
-import { declaredEncoding, serdeTraits, writtenSpec } from '../../formats/declared';
+import { declaredEncoding, isTextTable, serdeTraits, writtenSpec } from '../../formats/declared';
 import type * as ast from '../../parser/ast';
 import { checkDefault, checkedColumns, type Environment } from '../../planner/bind';
 import { schemaSourceOf } from '../../sources/own-schema';
@@ -85,10 +85,11 @@ export function checkedTable(table: Table, span: Span): Table {
   }
   // Both refuse properties that they cannot make sense of.
   const declaration = declarationOf(table, { settings: new Map() });
-  const { kind } = writtenSpec(declaration);
+  writtenSpec(declaration);
   declaredEncoding(declaration);
-  const isSpeltOut = kind === 'text' || kind === 'json' || kind === 'opencsv' || kind === 'regex';
-  const instant = (isSpeltOut ? table.partitionColumns : columns).find(({ type }) => holds(type, isInstant));
+  const instant = (isTextTable(declaration) ? table.partitionColumns : columns).find(({ type }) =>
+    holds(type, isInstant),
+  );
   if (instant) {
     refuse(
       `${instant.name} has a time zone, which only a data column of a text table can hold`,

@@ -57,6 +57,8 @@ export function rowOf(
   return written.map((column) => convert(values.get(column) ?? defaultOf(column, span, binder), column, span));
 }
 
+const MANY_ROWS = 100;
+
 /** Unlike the rows of any other VALUES, these need no common type: each cell goes straight to its column's. */
 export function bindInsertedValues({ rows }: Values, listed: readonly TableColumn[], binder: Binder): BoundQuery {
   const clause = valuesClause(binder);
@@ -65,8 +67,8 @@ export function bindInsertedValues({ rows }: Values, listed: readonly TableColum
     // Hive reads the numbers as it would from a text file: 1.50 keeps its zero in a STRING, and 300 is no TINYINT.
     const digits = readsDigits(column.type) ? spelling(node) : undefined;
     if (digits === undefined || (isInteger(column.type) && /e/i.test(digits))) return bindExpression(node, clause);
-    // Converting now spares a cast for each of what may be a million cells.
-    const fromText = castFunction(STRING, column.type);
+    // In a long list, converting now spares a cast for each of what may be a million cells.
+    const fromText = rows.length > MANY_ROWS && castFunction(STRING, column.type);
     return fromText ? literal(fromText(digits as never), column.type) : literal(digits, STRING);
   };
   const columns = listed.map(({ name, type }) => binder.ids.create(name, type));
