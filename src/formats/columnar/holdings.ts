@@ -32,10 +32,10 @@ export class Holdings extends PageAllocator {
   }
 
   protected claim(bytes: number): number {
+    this.size += bytes;
     if (bytes < SMALL_BYTES) return this.small.bytes(bytes).byteOffset;
     const memory = this.backing.bytes(bytes);
     this.held.set(memory.byteOffset, memory);
-    this.size += bytes;
     return memory.byteOffset;
   }
 }
