@@ -19,6 +19,8 @@ const {
 interface Way {
   readonly program?: string;
   readonly threads?: number;
+  /** The tables are first copied to this format, whose reader gives dictionaries and lazy columns. */
+  readonly storedAs?: string;
   readonly settings?: Record<string, unknown>;
 }
 
@@ -31,6 +33,8 @@ const ways: Record<string, Way> = {
     settings: { 'hive.auto.convert.join': false, 'hive.join.cache.size': 5, 'hive.join.emit.interval': 3 },
   },
   'tiny batches': { settings: { 'hivelet.batch.rows': 3, ...SMALL_PIECES } },
+  Parquet: { storedAs: 'parquet' },
+  ORC: { storedAs: 'orc' },
   ...(HIVELET_REFERENCE && { 'another build': { program: HIVELET_REFERENCE } }),
 };
 
@@ -47,11 +51,16 @@ function writeTables(folder: string, values: Values): void {
   writeFileSync(join(folder, 'tables.hql'), definitions.join(''));
 }
 
+/** A temporary table hides the table whose name it has. */
+const copiesAs = (format: string): string[] =>
+  Object.keys(ROWS).map((name) => `create temporary table ${name} stored as ${format} as select * from ${name};\n`);
+
 /** Runs the queries as one script, and starts again after any that fails. */
 function answers(folder: string, queries: readonly Query[], way: Way): { rows?: string[]; failure?: string }[] {
   if (queries.length === 0) return [];
-  const { program = 'bin/hivelet', threads = 1, settings = {} } = way;
-  writeFileSync(join(folder, 'queries.hql'), queries.map(({ sql }) => `${sql};\nselect '${END_OF_ROWS}';\n`).join(''));
+  const { program = 'bin/hivelet', threads = 1, settings = {}, storedAs } = way;
+  const statements = queries.map(({ sql }) => `${sql};\nselect '${END_OF_ROWS}';\n`);
+  writeFileSync(join(folder, 'queries.hql'), [...(storedAs ? copiesAs(storedAs) : []), ...statements].join(''));
   const options = [
     ...['--temp', '-S', '--format', 'hive', '--threads', `${threads}`, '-i', 'tables.hql', '-f', 'queries.hql'],
     ...['--plugin', resolve('tests/differential/threads.mjs')],
