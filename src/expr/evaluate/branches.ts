@@ -8,6 +8,7 @@ import { type Batch, rowRange, rowsFlagged } from '../../vectors/batch';
 import { builderOf, type VectorBuilder } from '../../vectors/builder';
 import { flatten } from '../../vectors/encoded';
 import { setFlags, withNulls } from '../../vectors/kernels';
+import { withoutRepeats } from '../../vectors/repeats';
 import type { Case, Coalesce, Expr, Junction } from '../expr';
 import { type ColumnScope, type Evaluation, onChosenRows, toVector } from './node';
 import { narrowerOf } from './selection';
@@ -38,6 +39,12 @@ class BranchResults {
   /** A row that is put twice keeps the later value. */
   put(rows: Int32Array, values: EncodedVector): void {
     const { entries, codes } = this;
+    const distinct = withoutRepeats(values, this.allocator);
+    if (distinct) {
+      for (let i = 0; i < rows.length; i++) codes[rows[i]] = entries.length + distinct.codes[i];
+      entries.append(distinct.entries);
+      return;
+    }
     const step = values instanceof ConstantVector ? 0 : 1;
     kernel.scatterSequence(entries.length, step, inputAddress(rows), rows.length, outputAddress(codes));
     if (values instanceof ConstantVector) entries.push(values.value);

@@ -3,6 +3,7 @@ import type { Allocator } from '../../memory';
 import { DictionaryVector, type SpanVector, type Vector } from '../../vectors';
 import { builderOf } from '../../vectors/builder';
 import type { MemberMarker } from '../../vectors/members';
+import { withoutRepeats } from '../../vectors/repeats';
 
 export const NOT_FOUND = -1;
 
@@ -36,8 +37,11 @@ export function itemsAt(child: Vector, places: Int32Array, allocator: Allocator)
     if (places[row] !== NOT_FOUND) found[count++] = places[row];
     places[row] = places[row] === NOT_FOUND ? 0 : count;
   }
+  const items = new DictionaryVector(child, found.subarray(0, count), allocator);
+  const distinct = withoutRepeats(items, allocator);
+  if (distinct) places.set(places.map((code) => code && 1 + distinct.codes[code - 1]));
   const entries = builderOf(child.type, allocator);
   entries.push(null);
-  entries.append(child.gather(found.subarray(0, count), allocator));
+  entries.append(distinct?.entries ?? items.flat());
   return new DictionaryVector(entries.vector(), places, allocator);
 }
