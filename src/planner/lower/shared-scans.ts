@@ -28,8 +28,13 @@ interface Reader {
   readonly condition: Expr;
 }
 
-const sourceKey = ({ source }: ScanColumn): string =>
-  'index' in source ? `${source.kind} ${source.index}` : source.kind;
+const sourceKey = ({ source }: ScanColumn): string => JSON.stringify(source);
+
+/** Two partitions may have one location, so the files alone do not tell which rows a scan gives. */
+function rowsKey(scan: Scan): string {
+  const partitions = scan.source.partitions().map(({ values }) => values.map((value) => value?.toString()));
+  return JSON.stringify([scan.table, partitions, filesOf(scan).map(({ path }) => path)]);
+}
 
 export class SharedScans {
   private readonly groups = new Map<Scan, readonly Reader[]>();
@@ -43,7 +48,7 @@ export class SharedScans {
     const readers: Reader[] = [];
     for (const tree of [...shared, ...outputs.map(({ input }) => input)]) findReaders(tree, TRUE, false, readers);
     for (const reader of readers.length > 1 ? readers : []) {
-      const key = JSON.stringify([reader.scan.table, ...filesOf(reader.scan).map(({ path }) => path)]);
+      const key = rowsKey(reader.scan);
       byFiles.set(key, [...(byFiles.get(key) ?? []), reader]);
     }
     for (const group of byFiles.values()) {
