@@ -1,3 +1,5 @@
+// A cast is a function from one single value to another, chosen once for a pair of types. These functions define what
+// Hive's conversions mean. The evaluator has kernels for the common ones, which must give the same results.
 import { formatFloat } from '../text/numbers';
 import { daysOf, isCalendarDay, nanosOf, secondsOf, timestampOfDays } from '../time';
 import { firstInstant } from '../time/instants';

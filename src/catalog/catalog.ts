@@ -90,7 +90,7 @@ export class Catalog {
     return this.findDatabase(database)?.functions.get(name.toLowerCase());
   }
 
-  /** Of tables and views alike, sorted. */
+  /** The names of a database's tables and views, sorted. */
   tableNames(written: string): string[] {
     const database = written.toLowerCase();
     const temporary = [...this.temporaryTables.values()].filter((table) => table.database === database);
@@ -176,7 +176,7 @@ export class Catalog {
     return this.paths.check(join(this.warehouse.root, location));
   }
 
-  /** As DESCRIBE shows it. */
+  /** Spells a location as DESCRIBE shows it. */
   uriOf(location: Location): string {
     if (this.paths.isRemote(location)) return location;
     return `file:${isAbsolute(location) ? location : join(this.warehouse.root, location)}`;

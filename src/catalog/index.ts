@@ -1,3 +1,7 @@
+// The catalog is what Hive's metastore would be: the record of databases, tables and partitions (`./model`). It is kept
+// as JSON files inside the warehouse, which several processes may share (`./warehouse`). A statement reads through its
+// session's `Catalog`, and collects its changes in a `Transaction`, which is committed whole or not at all
+// (`./commit`).
 export { Catalog, locationOf, type TemporaryTables } from './catalog';
 export { ownedName } from './commit/owner';
 export type { Staging } from './commit/staging';

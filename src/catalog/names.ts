@@ -6,7 +6,7 @@ export const DEFAULT_PARTITION = '__HIVE_DEFAULT_PARTITION__';
 
 const MAX_NAME_LENGTH = 128;
 
-// Hive's own set. With `/` in it, no value can leave its folder.
+// Hive escapes these characters in a partition's name. `/` is among them, so no value can lead out of its folder.
 const UNSAFE = /["#%'*/:=?\\{[\]^]|[^ -~\u0080-\uffff]/g;
 
 export function escapePathName(text: string): string {

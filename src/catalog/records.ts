@@ -3,7 +3,7 @@ import { type DataType, INSTANT } from '../types';
 import type { Database, Layout, Properties, Storage, Table, TableColumn, TableName, TableOrView } from './model';
 import { escapePathName } from './names';
 
-/** Raise it for any change that an older hivelet would misread. A file has the lowest version that can describe it. */
+/** Raise this version for any change that an older hivelet would misread. A file gets the lowest that can describe it. */
 const FORMAT_VERSION = 2;
 
 /** What one file of the catalog holds. Its key is that file's path in the catalog's folder. */

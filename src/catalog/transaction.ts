@@ -36,7 +36,7 @@ export class Transaction {
     this.records.set(databaseKey(name), undefined);
   }
 
-  /** Also call it for a table whose files alone change: readers watch the record. */
+  /** Stores a table's record. Call it even if only the files change, since readers notice a commit by the record. */
   put(table: TableOrView): void {
     const partitions = partitionsToStore(table);
     if (table.kind === 'table' && table.temporary) this.temporaryTables.set(tableKey(table), { ...table, partitions });
@@ -113,7 +113,7 @@ export class Transaction {
     return this.planned.get(path) ?? exists(path);
   }
 
-  /** Other statements' scratch folders are none of this one's business. */
+  /** Other statements' scratch folders are left out, since this one must neither move nor remove them. */
   private remaining(folder: string): string[] {
     const names = readdirSync(folder).filter((name) => !name.startsWith(SCRATCH_PREFIX));
     return names.map((name) => join(folder, name)).filter((path) => this.planned.get(path) !== false);

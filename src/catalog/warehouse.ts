@@ -24,7 +24,7 @@ import { RecordFiles } from './record-files';
 import { type CatalogRecord, RECORD_SUFFIX } from './records';
 
 export interface WarehouseOptions {
-  /** Without one the warehouse is thrown away on `close`, and its catalog is kept in memory. */
+  /** The warehouse's folder. Without one the warehouse is thrown away on `close`, and its catalog is kept in memory. */
   readonly folder?: string;
   /** Changes to the catalog are kept in memory, and no file is touched. */
   readonly dry?: boolean;
@@ -35,7 +35,7 @@ export interface WarehouseOptions {
 /** What one statement changes. */
 export interface Changes {
   readonly moves: readonly Move[];
-  /** By key. `undefined` removes the record. */
+  /** The new records, by key. `undefined` removes a record. */
   readonly records: ReadonlyMap<string, CatalogRecord | undefined>;
 }
 

@@ -1,3 +1,5 @@
+// The command line reads its arguments, opens a connection to a local session or to a server, and presents what the
+// statements give. It knows nothing of how they run. Each subcommand is a module in `./commands`.
 import { Command, CommanderError } from 'commander';
 import { packageVersion } from '../assets';
 import { HiveletError } from '../errors';

@@ -1,3 +1,5 @@
+// Whatever a user can cause is thrown as a `HiveletError`, which has a kind, a message, and often a place and a hint.
+// Lower layers only describe a failure: the command line and the server decide how to show it.
 import { distance } from 'fastest-levenshtein';
 
 /** A stretch of a statement's text, as offsets into it. `end` is exclusive. */

@@ -11,7 +11,7 @@ import { noStatistics, type Report, type Workspace } from './workspace';
 /** The longest that the driver keeps the event loop waiting. */
 const TIME_SLICE_MILLISECONDS = 8;
 
-/** In milliseconds. `performance.now` would have Node load a dozen modules. */
+/** The time in milliseconds. It avoids `performance.now`, which would have Node load a dozen modules. */
 const now = (): number => 1000 * process.uptime();
 
 /** How one thread's part in a stage ended. */
@@ -71,7 +71,7 @@ async function drive<Result>(
 function* runPieces({ pipelines, sink: sinkSpec, resumeAt }: Stage, sink: Sink<unknown>, turn: Turn): Pauses {
   const { control, progress } = turn;
   let [index, firstPiece] = [0, 0];
-  // Finished pieces are only counted, so none may pass a pipeline that is waiting for the count.
+  // A waiting pipeline knows only how many pieces are done, so no later piece may be counted before the earlier ones.
   let barrier = 0;
   let chain: Chain | undefined;
   try {
@@ -100,7 +100,7 @@ function* runPieces({ pipelines, sink: sinkSpec, resumeAt }: Stage, sink: Sink<u
 class Chain {
   private readonly source: Source;
   private readonly steps: readonly Step[];
-  /** For the source, each step and the sink. */
+  /** One entry for the source, one for each step, and one for the sink. */
   private readonly statistics: readonly OperatorStatistics[];
   private readonly limits: readonly number[];
   /** Every sink but an aggregate copies all that it is given. */

@@ -1,3 +1,8 @@
+// The executor turns a physical plan into rows. The scheduler (`./scheduler`) cuts the plan into **stages**, each of
+// which is a source, some steps and a sink (`./operator`). A stage's input is divided into **pieces**, and on every
+// thread a driver (`./driver`) takes the next free piece and pushes its batches through that thread's own operators.
+//
+// The engine owns what outlasts a statement: the memory budget and the worker threads.
 import { openHeap } from '../memory/kernel';
 import type { PhysicalPlan } from '../planner/physical';
 import { type QueryContext, setting } from '../settings';

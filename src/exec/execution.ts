@@ -17,7 +17,7 @@ export interface ExecutionOptions {
   readonly signal?: AbortSignal;
   /** Where an earlier run of the same fetch task met a `TypeMisfit`. */
   readonly resumeAt?: FetchPosition;
-  /** Time each operator. */
+  /** Whether to measure the time that each operator takes. */
   readonly analyze?: boolean;
   readonly onNotice?: (message: string) => void;
 }
@@ -27,9 +27,9 @@ export interface FetchPosition {
   readonly piece: number;
   /** What the readers of each file had come to share, such as where their splits' rows start. */
   readonly shared?: readonly unknown[];
-  /** Rows read from that piece. */
+  /** How many rows have been read from that piece. */
   readonly rowsRead: number;
-  /** Rows that had reached the LIMIT, in all. */
+  /** How many rows have reached the LIMIT operator, from all pieces so far. */
   readonly rowsLimited: number;
 }
 
@@ -59,6 +59,6 @@ export interface Execution {
   /** Input bytes read so far, and in all. */
   progress(): { readonly done: number; readonly total: number };
   readonly position: FetchPosition;
-  /** By operator id. Complete once the run has ended. */
+  /** The statistics of each operator, by its id. They are complete once the run has ended. */
   readonly statistics: ReadonlyMap<string, OperatorStatistics>;
 }

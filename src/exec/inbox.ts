@@ -21,7 +21,7 @@ export class Inbox {
       this.wake?.();
     });
 
-  /** No more will come. */
+  /** Says that no more chunks will come. */
   complete(): void {
     this.isComplete = true;
     this.wake?.();

@@ -4,7 +4,8 @@ import type { Batch, Flow } from '../vectors/batch';
 
 // Every operator is a source, a step or a sink. All are synchronous, and know nothing of threads. Work is divided into
 // pieces, such as a megabyte of a file or one range of sorted keys, and each thread has its own set of operators.
-// One that works for long without a row to show yields an empty batch, so that the driver can draw breath.
+// An operator that works for long without a row to give yields an empty batch, so that the driver can check for
+// cancellation and let the event loop run.
 
 export interface Source {
   read(piece: number): Flow;
@@ -15,11 +16,11 @@ export interface Step {
   push(batch: Batch): Flow;
   /** Gives whatever it has held back. Nothing is held from one piece to the next. */
   endPiece?(): Flow;
-  /** It wants no more rows. */
+  /** Whether the step wants no more rows, as when a LIMIT has been reached. */
   readonly satisfied?: boolean;
 }
 
-/** What a sink yields: a promise to wait for, or nothing, to let the driver draw breath. */
+/** What a sink yields: a promise to wait for, or nothing, which only lets the driver check for cancellation. */
 export type Pauses<Result = void> = Generator<Promise<unknown> | undefined, Result>;
 
 export interface Sink<Result> {

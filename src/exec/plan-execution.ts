@@ -20,7 +20,7 @@ import { CANCELLED, KILOBYTES_READ, type Notice, noStatistics, type Report, type
 /** What a run needs of its engine. */
 export interface ExecutionHost {
   readonly workers: WorkerPool;
-  /** Must be matched by `end`. */
+  /** Starts a job. The caller must call `end` for it, however the run ends. */
   begin(): void;
   end(spilled: boolean): void;
 }
@@ -80,7 +80,7 @@ export class PlanExecution implements Execution, StageRunner {
         const { id, columns: fields, target } = op;
         if (!target) throw new Error(`${id} has nowhere to write`);
         const rows = await this.scheduler.open(op);
-        // Threads write a file each, which would interleave sorted rows and double a bucket.
+        // Each thread writes files of its own, which would break up sorted rows and give a bucket two files.
         const isSerial = rows.isSerial || rows.isSorted || target.buckets !== undefined;
         written.push(
           (await this.run({ ...rows, isSerial }, { kind: 'write', id, fields, target, folder: folders[index] })).flat(),

@@ -68,7 +68,7 @@ export class Scheduler {
   }
 
   async open(op: Operator, demand = ALL_ROWS): Promise<Stream> {
-    // Waiting empties the call stack, which a long chain of operators would otherwise overflow.
+    // This `await` empties the call stack, which a long chain of operators would otherwise overflow.
     await undefined;
     const isFork = this.isFork(op);
     const stream = await (isFork ? this.openFork(op) : this.openOperator(op, demand));
@@ -191,7 +191,7 @@ export class Scheduler {
     return { ...stream, isSerial: op.sample !== undefined || (piped !== undefined && !piped.spool) };
   }
 
-  /** Opens the final half of GBY, RS, GBY. */
+  /** Opens the second half of a GROUP BY, which merges the partial states that the first half made. */
   private async openGroupBy(op: GroupBy, demand: Demand): Promise<Stream> {
     const shuffle = this.parentOf(op);
     const partial = this.parentOf(shuffle) as GroupBy;
@@ -236,7 +236,7 @@ export class Scheduler {
     const nullRejecting = op.nullSafe.flatMap((isNullSafe, index) => (isNullSafe ? [] : [index]));
     const sorted = [];
     for (const [tag, input] of op.inputs.entries()) {
-      // An input without an RS is in key order already, which the sorter notices: it then only stores the rows.
+      // An input with no reduce sink is in key order already. The sorter notices that, and then only stores the rows.
       const parent = this.parentOf(op, tag);
       const isShuffled = parent.kind === 'reduceSink' && parent.tag !== undefined;
       const rows = isShuffled

@@ -4,9 +4,9 @@ import { CANCELLED } from './workspace';
 const NEXT_PIECE = 0;
 const LAST_PIECE = 1;
 const PIECES_DONE = 2;
-const HELPERS = 3;
+const WORKERS = 3;
 
-/** In `HELPERS`, once the main thread has stopped counting. */
+/** The main thread stores this in `WORKERS` when the stage is over, so that a late worker knows not to join. */
 const CLOSED = 2 ** 30;
 
 /** Thrown on a thread whose piece is no longer wanted. */
@@ -55,14 +55,14 @@ export class StageControl {
     this.endWith(this.piece);
   }
 
-  /** No piece after this one is wanted. */
+  /** Makes this piece the stage's last, so that threads abandon any later ones. */
   endWith(piece: number): void {
     for (let last = Atomics.load(this.slots, LAST_PIECE); last > piece; last = Atomics.load(this.slots, LAST_PIECE)) {
       Atomics.compareExchange(this.slots, LAST_PIECE, last, piece);
     }
   }
 
-  /** Blocks the thread, which looks again every millisecond. */
+  /** Blocks the thread until `isReady`, which is asked every millisecond, or until its piece is abandoned. */
   waitUntil(isReady: () => boolean): void {
     while (!isReady()) {
       if (this.isAbandoned) throw new Abandoned();
@@ -70,7 +70,7 @@ export class StageControl {
     }
   }
 
-  /** Blocks the thread. Only for a value that a thread with an earlier piece is about to set. */
+  /** Blocks the thread until a slot is set. It spins, so use it only where an earlier piece is about to set the slot. */
   waitForNonZero(array: Int32Array, index: number): number {
     for (let spins = 0; Atomics.load(array, index) === 0; spins++) {
       if (this.isAbandoned) throw new Abandoned();
@@ -79,13 +79,13 @@ export class StageControl {
     return array[index];
   }
 
-  /** A worker that is slow to start may find the stage over, and nobody waits for it. */
+  /** Signs a worker up for the stage. It gives false to one that started so late that the stage is already over. */
   join(): boolean {
-    return Atomics.add(this.slots, HELPERS, 1) < CLOSED;
+    return Atomics.add(this.slots, WORKERS, 1) < CLOSED;
   }
 
-  /** Gives how many workers joined. */
+  /** Lets no more workers join, and gives how many did, which is how many the main thread must wait for. */
   close(): number {
-    return Atomics.exchange(this.slots, HELPERS, CLOSED);
+    return Atomics.exchange(this.slots, WORKERS, CLOSED);
   }
 }

@@ -39,7 +39,7 @@ import type { Workspace } from './workspace';
 
 /** Pipelines that run into one sink. It is plain data, from which each thread makes its own operators. */
 export interface Stage {
-  /** Their pieces are numbered in one sequence. */
+  /** The pieces of all the pipelines are numbered in one sequence. */
   readonly pipelines: readonly Pipeline[];
   readonly sink: SinkSpec;
   readonly control: Int32Array;
@@ -50,7 +50,7 @@ export interface Pipeline {
   readonly source: SourceSpec & Counted;
   readonly pieces: number;
   readonly steps: readonly (StepSpec & Counted)[];
-  /** It may only start once every earlier piece of the stage is done. */
+  /** Whether the pipeline must wait until every earlier piece of the stage is done. */
   readonly waitsForEarlier?: boolean;
 }
 

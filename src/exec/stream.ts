@@ -7,9 +7,9 @@ export interface Stream {
   readonly pipelines: readonly Pipeline[];
   /** Each frees something that the pipelines read, once they have run. */
   readonly releases: readonly (() => void)[];
-  /** Only the main thread may run it. */
+  /** Whether the pipelines must run on the main thread alone. */
   readonly isSerial: boolean;
-  /** The query asked for this order. */
+  /** Whether the query asked for the order that the rows are in, which must then be kept. */
   readonly isSorted: boolean;
 }
 

@@ -16,7 +16,7 @@ export interface Job {
   readonly budget: BudgetTerms;
   readonly scratch: ScratchPlace;
   readonly analyze: boolean;
-  /** Shared; see `CANCELLED` and `KILOBYTES_READ`. */
+  /** Counters that all threads share. `CANCELLED` and `KILOBYTES_READ` are their indexes. */
   readonly counters: Int32Array;
 }
 
@@ -28,7 +28,7 @@ export interface Notice {
   readonly message: string;
 }
 
-/** What one thread has to tell after a stage. */
+/** What one thread reports to the main thread after a stage. */
 export interface Report {
   readonly statistics: ReadonlyMap<string, OperatorStatistics>;
   readonly notices: ReadonlyMap<string, Notice>;

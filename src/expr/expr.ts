@@ -1,3 +1,5 @@
+// An expression is what the binder makes of a piece of syntax once its names and types are known. Rules rewrite
+// expressions (`./walk`, `./fold`), and each thread turns them into functions on batches (`./evaluate`).
 import { BOOLEAN, type DataType } from '../types';
 import type { Value } from '../types/values';
 
@@ -23,7 +25,7 @@ export interface Cast {
   readonly kind: 'cast';
   readonly type: DataType;
   readonly args: readonly [Expr];
-  /** The query did not ask for it. */
+  /** Whether the binder added the cast, which the query did not write. */
   readonly implicit?: boolean;
   /** A bare file's text column, to name in a notice if one of its values does not convert. */
   readonly watched?: string;
@@ -37,7 +39,7 @@ export interface Call {
   readonly type: DataType;
   readonly name: string;
   readonly args: readonly Expr[];
-  /** It may answer differently for the same arguments. */
+  /** Whether the function may give different results for the same arguments, as `rand` does. */
   readonly volatile?: boolean;
 }
 

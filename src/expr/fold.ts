@@ -21,7 +21,7 @@ export function foldConstants(expr: Expr, context: QueryContext): Expr {
     try {
       result = foldNode(node, context);
     } catch (error) {
-      // It fails only if a row reaches it, which a CASE or an empty table may prevent.
+      // An expression that fails is left unfolded, since a CASE or an empty table may keep every row from reaching it.
       if (!(error instanceof HiveletError)) throw error;
       result = node;
     }

@@ -1,3 +1,6 @@
+// A function is one value that holds its name, its manual entry and its `bind`. Binding checks the types of one call's
+// arguments, and gives the code for them: a plain definition on single values, and perhaps a kernel for whole vectors.
+// To add a function, add such a value to one of the families that `./registry` lists.
 import type { Allocator, Reservation } from '../memory';
 import type { QueryContext } from '../settings';
 import type { DataType, Field } from '../types';

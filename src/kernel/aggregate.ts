@@ -1,4 +1,4 @@
-// Each adds row `i` to the state of group `groups[i]`, or of the only group if `groups` is absent.
+// Each kernel here adds row `i` to the state of group `groups[i]`, or of the only group if `groups` is absent.
 // `isEmpty` has a flag for each group, which is cleared by its first value that is not NULL.
 import { floatAt, intAt, isNull, longAt, setFloat, setInt, setLong } from './arrays';
 import { compareValues, highWord, INT64, INT128, lowWord, widthOf } from './layouts';

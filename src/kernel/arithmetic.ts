@@ -3,7 +3,7 @@
 import { floatAt, intAt, longAt, setFloat, setInt, setLong } from './arrays';
 import { FLOAT64, INT32 } from './layouts';
 
-// The operators, numbered as in `../functions/operators/vector-arithmetic.ts`.
+// The operators, numbered as in `../vectors/decimal-steps.ts`.
 const ADD = 0;
 const SUBTRACT = 1;
 const MULTIPLY = 2;

@@ -50,7 +50,7 @@ export function compareBytes(a: usize, aLength: i32, b: usize, bLength: i32): i3
   return at < shared ? i32(load<u8>(a + at)) - i32(load<u8>(b + at)) : aLength - bLength;
 }
 
-/** It may write up to sixteen bytes past the end. */
+/** Copies sixteen bytes at a time, and so may write up to sixteen bytes past the end. */
 export function copyText(to: usize, from: usize, length: i32): void {
   let at = 0;
   do {

@@ -52,7 +52,7 @@ export function hashText(text: usize, starts: usize, ends: usize, count: i32, ha
     let left = intAt(ends, row) - intAt(starts, row);
     let hash = seedOf(hashes, row);
     for (; left >= 8; left -= 8, at += 8) hash = inline.always(fold(hash, load<u64>(at)));
-    // The bit above the last bytes stands for their count.
+    // A bit is set just above the last bytes, so that texts that differ only in trailing zeros hash differently.
     const tail = lowBytes(left);
     setInt(hashes, row, inline.always(mix(hash, (load<u64>(at) & tail) | (tail + 1))));
   }

@@ -50,7 +50,7 @@ export function countCharacters(text: usize, starts: usize, ends: usize, count: 
   for (let row = 0; row < count; row++) {
     const end = intAt(ends, row);
     let characters = 0;
-    // Most values take one turn, so the loop's end is easy to predict.
+    // Most values are copied in one turn of this loop, so the processor predicts its end well.
     for (let at = intAt(starts, row); at < end; at += 48) {
       const leads = leadsAt(text + at) | (leadsAt(text + at + 16) << 16) | (leadsAt(text + at + 32) << 32);
       characters += i32(popcnt(leads & ((u64(1) << u64(min(48, end - at))) - 1)));

@@ -3,10 +3,10 @@
 
 export const CHECKS_MEMORY = process.env.HIVELET_CHECK_MEMORY === '1';
 
-/** As an offset or a row number it is far out of range, and as text it is not UTF-8. */
+/** Freed memory is filled with this. As an offset or a row number it is far out of range, and it is not UTF-8. */
 const POISON = 0xdd;
 
-/** Much of a very long run has never been touched, and so costs nothing. */
+/** Only this much of a run is overwritten, since touching the unused pages of a very long one would cost memory. */
 const MAX_POISONED_BYTES = 2 ** 20;
 
 export function poison(buffer: ArrayBufferLike, offset: number, bytes: number): void {

@@ -77,7 +77,7 @@ const EMPTY = new ArrayBuffer(0);
 
 /** Scratch memory for one batch at a time: an operator resets its arena before it makes the next batch. */
 export class Arena extends PageAllocator {
-  /** The last is in use. Earlier ones were outgrown, and stay until the next reset. */
+  /** The arena allocates from the last chunk. Earlier ones are full, and stay until the next reset. */
   private readonly chunks: Uint8Array[] = [];
   private start = 0;
   private next = 0;
@@ -129,7 +129,7 @@ export function heapSize(value: unknown): number {
   if (ArrayBuffer.isView(value)) return 96 + value.byteLength;
   let size = 48;
   if (value instanceof Map) {
-    // Its iterator would make an array of each entry.
+    // A map's iterator would make an array for each entry, so it is not used.
     value.forEach((item, key) => {
       size += 24 + heapSize(key) + heapSize(item);
     });

@@ -38,7 +38,7 @@ function createRuntime(): SharedRuntime {
 }
 
 export interface Thread {
-  /** The main thread's is 0. */
+  /** The number of this thread, which is 0 for the main one. */
   readonly id: number;
   readonly runtime: SharedRuntime;
 }

@@ -1,3 +1,6 @@
+// The parser turns one statement's text into a syntax tree (`./ast`): the text is cut into tokens (`./text`), and a
+// Chevrotain grammar reads those (`./grammar`). It looks up no names and checks no types. Nodes keep their span of the
+// text, so that a later error can point to it.
 import type { DataType } from '../types';
 import type { Expression, Query, Statement } from './ast';
 import type { ConstructUse } from './dialects';

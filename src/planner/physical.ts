@@ -5,11 +5,11 @@ import type { TopRanks } from '../spill/external-sort';
 import type { Value } from '../types/values';
 import type { AggregateCall, JoinKind, Sample, ScanColumn, SortKey, WindowCall, WriteTarget } from './plan';
 
-/** Hive's operator DAG. It is plain data, so any thread can receive a part of it and compile that. */
+/** Hive's operator DAG. It is plain data, so any thread can receive a part of it and build operators from that. */
 export interface PhysicalPlan {
   /** A fetch task streams its rows as it finds them. A staged plan runs to its end first. */
   readonly mode: 'fetch' | 'staged';
-  /** Each comes after its parents. */
+  /** Each operator comes after its parents. */
   readonly operators: readonly Operator[];
   /** The names of the rules that changed it, if `hivelet.explain.rules` asks for them. */
   readonly rules?: readonly string[];
@@ -107,7 +107,7 @@ export interface JoinSide {
 
 /** A join of two sides, of which one is held and the other streams past it. Either may be the query's left side. */
 export interface Pairing {
-  /** As the query has it. */
+  /** The kind of join as the query wrote it, whichever side is held. */
   readonly join: JoinKind;
   readonly held: JoinSide;
   readonly streamed: JoinSide;
@@ -117,12 +117,12 @@ export interface Pairing {
   readonly residual: Expr;
   /** Whether matching pairs are rows of the result. If so, unmatched rows are padded with NULLs. */
   readonly pairs: boolean;
-  /** Of the sides' columns and the mark, those that it gives. */
+  /** The columns that the join gives, chosen from those of its two sides and its mark. */
   readonly output: readonly Column[];
   readonly mark?: Column;
 }
 
-/** Its parents are the streamed side, then the held one. */
+/** A hash join. Its parents are the streamed side, and then the held one. */
 export interface MapJoin extends Node<'mapJoin'> {
   readonly pairing: Pairing;
   readonly heldName: string;
@@ -157,7 +157,7 @@ export interface LimitOperator extends Node<'limit'> {
   readonly count: number;
 }
 
-/** Its parent is the RS that makes its partitions. */
+/** Computes window functions. Its parent is the reduce sink that sorts the rows into partitions. */
 export interface WindowOperator extends Node<'window'> {
   readonly orderBy: readonly SortKey[];
   readonly calls: readonly WindowCall[];

@@ -86,7 +86,7 @@ export interface ScanColumn {
   readonly source:
     | { readonly kind: 'field' | 'partition'; readonly index: number; readonly name: string }
     | { readonly kind: 'fileName' | 'offset' }
-    // One of the file's `numbers`; and a BIGINT that tells its rows apart in any format, and is the same in each scan.
+    // `number` is one of the file's `numbers`. `position` is a BIGINT that tells a file's rows apart in every scan.
     | { readonly kind: 'number'; readonly of: 'file' | 'unit' }
     | { readonly kind: 'position' };
 }
@@ -140,9 +140,9 @@ export interface AggregateCall {
   readonly distinct: boolean;
   /** Only the rows where this holds are added. */
   readonly filter?: Expr;
-  /** It gives each group's unfinished state, as a struct. */
+  /** Whether the call gives each group's unfinished state, as a struct, in place of its result. */
   readonly givesState?: boolean;
-  /** Its one argument is such a state, of a call that had these arguments. Only their types and constants count. */
+  /** Set if the call merges such states. These are the arguments that the states were made from, kept for binding. */
   readonly originalArgs?: readonly Expr[];
 }
 

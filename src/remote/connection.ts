@@ -1,3 +1,5 @@
+// With `--connect`, statements run on a HiveServer2. This folder gives that server the same `Connection` interface as a
+// local session has, so the command line treats both alike. `./client` makes the protocol's calls.
 import { cancellation, HiveletError } from '../errors';
 import { parseStatement } from '../parser';
 import type { Statement } from '../parser/ast';

@@ -11,9 +11,9 @@ import type { Hook } from './hooks';
 export interface HostOptions {
   /** The folder where tables live. Without one they are thrown away at the end. */
   readonly warehouse?: string;
-  /** In bytes, for all running statements together. By default a quarter of what the machine or cgroup allows. */
+  /** The budget in bytes, for all running statements together. By default a quarter of what the machine or cgroup has. */
   readonly memory?: number;
-  /** By default, one for each core. */
+  /** How many threads may run statements. By default there is one for each core. */
   readonly threads?: number;
   readonly spillDirectory?: string;
   /** JavaScript modules of functions and hooks. */

@@ -63,7 +63,7 @@ export async function runQuery(statement: QueryStatement, run: StatementRun): Pr
         const change = await run.recover(error);
         retries = true;
         if (delivered) run.notice(change);
-        // Starting again is best, but rows cannot be taken back, nor a pipe rewound.
+        // Starting again is simplest, but is impossible once rows have been delivered or a pipe has been read.
         if (streams && (delivered || !run.sources.canRewind)) resumeAt = execution.position;
       } finally {
         if (!retries) run.flushRejects();

@@ -7,13 +7,13 @@ export interface Script {
   /** A file's name as the user gave it, or a word such as `<prompt>`. */
   readonly name: string;
   readonly text: string;
-  /** Absolute, if the script is a file. */
+  /** The script's absolute path, if it is a file. */
   readonly path?: string;
 }
 
 export interface ScriptStatement {
   readonly script: Script;
-  /** As written, with its variables and without its semicolon. */
+  /** The statement as it was written, before its variables are filled in, and without its semicolon. */
   readonly text: string;
   readonly offset: number;
   readonly line: number;

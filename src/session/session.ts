@@ -1,3 +1,7 @@
+// A session takes a statement from text to rows. It fills in variables (`./substitution`), parses the text, and then
+// either changes the catalog (`./statements`) or plans and runs a query (`./running`). The command line, the library
+// (`./library`) and the server all run statements this way. What several sessions share belongs to their host
+// (`./host`).
 import { userInfo } from 'node:os';
 import { type Catalog, DEFAULT_DATABASE, type TemporaryTables } from '../catalog';
 import { cancellation, HiveletError } from '../errors';
@@ -31,15 +35,15 @@ export interface SessionOptions extends BareOptions {
   readonly mounts?: ReadonlyMap<string, string>;
   /** Takes all that statements write outside the warehouse, so that the real files stay as they are. */
   readonly layer?: PathLayer;
-  /** As from `--hiveconf`. */
+  /** The settings that the session starts with, as `--hiveconf` gives them. */
   readonly settings?: Iterable<readonly [key: string, value: string]>;
-  /** As from `--hivevar`. */
+  /** The variables that the session starts with, as `--hivevar` gives them. */
   readonly variables?: Iterable<readonly [name: string, value: string]>;
-  /** As if they were SET, and so within the restrictions. */
+  /** Assignments that are treated like SET statements, and so must obey the restrictions. */
   readonly clientSettings?: Iterable<readonly [key: string, value: string]>;
   /** The memory budget, if the user chose one. A statement too long to plan within it is refused. */
   readonly memory?: number;
-  /** For a client who is not the owner of this process. */
+  /** What the session may not do, where its client is not the owner of this process. */
   readonly restrictions?: Restrictions;
   /** Go on from where an earlier session with the same options left off, perhaps in another process. */
   readonly saved?: SavedSession;

@@ -63,7 +63,7 @@ export class StatementRun implements StatementContext {
     if (reader) {
       const { names, tables } = sourcesOf(reader, { catalog, context, temporaryView });
       await unlessCancelled(sources.open(names, onSize), this.options.signal);
-      // Only a join uses estimates.
+      // Only the planning of a join uses estimates, so no other statement pays for them.
       if (tables.length + names.filter((name) => sources.get(name)).length > 1) await sources.measure(catalog, tables);
     }
     const { macros, functionClasses } = this.state;

@@ -5,7 +5,7 @@ import type { ResultRows } from './connection';
 
 export interface Column {
   readonly name: string;
-  /** As HiveQL spells it. */
+  /** The column's type, as HiveQL spells it. */
   readonly type: string;
 }
 
@@ -41,7 +41,7 @@ export class TypedRows implements Rows {
       for await (const batch of this.batches.cursor) {
         for (let row = 0; row < batch.length && this.state === 'reading'; row++) yield convert(batch.row(row));
       }
-      // Ending quietly would pass some of the rows off as all of them.
+      // This must be an error: if the loop just ended, the caller would take some of the rows for all of them.
       if (this.state !== 'reading') throw new HiveletError('cancelled', 'the rows were closed before their end');
     } finally {
       await this.close();

@@ -7,9 +7,9 @@ import { type Substitution, substituteVariables } from './substitution';
 type Namespace = 'hiveconf' | 'hivevar' | 'system' | 'env';
 
 export interface VariablesOptions {
-  /** As from `--hiveconf`. RESET goes back to these. */
+  /** The settings that the session starts with, as `--hiveconf` gives them. RESET goes back to these. */
   readonly settings?: Iterable<readonly [string, string]>;
-  /** As from `--hivevar`. */
+  /** The variables that the session starts with, as `--hivevar` gives them. */
   readonly variables?: Iterable<readonly [string, string]>;
   readonly user: string;
   readonly cwd: string;
@@ -23,7 +23,7 @@ export interface VariablesOptions {
 
 export type SavedVariables = Readonly<Record<'settings' | 'hivevar' | 'system', ReadonlyMap<string, string>>>;
 
-/** A client may lower these, but not raise them. */
+/** A restricted client may lower these limits, but not raise them. */
 const LIMITING = [
   'hive.exec.max.dynamic.partitions',
   'hive.join.cache.size',

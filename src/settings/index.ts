@@ -1,3 +1,5 @@
+// Hive's settings are names and strings, and scripts set many that mean nothing outside a cluster. Those that hivelet
+// follows are listed here. One that would change a result and is not followed is refused (`./unsupported`).
 import { HiveletError } from '../errors';
 
 /** What a statement knows of its session. It is plain data, so every thread has a copy. */

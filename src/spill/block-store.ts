@@ -63,7 +63,7 @@ export class BlockStore {
     return block;
   }
 
-  /** A block on disk is read into the arena. */
+  /** Gives a block's rows. One in memory is read in place, and one on disk is first read into the arena. */
   get(block: Block, types: readonly DataType[], arena: Arena): Batch {
     if (block.file === IN_MEMORY) return readBlock(this.pagesOf(block), block.rows, types);
     const bytes = arena.bytes(block.bytes);

@@ -1,3 +1,6 @@
+// A statement must finish within its memory budget, however large its input. So an operator asks the budget before it
+// grows, and when the answer is no it **spills**: it writes batches to a scratch file as blocks (`./block-store`), and
+// reads them back later. Sorting (`./external-sort`) and holding rows (`./row-container`) are built on those blocks.
 import { HiveletError } from '../errors';
 import { Arena, type Memory, type MemoryPool, PageAllocator, type Reservation } from '../memory';
 import { heap, heapBuffer } from '../memory/kernel';
@@ -8,10 +11,10 @@ import { PAGE_BYTES, pagesFor } from '../memory/page-heap';
 const KEPT_SHARE = 0.55;
 const WORKING_SHARE = 0.35;
 
-/** However full the budget is, a working set may be this large: less would spill in crumbs. */
+/** However full the budget is, a working set may be this large. A smaller one would spill many tiny blocks. */
 const MIN_WORKING_BYTES = 2 ** 20;
 
-/** The rest of the heap is for what cannot be spilled, such as one very long row. */
+/** The budget may take only this much of the heap. The rest is for what cannot be spilled, such as a very long row. */
 export const maxBudget = (): number => 0.75 * heapBuffer.byteLength;
 
 export interface BudgetTerms {
@@ -21,7 +24,7 @@ export interface BudgetTerms {
   /** The statement that the pages belong to. */
   readonly owner: number;
   readonly threads: number;
-  /** Answer every question with no, so that small tests take the paths that spill. */
+  /** Whether to refuse every request for more memory, so that small tests take the paths that spill. */
   readonly refuseAll: boolean;
 }
 
@@ -42,7 +45,7 @@ export class Budget implements MemoryPool {
     return Atomics.load(this.terms.usedPages, 0) * PAGE_BYTES;
   }
 
-  /** It lasts until the end of the stage, unless it is released sooner. */
+  /** Makes an arena, which lasts until the end of the stage unless it is released sooner. */
   arena(): Arena {
     const arena = new Arena(this.batches);
     this.trackedArenas?.push(arena);

@@ -19,7 +19,7 @@ export interface TopRanks {
   readonly ranking: 'row_number' | 'rank' | 'dense_rank';
 }
 
-/** A run is sorted in the processor's cache, even when the budget would allow more. */
+/** A run is kept this small even when the budget allows more, so that it is sorted in the processor's cache. */
 const RUN_BYTES = 8 * 2 ** 20;
 
 /** The first half of an external merge sort: batches go in, and sorted runs come out, few enough to merge at once. */
@@ -58,7 +58,7 @@ export class Sorter {
     // Each thread will merge the runs of all threads, with two blocks of each in memory.
     const fanIn = terms.refuseAll ? 3 : Math.max(4, Math.floor(limit / 4 / (2 * BLOCK_BYTES) / terms.threads ** 2));
     for (let at = 0; runs.length > fanIn; at = at + 2 < runs.length ? at + 1 : 0) {
-      // Neighbours are merged, so that ties keep their order.
+      // Only neighbouring runs are merged, so that rows with equal keys keep their order.
       const group = runs.slice(at, at + Math.min(fanIn, runs.length - fanIn + 1));
       const merged: RunBlock[] = [];
       for (const batch of mergeRuns(group, {}, store, this.types)) {

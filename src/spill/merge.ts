@@ -51,7 +51,7 @@ export class SortedCursor {
     return this.batch?.length ?? 0;
   }
 
-  /** Gives whether a row is left. It may move to the next batch, which voids what `take` gave. */
+  /** Gives whether a row is left. It may move to the next batch, after which the rows that `take` gave are invalid. */
   hasRow(): boolean {
     while (this.row === this.length) {
       this.batch = this.batches.next().value;
@@ -84,7 +84,7 @@ export class SortedCursor {
 
 /** A place in the merged order: the start of a block of a run. Rows with equal keys come in the order of their runs. */
 interface Bound {
-  /** Absent past the last row. */
+  /** It is absent for the place after the last row. */
   readonly key: TextVector | undefined;
   readonly run: number;
   readonly block: number;

@@ -50,7 +50,7 @@ export class ScratchFile {
 
   private open(): { readonly name: string; readonly fd: number } {
     this.file ??= this.attempt(() => {
-      // Loaded here because it loads crypto, which most runs never need.
+      // The module is loaded only now, because it loads `node:crypto`, which most runs never need.
       const tmp: typeof import('tmp') = require('tmp');
       const { directory, prefix } = this.place;
       expectCleanup();

@@ -1,3 +1,5 @@
+// A DATE is a count of days since 1970, and a TIMESTAMP is a reading of a wall clock, with no time zone. This module is
+// the calendar that relates those counts to years, months and days. `./zone` relates wall clocks to instants.
 import { divideExact } from '../types/exact';
 import { fromNanoseconds, type Nanos, toNanoseconds } from '../types/values';
 

@@ -1,3 +1,7 @@
+// A SQL type is plain data, tagged by its `kind`, so it can be stored in the catalog and sent to a thread. The modules
+// beside this one say how single values are held (`./values`), ordered (`./compare`) and brought to one type
+// (`./coercion`).
+
 export type IntegerKind = 'tinyint' | 'smallint' | 'int' | 'bigint';
 
 export type SimpleKind =

@@ -99,7 +99,7 @@ describe('OpenX', () => {
     expect(run({ 't/a': '{"a.b":1,"p":{"c.d":2}}' }, script)).toEqual(rows('1 | 2'));
   });
 
-  test('takes an array for a row, a lone value for an array, and a blank line for NULLs', () => {
+  test('takes an array for a row, a single value for an array, and a blank line for NULLs', () => {
     const script = `${table('n int, a array<string>')} select * from t`;
     expect(run({ 't/a': '[1,["x"]]\n\n{"a":"y"}\n' }, script)).toEqual(
       rows('1 | ["x"]', 'NULL | NULL', 'NULL | ["y"]'),

@@ -51,12 +51,14 @@ function nestedLoops(left, width, { kind, rows: right }, matches) {
   }
   const nulls = [null, null];
   const joined = left.flatMap((l) => right.filter((r) => matches(l, r)).map((r) => [...l, r]));
-  const loneLeft = left.filter((l) => !right.some((r) => matches(l, r))).map((l) => [...l, nulls]);
-  const loneRight = right.filter((r) => !left.some((l) => matches(l, r))).map((r) => [...Array(width).fill(nulls), r]);
+  const unmatchedLeft = left.filter((l) => !right.some((r) => matches(l, r))).map((l) => [...l, nulls]);
+  const unmatchedRight = right
+    .filter((r) => !left.some((l) => matches(l, r)))
+    .map((r) => [...Array(width).fill(nulls), r]);
   return [
     ...joined,
-    ...(kind === 'left' || kind === 'full' ? loneLeft : []),
-    ...(kind === 'right' || kind === 'full' ? loneRight : []),
+    ...(kind === 'left' || kind === 'full' ? unmatchedLeft : []),
+    ...(kind === 'right' || kind === 'full' ? unmatchedRight : []),
   ];
 }
 

@@ -1,9 +1,12 @@
+// A commit must change several files at once, and a file system can rename only one at a time. So new files first wait
+// in a staging folder (`./staging`). Then, under the lock (`./lock`), the writer puts a **journal** of its renames in
+// place, and carries them out. If it dies, the next process finds the journal and finishes them.
 import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { contains, exists, unlessMissing } from '../../storage/paths';
 import { decodeVersioned, encodeVersioned, type RecordJson } from '../records';
 
-/** A rename. Without `from`, it makes the folder `to`. */
+/** One rename. If `from` is absent, the step makes the folder `to` instead. */
 export interface Move {
   readonly from?: string;
   readonly to: string;
@@ -15,7 +18,7 @@ export interface Move {
  */
 export interface Journal {
   readonly moves: readonly Move[];
-  /** Catalog files to replace. Without `from`, to remove. */
+  /** The catalog files to replace. One that has no `from` is removed. */
   readonly records: readonly Move[];
 }
 

@@ -25,7 +25,7 @@ export function ownedName(): string {
   return `${process.pid}-${start}-${nonce()}@${place}`;
 }
 
-/** True only if the owner is surely gone. One on another host is given the benefit of the doubt. */
+/** True only if the owner is surely gone. A process on another host cannot be checked, so it counts as running. */
 export function isAbandoned(name: string): boolean {
   const [, pid, start, place] = OWNED_NAME.exec(name) ?? [];
   if (place !== identity().place) return false;

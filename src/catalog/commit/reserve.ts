@@ -35,7 +35,7 @@ export class Reserve {
     }
   }
 
-  /** Says whether there was anything to give up. */
+  /** Frees the room that was held back, and gives whether there was any. */
   release(): boolean {
     if (!exists(this.folder)) return false;
     this.wantedBytes = Math.max(this.wantedBytes, this.heldBytes);

@@ -27,7 +27,7 @@ export class Staging {
     return join(this.open(folder), String(this.count++));
   }
 
-  /** A new, empty folder of that kind. */
+  /** Makes an empty scratch folder, whose files can be moved into `folder` by one rename. */
   folderNear(folder: string): string {
     const path = this.pathNear(folder);
     mkdirSync(path);

@@ -1,3 +1,5 @@
+// Each module of this folder is one subcommand. This is the default one, which runs statements and prints their
+// results.
 import type { Option } from 'commander';
 import { HiveletError } from '../../errors';
 import { OUTPUT_FORMATS } from '../../formats/output';

@@ -1,3 +1,5 @@
+// `hivelet lineage` first chooses a **view**, which is the part of a data flow that the user asked about. The other
+// modules of this folder each show lineage in one form.
 import { didYouMean, HiveletError } from '../../errors';
 import {
   type DataFlow,

@@ -1,3 +1,5 @@
+// Plans and lineage are both drawn by way of one plain graph of nodes and edges (`./graph`). That is written as Mermaid
+// or as DOT, and Graphviz lays the DOT out where an image is wanted.
 import { HiveletError } from '../../errors';
 import { counted } from '../../errors/wording';
 import { toDot, withFontStacks } from './dot';

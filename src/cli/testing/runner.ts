@@ -1,3 +1,5 @@
+// `hivelet test` runs scripts whose comments say what each statement should give (`./expectations`). Each script has an
+// empty warehouse of its own, so no test depends on another.
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { displayFormatter } from '../../casts/text-forms';

@@ -25,7 +25,7 @@ interface Sorted {
 export class CollectingAccumulator implements Accumulator {
   private readonly pairs: BatchBuilder;
   private readonly pieces: VectorBuilder;
-  /** For a set. Its keys, which it keeps in the order of their first appearance, are the pairs. */
+  /** Finds repeats, for `collect_set` only. Its keys, kept in the order of their first appearance, serve as `pairs`. */
   private readonly distinct: GroupTable | undefined;
   private readonly scratch: Arena;
   private groupCount = 0;

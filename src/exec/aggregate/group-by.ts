@@ -1,3 +1,5 @@
+// GROUP BY runs in two halves. First each thread aggregates the rows that it sees into partial states (`./aggregator`).
+// Then the states are partitioned by key, so that each partition can be merged and finished by one thread alone.
 import type { Column } from '../../expr/expr';
 import type { GroupBy } from '../../planner/physical';
 import { type Block, bytesIn, rowsIn } from '../../spill/block-store';
@@ -11,7 +13,7 @@ const PARTIAL_TABLE_BYTES = 48 * 2 ** 20;
 
 /** Partitions are merged together until they have this many rows, which is worth a thread's while. */
 const ROWS_PER_PIECE = 16_384;
-/** Or this many bytes: a few groups of `collect_list` can be large. */
+/** Merging also stops at this many bytes, since a few groups of `collect_list` can be large. */
 const BYTES_PER_PIECE = 4 * 2 ** 20;
 
 export type PartialStates = ReturnType<Aggregator['takeStates']>;
@@ -45,7 +47,7 @@ export function finalGroupBySource(op: GroupBy, pieces: readonly (readonly Block
   return { read: (piece) => aggregator.finish(pieces[piece], pieces.length === 1) };
 }
 
-/** For rows that come in pieces of whole groups already. */
+/** Aggregates in one step, which is possible when all the rows of a group come in one piece. */
 export function completeGroupByStep(op: GroupBy, input: readonly Column[], workspace: Workspace): Step {
   const aggregator = new Aggregator(op, workspace, 0);
   const update = aggregator.updater(input);

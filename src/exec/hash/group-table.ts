@@ -1,3 +1,5 @@
+// Grouping and joining both find equal keys in two passes over whole columns: they match rows by hash (`./hash-rows`),
+// and then check the matches (`./equal-rows`). A table that outgrows the budget is split by hash (`./partitions`).
 import type { Allocator } from '../../memory';
 import { copy, ensureCapacity, inputAddress, outputAddress } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';

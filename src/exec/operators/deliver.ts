@@ -12,7 +12,7 @@ export interface DeliverSpec {
   readonly kind: 'deliver';
   readonly id: string;
   readonly fields: readonly Field[];
-  /** Absent if the client wants batches. */
+  /** How to turn the rows into text. It is absent if the client wants batches. */
   readonly encoding?: RowEncoding;
 }
 

@@ -9,7 +9,7 @@ import { readerOf } from '../../vectors/row-values';
 import { type Step, typesOf } from '../operator';
 import type { Workspace } from '../workspace';
 
-/** UDTF: each input row, beside each row that a table function makes of it. */
+/** Hive's UDTF operator. It gives each input row beside each row that a table function makes of it. */
 export function generateStep(op: GenerateOperator, input: readonly Column[], workspace: Workspace): Step {
   const { rows: generate, unnests, vectorized } = rebind('table', op, workspace.context);
   const evaluate = workspace.evaluator(input).projection(op.args);

@@ -1,3 +1,5 @@
+// This folder holds the sources, steps and sinks that need only one file each. Most pipelines start with a table scan,
+// which has each file's format divide it into splits, reads a split as one piece, and adds the partition columns.
 import { isAbsolute } from 'node:path';
 import { rowLimitUnder } from '../../errors/limits';
 import { type Literal, literal } from '../../expr/expr';
@@ -25,7 +27,7 @@ export interface DividedFile extends Splits {
 export interface ScanSpec {
   readonly kind: 'scan';
   readonly op: TableScan;
-  /** One for each of the operator's files. */
+  /** There is one entry for each of the operator's files. */
   readonly files: readonly DividedFile[];
   /** For each file, the number of its first piece; and last, the count of all. */
   readonly firstPieces: readonly number[];

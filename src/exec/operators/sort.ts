@@ -15,7 +15,7 @@ export interface SortSpec {
   readonly kind: 'sort';
   readonly id: string;
   readonly input: readonly Column[];
-  /** The leading keys, whose groups must not be divided between threads. Absent if any rows may be. */
+  /** The leading keys. Rows that are equal in them go to one thread; without them, rows may be divided anywhere. */
   readonly partitionBy?: readonly Expr[];
   readonly orderBy: readonly SortKey[];
   readonly payload: readonly Expr[];

@@ -25,10 +25,10 @@ export interface WriteSpec {
   readonly folder: string;
 }
 
-/** What all of a thread's files together may hold back. No file stays open, so there can be any number of them. */
+/** How many bytes a thread may buffer for all its files together. No file stays open, so there can be any number. */
 const PENDING_BYTES = 2 * 2 ** 20;
 
-/** The same for the rows that a columnar format gathers before it writes them. */
+/** How many bytes of rows a thread's columnar writers may gather before they must write some. */
 const HELD_BYTES = 16 * 2 ** 20;
 
 /**
@@ -87,7 +87,7 @@ class WriteSink implements Sink<WrittenFile[]> {
     if (!isDivided) this.write(0, stored);
     else if (this.destinations.size > MANY_FILES && this.fileOf(0).writer.backlog) this.mix(stored, ids);
     else {
-      // Renumbered, so that the cost follows the files that this batch reaches, not all there are.
+      // The files are renumbered, so that the cost depends on how many this batch reaches, not on how many there are.
       const reached = new GroupTable([INT], arena);
       const local = reached.groupsOf(new Batch(ids.length, [new Int32Vector(INT, ids)]), arena);
       for (const rows of rowsById(local, reached.size, arena)) this.write(ids[rows[0]], stored.take(rows, arena));
@@ -132,7 +132,7 @@ class WriteSink implements Sink<WrittenFile[]> {
     );
     this.mixed.append(stored.beside([new Int32Vector(INT, ids)]));
     const { byteSize } = this.mixed;
-    // The builder's arrays may be about to double.
+    // The budget must have room for as much again, since the builder's arrays may be about to double.
     if (byteSize > MIXED_BYTES || !this.mixedMemory.canGrow(2 * byteSize)) this.writeMixed();
   }
 

@@ -2,7 +2,7 @@
 // for V8 to optimise it, at a cost in compiling, on every thread, far above the gain. These flags leave it alone.
 const LESS_INLINING = '--max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling';
 
-/** By Node's major version. V8 renames its flags and complains of unknown ones, so any other version is given none. */
+/** The flags for each major version of Node. V8 renames flags and complains of unknown ones, so others get none. */
 const FLAGS: Record<number, string | undefined> = {
   20: `--interrupt-budget=500000 ${LESS_INLINING}`,
   22: `--invocation-count-for-turbofan=12000 ${LESS_INLINING}`,

@@ -1,3 +1,6 @@
+// Threads share the heap, but no JavaScript objects. So the main thread sends each worker a stage as plain data
+// (`./messages`), and the worker builds its own operators from it (`./worker`). Rows pass between them as places in the
+// heap.
 import { Worker } from 'node:worker_threads';
 import { packagePath } from '../../assets';
 import { HiveletError } from '../../errors';
@@ -19,7 +22,7 @@ export type ChunkReceiver = (chunk: ResultChunk) => Promise<void>;
 /** Starting a worker costs about as much as scanning this many pieces. */
 export const PIECES_WORTH_A_WORKER = 16;
 
-/** By this time a statement has loaded most of the code that it needs. */
+/** After this long a statement has loaded most of the code that it needs. */
 const START_MILLISECONDS = 50;
 
 interface StageOptions {
@@ -60,7 +63,7 @@ export class WorkerPool {
       const worker = new Worker(packagePath('bin/worker.js'), {
         workerData,
         execArgv: [],
-        // V8 would set aside half a gigabyte of addresses for each worker's compiled code.
+        // Without this limit, V8 would set aside half a gigabyte of addresses for each worker's machine code.
         resourceLimits: { codeRangeSizeMb: 64 },
         // Any thread may read a scratch file by its descriptor, so none belongs to the worker that opened it.
         trackUnmanagedFds: false,

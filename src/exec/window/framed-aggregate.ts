@@ -54,7 +54,7 @@ export function framedAggregate(
 /** The state of each suffix of some rows. Only those of one stretch are held, and the first of each later stretch. */
 class Suffixes {
   private readonly firstOfStretch: unknown[] = [];
-  /** The last row's is first. */
+  /** The states are in reverse order: that of the last row comes first. */
   private states: unknown[] = [];
   private stretch = 0;
 

@@ -23,7 +23,7 @@ export class BatchRows implements PartitionRows {
   }
 }
 
-/** Enough for the current row and both edges of several frames. */
+/** This many blocks are cached, which is enough for the current row and both edges of several frames. */
 const CACHED_BLOCKS = 12;
 
 interface CachedBlock {
@@ -36,7 +36,7 @@ interface CachedBlock {
 export class StoredRows implements PartitionRows {
   readonly size: number;
   private readonly starts: number[] = [0];
-  /** The most recently used is first. */
+  /** The cached blocks, with the most recently used first. */
   private readonly cache: CachedBlock[] = [];
 
   constructor(

@@ -1,3 +1,6 @@
+// A window function gives each row a value that depends on the other rows of its partition. The rows arrive sorted by
+// partition and order, so one partition is computed at a time (`./partition`). A row's **frame** is the run of rows
+// that its function sees (`./frames`), and rows that tie under ORDER BY are **peers**.
 import type { Projection } from '../../expr/evaluate';
 import type { Column, Expr } from '../../expr/expr';
 import { rebind } from '../../expr/rebind';
@@ -24,7 +27,7 @@ import { BatchRows, type PartitionRows, StoredRows } from './partition';
 type Evaluator = (row: number) => Value;
 
 /**
- * PTF. It takes sorted batches with their keys. A partition that lies within a batch is computed in place; one that
+ * Hive's PTF operator. It takes sorted batches. A partition that lies within a batch is computed in place; one that
  * reaches the batch's end gathers in a row container, which may spill.
  */
 export class WindowStep implements Step {

@@ -34,7 +34,7 @@ function presentConverter(type: DataType, conversion: JsonConversion): JsonConve
       const element = jsonConverter(type.element, conversion);
       return (json) => {
         if (Array.isArray(json)) return ifAllFit(json.map(element));
-        // OpenX takes a lone value for an array of one.
+        // OpenX takes a single value for an array of one.
         return conversion.openx && ifAllFit([element(json)]);
       };
     }

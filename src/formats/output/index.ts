@@ -1,3 +1,5 @@
+// These formats show a query's result to a person or another program. Most encode each row on its own, so every thread
+// can help. One that must see all the rows in order, such as a table with aligned columns, runs on one thread.
 import { ByteBuilder } from '../../memory/bytes';
 import { type Field, STRING } from '../../types';
 import { Batch } from '../../vectors/batch';

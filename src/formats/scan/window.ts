@@ -18,7 +18,7 @@ export interface TextWindow {
 
 export const isLineEnd = (byte: number): boolean => byte === LF || byte === CR;
 
-/** Counts LF, CRLF and lone CR. A CR at the very end counts only if `next` does not pair with it. */
+/** Counts LF, CRLF and a CR on its own. A CR at the very end counts only if `next` does not pair with it. */
 export function countLineEnds(bytes: Buffer, next?: number): number {
   let count = 0;
   for (let at = bytes.indexOf(LF); at >= 0; at = bytes.indexOf(LF, at + 1)) count++;

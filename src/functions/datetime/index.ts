@@ -1,3 +1,4 @@
+// The functions of dates and timestamps. They apply Hive's rules for arguments to the calendar in `src/time`.
 import type { ScalarFunction } from '../definition';
 import { calendarFunctions } from './calendar';
 import { fieldFunctions } from './fields';

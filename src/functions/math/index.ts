@@ -1,3 +1,4 @@
+// The functions of numbers. Where Java and JavaScript differ, as in rounding and random numbers, these follow Java.
 import type { ScalarFunction } from '../definition';
 import { elementaryFunctions } from './elementary';
 import { rand } from './random';

@@ -1,3 +1,4 @@
+// An operator such as `+` or `NOT` is a function with a special syntax, so it is defined and bound like any other.
 import type { ScalarFunction } from '../definition';
 import { arithmeticOperators } from './arithmetic';
 import { bitOperators } from './bits';

@@ -1,3 +1,5 @@
+// A plugin describes a function in plain JavaScript (`./api`). Here that description is wrapped as a definition like a
+// built-in one's, so that nothing else need know of plugins. What the function returns is checked (`./results`).
 import { type Cell, cellConverter } from '../../casts/cells';
 import { HiveletError } from '../../errors';
 import { type DataType, typeName, VOID } from '../../types';

@@ -1,3 +1,4 @@
+// Hive's `printf` is Java's `Formatter`, so its conversions, flags and errors are Java's, and not those of C.
 import { castFunction } from '../../casts';
 import { hiveHasher } from '../../casts/hive-hash';
 import { displayFormatter } from '../../casts/text-forms';

@@ -1,3 +1,4 @@
+// The functions of strings. A plain definition takes JavaScript strings, and a kernel works on a column's UTF-8 bytes.
 import { printf } from '../printf';
 import { buildingFunctions } from './building';
 import { inFile } from './in-file';

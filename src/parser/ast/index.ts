@@ -1,3 +1,4 @@
+// The syntax tree says what was written, with no name resolved. Its nodes are plain, read-only data, tagged by `kind`.
 export type * from './commands';
 export type * from './definitions';
 export type * from './expressions';

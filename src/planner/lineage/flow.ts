@@ -7,10 +7,10 @@ export interface TracedStatement {
   readonly sql: string;
 }
 
-/** One life of a table. Scripts reuse the names of scratch tables, and those lives must not be taken for one. */
+/** One table, from its creation to its drop. Scripts reuse the names of scratch tables, so a name is not enough. */
 export interface Dataset {
   readonly name: string;
-  /** Counts the lives under this name, from 1. */
+  /** Tells apart the tables that have had this name. The first is 1. */
   readonly life: number;
   kind: Target['kind'];
   readonly columns: Map<string, FlowColumn>;

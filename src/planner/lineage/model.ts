@@ -32,9 +32,9 @@ export type PartitionValues = ReadonlyMap<string, string | null>;
 export interface Target {
   readonly kind: 'table' | 'temporary' | 'view' | 'directory';
   readonly name: string;
-  /** Nothing is left of what it held before. */
+  /** Whether the write replaced all that the target held before. */
   readonly replaced: boolean;
-  /** Those that were written. A target without partition columns has one, with no values. */
+  /** The partitions that were written. A target without partition columns has one, with no values. */
   readonly partitions: readonly PartitionValues[];
 }
 

@@ -1,3 +1,6 @@
+// **Lineage** says which stored columns each written column is made from. Binding has already resolved every name to a
+// column id, so tracing is one walk up the plan that notes each id's origin (`./origins`). `./flow` joins the results
+// of several statements into one graph.
 import { type Column, conjuncts, type Expr, literal } from '../../expr/expr';
 import { printExpr } from '../../expr/print';
 import { STRING } from '../../types';
@@ -138,7 +141,7 @@ function windowText(call: WindowCall, { partitionBy, orderBy }: Window, origins:
   return `${callText(call, origins)} over (${clauses.filter(Boolean).join(' ')})`;
 }
 
-/** Nothing for the frame that a window has by default. */
+/** Spells a window's frame, or gives nothing if it is the default one. */
 function frameText({ unit, start, end }: Frame, isOrdered: boolean): string {
   if (start === -Infinity && (isOrdered ? unit === 'range' && end === 0 : end === Infinity)) return '';
   const bound = (offset: number): string => {

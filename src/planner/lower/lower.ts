@@ -1,3 +1,5 @@
+// A logical plan says what to compute. **Lowering** decides how: which side of a join is held in memory (`./joins`),
+// where rows must be sorted or brought together by key, and which scans can be shared (`./shared-scans`).
 import { type Column, type Expr, TRUE } from '../../expr/expr';
 import { columnsIn } from '../../expr/walk';
 import { type QueryContext, setting } from '../../settings';
@@ -127,7 +129,7 @@ class Lowering implements JoinPlanning {
         node.kind === 'reference' && node.shared === index ? node.assignments.map(({ expr }) => expr) : [],
       );
       const wanted = idsOf(columnsIn(read));
-      // Its readers take its rows from storage, in pieces that do not follow any key.
+      // A shared result is read back from storage, in pieces that do not follow any key, so its order cannot be used.
       op = this.dag.setOrders(this.dag.narrow(this.lower(shared[index], wanted), wanted), []);
       this.shared.set(index, op);
     }

@@ -5,7 +5,7 @@ import type { Window, WindowCall } from '../plan';
 
 type Ranking = WindowCall & { readonly name: TopRanks['ranking'] };
 
-/** These depend only on the rows before, so dropping the last rows of a partition changes none of them. */
+/** These functions depend only on earlier rows, so dropping the last rows of a partition changes no other result. */
 const isRanking = (call: WindowCall): call is Ranking => ['row_number', 'rank', 'dense_rank'].includes(call.name);
 
 const MAX_RANK = 2 ** 31 - 1;

@@ -7,7 +7,7 @@ import type { Join, Plan } from '../plan';
 import { idsOf, mapInputs, outputOf } from '../tree';
 import { mapTrees, type Rule } from './rule';
 
-/** The search is cubic. More tables than this are joined as written. */
+/** The search takes cubic time, so more tables than this are joined in the order that was written. */
 const MAX_TABLES = 40;
 
 /**

@@ -104,7 +104,8 @@ class PreAggregator {
     const groupKeys = aggregate.keys.map(({ expr }) => expr);
     const keys = columnsIn([...joinKeys, ...groupKeys]).filter(({ id }) => factIds.has(id));
     const names = columnsIn(groupKeys).filter(({ id, type }) => !factIds.has(id) && isText(type));
-    // Nothing says how many groups the facts' other keys make, so each must be paid for by a name that is costly to hash.
+    // The gain is that the other side's text keys are hashed once a group, not once a row. Each key of the facts
+    // besides the join's may multiply the groups by an unknown number, so each needs one more text key to justify it.
     const otherKeyCount = keys.length - columnsIn(joinKeys).length;
     const rows = estimator.rows(facts);
     const isWorthwhile =

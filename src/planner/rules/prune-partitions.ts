@@ -28,7 +28,7 @@ function prune({ condition }: Filter, scan: Scan, context: QueryContext): Plan {
   );
   const ids = idsOf(keys.map(columnOf));
   const isDecided = (term: Expr): boolean => readsOnly(term, ids) && !isVolatile(term);
-  // With every part that needs a row taken to hold, what remains is true of each partition that might have such a row.
+  // The parts that read other columns are taken as TRUE, so a partition is dropped only if none of its rows can pass.
   const relaxed = (expr: Expr): Expr => {
     if (expr.kind === 'and') return and(expr.args.map(relaxed));
     if (expr.kind !== 'or') return isDecided(expr) ? expr : TRUE;

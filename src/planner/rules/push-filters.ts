@@ -9,7 +9,7 @@ import { idsOf, mapInputs, outputOf } from '../tree';
 import { mapSharedLastFirst, type Rule } from './rule';
 
 /** Substituting can double a term at each subquery that it passes, so a term this large stays where it is. */
-const MAX_GROWN_NODES = 200;
+const MAX_SUBSTITUTED_NODES = 200;
 /** In a long chain of subqueries, terms pile up as well as grow. This bounds all that grow at one step. */
 const MAX_MOVING_NODES = 1000;
 
@@ -59,7 +59,7 @@ class FilterPusher {
       case 'project':
         return this.through(plan, plan.assignments, terms);
       case 'aggregate':
-        // Without keys there is a row even if the input has none.
+        // An aggregate without keys gives a row even for an empty input, so no filter may move below it.
         return plan.keys.length > 0 ? this.through(plan, plan.keys, terms) : this.stop(plan, terms);
       case 'window':
         return this.through(plan, columnsAmong(plan.partitionBy), terms);
@@ -112,10 +112,10 @@ class FilterPusher {
     let room = MAX_MOVING_NODES;
     for (const term of terms) {
       const below = readsOnly(term, defined) ? substitute(term, definitions) : undefined;
-      const grownSize = below && sizeOf(below) > sizeOf(term) ? sizeOf(below) : 0;
-      if (!below || grownSize > Math.min(MAX_GROWN_NODES, room)) kept.push(term);
+      const substitutedSize = below && sizeOf(below) > sizeOf(term) ? sizeOf(below) : 0;
+      if (!below || substitutedSize > Math.min(MAX_SUBSTITUTED_NODES, room)) kept.push(term);
       else {
-        room -= grownSize;
+        room -= substitutedSize;
         moved.push(...conjuncts(foldConstants(below, this.context)));
       }
     }
@@ -206,7 +206,7 @@ function impliedFor(term: Expr, ids: ReadonlySet<number>): Expr[] {
   return parts.every((terms) => terms.length > 0) ? [or(parts.map(and))] : [];
 }
 
-/** What holds for a key on one side holds for its partner on the other. */
+/** Copies a term on one side's join key to the other side's key, since matching rows have equal keys. */
 function acrossKeys(terms: readonly Expr[], partners: readonly (readonly Expr[])[]): Expr[] {
   const replacements = new Map(
     partners.flatMap(([from, to]) => (from.kind === 'column' ? [[from.id, to] as const] : [])),

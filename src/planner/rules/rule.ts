@@ -7,7 +7,7 @@ export type Rule = (plan: LogicalPlan, context: QueryContext) => LogicalPlan;
 export interface NamedRule {
   readonly name: string;
   readonly rewrite: Rule;
-  /** It runs even with the optimiser off. */
+  /** Whether the rule runs even with the optimiser off, because the executor depends on it. */
   readonly isRequired?: boolean;
 }
 
