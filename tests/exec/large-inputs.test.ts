@@ -10,8 +10,9 @@ const facts = Array.from(
   { length: ROWS },
   (_, id) => `${id},${id % 997},${id % 11 ? id % 7 : ''},${'x'.repeat(110)}\n`,
 );
+const folder = folderOf({ rows: facts.join('') });
 await session.run(`create external table facts (id bigint, shop int, n int, padding string)
-  row format delimited fields terminated by ',' location '${folderOf({ rows: facts.join('') })}'`);
+  row format delimited fields terminated by ',' location '${folder}'`);
 
 const SMALL_PIECES = { 'hivelet.piece.bytes': 100_000 };
 
@@ -22,6 +23,34 @@ test('a text table that is read several times is scanned once', async () => {
   expect(await scans({})).toHaveLength(1);
   expect(await scans({ 'hivelet.optimize': false })).toHaveLength(3);
   expect(await rows(sql)).toEqual(await rows(sql, { 'hivelet.optimize': false }));
+});
+
+test('partitions that share a location do not share a scan', async () => {
+  await session.run(`create external table twins (line string) partitioned by (day int);
+    alter table twins add partition (day = 1) location '${folder}' partition (day = 2) location '${folder}'`);
+  const found = await rows(
+    'select max(day) from twins where day = 1 union all select max(day) from twins where day = 2',
+  );
+  expect(found.flat().sort()).toEqual([1, 2]);
+});
+
+test('a histogram under grouping sets takes its rows in order', async () => {
+  const sql = 'select n, percentile_approx(id, 0.3) from facts group by n with rollup order by grouping__id, n';
+  expect(await rows(sql)).toEqual(await rows(sql, { 'hivelet.optimize': false }));
+});
+
+test.each([
+  ["octet_length(if(p % 2 = 0, s, 'a'))", 10_000 * 1_000_001],
+  ["size(if(p % 2 = 0, a, array('z')))", 10_000 * 20_001],
+  ['size(coalesce(if(p % 2 = 0, a, null), a))', 20_000 * 20_000],
+  ["octet_length(if(p % 2 = 0, t, named_struct('s', '')).s)", 10_000 * 1_000_000],
+  ['octet_length(array(s)[p % 2])', 10_000 * 1_000_000],
+])('a long value that a lateral view repeats is copied once by %s', async (expr, total) => {
+  const sql = `select sum(${expr}) from (
+      select repeat('x', id) as s, split(space(id div 50 - 1), ' ') as a, named_struct('s', repeat('x', id)) as t
+      from (select explode(array(1000000)) as id) one
+    ) wide lateral view posexplode(a) e as p, x`;
+  expect(await rows(sql)).toEqual([[BigInt(total)]]);
 });
 
 test('a table that threads build together keeps its matches in row order', async () => {

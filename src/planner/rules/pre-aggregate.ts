@@ -45,9 +45,11 @@ class PreAggregator {
     return input.kind === 'expand' ? this.belowExpand(aggregate, input) : this.belowJoin(aggregate, input);
   }
 
+  /** An aggregate that depends on the order of its rows, such as a histogram, would change if its states were merged. */
   private hasMergeableState(call: AggregateCall): boolean {
     const isPlain = !call.distinct && !call.filter && !call.args.some(isVolatile);
-    return isPlain && rebind('aggregate', call, this.context).vectorized !== undefined;
+    const { vectorized, ordered } = rebind('aggregate', call, this.context);
+    return isPlain && vectorized !== undefined && !ordered;
   }
 
   private belowExpand(aggregate: Aggregate, { input, columns, rows }: Expand): Aggregate | undefined {
