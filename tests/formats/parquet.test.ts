@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { parquetMetadata, parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { expect, test } from 'vitest';
+import { parquet } from '../../src/formats/parquet/format';
 import { PRIMITIVES, rowsOf, seeded } from './arbitraries';
 import { failureOf, fieldsOf, readAs, readBare, shown, writeAs } from './files';
 
@@ -155,4 +156,9 @@ test('a file that hivelet 0.1 wrote in Tokyo keeps its values', async () => {
     '0001-01-01 | 1500-03-01 01:00:00.000000001 | {"a":[-1.5,null]} | {"b":true,"c":"x"}',
     'NULL | 2024-03-10 02:30:00 | NULL | NULL',
   ]);
+});
+
+test('an empty bucket is a whole file, since Hive cannot read one of no bytes', async () => {
+  const contents = parquet.emptyFile({ fields: fieldsOf('n:int,tags:array<string>') });
+  expect(await readBare({ 'a.parquet': contents })).toMatchObject({ columns: 'n int, tags array<string>', rows: [] });
 });

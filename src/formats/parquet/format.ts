@@ -1,6 +1,7 @@
 import { HIVE, hiveIoClasses, isTrue, startsWithMagic } from '../describing';
 import type { FileFormat, TableDeclaration } from '../format';
 import type { ParquetSpec } from '../spec';
+import { emptyParquetFile } from './write/writer';
 
 const SERDE = `${HIVE}.ql.io.parquet.serde.ParquetHiveSerDe`;
 const CLASSES = hiveIoClasses('parquet.MapredParquet', SERDE);
@@ -20,6 +21,7 @@ export const parquet: FileFormat<ParquetSpec> = {
     (head.toString('latin1').startsWith('PARE') && /\0PARE$/.test(tail.toString('latin1'))) ||
     (head.toString('latin1').startsWith('PAR1') && /\0PAR1$/.test(tail.toString('latin1'))),
   specOf,
+  emptyFile: ({ fields }) => emptyParquetFile(fields),
   bareSpec: { kind: 'parquet' },
   positionalProperty: INDEX_ACCESS,
   load: async (spec) => (await import('./index')).loadParquetCode(spec),

@@ -75,25 +75,7 @@ export class ParquetWriter implements FileWriter {
 
   finish(out: ByteBuilder): void {
     this.writeGroup(out);
-    const { schema, rowGroups } = this;
-    const start = out.length;
-    const zone = schema.some(({ type }) => type === 'INT96') ? localZoneId() : undefined;
-    const properties = Object.entries({ [PROLEPTIC_DATES]: 'true', [WRITER_ZONE]: zone });
-    FileMetaData.write(
-      {
-        version: 1,
-        schema,
-        rowCount: rowGroups.reduce((sum, group) => sum + group.rowCount, 0),
-        rowGroups,
-        properties: properties.flatMap(([key, value]) => (value ? [{ key, value: Buffer.from(value) }] : [])),
-        createdBy: CREATED_BY,
-        columnOrders: schema.filter(({ type }) => type).map(() => ({ TYPE_ORDER: {} })),
-      },
-      out,
-    );
-    const trailer = Buffer.from(`size${MAGIC}`);
-    trailer.writeUInt32LE(out.length - start);
-    out.binary(trailer);
+    writeFooter(this.schema, this.rowGroups, out);
   }
 
   private writeGroup(out: ByteBuilder): void {
@@ -128,4 +110,32 @@ function keptSmall(chunks: ByteBuilder, starts: readonly number[]): RowGroup['ch
   // A small buffer from Node's pool would keep its whole slab alive.
   const bytes = Buffer.alloc(chunks.length, chunks.contents());
   return starts.map((start) => () => ColumnChunk.read(new ThriftInput(bytes, 'a footer', start)));
+}
+
+function writeFooter(schema: SchemaElement[], rowGroups: RowGroup[], out: ByteBuilder): void {
+  const start = out.length;
+  const zone = schema.some(({ type }) => type === 'INT96') ? localZoneId() : undefined;
+  const properties = Object.entries({ [PROLEPTIC_DATES]: 'true', [WRITER_ZONE]: zone });
+  FileMetaData.write(
+    {
+      version: 1,
+      schema,
+      rowCount: rowGroups.reduce((sum, group) => sum + group.rowCount, 0),
+      rowGroups,
+      properties: properties.flatMap(([key, value]) => (value ? [{ key, value: Buffer.from(value) }] : [])),
+      createdBy: CREATED_BY,
+      columnOrders: schema.filter(({ type }) => type).map(() => ({ TYPE_ORDER: {} })),
+    },
+    out,
+  );
+  const trailer = Buffer.from(`size${MAGIC}`);
+  trailer.writeUInt32LE(out.length - start);
+  out.binary(trailer);
+}
+
+export function emptyParquetFile(fields: readonly Field[]): Uint8Array {
+  const out = new ByteBuilder();
+  out.text(MAGIC);
+  writeFooter(schemaOf(fields), [], out);
+  return out.contents();
 }
