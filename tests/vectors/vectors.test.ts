@@ -9,6 +9,8 @@ import { comparatorFor } from '../../src/types/compare';
 import { exact, fromNanoseconds } from '../../src/types/values';
 import { Batch, rowRange } from '../../src/vectors/batch';
 import { builderOf, vectorOf } from '../../src/vectors/builder';
+import { withUniqueKeys } from '../../src/vectors/map-keys';
+import { SpanVector } from '../../src/vectors/nested';
 import { readerOf } from '../../src/vectors/row-values';
 import { dirtyMemory, valuesOf } from '../functions/support';
 
@@ -105,4 +107,22 @@ test.each(TYPES)('%s is hashed, compared and sorted as its values compare', (nam
       if (order === 0) expect(hashes[row]).toBe(hashes[other]);
     }
   });
+});
+
+test.each([
+  ['int', (n) => n],
+  ['string', (n) => `${'a long shared prefix '.repeat(n % 2)}${n}`],
+])('a stored map keeps one entry for each %s key', (name, keyOf) => {
+  const type = parseType(`map<${name},int>`);
+  const anyMap = fc.oneof(fc.array(fc.nat(20), { maxLength: 5 }), fc.array(fc.nat(3000), { minLength: 65 }));
+  const property = fc.property(fc.array(anyMap, { minLength: 1, maxLength: 3 }), (maps) => {
+    const keys = maps.flat().map(keyOf);
+    const offsets = Int32Array.from([0, ...maps.map((_, row) => maps.slice(0, row + 1).flat().length)]);
+    const children = [vectorOf(type.key, keys, dirtyMemory), vectorOf(type.value, [...keys.keys()], dirtyMemory)];
+    const stored = SpanVector.packed(type, children, offsets);
+    const unique = withUniqueKeys(stored, dirtyMemory);
+    expect(valuesOf(unique)).toEqual(valuesOf(stored));
+    expect(unique.itemCount()).toBe(maps.reduce((sum, map) => sum + new Set(map).size, 0));
+  });
+  fc.assert(property, { seed: 13 });
 });

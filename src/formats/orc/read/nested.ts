@@ -6,6 +6,7 @@ import { type DataType, TINYINT } from '../../../types';
 import { type EncodedVector, Int32Vector, SpanVector, StructVector, type Vector } from '../../../vectors';
 import { Batch, rowRange, Selected } from '../../../vectors/batch';
 import { flatten } from '../../../vectors/encoded';
+import { withUniqueKeys } from '../../../vectors/map-keys';
 import { damaged, readingFile } from '../../columnar/errors';
 import { LazyColumn } from '../../columnar/lazy-column';
 import type { FileColumn } from '../schema';
@@ -73,6 +74,6 @@ export class CollectionReader extends ParentReader {
   protected decode(slots: Slots, arena: Allocator): Vector {
     const offsets = offsetsOf(this.lengths.read(slots.filled, arena), slots, MAX_ELEMENTS, arena);
     const items = this.children.map((child) => flatten(child.next(allFilled(offsets[slots.count]), arena)()));
-    return SpanVector.packed(this.type, items, offsets, slots.nulls);
+    return withUniqueKeys(SpanVector.packed(this.type, items, offsets, slots.nulls), arena);
   }
 }

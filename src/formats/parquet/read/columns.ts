@@ -4,6 +4,7 @@ import { arrayOf, type DataType, isComplex, mapOf, type StructType, structOf, VO
 import { ConstantVector, type EncodedVector, SpanVector, StructVector } from '../../../vectors';
 import { Batch, rowRange, Selected } from '../../../vectors/batch';
 import { flatten } from '../../../vectors/encoded';
+import { withUniqueKeys } from '../../../vectors/map-keys';
 import { damaged } from '../../columnar/errors';
 import { LazyColumn } from '../../columnar/lazy-column';
 import { findField, typeMismatch } from '../../columnar/matching';
@@ -129,7 +130,8 @@ function listColumn(type: DataType, levels: Levels, items: readonly Column[], le
     const entries = stretch.read(stretch.cheapest(leaves));
     const offsets = counted(offsetsOf(entries, levels, stretch.allocator), count + 1);
     const children = items.map((item) => flatten(item(stretch, offsets[count])));
-    return SpanVector.packed(type, children, offsets, nullsOf(entries, levels, stretch.allocator));
+    const spans = SpanVector.packed(type, children, offsets, nullsOf(entries, levels, stretch.allocator));
+    return withUniqueKeys(spans, stretch.allocator);
   };
 }
 
