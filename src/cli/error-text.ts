@@ -7,10 +7,15 @@ import type { Palette } from './palette';
 const EXCERPT_REACH = 80;
 
 /** The first line has the form that editors and CI systems know from compilers. */
-export function errorLines({ message, details: { position, hint } }: HiveletError, colours: Palette): string[] {
+export function errorLines(
+  { message, details: { position, hint } }: HiveletError,
+  colours: Palette,
+  severity: 'error' | 'warning' = 'error',
+): string[] {
+  const label = (severity === 'error' ? colours.red : colours.yellow)(`${severity}:`);
   const place = position && [printable(position.file), position.line, position.column].filter(Boolean).join(':');
   return [
-    `${place ? `${colours.bold(place)}: ` : ''}${colours.red('error:')} ${printable(message)}`,
+    `${place ? `${colours.bold(place)}: ` : ''}${label} ${printable(message)}`,
     ...(position ? excerptLines(position, colours) : []),
     ...(hint ? [`${colours.cyan('hint:')} ${printable(hint)}`] : []),
   ];

@@ -53,10 +53,28 @@ export function addSubcommands(program: Command, report: (succeeded: boolean) =>
   }).action(async (sql, _, command) => (await import('./commands/lineage')).lineage(sql, flagsOf(command)));
 
   define(program.command('check'), {
-    description: 'Reports every syntax, name and type error in scripts, and changes nothing.',
-    argument: ['<file...>', 'the scripts, in the order that they would run'],
-    options: [...sessionOptions(), ...warehouseOptions()],
-    examples: ['hivelet check schema.hql daily.hql -d day=2024-03-05', 'hivelet check --warehouse /data/wh *.hql'],
+    description: 'Reports the errors in scripts, what a cluster would refuse, and likely mistakes. It runs nothing.',
+    argument: ['<path...>', 'folders to search, or files in the order that they would run'],
+    options: [
+      new Option('--format <format>', 'how to give findings (default: text)').choices([
+        'text',
+        'json',
+        'sarif',
+        'github',
+      ]),
+      new Option('--dialect <dialect>', 'what the cluster runs (default: hive2)').choices(['hive2', 'hive3', 'spark']),
+      new Option('--fail-on <severity>', 'what makes the exit status 1 (default: error)').choices(['error', 'warning']),
+      new Option('--baseline <file>', 'report only the findings that are not in this file'),
+      new Option('--update-baseline', "write today's findings to that file"),
+      new Option('--config <file>', 'the settings file (default: hivelet-check.json)'),
+      ...sessionOptions(),
+      ...warehouseOptions(),
+    ],
+    examples: [
+      'hivelet check .',
+      'hivelet check etl --dialect hive3 --fail-on warning --baseline known.json',
+      'hivelet check schema.hql daily.hql -d day=2024-03-05',
+    ],
   }).action(async (files, _, command) => {
     report(await (await import('./commands/check')).check(files, flagsOf(command)));
   });

@@ -69,7 +69,7 @@ describe('wrong usage', () => {
     [['--encoding', 'klingon', 'select 1'], 'no encoding named'],
     [['--format', 'json', '--out-delimiter', ';', 'select 1'], 'not for json'],
     [['--format', 'csv', 'explain', 'select 1'], 'after its name'],
-    [['check'], 'file'],
+    [['check'], 'path'],
   ])('%j', (args, message) => {
     expect(workspace().run(...args)).toMatchObject({ stdout: '', stderr: expect.stringContaining(message), status: 2 });
   });

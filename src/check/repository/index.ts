@@ -40,7 +40,8 @@ export async function readRepository(files: readonly string[], reading: Reposito
     const survey = new ScriptSurvey(session, true, options.memory);
     const statements: SurveyedStatement[] = [];
     for (const part of [...init, job]) await survey.add(part, statements);
-    for (const path of survey.sourced) if (!sourced.has(job.file.path) && path !== job.file.path) sourced.add(path);
+    // Of scripts that source each other in a circle, the first stays.
+    if (!sourced.has(job.file.path)) for (const path of survey.sourced) if (path !== job.file.path) sourced.add(path);
     jobs.push({ job, statements });
     await session.close();
   }

@@ -1,37 +1,95 @@
+import { resolve } from 'node:path';
+import { type CheckReport, checkPaths } from '../../check';
+import { newFindings, readBaseline, writeBaseline } from '../../check/baseline';
+import type { Finding, Severity } from '../../check/finding';
+import { FINDING_FORMATS } from '../../check/formats';
+import { isFolder } from '../../check/repository';
+import { type CheckSettings, readCheckSettings } from '../../check/settings-file';
 import { HiveletError } from '../../errors';
 import { counted } from '../../errors/wording';
-import { runScript } from '../../session/run-script';
-import type { ScriptStatement } from '../../session/script';
-import { reportError, reportNotice } from '../messages';
+import type { Dialect } from '../../parser/dialects';
+import { Host } from '../../session/host';
+import { localFileSystem } from '../../storage';
+import { openStdin } from '../../storage/pipes';
+import { errorLines } from '../error-text';
+import { reportNotice } from '../messages';
 import type { SessionFlags } from '../options';
-import { STDERR, tell, terminalAt } from '../output';
-import { connect, scriptFile } from '../setup';
+import { printLines, STDERR, tell, terminalAt } from '../output';
+import { paletteFor } from '../palette';
+import { hostOptions, sessionOptionsOf } from '../setup';
 
-/** A pattern, since the statement may be one that does not parse. */
-const CREATED_NAME =
-  /^create\s+(?:(?:temporary|external|or\s+replace)\s+)*(?:table|view)\s+(?:if\s+not\s+exists\s+)?(?:[^\s.(]+\.)?`?(\w+)/i;
+interface CheckFlags extends SessionFlags {
+  readonly format?: 'text' | keyof typeof FINDING_FORMATS;
+  readonly dialect?: Dialect;
+  readonly failOn?: Severity;
+  readonly baseline?: string;
+  readonly updateBaseline?: boolean;
+  readonly config?: string;
+}
 
-/** The scripts share one session, so that each sees the tables that those before it would have made. */
-export async function check(files: readonly string[], flags: SessionFlags): Promise<boolean> {
-  const connection = await connect(flags, { dry: 'catalog', readsRows: true });
-  let errors = 0;
-  const unmade = new Set<string>();
-  const onError = async (error: HiveletError, statement?: ScriptStatement): Promise<void> => {
-    const followsOn = unmade.has(error.details.missingTable?.toLowerCase() ?? '');
-    const created = statement && CREATED_NAME.exec(statement.text)?.[1];
-    if (created) unmade.add(created.toLowerCase());
-    if (followsOn) return;
-    errors++;
-    await reportError(error);
-  };
-  for (const file of [...(flags.init ?? []), ...files]) {
-    try {
-      await runScript(connection, scriptFile(file), { onError, onNotice: reportNotice });
-    } catch (error) {
-      if (!(error instanceof HiveletError)) throw error;
-      await onError(error);
-    }
+export async function check(paths: readonly string[], flags: CheckFlags): Promise<boolean> {
+  const { baseline, updateBaseline, format = 'text' } = flags;
+  if (updateBaseline && baseline === undefined)
+    throw new HiveletError('usage', '--update-baseline needs --baseline FILE');
+  const settings = readCheckSettings(flags.config);
+  // A file that is to be replaced is read too, so that nothing but a baseline is ever overwritten.
+  const startsEmpty = baseline === undefined || (updateBaseline && !localFileSystem.stat(resolve(baseline))?.size);
+  const known = startsEmpty ? [] : readBaseline(baseline);
+  const report = await examine(paths, settings, flags);
+  let { findings } = report;
+  if (baseline !== undefined) {
+    if (updateBaseline) writeBaseline(baseline, findings);
+    findings = updateBaseline ? [] : newFindings(findings, baseline, known);
   }
-  if (!flags.silent && terminalAt(STDERR)) tell(`${counted(errors, 'error')} in ${counted(files.length, 'file')}\n`);
-  return errors === 0;
+  if (format === 'text') await tellFindings(findings);
+  else await printLines(FINDING_FORMATS[format](findings));
+  const wantsSummary = terminalAt(STDERR) || (format === 'text' && paths.some(isFolder));
+  if (wantsSummary && !flags.silent) tell(`${summarise(findings, report)}\n`);
+  return !findings.some(({ severity }) => severity === 'error' || flags.failOn === 'warning');
+}
+
+/** What the command line says comes after the settings file, and so wins. */
+async function examine(paths: readonly string[], settings: CheckSettings, flags: CheckFlags): Promise<CheckReport> {
+  const pairs = (values = {}): [string, string][] => Object.entries(values).map(([name, value]) => [name, `${value}`]);
+  const given = sessionOptionsOf(flags);
+  return checkPaths(paths, {
+    host: await Host.open({ ...hostOptions(flags), dry: 'catalog' }),
+    session: {
+      ...given,
+      read: { ...given.read, rejects: undefined },
+      variables: [...pairs(settings.variables), ...(given.variables ?? [])],
+      settings: [...pairs(settings.hiveconf), ...(given.settings ?? [])],
+      stdin: () => openStdin(),
+    },
+    init: flags.init,
+    dialect: flags.dialect ?? settings.dialect ?? 'hive2',
+    exclude: settings.exclude,
+    rules: settings.rules,
+    onNotice: reportNotice,
+  });
+}
+
+async function tellFindings(findings: readonly Finding[]): Promise<void> {
+  const palette = await paletteFor(STDERR);
+  for (const finding of findings) {
+    const { severity, rule, message, hint, excerpt } = finding;
+    const place = rule === 'unreadable' ? undefined : { ...finding, excerpt };
+    const text =
+      severity === 'warning' || !/^(syntax|invalid|unknown-table|unreadable)$/.test(rule)
+        ? `${message} [${rule}]`
+        : message;
+    tell(
+      `${errorLines(new HiveletError('semantic', text, { position: place, hint }), palette, severity).join('\n')}\n`,
+    );
+  }
+}
+
+function summarise(shown: readonly Finding[], { findings, files, statements, unchecked }: CheckReport): string {
+  const errors = shown.filter(({ severity }) => severity === 'error').length;
+  const excused = findings.length - shown.length;
+  return [
+    `${counted(errors, 'error')} and ${counted(shown.length - errors, 'warning')} in ${counted(files.length, 'file')}`,
+    ...(excused > 0 ? [`${excused} in the baseline`] : []),
+    ...(unchecked > 0 ? [`${unchecked} of ${counted(statements, 'statement')} checked only in part`] : []),
+  ].join('; ');
 }

@@ -34,22 +34,38 @@ export function checkOrdering({ orderBy, limit }: Ordering, context: QueryContex
 /** Refuses a join with no condition, and a scan of partitions that no condition chooses. */
 export function checkPlan(root: Plan, shared: readonly Plan[], span: Span, context: QueryContext): void {
   const [cartesian, large] = [enabledBy('cartesian.product', context), enabledBy('large.query', context)];
+  for (const node of cartesian || large ? unconditioned(root, shared) : []) {
+    if (large && node.kind === 'scan')
+      refuse(`strict mode refuses to read ${node.table} without a condition on its partitions`, span, large);
+    if (cartesian && node.kind === 'join') refuse('strict mode refuses a join without a condition', span, cartesian);
+  }
+}
+
+/** The inner joins that no condition ties together, and the scans whose partitions no condition chooses. */
+export function unconditioned(root: Plan, shared: readonly Plan[]): Plan[] {
+  const found: Plan[] = [];
   // `tested` holds the columns that some condition above the node depends on.
   const visit = (node: Plan, above: ReadonlySet<number>): void => {
     const tested = new Set([...above, ...idsOf(columnsIn(testedBy(node, above)))]);
-    if (large && node.kind === 'scan') {
+    if (node.kind === 'scan') {
       const keys = node.columns.filter(({ source }) => source.kind === 'partition');
-      if (keys.length > 0 && !keys.some(({ column }) => tested.has(column.id))) {
-        refuse(`strict mode refuses to read ${node.table} without a condition on its partitions`, span, large);
-      }
+      if (keys.length > 0 && !keys.some(({ column }) => tested.has(column.id))) found.push(node);
     }
-    if (cartesian && node.kind === 'join' && node.join === 'inner') {
+    if (node.kind === 'join' && node.join === 'inner') {
       const isFree = (side: Plan): boolean => !outputOf(side).some((column) => tested.has(column.id));
-      if (inputsOf(node).some(isFree)) refuse('strict mode refuses a join without a condition', span, cartesian);
+      if (inputsOf(node).some(isFree)) found.push(node);
     }
-    for (const input of node.kind === 'reference' ? [shared[node.shared]] : inputsOf(node)) visit(input, tested);
+    if (node.kind !== 'reference') for (const input of inputsOf(node)) visit(input, tested);
+    else {
+      // A shared result may be reached by very many paths, which mostly test the same columns of it.
+      const key = [node.shared, ...outputOf(shared[node.shared]).map(({ id }) => Number(tested.has(id)))].join();
+      if (!visited.has(key)) visit(shared[node.shared], tested);
+      visited.add(key);
+    }
   };
-  if (cartesian || large) visit(root, new Set());
+  const visited = new Set<string>();
+  visit(root, new Set());
+  return found;
 }
 
 function testedBy(node: Plan, above: ReadonlySet<number>): readonly Expr[] {

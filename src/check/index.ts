@@ -1,0 +1,124 @@
+// `hivelet check`. `repository` binds every statement of some scripts without running any. An error of the binder is a
+// finding, and so is each complaint of the `rules`, which look at a statement's syntax and its plan.
+import { HiveletError, type Position, type Span } from '../errors';
+import type { Dialect } from '../parser/dialects';
+import type { Finding, Severity } from './finding';
+import {
+  findScripts,
+  isFolder,
+  type RepositoryOptions,
+  readInOrder,
+  readRepository,
+  type StatementOutcome,
+} from './repository';
+import { type NodeOf, ofKind, type SyntaxNode, syntaxParts } from './repository/syntax-tree';
+import type { CheckRule, RuleSubject } from './rule';
+import { CHECK_RULES } from './rules';
+
+export interface CheckOptions extends Omit<RepositoryOptions, 'onStatement' | 'onUnreadable'> {
+  readonly dialect: Dialect;
+  /** Patterns as in `.gitignore`. */
+  readonly exclude?: readonly string[];
+  /** The rules whose severity is not their usual one. */
+  readonly rules?: Readonly<Record<string, Severity | 'off'>>;
+}
+
+export interface CheckReport {
+  /** In the order of their files and lines. */
+  readonly findings: readonly Finding[];
+  readonly files: readonly string[];
+  readonly statements: number;
+  /** How many statements could be checked only in part. */
+  readonly unchecked: number;
+}
+
+const CLUSTERS: Record<Dialect, string> = { hive2: 'Hive 2.3', hive3: 'Hive 3', spark: 'Spark' };
+const SILENCER = /--\s*hivelet:\s*ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)/g;
+
+/** With a folder among the paths, all are read as one repository. Files alone are read in order, as they would run. */
+export async function checkPaths(paths: readonly string[], options: CheckOptions): Promise<CheckReport> {
+  const files = paths.some(isFolder) ? findScripts(paths, options.exclude) : paths;
+  // A script that several others source is read once for each.
+  const findings = new Map<string, Finding>();
+  const add = (finding: Finding): void => {
+    const { file, line, column, rule, message } = finding;
+    findings.set(JSON.stringify([file, line, column, rule, message]), finding);
+  };
+  let statements = 0;
+  let unchecked = 0;
+  await (paths.some(isFolder) ? readRepository : readInOrder)(files, {
+    ...options,
+    onStatement: (outcome) => {
+      statements++;
+      if (outcome.doubt !== undefined) unchecked++;
+      for (const finding of findingsOf(outcome, options)) add(finding);
+    },
+    onUnreadable: (file, { message }) =>
+      add({ file, line: 1, column: 1, severity: 'error', rule: 'unreadable', message, statement: '' }),
+  });
+  const ranks = new Map(
+    [...new Set([...files, ...[...findings.values()].map(({ file }) => file)])].map((file, i) => [file, i]),
+  );
+  const rankOf = ({ file }: Finding): number => ranks.get(file) ?? 0;
+  const inOrder = [...findings.values()];
+  if (paths.some(isFolder)) inOrder.sort((a, b) => rankOf(a) - rankOf(b) || a.line - b.line || a.column - b.column);
+  return { findings: inOrder, files, statements, unchecked };
+}
+
+function findingsOf(outcome: StatementOutcome, options: CheckOptions): Finding[] {
+  const { surveyed, errors, doubt } = outcome;
+  const silenced = [...surveyed.surroundings.matchAll(SILENCER)].flatMap(([, names]) => names.split(/\s*,\s*/));
+  const found: Finding[] = [];
+  const severityOf = (rule: string, usual: Severity | 'off'): Severity | 'off' =>
+    silenced.includes(rule) ? 'off' : (options.rules?.[rule] ?? usual);
+  const report = (rule: string, usual: Severity | 'off', message: string, span?: Span, hint?: string): void => {
+    const severity = severityOf(rule, usual);
+    if (severity === 'off') return;
+    const position: Position = surveyed.positionOf(span);
+    found.push({
+      ...position,
+      column: position.column ?? 1,
+      severity,
+      rule,
+      message,
+      hint,
+      statement: surveyed.written.text,
+    });
+  };
+  for (const error of errors)
+    report(ruleOfError(error), 'error', error.message, error.details.span, error.details.hint);
+  if (doubt !== undefined) report('unchecked', 'off', `not fully checked: ${doubt}`);
+  const subject = errors.length === 0 ? subjectOf(outcome, options.dialect) : undefined;
+  const usualSeverity = ({ isOptional }: CheckRule): Severity | 'off' => (isOptional ? 'off' : 'warning');
+  for (const rule of CHECK_RULES) {
+    if (
+      !subject ||
+      severityOf(rule.name, usualSeverity(rule)) === 'off' ||
+      rule.dialects?.includes(options.dialect) === false
+    )
+      continue;
+    for (const { message, span, hint } of rule.check(subject))
+      report(rule.name, usualSeverity(rule), message, span, hint);
+  }
+  return found;
+}
+
+function ruleOfError({ kind, details }: HiveletError): string {
+  if (details.missingTable) return 'unknown-table';
+  return kind === 'syntax' ? 'syntax' : 'invalid';
+}
+
+function subjectOf(outcome: StatementOutcome, dialect: Dialect): RuleSubject | undefined {
+  const { parsed, text } = outcome.surveyed;
+  if (parsed instanceof HiveletError) return undefined;
+  const parts = syntaxParts(parsed.statement);
+  return {
+    ...outcome,
+    ...parsed,
+    dialect,
+    cluster: CLUSTERS[dialect],
+    parts,
+    nodes: <Kind extends SyntaxNode['kind']>(kind: Kind): NodeOf<Kind>[] => ofKind(parts, kind),
+    textOf: ({ start, end }) => text.slice(start, end),
+  };
+}

@@ -1,0 +1,50 @@
+import type { Expression, Relation } from '../../parser/ast';
+import { aliasOfRelation, columnNamesOf, joinedRelations, nullRejected, referencedName } from '../reading';
+import type { CheckRule, RuleSubject } from '../rule';
+
+export const outerJoinUndone: CheckRule = {
+  name: 'outer-join-undone',
+  group: 'trap',
+  reason:
+    'An outer join gives NULLs where it finds no match. A WHERE that compares one of those columns drops such rows again.',
+  examples: {
+    wrong: [
+      'select name from buyers b left join orders o on b.name = o.buyer where o.total > 100',
+      "select id from buyers right join orders on name = buyer where items > 1 and city like 'B%'",
+    ],
+    right: [
+      'select name from buyers b left join orders o on b.name = o.buyer and o.total > 100 where b.age > 17',
+      'select name from buyers b left join orders o on b.name = o.buyer where o.total > 100 or o.id is null',
+    ],
+  },
+  *check(subject) {
+    for (const { from, where } of subject.nodes('select')) {
+      for (const side of from && where ? optionalSides(from) : []) {
+        const column = nullRejected(where).find((operand) => belongsTo(operand, side, subject));
+        if (!column) continue;
+        const message = `this condition on ${subject.textOf(column.span)} drops the unmatched rows that the outer join kept`;
+        yield { span: column.span, message, hint: 'move it to the ON, or write an inner join' };
+      }
+    }
+  },
+};
+
+/** The tables whose columns an outer join may fill with NULLs. */
+function optionalSides(relation: Relation): Relation[] {
+  if (relation.kind === 'lateral') return optionalSides(relation.input);
+  if (relation.kind !== 'join') return [];
+  const { type, left, right } = relation;
+  return [
+    ...(type === 'right' || type === 'full' ? joinedRelations(left) : optionalSides(left)),
+    ...(type === 'left' || type === 'full' ? joinedRelations(right) : optionalSides(right)),
+  ];
+}
+
+function belongsTo(node: Expression, side: Relation, subject: RuleSubject): boolean {
+  if (node.kind === 'member')
+    return node.object.kind === 'column' && referencedName(node.object) === aliasOfRelation(side);
+  const name = referencedName(node);
+  // A column of USING is merged from both sides.
+  const isMerged = subject.nodes('join').some(({ using }) => using?.some(({ text }) => text.toLowerCase() === name));
+  return name !== undefined && !isMerged && (columnNamesOf(side, subject)?.includes(name) ?? false);
+}

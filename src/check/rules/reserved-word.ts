@@ -1,0 +1,35 @@
+import type { Identifier } from '../../parser/ast';
+import type { CheckRule } from '../rule';
+
+/** Those that hivelet takes as names. */
+const RESERVED_IN_HIVE_2 = `alter array authorization bigint binary boolean both char column commit conf constraint cube
+  current cursor database date decimal delete describe double drop exchange extended external extract fetch float floor
+  following for foreign function grant grouping if import int integer interval less local macro map more none of only out
+  partialscan percent preceding precision preserve primary procedure range reads reduce references revoke rollback rollup
+  row rows set smallint start timestamp to transform trigger truncate unbounded uniquejoin update user values varchar`;
+const RESERVED_WORDS = {
+  hive2: new Set(RESERVED_IN_HIVE_2.split(/\s+/)),
+  hive3: new Set([...RESERVED_IN_HIVE_2.split(/\s+/), 'numeric', 'sync', 'time']),
+};
+
+export const reservedWord: CheckRule = {
+  name: 'reserved-word',
+  group: 'refused',
+  dialects: ['hive2', 'hive3'],
+  reason: 'Hive takes a reserved word, or a word with letters beyond ASCII, as a name only in back-quotes.',
+  examples: {
+    wrong: ['select buyer as user from orders', 'create table log (date string)', 'select 1 as größe'],
+    right: ['select buyer as `user`, if(items > 1, date(buyer), null) from orders'],
+  },
+  *check({ parts, nodes, dialect, cluster, textOf }) {
+    const reserved = RESERVED_WORDS[dialect === 'hive3' ? 'hive3' : 'hive2'];
+    const functionNames = new Set(nodes('call').map(({ name }) => name.name));
+    for (const name of parts as Identifier[]) {
+      if (name.quoted !== false || functionNames.has(name) || textOf(name.span) !== name.text) continue;
+      const { text, span } = name;
+      const hint = `write \`${text}\``;
+      if (reserved.has(text.toLowerCase())) yield { span, hint, message: `${text} is a reserved word in ${cluster}` };
+      else if (/\P{ASCII}/u.test(text)) yield { span, hint, message: `${cluster} needs back-quotes around ${text}` };
+    }
+  },
+};
