@@ -11,7 +11,7 @@ import {
   readRepository,
   type StatementOutcome,
 } from './repository';
-import { type NodeOf, ofKind, type SyntaxNode, syntaxParts } from './repository/syntax-tree';
+import { type NodeOf, type SyntaxNode, syntaxParts } from './repository/syntax-tree';
 import type { CheckRule, RuleSubject } from './rule';
 import { CHECK_RULES } from './rules';
 
@@ -37,7 +37,9 @@ const SILENCER = /--\s*hivelet:\s*ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)/g;
 
 /** With a folder among the paths, all are read as one repository. Files alone are read in order, as they would run. */
 export async function checkPaths(paths: readonly string[], options: CheckOptions): Promise<CheckReport> {
-  const files = paths.some(isFolder) ? findScripts(paths, options.exclude) : paths;
+  const isRepository = paths.some(isFolder);
+  const files = isRepository ? findScripts(paths, options.exclude) : paths;
+  if (files.length === 0) options.onNotice?.(`there is no script to check in ${paths.join(', ')}`);
   // A script that several others source is read once for each.
   const findings = new Map<string, Finding>();
   const add = (finding: Finding): void => {
@@ -46,7 +48,7 @@ export async function checkPaths(paths: readonly string[], options: CheckOptions
   };
   let statements = 0;
   let unchecked = 0;
-  await (paths.some(isFolder) ? readRepository : readInOrder)(files, {
+  await (isRepository ? readRepository : readInOrder)(files, {
     ...options,
     onStatement: (outcome) => {
       statements++;
@@ -61,7 +63,7 @@ export async function checkPaths(paths: readonly string[], options: CheckOptions
   );
   const rankOf = ({ file }: Finding): number => ranks.get(file) ?? 0;
   const inOrder = [...findings.values()];
-  if (paths.some(isFolder)) inOrder.sort((a, b) => rankOf(a) - rankOf(b) || a.line - b.line || a.column - b.column);
+  if (isRepository) inOrder.sort((a, b) => rankOf(a) - rankOf(b) || a.line - b.line || a.column - b.column);
   return { findings: inOrder, files, statements, unchecked };
 }
 
@@ -112,13 +114,20 @@ function subjectOf(outcome: StatementOutcome, dialect: Dialect): RuleSubject | u
   const { parsed, text } = outcome.surveyed;
   if (parsed instanceof HiveletError) return undefined;
   const parts = syntaxParts(parsed.statement);
+  const byKind = new Map<unknown, object[]>();
+  for (const part of parts) {
+    if (!('kind' in part)) continue;
+    const alike = byKind.get(part.kind);
+    if (alike) alike.push(part);
+    else byKind.set(part.kind, [part]);
+  }
   return {
     ...outcome,
     ...parsed,
     dialect,
     cluster: CLUSTERS[dialect],
     parts,
-    nodes: <Kind extends SyntaxNode['kind']>(kind: Kind): NodeOf<Kind>[] => ofKind(parts, kind),
+    nodes: <Kind extends SyntaxNode['kind']>(kind: Kind): NodeOf<Kind>[] => (byKind.get(kind) ?? []) as NodeOf<Kind>[],
     textOf: ({ start, end }) => text.slice(start, end),
   };
 }

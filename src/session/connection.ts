@@ -46,6 +46,8 @@ export interface RunOptions {
 }
 
 export interface Observations {
+  /** In a dry run, go no further than binding: no rule runs, and the plan gets no operators. */
+  readonly bindsOnly?: boolean;
   /** The plan as it was bound, before any rule. */
   plan?: LogicalPlan;
   readonly comparisons: ComparedTypes[];

@@ -84,7 +84,9 @@ export class StatementRun implements StatementContext {
     if (!this.session.mayRunPrograms && runsProgram(logical)) {
       throw new HiveletError('permission', 'this session may not run programs with TRANSFORM, MAP or REDUCE');
     }
-    if (this.options.observed) this.options.observed.plan = logical;
+    const { observed } = this.options;
+    if (observed) observed.plan = logical;
+    if (observed?.bindsOnly && this.dry) return { mode: 'staged', operators: [] };
     return planStatement(logical, this.query);
   }
 

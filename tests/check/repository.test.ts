@@ -115,6 +115,24 @@ describe('what only the cluster knows', () => {
     expect(await withOrders('a.hql', sql.replace('COLUMN', 'nope'))).toEqual(['a.hql:1 invalid']);
   });
 
+  test('placeholders in a partition hide no fault of the insert', async () => {
+    const insert = "insert into p partition (d = '${day}', h = '{{ hour }}') select id";
+    const lines = [
+      'create table p (n bigint) partitioned by (d date, h int);',
+      `${insert} from shop.orders;`,
+      `${insert}, id from shop.orders;`,
+    ];
+    expect(await withOrders('a.hql', lines)).toEqual(['a.hql:3 invalid']);
+  });
+
+  test.each([
+    'create table t (${columns}); select n from t',
+    'create table t as select ${columns} from shop.orders; select n from t',
+    'select n from (select ${columns} from shop.orders) t',
+  ])('a placeholder may stand for several columns: %s', async (sql) => {
+    expect(new Set(await withOrders('a.hql', sql))).toEqual(new Set(['a.hql:1 unchecked']));
+  });
+
   test('a column that a Java function made may be of any type', async () => {
     const lines = [
       `${java} create table t as select f(id) as m from shop.orders;`,
@@ -155,6 +173,7 @@ describe('SQL in a shell script', () => {
       ],
       2,
     ],
+    [['n=$((1 << shift))', 'hive -e "select nope from shop.orders limit $n"'], 2],
   ])('%j', async (lines, line) => {
     expect(await withOrders('a.sh', lines)).toEqual([`a.sh:${line} invalid`]);
   });

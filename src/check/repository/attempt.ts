@@ -2,8 +2,9 @@
 import { HiveletError, type Span } from '../../errors';
 import type { Statement } from '../../parser/ast';
 import type { Effect } from '../../planner/lineage/model';
-import type { Observations } from '../../session/connection';
+import type { Observations, RunOptions } from '../../session/connection';
 import type { Session } from '../../session/session';
+import { isStandIn } from './placeholders';
 import { withUnknownValues } from './stand-ins';
 import type { SurveyedStatement } from './survey';
 import { ofKind, syntaxParts, touches } from './syntax-tree';
@@ -23,15 +24,21 @@ export interface Attempt {
 const WRONG_NAME = /^no (column|function|table|database) named/;
 /** Messages that an unknown value can cause anywhere in its statement. */
 const ABOUT_UNKNOWN_TYPE = /\bvoid\b|\bno type\b|\bNULL\b/;
+const MISTYPED_PARTITION = /^the partition column (\w+) is (\w+)/;
+const PARTITION_VALUES: Readonly<Record<string, string>> = {
+  date: '2000-01-01',
+  timestamp: '2000-01-01 00:00:00',
+  boolean: 'true',
+};
 const ABOUT_UNKNOWN_LIST = /\d+ columns?\b|GROUP BY/;
 
 export async function attempt(
   session: Session,
   { written }: SurveyedStatement,
   syntax: Statement,
-  onNotice?: (message: string) => void,
+  { onNotice, bindsOnly }: Pick<RunOptions, 'onNotice'> & Pick<Observations, 'bindsOnly'> = {},
 ): Promise<Attempt> {
-  const observed: Observations = { comparisons: [] };
+  const observed: Observations = { comparisons: [], bindsOnly };
   let effect: Effect | undefined;
   const onEffect = (_: unknown, noted: Effect): void => {
     effect = noted;
@@ -53,10 +60,16 @@ export async function attemptWithGuesses(
   syntax: Statement,
   readsVagueTable: boolean,
 ): Promise<Attempt> {
+  if (hasUnknownColumns(syntax, surveyed)) return { doubt: 'a placeholder stands for some of its columns' };
   const javaFunctions = new Map<string, { isAggregate: boolean }>();
+  const partitionValues = new Map<string, string>();
   let asText = false;
-  for (let guess = syntax; ; guess = withUnknownValues(syntax, surveyed.standIns, { javaFunctions, asText })) {
-    const outcome = await attempt(session, surveyed, guess);
+  for (
+    let guess = syntax;
+    ;
+    guess = withUnknownValues(syntax, surveyed.standIns, { javaFunctions, asText, partitionValues })
+  ) {
+    const outcome = await attempt(session, surveyed, guess, { bindsOnly: syntax.kind !== 'explain' });
     const isVague: boolean = asText || readsVagueTable;
     if (!outcome.error) return { ...outcome, isVague };
     const { message, details } = outcome.error;
@@ -68,7 +81,9 @@ export async function attemptWithGuesses(
     const hasUnknowns = javaFunctions.size > 0 || surveyed.standIns.length > 0;
     const isOfUnknownType = hasUnknowns && ABOUT_UNKNOWN_TYPE.test(message);
     const scalar = javaCalls.find(({ isAggregate }) => !isAggregate);
-    if (javaFunction && !javaFunctions.has(javaFunction)) javaFunctions.set(javaFunction, { isAggregate: false });
+    const [, column, type] = MISTYPED_PARTITION.exec(message) ?? [];
+    if (column && !partitionValues.has(column)) partitionValues.set(column, PARTITION_VALUES[type] ?? '1');
+    else if (javaFunction && !javaFunctions.has(javaFunction)) javaFunctions.set(javaFunction, { isAggregate: false });
     else if (scalar && message.includes('GROUP BY')) scalar.isAggregate = true;
     else if (isOfUnknownType && !asText) asText = true;
     else {
@@ -78,19 +93,34 @@ export async function attemptWithGuesses(
   }
 }
 
+/** Whether the statement creates a table or a view, and a placeholder may stand for any number of its columns. */
+function hasUnknownColumns(statement: Statement, surveyed: SurveyedStatement): boolean {
+  if (statement.kind !== 'createTable' && statement.kind !== 'createView') return false;
+  const { query } = statement;
+  const items = query?.kind === 'select' ? query.items : [];
+  const spans = [...items, ...(statement.kind === 'createTable' ? statement.columns : [])].map(({ span }) => span);
+  return spans.some(({ start, end }) =>
+    surveyed.standIns.some((standIn) => standIn.start === start && standIn.end === end),
+  );
+}
+
 /** An error stands, unless a stand-in may have caused it, or it only says what hivelet cannot do or reach. */
-export function judged(error: HiveletError, { standIns, text }: SurveyedStatement, isGuessed = false): Attempt {
-  const { span = { start: 0, end: text.length } } = error.details;
-  const isNextTo = (standIn: Span): boolean =>
-    touches(standIn, span) ||
-    (error.kind === 'syntax' && standIn.end < span.start && text.slice(standIn.end, span.start).trim() === '');
-  const mayBeList = ({ start, end }: Span): boolean =>
-    text.slice(start, end) === 'null' && /(select|distinct|by|,)\s*$/i.test(text.slice(Math.max(0, start - 40), start));
+export function judged(error: HiveletError, surveyed: SurveyedStatement, isGuessed = false): Attempt {
+  const isBeyondReach = error.kind === 'unsupported' || (error.kind === 'io' && !/^source\b/i.test(surveyed.text));
   const isDoubtful =
-    isGuessed ||
-    error.kind === 'unsupported' ||
-    (error.kind === 'io' && !/^source\b/i.test(text)) ||
-    standIns.some(isNextTo) ||
-    (ABOUT_UNKNOWN_LIST.test(error.message) && standIns.some(mayBeList));
+    isGuessed || isBeyondReach || surveyed.standIns.some((span) => mayCause(span, error, surveyed.text));
   return isDoubtful ? { doubt: error.message } : { error };
+}
+
+function mayCause(standIn: Span, { kind, message, details }: HiveletError, text: string): boolean {
+  const { span = { start: 0, end: text.length }, hint = '' } = details;
+  const filling = text.slice(standIn.start, standIn.end);
+  const before = text.slice(Math.max(0, standIn.start - 40), standIn.start);
+  if (kind === 'syntax') return standIn.start <= span.end && text.slice(standIn.end, span.start).trim() === '';
+  const mayBeList = filling === 'null' && /(select|distinct|by|,)\s*$/i.test(before);
+  // A column that has no name is listed in the hint as `_c0`.
+  if (mayBeList && (ABOUT_UNKNOWN_LIST.test(message) || /\b_c\d/.test(hint))) return true;
+  // These point at an insert's whole target, with its partition's placeholders, though the fault is in the query.
+  if (/^(the insert into|cannot put) /.test(message)) return false;
+  return touches(standIn, span) && (!isStandIn(filling) || isStandIn(message));
 }

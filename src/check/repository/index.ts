@@ -63,7 +63,7 @@ export async function readInOrder(files: readonly string[], reading: RepositoryO
       const { error, ...outcome } =
         parsed instanceof HiveletError
           ? { error: parsed }
-          : await attempt(session, surveyed, parsed.statement, reading.onNotice);
+          : await attempt(session, surveyed, parsed.statement, reading);
       const followsOn = unmade.has(error?.details.missingTable?.toLowerCase() ?? '');
       for (const { role, table } of mentions) if (error && role === 'create') unmade.add(table.replace(/.*\./, ''));
       const errors = error && !followsOn ? [error] : [];

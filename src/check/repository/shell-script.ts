@@ -9,8 +9,9 @@ export interface TracedText {
 
 const CLIENT = /(^|\/)(hive|beeline|spark-sql)$|^\{\{ \w*(hive|beeline)\w* \}\}$/i;
 const ASSIGNMENT = /^(\w+)(\+?)=/;
-const HERE_DOCUMENT = /<<-?[ \t]*(['"\\]?)(\w+)['"]?/y;
+const HERE_DOCUMENT = /<<-?[ \t]*(['"\\]?)([A-Za-z_]\w*)['"]?/y;
 const VARIABLE = /\$(?:(\d|[@*#?$!]|[A-Za-z_]\w*)|\{[#!]?(\w*)([^}]*)\})/y;
+const ARITHMETIC = /\$\(\([^()]*\)\)/y;
 const CAT = /\$\(\s*cat\s*(?=<<)/y;
 /** A script can double a variable on every line. */
 const MAX_VALUE_LENGTH = 2 ** 20;
@@ -126,6 +127,12 @@ class ShellReader {
 
   private substitute(target: TracedText): void {
     const { source, at } = this;
+    const arithmetic = this.match(ARITHMETIC);
+    if (arithmetic) {
+      this.at += arithmetic[0].length;
+      append(target, '{{ number }}', () => at);
+      return;
+    }
     const cat = this.match(CAT);
     this.at += cat?.[0].length ?? (source[at] === '`' ? 1 : 2);
     const document = cat && this.match(HERE_DOCUMENT) ? this.hereDocument() : undefined;

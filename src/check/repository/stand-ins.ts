@@ -1,7 +1,7 @@
 // A repository names things that exist only on its cluster: jars, SerDes, partitions and files. These rewrites put in
 // their place what the binder can check.
 import type { Span } from '../../errors';
-import type { Call, Expression, LateralView, SelectItem, Statement } from '../../parser/ast';
+import type { Call, Expression, LateralView, PartitionValue, SelectItem, Statement } from '../../parser/ast';
 import { STRING } from '../../types';
 import { rewriteParts, type SyntaxNode, touches } from './syntax-tree';
 
@@ -49,13 +49,15 @@ export interface Assumptions {
   readonly javaFunctions: ReadonlyMap<string, { readonly isAggregate: boolean }>;
   /** Unknown values are STRINGs, as they must be to make a table's column. Otherwise they have the type of NULL. */
   readonly asText: boolean;
+  /** For each partition column that takes no name as its value, what to put in place of a placeholder. */
+  readonly partitionValues: ReadonlyMap<string, string>;
 }
 
 /** Replaces each Java call by an expression that reads the same arguments, and that fits wherever NULL does. */
 export function withUnknownValues(
   statement: Statement,
   standIns: readonly Span[],
-  { javaFunctions, asText }: Assumptions,
+  { javaFunctions, asText, partitionValues }: Assumptions,
 ): Statement {
   const unknowns = new Set<object>();
   const unknown = (value: Expression): Expression => {
@@ -73,6 +75,9 @@ export function withUnknownValues(
       const explodesUnknown = /^(posexplode|explode|inline)$/i.test(node.name.name.text) && unknowns.has(node.args[0]);
       return explodesUnknown ? node.args[0] : node;
     }
+    const { column, value, span } = part as PartitionValue;
+    const typedValue = typeof value === 'string' && partitionValues.get(column?.text?.toLowerCase());
+    if (typedValue && standIns.some((standIn) => touches(standIn, span))) return { ...part, value: typedValue };
     const { call, columns } = part as LateralView;
     if (unknowns.has(call)) return { ...part, call: rowOf(call, columns.length) };
     const { expression, aliases } = part as SelectItem;

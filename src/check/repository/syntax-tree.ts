@@ -16,7 +16,10 @@ const isBranch = (key: string, child: unknown): child is object =>
 /** Every part of a tree, parents first. */
 export function syntaxParts(root: object, parts: object[] = []): object[] {
   if (!Array.isArray(root)) parts.push(root);
-  for (const [key, child] of Object.entries(root)) if (isBranch(key, child)) syntaxParts(child, parts);
+  for (const key in root) {
+    const child: unknown = root[key as keyof object];
+    if (isBranch(key, child)) syntaxParts(child, parts);
+  }
   return parts;
 }
 

@@ -72,8 +72,8 @@ async function examine(paths: readonly string[], settings: CheckSettings, flags:
 async function tellFindings(findings: readonly Finding[]): Promise<void> {
   const palette = await paletteFor(STDERR);
   for (const finding of findings) {
-    const { severity, rule, message, hint, excerpt } = finding;
-    const place = rule === 'unreadable' ? undefined : { ...finding, excerpt };
+    const { severity, rule, message, hint } = finding;
+    const place = rule === 'unreadable' ? undefined : finding;
     const text =
       severity === 'warning' || !/^(syntax|invalid|unknown-table|unreadable)$/.test(rule)
         ? `${message} [${rule}]`
