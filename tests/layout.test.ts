@@ -78,7 +78,7 @@ describe('nothing outside formats and its kernels', () => {
     const naming = new RegExp(`(?<![a-z])(${names.join('|')})(?![a-z])`, 'i');
     // Hive chose the names of its settings, and their defaults.
     const ownWords = (text) => withoutComments(text).replace(/'(org\.apache\.hadoop\.)?hive\.[\w.]+'/g, '');
-    const quotingHive = ['check/hive-settings.ts', 'check/rules/not-transactional.ts'];
+    const quotingHive = ['check/hive-settings.ts', 'check/rules/change-form.ts', 'check/rules/not-transactional.ts'];
     expect(others.filter(({ text }) => naming.test(ownWords(text))).map(({ name }) => name)).toEqual(quotingHive);
   });
 

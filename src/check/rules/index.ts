@@ -1,6 +1,7 @@
 import type { CheckRule } from '../rule';
 import { argumentType } from './argument-type';
 import { bigintAsDouble } from './bigint-as-double';
+import { changeForm } from './change-form';
 import { columnOrder } from './column-order';
 import { datePattern } from './date-pattern';
 import { dynamicPartitions } from './dynamic-partitions';
@@ -17,6 +18,7 @@ import { notTransactional } from './not-transactional';
 import { orderWithoutLimit } from './order-without-limit';
 import { outerJoinUndone } from './outer-join-undone';
 import { reservedWord } from './reserved-word';
+import { sortedTableFunction } from './sorted-table-function';
 import { subqueryPlace } from './subquery-place';
 import { unknownSetting } from './unknown-setting';
 import { valuesForm } from './values-form';
@@ -35,7 +37,9 @@ export const CHECK_RULES: readonly CheckRule[] = [
   windowForm,
   valuesForm,
   argumentType,
+  sortedTableFunction,
   notTransactional,
+  changeForm,
   orderWithoutLimit,
   bigintAsDouble,
   outerJoinUndone,
