@@ -89,3 +89,15 @@ describe('nothing outside formats and its kernels', () => {
     expect(names.map(({ name }) => name)).toEqual([]);
   });
 });
+
+test('no two exports share a name, without a reason', () => {
+  // The syntax tree mirrors the bound plan, the kernel mirrors its callers, and a protocol or a file format has its own words.
+  const hasOwnWords =
+    /^(parser\/ast|kernel|wire\/tcli|formats\/(orc|parquet|avro|rcfile|sequence-file|hadoop|lazy-binary))\b/;
+  const declaration = /^export (?:abstract |async )?(?:function\*?|const|let|class|interface|type|enum) (\w+)/gm;
+  const names = files
+    .filter((file) => !hasOwnWords.test(relative(root, file)))
+    .flatMap((file) => [...new Set(Array.from(readFileSync(file, 'utf8').matchAll(declaration), ([, name]) => name))]);
+  // The library's Column is public, and so keeps its name.
+  expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual(['Column']);
+});

@@ -53,6 +53,11 @@ export class HiveletError extends Error {
   }
 }
 
+/** Refuses a statement that parses but makes no sense. */
+export function refuse(message: string, span?: Span, hint?: string): never {
+  throw new HiveletError('semantic', message, { span, hint });
+}
+
 export function cancellation(): HiveletError {
   return new HiveletError('cancelled', 'the statement was cancelled');
 }

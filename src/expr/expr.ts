@@ -5,7 +5,18 @@ import type { Value } from '../types/values';
 
 /** A typed expression. It is plain data: functions are named, and every cast is spelt out. */
 export type Expr =
-  Column | Literal | Cast | Call | Comparison | Junction | Case | Coalesce | InList | Iteration | Lambda | Parameter;
+  | Column
+  | Literal
+  | Cast
+  | Call
+  | Comparison
+  | Junction
+  | Case
+  | Coalesce
+  | InList
+  | Iteration
+  | Lambda
+  | LambdaParameter;
 
 /** A column keeps its id from the node that makes it to the last that uses it. The name is for people. */
 export interface Column {
@@ -97,12 +108,12 @@ export interface Iteration {
 export interface Lambda {
   readonly kind: 'lambda';
   readonly type: DataType;
-  readonly parameters: readonly Parameter[];
+  readonly parameters: readonly LambdaParameter[];
   readonly args: readonly [body: Expr];
 }
 
 /** It is not a column, so that no rule takes it for an input. Parameters are numbered from the outermost lambda in. */
-export interface Parameter {
+export interface LambdaParameter {
   readonly kind: 'parameter';
   readonly type: DataType;
   readonly level: number;

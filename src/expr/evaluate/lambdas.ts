@@ -8,7 +8,7 @@ import type { Value } from '../../types/values';
 import { type FixedVector, Int32Vector, type ListVector, SpanVector, type Vector } from '../../vectors';
 import { Batch, type BatchColumn } from '../../vectors/batch';
 import { vectorOf } from '../../vectors/builder';
-import type { Column, Expr, Iteration, Lambda, Parameter } from '../expr';
+import type { Column, Expr, Iteration, Lambda, LambdaParameter } from '../expr';
 import { columnsIn, mapArgs } from '../walk';
 import { type ColumnScope, type Evaluation, type Operand, toFlatVector } from './node';
 
@@ -16,7 +16,7 @@ import { type ColumnScope, type Evaluation, type Operand, toFlatVector } from '.
 type Invocation = (batch: Batch, rows: Int32Array, args: readonly BatchColumn[], allocator: Allocator) => Vector;
 
 /** The ids of real columns are never negative. */
-const columnFor = ({ level, name, type }: Parameter): Column => ({ kind: 'column', id: -1 - level, name, type });
+const columnFor = ({ level, name, type }: LambdaParameter): Column => ({ kind: 'column', id: -1 - level, name, type });
 
 /** Turns the parameters into columns, except where an inner lambda has its own of the same level. */
 function withColumns(expr: Expr, levels: readonly number[]): Expr {

@@ -3,7 +3,7 @@
 import type { FunctionDefinition } from '../definition';
 import { aggregates } from './aggregates';
 import { arrayFunctions } from './arrays';
-import { jsonFunctions } from './json';
+import { jsonConversions } from './json';
 import { lambdaFunctions } from './lambdas';
 import { mapFunctions } from './maps';
 import { scalars } from './scalars';
@@ -20,5 +20,5 @@ export const sparkFunctions: readonly FunctionDefinition[] = [
   ...setFunctions,
   ...mapFunctions,
   ...lambdaFunctions,
-  ...jsonFunctions,
+  ...jsonConversions,
 ].map((definition) => ({ ...definition, dialect: 'spark' }));

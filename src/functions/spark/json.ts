@@ -140,7 +140,7 @@ function bindToJson(site: CallSite): ScalarBinding {
   };
 }
 
-export const jsonFunctions: readonly ScalarFunction[] = [
+export const jsonConversions: readonly ScalarFunction[] = [
   scalar('from_json', {
     schemaArgument: 1,
     usage: 'from_json(json, schema)',

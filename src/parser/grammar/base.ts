@@ -1,3 +1,5 @@
+// HiveQL's grammar, in Chevrotain. It is a chain of classes, each adding the rules of one area to the one before: names,
+// expressions, queries, statements. A rule is a method that reads tokens and returns its node of the syntax tree.
 import {
   defaultParserErrorProvider,
   EmbeddedActionsParser,
@@ -12,7 +14,7 @@ import { phraseTypes, spanOf, type Token, vocabulary } from '../text/tokens';
 import { type Decider, type Decisions, deciderOf, recordingStarts, type Starts } from './lookahead';
 import { Expectations } from './syntax-errors';
 
-export type Rule<T, Args extends unknown[] = []> = (...args: Args) => T;
+export type GrammarRule<T, Args extends unknown[] = []> = (...args: Args) => T;
 
 /** A node before it is given its span. */
 export type Bare<T> = T extends unknown ? Omit<T, 'span'> : never;
@@ -48,7 +50,7 @@ export abstract class Grammar extends EmbeddedActionsParser {
   protected text = '';
   private expectations = new Expectations();
   private occurrences = 0;
-  private readonly root = this.RULE('root', (rule: Rule<unknown>) => this.ACTION(rule));
+  private readonly root = this.RULE('root', (rule: GrammarRule<unknown>) => this.ACTION(rule));
 
   constructor(options: { readonly validates?: boolean } = {}) {
     super(vocabulary(), {
@@ -73,7 +75,7 @@ export abstract class Grammar extends EmbeddedActionsParser {
     return this;
   }
 
-  parse<T>(rule: Rule<T>, text: string, tokens: Token[]): T {
+  parse<T>(rule: GrammarRule<T>, text: string, tokens: Token[]): T {
     this.text = text;
     this.input = tokens;
     this.uses = [];
@@ -96,13 +98,16 @@ export abstract class Grammar extends EmbeddedActionsParser {
   }
 
   /** Defines a rule that other rules use by calling it. Chevrotain keeps its own form in a property of another name. */
-  protected rule<T, Args extends unknown[] = []>(name: string, body: Rule<T, Args>): Rule<T, Args> {
+  protected rule<T, Args extends unknown[] = []>(name: string, body: GrammarRule<T, Args>): GrammarRule<T, Args> {
     const rule = this.RULE(`${name}Rule`, body);
     return (...args) => this.subrule(this.occurrence(), rule, { ARGS: args }) as T;
   }
 
   /** Defines a rule that builds a node, and gives the node the span of what the rule read. */
-  protected node<T extends Node, Args extends unknown[] = []>(name: string, body: Rule<Bare<T>, Args>): Rule<T, Args> {
+  protected node<T extends Node, Args extends unknown[] = []>(
+    name: string,
+    body: GrammarRule<Bare<T>, Args>,
+  ): GrammarRule<T, Args> {
     const rule = this.RULE(`${name}Rule`, body);
     return (...args) => {
       const start = this.start();

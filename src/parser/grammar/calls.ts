@@ -13,7 +13,7 @@ import type {
   WindowSpec,
 } from '../ast';
 import type { Token } from '../text/tokens';
-import type { Bare, Phrases, Rule } from './base';
+import type { Bare, GrammarRule, Phrases } from './base';
 import { NameGrammar, simpleType } from './names';
 import { precedenceOf } from './operators';
 
@@ -35,14 +35,14 @@ const OPERAND_STARTS = 'name number string ( - + ~ ! NOT NULL TRUE FALSE CASE CA
 const AFTER_KEY = new Set([',', 'ASC', 'DESC', 'NULLS']);
 
 /** The call that a piece of special syntax stands for. */
-export function callOf(name: string, args: readonly Expression[], span: Span): Call {
+export function callNode(name: string, args: readonly Expression[], span: Span): Call {
   return { kind: 'call', name: { name: { text: name, quoted: false, span }, span }, args, distinct: false, span };
 }
 
 /** Function calls, with their windows. */
 export abstract class CallGrammar extends NameGrammar {
-  abstract readonly expression: Rule<Expression, [minPrecedence?: number]>;
-  abstract readonly query: Rule<Query>;
+  abstract readonly expression: GrammarRule<Expression, [minPrecedence?: number]>;
+  abstract readonly query: GrammarRule<Query>;
 
   /** How far ahead the token is that follows the bracket opened `distance` tokens ahead. */
   protected pastBracket(distance: number): number {
@@ -164,7 +164,7 @@ export abstract class CallGrammar extends NameGrammar {
   /** The function `exists`, whose name is reserved. */
   protected existsCall(): Call {
     const start = this.start();
-    return callOf('exists', this.tuple(this.callArgument), this.spanFrom(start));
+    return callNode('exists', this.tuple(this.callArgument), this.spanFrom(start));
   }
 
   protected atCall(): boolean {
@@ -193,7 +193,7 @@ export abstract class CallGrammar extends NameGrammar {
     });
     return {
       kind: 'call',
-      name: unit ? callOf(`floor_${unit}`, args, name.span).name : name,
+      name: unit ? callNode(`floor_${unit}`, args, name.span).name : name,
       args,
       distinct,
       filter,
@@ -220,7 +220,7 @@ export abstract class CallGrammar extends NameGrammar {
     this.expect('FROM');
     const operand = this.expression();
     this.expect(')');
-    return callOf(name, [operand], this.spanFrom(start));
+    return callNode(name, [operand], this.spanFrom(start));
   });
 
   protected readonly window = this.node<WindowSpec>('window', () =>

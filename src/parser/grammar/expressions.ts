@@ -11,8 +11,8 @@ import type {
 } from '../ast';
 import { numberLiteral } from '../text/literals';
 import { NumberToken, spanOf } from '../text/tokens';
-import type { Bare, Phrases, Rule } from './base';
-import { CallGrammar, callOf } from './calls';
+import type { Bare, GrammarRule, Phrases } from './base';
+import { CallGrammar, callNode } from './calls';
 import { BINARY_OPERATORS, Precedence, precedenceOf } from './operators';
 
 const INTERVAL_UNITS: Phrases<IntervalUnit> = {
@@ -34,21 +34,24 @@ const INTERVAL_UNITS: Phrases<IntervalUnit> = {
 
 /** Expressions, by precedence climbing: one rule for each level would overflow the stack within the nesting limit. */
 export abstract class ExpressionGrammar extends CallGrammar {
-  readonly expression: Rule<Expression, [minPrecedence?: number]> = this.rule('expression', (min = Precedence.or) => {
-    const start = this.start();
-    let max: number = this.at('NOT') || this.at('!') ? Precedence.not : Precedence.access;
-    let left = this.operand();
-    for (
-      let precedence = this.nextPrecedence();
-      precedence >= min && precedence <= max;
-      precedence = this.nextPrecedence()
-    ) {
-      left = Object.assign(this.operation(left, precedence), { span: this.spanFrom(start) });
-      // `a < b < c` and `a IS NULL IS NULL` are errors.
-      max = precedence === Precedence.comparison || precedence === Precedence.is ? precedence - 1 : precedence;
-    }
-    return left;
-  });
+  readonly expression: GrammarRule<Expression, [minPrecedence?: number]> = this.rule(
+    'expression',
+    (min = Precedence.or) => {
+      const start = this.start();
+      let max: number = this.at('NOT') || this.at('!') ? Precedence.not : Precedence.access;
+      let left = this.operand();
+      for (
+        let precedence = this.nextPrecedence();
+        precedence >= min && precedence <= max;
+        precedence = this.nextPrecedence()
+      ) {
+        left = Object.assign(this.operation(left, precedence), { span: this.spanFrom(start) });
+        // `a < b < c` and `a IS NULL IS NULL` are errors.
+        max = precedence === Precedence.comparison || precedence === Precedence.is ? precedence - 1 : precedence;
+      }
+      return left;
+    },
+  );
 
   private nextPrecedence(): number {
     const { name } = this.LA(1).tokenType;
@@ -205,7 +208,7 @@ export abstract class ExpressionGrammar extends CallGrammar {
 
   private currentTime(): Expression {
     const name = this.oneOf({ CURRENT_DATE: 'current_date', CURRENT_TIMESTAMP: 'current_timestamp' });
-    return callOf(name, [], spanOf(this.LA(0)));
+    return callNode(name, [], spanOf(this.LA(0)));
   }
 
   private readonly unary = this.node<UnaryExpression>('unary', () => {
@@ -234,7 +237,7 @@ export abstract class ExpressionGrammar extends CallGrammar {
   private group(): Expression {
     const start = this.start();
     const items = this.tuple(this.expression);
-    return items.length > 1 ? callOf('struct', items, this.spanFrom(start)) : items[0];
+    return items.length > 1 ? callNode('struct', items, this.spanFrom(start)) : items[0];
   }
 
   private readonly caseExpression = this.node<CaseExpression>('caseExpression', () => {

@@ -18,7 +18,7 @@ import type { Identifier, Properties, QualifiedName, RowFormat } from '../ast';
 import { tooDeep } from '../limits';
 import { identifierOf, stringValue } from '../text/literals';
 import { Name, NumberToken, StringToken, spanOf, Word } from '../text/tokens';
-import { type Bare, Grammar, type Rule } from './base';
+import { type Bare, Grammar, type GrammarRule } from './base';
 
 const SIMPLE_KINDS: readonly SimpleKind[] = [
   'string',
@@ -109,7 +109,7 @@ export abstract class NameGrammar extends Grammar {
       }),
   );
 
-  readonly type: Rule<DataType, [depth?: number]> = this.rule('type', (depth = 0) => {
+  readonly type: GrammarRule<DataType, [depth?: number]> = this.rule('type', (depth = 0) => {
     if (depth > LIMITS.nesting) throw tooDeep(spanOf(this.LA(0)));
     this.demand('name', 'a type');
     this.refuse('TIMESTAMP WITH TIME', 'TIMESTAMP WITH TIME ZONE', 'write TIMESTAMP WITH LOCAL TIME ZONE');
@@ -139,7 +139,7 @@ export abstract class NameGrammar extends Grammar {
     );
   });
 
-  readonly schema: Rule<DataType> = this.rule('schema', () =>
+  readonly schema: GrammarRule<DataType> = this.rule('schema', () =>
     this.either(this.at('<', 2), this.type, () => structOf(this.list(() => this.field(this.type)))),
   );
 

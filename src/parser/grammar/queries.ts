@@ -18,7 +18,7 @@ import type {
 } from '../ast';
 import { hintsOf } from '../text/literals';
 import { HintToken, spanOf, type Token } from '../text/tokens';
-import type { Bare, Phrases, Rule } from './base';
+import type { Bare, GrammarRule, Phrases } from './base';
 import { RelationGrammar } from './relations';
 
 type Projection = Pick<Select, 'hints' | 'distinct' | 'items' | 'transform'>;
@@ -67,7 +67,7 @@ export function selectAll(from: Relation, span: Span): Select {
 
 /** Everything that a query can hold. Most runs need no more of the grammar than this. */
 export class QueryGrammar extends RelationGrammar {
-  readonly query: Rule<Query> = this.rule('query', () => {
+  readonly query: GrammarRule<Query> = this.rule('query', () => {
     const start = this.start();
     const ctes = this.commonTables();
     const bodyStart = this.start();

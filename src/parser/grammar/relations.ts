@@ -1,6 +1,6 @@
 import type { Identifier, JoinType, LateralView, Pivot, PivotItem, Relation, Sample } from '../ast';
 import { Name, NumberToken } from '../text/tokens';
-import type { Bare, Phrases, Rule } from './base';
+import type { Bare, GrammarRule, Phrases } from './base';
 import { ExpressionGrammar } from './expressions';
 import { Precedence, precedenceOf } from './operators';
 
@@ -49,7 +49,7 @@ export abstract class RelationGrammar extends ExpressionGrammar {
     return this.offers(',') || Object.keys(JOIN_TYPES).some((phrase) => this.offers(phrase)) || this.atNaturalJoin();
   }
 
-  protected readonly relation: Rule<Relation> = this.rule('relation', () => {
+  protected readonly relation: GrammarRule<Relation> = this.rule('relation', () => {
     const start = this.start();
     let left = this.source();
     this.repeatWhile(

@@ -1,5 +1,6 @@
 // The types of a bare file's columns are guesses. Where a query's result depends on one, the user is told which option
 // changes it: text that is ordered or summed as if it were numbers, and dates or numbers that are searched as text.
+import { refuse } from '../../errors';
 import type { Column, Expr } from '../../expr/expr';
 import { argsOf, mapArgs } from '../../expr/walk';
 import type { BareTable } from '../../formats/bare';
@@ -10,7 +11,7 @@ import { isNumeric, isText, STRING, typeName } from '../../types';
 import { isDateOrTimestamp } from '../../types/coercion';
 import type { Plan, Union } from '../plan';
 import { mapExprs, rewriteUp } from '../tree';
-import { type Binder, refuse } from './binder';
+import type { Binder } from './binder';
 import { spanOfUse } from './scope';
 
 /** How a column of a bare file is spelt. */

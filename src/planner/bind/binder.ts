@@ -1,6 +1,7 @@
-import { HiveletError, type Span } from '../../errors';
+import { HiveletError, refuse, type Span } from '../../errors';
 import type { Column } from '../../expr/expr';
 import type { Identifier, Reader } from '../../parser/ast';
+import { lower } from '../../parser/names';
 import type { QueryContext } from '../../settings';
 import { ColumnIds, type Output, type Plan, type Scan } from '../plan';
 import type { BareText } from './bare-text';
@@ -58,12 +59,6 @@ export function createBinder(environment: Environment, root?: Reader, ids: Colum
     expanding: [],
     hintFor: () => undefined,
   };
-}
-
-export const lower = (name: Identifier): string => name.text.toLowerCase();
-
-export function refuse(message: string, span: Span | undefined, hint?: string): never {
-  throw new HiveletError('semantic', message, { span, hint });
 }
 
 /** Gives a place to the errors of code that knows nothing of the statement's text. */

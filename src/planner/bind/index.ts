@@ -1,11 +1,12 @@
 import type { Table } from '../../catalog';
 import type { Span } from '../../errors';
+import { refuse } from '../../errors';
 import { castTo } from '../../expr/bind-call';
 import type { Insert, Query } from '../../parser/ast';
 import type { Field } from '../../types';
 import type { LogicalPlan, Output } from '../plan';
 import { guardBareText } from './bare-text';
-import { type Binder, createBinder, refuse } from './binder';
+import { type Binder, createBinder } from './binder';
 import type { Environment } from './environment';
 import { constrainedRows } from './insert/constraints';
 import { bindBranches, type Destination } from './insert/insert';

@@ -1,10 +1,11 @@
-import { HiveletError, type Span } from '../../errors';
+import { HiveletError, refuse, type Span } from '../../errors';
 import { LIMITS } from '../../errors/limits';
 import { counted } from '../../errors/wording';
 import { castTo } from '../../expr/bind-call';
 import type { Expression, Identifier, Query, Values } from '../../parser/ast';
+import { lower } from '../../parser/names';
 import { VOID } from '../../types';
-import { type Binder, type BoundQuery, lower, refuse, refuseRepeats } from './binder';
+import { type Binder, type BoundQuery, refuseRepeats } from './binder';
 import type { Clause } from './clause';
 import { widen } from './expressions/conditionals';
 import { bindAll } from './expressions/expression';

@@ -1,9 +1,10 @@
 import type { Span } from '../../errors';
+import { refuse } from '../../errors';
 import type { Column, Expr } from '../../expr/expr';
 import { columnsIn } from '../../expr/walk';
 import type { Identifier, QualifiedName } from '../../parser/ast';
+import { lower } from '../../parser/names';
 import { idsOf } from '../tree';
-import { lower, refuse } from './binder';
 
 /** A table's name or alias, in lower case. Only a table without an alias is known by its database too. */
 export interface Qualifier {
@@ -97,7 +98,7 @@ function isOf(entry: Entry, { database, name }: QualifiedName): boolean {
 const spans = new WeakMap<Column, Span>();
 
 /** The entry's expression, remembering where it was named, for the checks that can only be made later. */
-export function use({ expr }: Entry, span: Span): Expr {
+export function useEntry({ expr }: Entry, span: Span): Expr {
   if (expr.kind !== 'column') return expr;
   const column = { ...expr };
   spans.set(column, span);

@@ -1,3 +1,4 @@
+import { refuse } from '../../errors';
 import { counted } from '../../errors/wording';
 import { castTo } from '../../expr/bind-call';
 import { compare } from '../../expr/expr';
@@ -6,7 +7,7 @@ import { type DataType, sameType, typeName } from '../../types';
 import { unionType } from '../../types/coercion';
 import type { ColumnIds } from '../plan';
 import { passThrough } from '../tree';
-import { type Binder, type BoundQuery, refuse } from './binder';
+import type { Binder, BoundQuery } from './binder';
 import type { Clause } from './clause';
 import { distinct, join, numbered, project } from './nodes';
 import { bindRows } from './query';

@@ -2,9 +2,9 @@ import { fullName, type Table } from '../../catalog';
 import type { Span } from '../../errors';
 import { parseQuery } from '../../parser';
 import type { Reader } from '../../parser/ast';
+import { lower } from '../../parser/names';
 import type { BareName } from '../../sources/bare-tables';
 import { tableNamed } from '../table-name';
-import { lower } from './binder';
 import { type Environment, temporaryViewsIn } from './environment';
 import { findAll } from './syntax';
 

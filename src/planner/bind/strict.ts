@@ -1,4 +1,5 @@
 import type { Span } from '../../errors';
+import { refuse } from '../../errors';
 import type { Expr } from '../../expr/expr';
 import { columnsIn } from '../../expr/walk';
 import type { Ordering } from '../../parser/ast';
@@ -6,7 +7,6 @@ import { type QueryContext, setting } from '../../settings';
 import { type DataType, typeName } from '../../types';
 import type { Plan } from '../plan';
 import { idsOf, inputsOf, outputOf } from '../tree';
-import { refuse } from './binder';
 
 type Check = 'cartesian.product' | 'large.query' | 'type.safety';
 

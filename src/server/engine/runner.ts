@@ -116,7 +116,14 @@ export class StatementRunner {
 
   private async run(work: Work, session: Session): Promise<Result> {
     if (work.kind === 'metadata') return listMetadata(work.call, session, work.search);
-    const result = await session.execute(onlyStatement(work.text), {
+    const statement = onlyStatement(work.text);
+    // pandas asks whether its SQL is the name of a table by having it described, and counts on Hive's refusal.
+    if (/^\s*desc(ribe)?\s*(\(|(select|with|from)\b)/i.test(statement.text)) {
+      throw new HiveletError('syntax', 'DESCRIBE needs the name of a table', {
+        hint: 'for a query, write DESCRIBE QUERY',
+      });
+    }
+    const result = await session.execute(statement, {
       signal: this.aborter.signal,
       settings: Object.entries(work.overlay),
       onNotice: (text) => this.tell({ kind: 'notice', text }),

@@ -8,6 +8,7 @@ import {
   type Transaction,
   visibleEntries,
 } from '../../catalog';
+import { refuse } from '../../errors';
 import { counted } from '../../errors/wording';
 import { checkStorable, isInherited, MATERIALIZED_VIEW_FORMAT } from '../../formats/declared';
 import type { CreateTable, Query, StoredAs } from '../../parser/ast';
@@ -17,7 +18,7 @@ import { type QueryContext, setting } from '../../settings';
 import { withSchemaColumns } from '../../sources/own-schema';
 import { declarationOf } from '../../sources/warehouse';
 import type { StatementContext, Write } from '../context';
-import { columnIndex, epochSecondsOf, newTableName, refuse, tableOrView } from './lookup';
+import { columnIndex, epochSecondsOf, newTableName, tableOrView } from './lookup';
 import { withoutProvider } from './providers';
 import { checkDefaults, checkedTable, declaredBucketing, declaredColumn, declaredSkew, withConstraint } from './schema';
 import { bindLasting } from './views';

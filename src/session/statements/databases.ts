@@ -1,8 +1,8 @@
 import { checkName, DEFAULT_DATABASE, escapePathName } from '../../catalog';
+import { refuse } from '../../errors';
 import type { AlterDatabase, CreateDatabase, DropDatabase, Use } from '../../parser/ast';
 import type { StatementContext } from '../context';
 import { removeTable } from './drop';
-import { refuse } from './lookup';
 
 export function use({ database }: Use, { catalog, state }: StatementContext): undefined {
   state.database = catalog.database(database.text, database.span).name;

@@ -1,13 +1,13 @@
 import { basename, dirname, join } from 'node:path';
 import { dataFiles } from '../../catalog';
-import { didYouMean, HiveletError } from '../../errors';
+import { didYouMean, HiveletError, refuse } from '../../errors';
 import { LIMITS } from '../../errors/limits';
 import type { ShellCommand } from '../../parser/ast';
 import { chunksOf, localFileSystem } from '../../storage';
 import { contains, exists, realPath } from '../../storage/paths';
 import type { Listing, StatementContext } from '../context';
 import { expandPath } from './glob';
-import { type Of, refuse, singleColumn } from './lookup';
+import { type Of, singleColumn } from './lookup';
 
 interface Call {
   readonly flags: ReadonlySet<string>;

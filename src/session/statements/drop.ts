@@ -1,9 +1,11 @@
 import { type Catalog, fullName, kindOf, type TableOrView, type Transaction } from '../../catalog';
+import { refuse } from '../../errors';
 import type { DropTable, TruncateTable } from '../../parser/ast';
+import { lower } from '../../parser/names';
 import { setting } from '../../settings';
 import { contains } from '../../storage/paths';
 import type { StatementContext } from '../context';
-import { baseTable, lower, refuse, tableName, temporaryView } from './lookup';
+import { baseTable, tableName, temporaryView } from './lookup';
 import { existingPartitions } from './partition-spec';
 
 /** Whether a DROP of something that is not there is no error. */

@@ -1,9 +1,11 @@
+import { refuse } from '../../errors';
 import { functionsOf } from '../../functions/registry';
 import type { CreateFunction, CreateMacro, DropFunction, DropMacro } from '../../parser/ast';
+import { lower } from '../../parser/names';
 import { checkMacro } from '../../planner/bind';
 import type { StatementContext } from '../context';
 import { ignoresMissing } from './drop';
-import { lower, refuse, tableName } from './lookup';
+import { tableName } from './lookup';
 
 export async function createMacro(
   { name, parameters, body }: CreateMacro,

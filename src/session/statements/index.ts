@@ -1,3 +1,5 @@
+// Each kind of statement but a query has a handler, which checks it against the catalog. A handler gives rows to show, or
+// a write for the session to run, or nothing once it has committed its change.
 import type { Analyze, Cache, Change, Definition, Describe, Insert, ShellCommand, Show, Use } from '../../parser/ast';
 import type { Outcome, StatementContext } from '../context';
 import { alterTable } from './alter/table';

@@ -1,6 +1,7 @@
 import { checkName, fullName, kindOf, type Table, type TableName, type TableOrView, type View } from '../../catalog';
-import { didYouMean, HiveletError, type Span } from '../../errors';
+import { didYouMean, refuse, type Span } from '../../errors';
 import type { Identifier, QualifiedName } from '../../parser/ast';
+import { lower } from '../../parser/names';
 import { tableNamed } from '../../planner/table-name';
 import { type Field, STRING } from '../../types';
 import type { Listing, StatementContext } from '../context';
@@ -11,12 +12,6 @@ export type Of<Union, Kind> = Union extends { readonly kind: infer Kinds }
     ? Union
     : never
   : never;
-
-export function refuse(message: string, span?: Span, hint?: string): never {
-  throw new HiveletError('semantic', message, { span, hint });
-}
-
-export const lower = ({ text }: Identifier): string => text.toLowerCase();
 
 export const tableName = (name: QualifiedName, { state }: StatementContext): TableName =>
   tableNamed(name, state.database);

@@ -1,12 +1,14 @@
 // A materialized view is a table that remembers the query that filled it. Only REBUILD writes it again, and no query is
 // rewritten to use it.
+
 import { fullName } from '../../catalog';
+import { refuse } from '../../errors';
 import { parseQuery } from '../../parser';
 import type { AlterMaterializedView } from '../../parser/ast';
 import { aimAtTable, bindQuery } from '../../planner/bind';
 import { within } from '../../planner/bind/binder';
 import type { StatementContext, Write } from '../context';
-import { refuse, tableOrView } from './lookup';
+import { tableOrView } from './lookup';
 import { currentTable } from './write/insert';
 import { stagedWrite } from './write/staged-write';
 import { TableWriter } from './write/table-writer';

@@ -1,6 +1,7 @@
 import { textFormatter } from '../../casts/text-forms';
 import { DEFAULT_PARTITION, fullName, type TableOrView, type TablePartition } from '../../catalog';
 import type { Span } from '../../errors';
+import { refuse } from '../../errors';
 import { withoutRawBytes } from '../../memory/raw-bytes';
 import type { PartitionSpec } from '../../parser/ast';
 import { setting } from '../../settings';
@@ -8,7 +9,7 @@ import { parsePartitionValue } from '../../sources/warehouse';
 import { type Field, typeName } from '../../types';
 import type { Value } from '../../types/values';
 import type { StatementContext } from '../context';
-import { columnIndex, refuse } from './lookup';
+import { columnIndex } from './lookup';
 
 /** What a value is called in the name of its partition. */
 export function partitionText({ type }: Field, value: Value, { query }: StatementContext): string {

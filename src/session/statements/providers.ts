@@ -1,9 +1,11 @@
 // Spark declares a table with `USING provider OPTIONS (...)`. This restates that in Hive's clauses.
+
+import { refuse } from '../../errors';
 import { storageOfProvider } from '../../formats/providers';
 import type { ColumnDefinition, CreateTable, Properties, Provider } from '../../parser/ast';
+import { lower } from '../../parser/names';
 import type { Field } from '../../types';
 import type { StatementContext } from '../context';
-import { lower, refuse } from './lookup';
 
 export async function withoutProvider(
   statement: CreateTable,

@@ -7,17 +7,18 @@ import {
   type Table,
   type TableColumn,
 } from '../../catalog';
-import { HiveletError, type Span } from '../../errors';
+import { HiveletError, refuse, type Span } from '../../errors';
 import { LIMITS } from '../../errors/limits';
 import { declaredEncoding, isTextTable, serdeTraits, writtenSpec } from '../../formats/declared';
 import type * as ast from '../../parser/ast';
+import { lower } from '../../parser/names';
 import { checkDefault, checkedColumns, type Environment } from '../../planner/bind';
 import { schemaSourceOf } from '../../sources/own-schema';
 import { declarationOf } from '../../sources/warehouse';
 import { type DataType, type Field, isComplex, typeName } from '../../types';
 import { isInstant } from '../../types/coercion';
 import type { StatementContext } from '../context';
-import { baseTable, columnIndex, lower, refuse, tableName } from './lookup';
+import { baseTable, columnIndex, tableName } from './lookup';
 
 const VIRTUAL_COLUMNS = ['input__file__name', 'block__offset__inside__file', 'row__id', 'grouping__id'];
 

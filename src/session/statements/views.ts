@@ -1,10 +1,12 @@
 import { fullName, kindOf, type TableColumn, type TableName, type View } from '../../catalog';
 import type { Span } from '../../errors';
+import { refuse } from '../../errors';
 import type { CreateView, Query } from '../../parser/ast';
+import { lower } from '../../parser/names';
 import { bindQuery, type Environment, resultFields } from '../../planner/bind';
 import type { LogicalPlan } from '../../planner/plan';
 import type { StatementContext } from '../context';
-import { epochSecondsOf, lower, newTableName, refuse, temporaryView } from './lookup';
+import { epochSecondsOf, newTableName, temporaryView } from './lookup';
 import { checkColumnNames } from './schema';
 import { tableTarget } from './write/targets';
 

@@ -26,6 +26,7 @@ import {
 } from '../../../vectors';
 import { Batch } from '../../../vectors/batch';
 import { vectorOf } from '../../../vectors/builder';
+import { withUniqueKeys } from '../../../vectors/map-keys';
 import { damaged } from '../../columnar/errors';
 import { findField } from '../../columnar/matching';
 import { isLeaf, type LeafSchema, leafTypeOf, storedTypeOf } from '../schema/columns';
@@ -126,7 +127,7 @@ export class Resolver {
     const children = targets.map((target, index) => this.resolve(column.child(index), target));
     return () => {
       const vectors = children.map((assemble) => assemble());
-      return SpanVector.of(type, vectors, ...column.spans(), column.nulls);
+      return withUniqueKeys(SpanVector.of(type, vectors, ...column.spans(), column.nulls), this.context.allocator);
     };
   }
 

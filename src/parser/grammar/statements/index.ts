@@ -1,5 +1,6 @@
+// The last link of the grammar: it looks at a statement's first words, and hands over to the rule for that statement.
 import type { DirectoryTarget, Explain, Insert, InsertBranch, Query, Statement, TableTarget } from '../../ast';
-import type { Bare, Rule } from '../base';
+import type { Bare, GrammarRule } from '../base';
 import { isQuery } from '../queries';
 import { ChangeGrammar } from './changes';
 
@@ -26,7 +27,7 @@ const UNSUPPORTED = [
 
 /** The whole language. */
 export class StatementGrammar extends ChangeGrammar {
-  readonly statement: Rule<Statement> = this.node<Statement>('statement', () => {
+  readonly statement: GrammarRule<Statement> = this.node<Statement>('statement', () => {
     for (const words of UNSUPPORTED) this.refuse(words);
     return this.either<Bare<Statement>>(
       !this.RECORDING_PHASE && isQuery(this.input, this.input.indexOf(this.LA(1))),
@@ -104,7 +105,7 @@ export class StatementGrammar extends ChangeGrammar {
     return { kind: 'insert', ctes, from, branches };
   });
 
-  private readonly insertBranch = this.node<InsertBranch, [source: Rule<Query>]>(
+  private readonly insertBranch = this.node<InsertBranch, [source: GrammarRule<Query>]>(
     'insertBranch',
     (source = this.query) => {
       this.expect('INSERT');

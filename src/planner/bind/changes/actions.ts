@@ -1,9 +1,11 @@
 import { fullName, type Table, type TableColumn } from '../../../catalog';
 import type { Span } from '../../../errors';
+import { refuse } from '../../../errors';
 import { counted } from '../../../errors/wording';
 import { and, type Expr, isNull, not } from '../../../expr/expr';
 import type { Change, ChangeAction, Expression, InsertAction, UpdateAction } from '../../../parser/ast';
-import { lower, refuse, refuseRepeats } from '../binder';
+import { lower } from '../../../parser/names';
+import { refuseRepeats } from '../binder';
 import type { Clause } from '../clause';
 import { bindCondition, bindExpression } from '../expressions/expression';
 import { suggest } from '../expressions/names';

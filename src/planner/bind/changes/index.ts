@@ -5,6 +5,7 @@
 //   tally    the changed rows by file, from which the commit learns which files the new ones replace
 //
 // `changes` is computed once, and the other two are the plan's outputs.
+
 import { fullName, type Table } from '../../../catalog';
 import { callOf } from '../../../expr/bind-call';
 import { type Column, compare, conjuncts, type Expr, isNull, literal, not, or } from '../../../expr/expr';
@@ -12,16 +13,17 @@ import { isVolatile } from '../../../expr/rebind';
 import { readsOnly, substitute } from '../../../expr/walk';
 import { writtenSpec } from '../../../formats/declared';
 import type { Change } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { ChangedTable } from '../../../sources/changed-table';
 import { BIGINT, type DataType, INT, STRING } from '../../../types';
 import type { LogicalPlan, Output, Plan } from '../../plan';
 import { directoryDeclaration } from '../../storage';
 import { columnOf, idsOf, passThrough } from '../../tree';
 import { guardBareText } from '../bare-text';
-import { type Binder, type BoundRelation, createBinder, located, lower } from '../binder';
+import { type Binder, type BoundRelation, createBinder, located } from '../binder';
 import { applySteps, type ClauseStep, ungrouped } from '../clause';
 import type { Environment } from '../environment';
-import { constrainedRows, type Rows } from '../insert/constraints';
+import { type CheckedRows, constrainedRows } from '../insert/constraints';
 import { tableOutput } from '../insert/table-output';
 import { distinct, extend, filter, join, project } from '../nodes';
 import { share } from '../relations/common-tables';
@@ -62,7 +64,7 @@ export function bindChange(change: Change, environment: Environment): BoundChang
   checkPlan(candidates, binder.shared, change.span, binder.context);
 
   const read = shareChanges(candidates, scanned, actions, binder);
-  const branches: Rows[] = [];
+  const branches: CheckedRows[] = [];
   if (actions.some(({ kind }) => kind !== 'insert')) {
     const again = scanTarget(target, qualifier, binder);
     const scan = filter(again.plan, partitionConditions(picked, scanned, again));
@@ -176,7 +178,7 @@ function untouchedNeighbours(scan: Plan, stored: RowAddress, changes: Changes, r
   return join('anti', inChangedFiles, replaced.plan, isSameRow);
 }
 
-function newRows({ plan, action, row }: Changes, actions: readonly BoundAction[]): Rows {
+function newRows({ plan, action, row }: Changes, actions: readonly BoundAction[]): CheckedRows {
   const writes = actions.flatMap(({ kind }, i) => (kind === 'delete' ? [] : [isAction(action, i)]));
   return { input: filter(plan, [or(writes)]), columns: row };
 }

@@ -1,4 +1,5 @@
 import { fullName, type Table } from '../../../catalog';
+import { refuse } from '../../../errors';
 import type { Column } from '../../../expr/expr';
 import type { Change } from '../../../parser/ast';
 import type { ChangedTable } from '../../../sources/changed-table';
@@ -6,7 +7,7 @@ import { declarationOf } from '../../../sources/warehouse';
 import { BIGINT, INT } from '../../../types';
 import type { Scan, ScanColumn } from '../../plan';
 import { columnOf } from '../../tree';
-import { type Binder, type BoundRelation, refuse } from '../binder';
+import type { Binder, BoundRelation } from '../binder';
 import { writableTable } from '../insert/insert';
 import { scan } from '../relations/tables';
 import type { Qualifier } from '../scope';

@@ -1,4 +1,4 @@
-import { didYouMean, HiveletError, type Span } from '../../../errors';
+import { didYouMean, HiveletError, refuse, type Span } from '../../../errors';
 import { castTo } from '../../../expr/bind-call';
 import { type Expr, isNull, literal } from '../../../expr/expr';
 import { foldConstants } from '../../../expr/fold';
@@ -8,10 +8,11 @@ import { builtInOfClass } from '../../../functions/java/classes';
 import { functionsOf, givesWay } from '../../../functions/registry';
 import { parseSchema } from '../../../parser';
 import type { Call, QualifiedName } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import type { QueryContext } from '../../../settings';
 import { BIGINT, type DataType, DOUBLE, isText, STRING, TIMESTAMP } from '../../../types';
 import { isInstant } from '../../../types/coercion';
-import { type Binder, located, lower, refuse, within } from '../binder';
+import { type Binder, located, within } from '../binder';
 import type { Clause } from '../clause';
 import { bindAggregate } from '../select/aggregation';
 import { bindConditionalCall } from './conditionals';

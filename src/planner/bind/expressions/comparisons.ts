@@ -1,6 +1,7 @@
 import { castFunction } from '../../../casts';
 import { textParser } from '../../../casts/text-forms';
 import type { Span } from '../../../errors';
+import { refuse } from '../../../errors';
 import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
 import {
@@ -15,10 +16,11 @@ import {
 } from '../../../expr/expr';
 import { foldConstants } from '../../../expr/fold';
 import type { BetweenTest, Call, Expression, InList } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { BOOLEAN, type DataType, isComplex, isInteger, isText, sameType, typeName } from '../../../types';
 import { asDecimal, commonType, comparisonType } from '../../../types/coercion';
 import { inFileSpelling } from '../bare-comparisons';
-import { type Binder, lower, refuse } from '../binder';
+import type { Binder } from '../binder';
 import { type Clause, once } from '../clause';
 import { checkComparison } from '../strict';
 import { bindAll, bindExpression } from './expression';

@@ -1,11 +1,12 @@
 import type { Span } from '../../../errors';
+import { refuse } from '../../../errors';
 import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
 import { type Expr, isNull, literal, not } from '../../../expr/expr';
 import type { Call, CaseExpression, Expression } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { type DataType, typeName, VOID } from '../../../types';
 import { commonType } from '../../../types/coercion';
-import { lower, refuse } from '../binder';
 import type { Clause } from '../clause';
 import { bindEqualities } from './comparisons';
 import { bindAll, bindCondition, bindExpression } from './expression';

@@ -1,12 +1,13 @@
 import { castFunction } from '../../../casts';
 import type { Span } from '../../../errors';
+import { refuse } from '../../../errors';
 import { callOf, castTo } from '../../../expr/bind-call';
 import { compare, type Expr, FALSE, isNull, literal, not, TRUE } from '../../../expr/expr';
 import type { BinaryExpression, Cast, Expression, IsTest, UnaryExpression } from '../../../parser/ast';
 import { setting } from '../../../settings';
 import { BIGINT, BOOLEAN, isInteger, sameType, typeName } from '../../../types';
 import { asDecimal } from '../../../types/coercion';
-import { located, refuse } from '../binder';
+import { located } from '../binder';
 import type { Clause } from '../clause';
 import { bindSubquery } from '../subqueries/subquery';
 import { bindCall } from './calls';

@@ -1,9 +1,12 @@
 // The functions that take lambdas are bound here rather than by the registry, because a lambda's body can be bound only
 // once the collection has given its parameters their types.
+
+import { refuse } from '../../../errors';
 import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
-import { type Expr, type IterationName, type Lambda, literal, type Parameter } from '../../../expr/expr';
+import { type Expr, type IterationName, type Lambda, type LambdaParameter, literal } from '../../../expr/expr';
 import type { Call, Expression } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import {
   arrayOf,
   BOOLEAN,
@@ -18,7 +21,7 @@ import {
   VOID,
 } from '../../../types';
 import { unionType } from '../../../types/coercion';
-import { lower, refuse, refuseRepeats } from '../binder';
+import { refuseRepeats } from '../binder';
 import type { Clause } from '../clause';
 import { Scope } from '../scope';
 import { bindCondition, bindExpression } from './expression';
@@ -84,7 +87,7 @@ function bindLambda(node: Expression, types: readonly DataType[], clause: Clause
   refuseRepeats(node.parameters, 'parameter');
   const { lambdaLevel = 0 } = clause.binder;
   const parameters = node.parameters.map(
-    (name, i): Parameter => ({ kind: 'parameter', type: types[i], level: lambdaLevel + i, name: lower(name) }),
+    (name, i): LambdaParameter => ({ kind: 'parameter', type: types[i], level: lambdaLevel + i, name: lower(name) }),
   );
   const own = parameters.map((expr) => ({ name: expr.name, expr }));
   const inherited = clause.parameters?.entries.filter((entry) => own.every(({ name }) => name !== entry.name)) ?? [];

@@ -1,4 +1,5 @@
 import { textFormatter, textParser } from '../../../casts/text-forms';
+import { refuse } from '../../../errors';
 import { type Expr, type Literal, literal } from '../../../expr/expr';
 import { foldConstants } from '../../../expr/fold';
 import type { Literal as LiteralNode, NumberLiteral } from '../../../parser/ast';
@@ -21,7 +22,6 @@ import {
   VOID,
 } from '../../../types';
 import { parseDecimal } from '../../../types/decimal';
-import { refuse } from '../binder';
 
 export function bindLiteral(node: LiteralNode): Literal {
   switch (node.kind) {

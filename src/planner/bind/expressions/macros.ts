@@ -1,10 +1,12 @@
 import { castFunction } from '../../../casts';
+import { refuse } from '../../../errors';
 import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
 import type { Expr } from '../../../expr/expr';
 import type { Call, QualifiedName } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { typeName } from '../../../types';
-import { type Binder, createBinder, lower, refuse, within } from '../binder';
+import { type Binder, createBinder, within } from '../binder';
 import { type Clause, once } from '../clause';
 import type { Environment, Macro } from '../environment';
 import { Scope } from '../scope';

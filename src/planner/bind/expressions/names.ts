@@ -1,12 +1,13 @@
-import { didYouMean } from '../../../errors';
+import { didYouMean, refuse } from '../../../errors';
 import { type Expr, literal } from '../../../expr/expr';
 import type { Expression, Identifier, MemberAccess, QualifiedName, Star } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { setting } from '../../../settings';
 import { javaRegex } from '../../../text/java-regex';
 import { STRING, typeName } from '../../../types';
-import { located, lower, refuse } from '../binder';
+import { located } from '../binder';
 import type { Clause } from '../clause';
-import { type Entry, type Scope, use } from '../scope';
+import { type Entry, type Scope, useEntry } from '../scope';
 import { bindExpression, call } from './expression';
 
 const LISTED_NAMES = 12;
@@ -21,7 +22,7 @@ export function bindColumn(name: Identifier, clause: Clause): Expr {
   const scopes = scopesOf(clause);
   for (const scope of scopes) {
     const entry = scope.find(name);
-    if (entry) return use(entry, name.span);
+    if (entry) return useEntry(entry, name.span);
   }
   if (lower(name) === 'grouping__id') {
     return clause.aggregation?.groupingId() ?? refuse('GROUPING__ID needs GROUPING SETS, ROLLUP or CUBE', name.span);
@@ -45,7 +46,7 @@ export function bindMember({ object, name, span }: MemberAccess, clause: Clause)
     };
     for (const scope of scopes) {
       const entry = scope.find(name, table);
-      if (entry) return use(entry, span);
+      if (entry) return useEntry(entry, span);
       if (isValue(scope)) break;
     }
     if (!scopes.some(isValue)) checkQualifier(table, name, scopes);
@@ -84,7 +85,7 @@ export function suggest(name: Identifier, candidates: readonly string[], plural:
 export function expandColumns(node: Expression, clause: Clause): Entry[] | undefined {
   const { input, binder } = clause;
   const entriesOf = (table: QualifiedName | undefined): Entry[] => {
-    const entries = input.star(table).map((entry) => ({ ...entry, expr: use(entry, node.span) }));
+    const entries = input.star(table).map((entry) => ({ ...entry, expr: useEntry(entry, node.span) }));
     if (entries.length > 0) return entries;
     return table ? refuseTable(table, [input]) : refuse('there are no columns without a FROM', node.span);
   };

@@ -1,13 +1,15 @@
 import { castFunction } from '../../../casts';
 import { fullName, type Table, type TableColumn } from '../../../catalog';
 import type { Span } from '../../../errors';
+import { refuse } from '../../../errors';
 import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
 import { type Column, type Expr, literal } from '../../../expr/expr';
 import { parseExpression } from '../../../parser';
 import type { Expression, Identifier, TableTarget, Values } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { type DataType, type Field, isInteger, isNumeric, isText, STRING, typeName } from '../../../types';
-import { type Binder, type BoundQuery, createBinder, lower, refuse, refuseRepeats, within } from '../binder';
+import { type Binder, type BoundQuery, createBinder, refuseRepeats, within } from '../binder';
 import type { Environment } from '../environment';
 import { bindExpression } from '../expressions/expression';
 import { suggest } from '../expressions/names';

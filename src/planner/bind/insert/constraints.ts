@@ -1,5 +1,6 @@
 import { fullName, type Table } from '../../../catalog';
 import type { Span } from '../../../errors';
+import { refuse } from '../../../errors';
 import { callOf } from '../../../expr/bind-call';
 import { type Column, type Expr, literal } from '../../../expr/expr';
 import { isVolatile } from '../../../expr/rebind';
@@ -9,13 +10,13 @@ import type { Expression } from '../../../parser/ast';
 import { STRING } from '../../../types';
 import type { Plan } from '../../plan';
 import { columnOf, idsOf, outputOf } from '../../tree';
-import { type Binder, createBinder, refuse, within } from '../binder';
+import { type Binder, createBinder, within } from '../binder';
 import type { Environment } from '../environment';
 import { bindCondition } from '../expressions/expression';
 import { assign, project } from '../nodes';
 import { Scope } from '../scope';
 
-export interface Rows {
+export interface CheckedRows {
   readonly input: Plan;
   /** The table's columns, and then its dynamic partition columns. */
   readonly columns: readonly Column[];
@@ -25,13 +26,19 @@ export interface Rows {
  * Computes `row`, and fails on one that breaks a NOT NULL or a CHECK. Each test wraps a value rather than filter the rows,
  * since a filter could be moved to rows that are never written.
  */
-export function constrainedRows(input: Plan, row: readonly Expr[], table: Table, span: Span, binder: Binder): Rows {
+export function constrainedRows(
+  input: Plan,
+  row: readonly Expr[],
+  table: Table,
+  span: Span,
+  binder: Binder,
+): CheckedRows {
   const name = fullName(table);
   const fields = [...table.columns, ...table.partitionColumns].toSpliced(
     table.columns.length,
     table.columns.length + table.partitionColumns.length - row.length,
   );
-  const computed = (source: Plan, values: readonly Expr[]): Rows => {
+  const computed = (source: Plan, values: readonly Expr[]): CheckedRows => {
     const available = idsOf(outputOf(source));
     const assignments = values.map((value, i) => assign(value, fields[i].name, available, binder.ids));
     return {

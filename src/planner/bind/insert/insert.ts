@@ -1,12 +1,17 @@
+// An INSERT is a query with a target. Binding it matches the query's columns to the table's, by position or by a list of
+// names, casts each to its column's type, and works out which partitions are named and which come from the rows.
+
 import { fullName, kindOf, type Table } from '../../../catalog';
+import { refuse } from '../../../errors';
 import { substitute } from '../../../expr/walk';
 import { checkStorable, writtenSpec } from '../../../formats/declared';
 import type { DirectoryTarget, Insert, QualifiedName, Query, TableTarget } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import type { Output } from '../../plan';
 import { directoryDeclaration } from '../../storage';
 import { tableNamed } from '../../table-name';
 import { outputOf } from '../../tree';
-import { type Binder, type BoundQuery, type BoundRelation, located, lower, refuse } from '../binder';
+import { type Binder, type BoundQuery, type BoundRelation, located } from '../binder';
 import { bindRows } from '../query';
 import { share, withCommonTables } from '../relations/common-tables';
 import { bindRelation, withHints } from '../relations/from';

@@ -1,6 +1,8 @@
 import { fullName, type Table } from '../../../catalog';
+import { refuse } from '../../../errors';
 import type { TableTarget } from '../../../parser/ast';
-import { lower, refuse, refuseRepeats } from '../binder';
+import { lower } from '../../../parser/names';
+import { refuseRepeats } from '../binder';
 import { suggest } from '../expressions/names';
 
 /** The values that a PARTITION clause gives, in the table's order. The columns after them are dynamic. */

@@ -1,12 +1,13 @@
 import { fullName, type Table } from '../../../catalog';
+import { refuse } from '../../../errors';
 import { declaredEncoding, writtenSpec } from '../../../formats/declared';
 import { declarationOf } from '../../../sources/warehouse';
 import type { Output } from '../../plan';
-import { type Binder, refuse } from '../binder';
+import type { Binder } from '../binder';
 import { sortKey } from '../select/ordering';
-import type { Rows } from './constraints';
+import type { CheckedRows } from './constraints';
 
-export function tableOutput({ input: rows, columns }: Rows, table: Table, binder: Binder): Output {
+export function tableOutput({ input: rows, columns }: CheckedRows, table: Table, binder: Binder): Output {
   const { bucketing } = table;
   const name = fullName(table);
   const dynamicPartitions = columns.length - table.columns.length;

@@ -1,8 +1,9 @@
 import type { Column } from '../../../expr/expr';
 import type { CommonTable, Node } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import type { Plan } from '../../plan';
 import { nodesOf, outputOf } from '../../tree';
-import { type Binder, type BoundQuery, lower, refuseRepeats } from '../binder';
+import { type Binder, type BoundQuery, refuseRepeats } from '../binder';
 import { bindRows, renamed } from '../query';
 import { findAll } from '../syntax';
 

@@ -1,10 +1,12 @@
+import { refuse } from '../../../errors';
 import type { Expr } from '../../../expr/expr';
 import { columnsIn } from '../../../expr/walk';
 import type { Hint, Identifier, Join, Relation, Select } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { splitCondition } from '../../join-keys';
 import type { JoinKind, Plan } from '../../plan';
 import { exprsOf, idsOf, nodesOf, outputOf } from '../../tree';
-import { type Binder, type BoundRelation, lower, refuse, refuseRepeats } from '../binder';
+import { type Binder, type BoundRelation, refuseRepeats } from '../binder';
 import { type Clause, type ClauseStep, ungrouped } from '../clause';
 import { comparison } from '../expressions/comparisons';
 import { coalesce } from '../expressions/conditionals';

@@ -1,16 +1,19 @@
 // PIVOT is a GROUP BY of the columns that it does not mention. Each of its aggregates is computed once for each value,
 // over only the rows that have that value.
+
 import { castFunction } from '../../../casts';
 import { displayFormatter } from '../../../casts/text-forms';
+import { refuse } from '../../../errors';
 import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
 import { and, compare, type Expr, type Literal, literal } from '../../../expr/expr';
 import { foldConstants } from '../../../expr/fold';
 import { columnsIn } from '../../../expr/walk';
 import type { Pivot, PivotItem } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { BIGINT, isNumeric, typeName } from '../../../types';
 import { columnOf, idsOf } from '../../tree';
-import { type Binder, type BoundRelation, lower, refuse } from '../binder';
+import type { Binder, BoundRelation } from '../binder';
 import type { Clause } from '../clause';
 import { isTuple } from '../expressions/comparisons';
 import { bindAll, bindExpression } from '../expressions/expression';

@@ -1,9 +1,10 @@
 import type { Bucketing } from '../../../catalog';
+import { refuse } from '../../../errors';
 import { compare, literal } from '../../../expr/expr';
 import type { Expression, Sample } from '../../../parser/ast';
 import { INT } from '../../../types';
 import type { Scan } from '../../plan';
-import { type Binder, type BoundRelation, refuse } from '../binder';
+import type { Binder, BoundRelation } from '../binder';
 import { bindAll, call } from '../expressions/expression';
 import { filter } from '../nodes';
 

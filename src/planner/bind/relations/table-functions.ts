@@ -1,7 +1,9 @@
+import { refuse } from '../../../errors';
 import { counted } from '../../../errors/wording';
 import type { Call, Identifier, LateralView } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import type { Generate } from '../../plan';
-import { type Binder, type BoundRelation, lower, refuse, refuseRepeats } from '../binder';
+import { type Binder, type BoundRelation, refuseRepeats } from '../binder';
 import type { Clause } from '../clause';
 import { applyFunction, resolveFunction } from '../expressions/calls';
 import { bindArguments } from '../expressions/names';

@@ -1,4 +1,4 @@
-import { HiveletError } from '../../../errors';
+import { HiveletError, refuse } from '../../../errors';
 import { castTo } from '../../../expr/bind-call';
 import { and, type Column, type Expr, literal } from '../../../expr/expr';
 import { columnsIn, fingerprint, readsOnly, substitute } from '../../../expr/walk';
@@ -8,7 +8,6 @@ import { setting } from '../../../settings';
 import { BIGINT, type DataType, INT } from '../../../types';
 import type { AggregateCall, Assignment, Plan } from '../../plan';
 import { columnOf, passThrough } from '../../tree';
-import { refuse } from '../binder';
 import { applySteps, type Clause, type ClauseStep, type Regroup, ungrouped } from '../clause';
 import { applyFunction, bindAggregateArguments, isScalarFunction, type Resolved } from '../expressions/calls';
 import { bindCondition, bindExpression, call } from '../expressions/expression';

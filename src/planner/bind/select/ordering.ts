@@ -1,9 +1,10 @@
+import { refuse } from '../../../errors';
 import type { Expr } from '../../../expr/expr';
 import { fingerprint } from '../../../expr/walk';
 import type { Expression, Node, Ordering, SortKey as SortKeyNode } from '../../../parser/ast';
 import { setting } from '../../../settings';
 import type { Plan, SortKey } from '../../plan';
-import { type Binder, type BoundQuery, refuse } from '../binder';
+import type { Binder, BoundQuery } from '../binder';
 import type { Clause } from '../clause';
 import { bindExpression } from '../expressions/expression';
 import { type Entry, Scope } from '../scope';

@@ -1,6 +1,6 @@
+import { refuse } from '../../../errors';
 import { counted } from '../../../errors/wording';
 import type { Expression } from '../../../parser/ast';
-import { refuse } from '../binder';
 
 /** The item that a whole number names by its place, counting from 1, or nothing if the node is anything else. */
 export function itemAt<Item>(node: Expression, items: readonly Item[], clause: string): Item | undefined {

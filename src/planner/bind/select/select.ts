@@ -1,10 +1,15 @@
+// Binds one SELECT in the order in which SQL runs it: FROM, WHERE, grouping, HAVING, windows, the select list, DISTINCT
+// and ordering. Each clause sees the names that the earlier ones leave, and adds its node on top of their plan.
+
+import { refuse } from '../../../errors';
 import type { Column } from '../../../expr/expr';
 import { readsOnly } from '../../../expr/walk';
 import type { Select, SelectItem } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { setting } from '../../../settings';
 import type { Assignment, Plan, SortKey } from '../../plan';
 import { columnOf, idsOf, outputOf, passThrough } from '../../tree';
-import { type Binder, type BoundQuery, type BoundRelation, lower, refuse } from '../binder';
+import type { Binder, BoundQuery, BoundRelation } from '../binder';
 import { applySteps, type Clause, type ClauseStep, once, type Regroup, ungrouped } from '../clause';
 import { isTableFunction } from '../expressions/calls';
 import { bindCondition, bindExpression } from '../expressions/expression';

@@ -2,10 +2,11 @@ import { HiveletError } from '../../../errors';
 import { callOf } from '../../../expr/bind-call';
 import type { Expr } from '../../../expr/expr';
 import type { Transform } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { isComplex, STRING } from '../../../types';
 import type { Plan } from '../../plan';
 import { scriptFormat } from '../../storage';
-import { type Binder, type BoundQuery, located, lower, refuseRepeats } from '../binder';
+import { type Binder, type BoundQuery, located, refuseRepeats } from '../binder';
 
 const KEY_AND_VALUE = [
   { name: 'key', type: STRING },

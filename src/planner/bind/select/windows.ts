@@ -1,12 +1,13 @@
-import { didYouMean } from '../../../errors';
+import { didYouMean, refuse } from '../../../errors';
 import type { Expr } from '../../../expr/expr';
 import { columnsIn, fingerprint } from '../../../expr/walk';
 import type { AggregateFunction, WindowFunction } from '../../../functions/definition';
 import type { Call, FrameBound, NamedWindow, WindowFrame, WindowSpec } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { isComplex } from '../../../types';
 import type { Frame, Plan, SortKey, WindowCall } from '../../plan';
 import { mapExprs } from '../../tree';
-import { lower, refuse, refuseRepeats } from '../binder';
+import { refuseRepeats } from '../binder';
 import type { Clause, Regroup } from '../clause';
 import { applyFunction, bindAggregateArguments, type Resolved } from '../expressions/calls';
 import { bindAll, bindExpression } from '../expressions/expression';

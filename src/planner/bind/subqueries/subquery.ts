@@ -1,3 +1,6 @@
+// The executor has no subqueries, so each one in an expression becomes a join. Conditions by which it refers to the
+// outer row are first pulled out of it (`./decorrelation`), and become the join's own.
+import { refuse } from '../../../errors';
 import { counted } from '../../../errors/wording';
 import { castTo } from '../../../expr/bind-call';
 import { and, type Column, compare, type Expr, FALSE, isNull, literal, or, TRUE } from '../../../expr/expr';
@@ -6,7 +9,7 @@ import type { Exists, Expression, InSubquery, ScalarSubquery } from '../../../pa
 import { BOOLEAN } from '../../../types';
 import type { ColumnIds, Join, JoinKind, Plan } from '../../plan';
 import { idsOf, mapExprs, outputOf, passThrough, rewriteUp } from '../../tree';
-import { type BoundQuery, refuse } from '../binder';
+import type { BoundQuery } from '../binder';
 import { type Clause, type ClauseStep, once, type Regroup } from '../clause';
 import { isTuple, typeToCompare } from '../expressions/comparisons';
 import { bindExpression } from '../expressions/expression';

@@ -1,4 +1,5 @@
 import { type Layout, partitionLayoutOf, type Table, type TableColumn } from '../../../catalog';
+import { refuse } from '../../../errors';
 import {
   checkStorable,
   declaredFormat,
@@ -8,13 +9,14 @@ import {
   substitution,
 } from '../../../formats/declared';
 import type { AlterAction } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { fileClasses } from '../../../planner/storage';
 import { setting } from '../../../settings';
 import { schemaSourceOf } from '../../../sources/own-schema';
 import { declarationOf } from '../../../sources/warehouse';
 import { sameType, typeName } from '../../../types';
 import { implicitlyConvertible } from '../../../types/coercion';
-import { columnIndex, lower, type Of, refuse } from '../lookup';
+import { columnIndex, type Of } from '../lookup';
 import { existingPartitions } from '../partition-spec';
 import { asSerdeSees, bucketCount, checkColumnNames, declaredBucketing, declaredColumn } from '../schema';
 import type { Alteration } from './alteration';

@@ -11,7 +11,9 @@ import {
   type TableOrView,
   type TablePartition,
 } from '../../../catalog';
+import { refuse } from '../../../errors';
 import type { AlterAction, PartitionCondition, PartitionSpec } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { declaredStorage } from '../../../planner/storage';
 import { setting } from '../../../settings';
 import { parsePartitionValue } from '../../../sources/warehouse';
@@ -20,7 +22,7 @@ import { type Field, sameType } from '../../../types';
 import { comparatorFor } from '../../../types/compare';
 import type { StatementContext } from '../../context';
 import { ignoresMissing } from '../drop';
-import { baseTable, columnIndex, lower, type Of, refuse } from '../lookup';
+import { baseTable, columnIndex, type Of } from '../lookup';
 import {
   canonicalValue,
   checkPartitioned,

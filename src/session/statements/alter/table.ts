@@ -1,3 +1,5 @@
+// Each form of ALTER TABLE makes a changed copy of the table's record, which is committed with any folders that must move.
+
 import {
   fullName,
   kindOf,
@@ -7,11 +9,13 @@ import {
   type TableOrView,
   type Transaction,
 } from '../../../catalog';
+import { refuse } from '../../../errors';
 import type { AlterAction, AlterTable, QualifiedName } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { withSchemaColumns } from '../../../sources/own-schema';
 import type { StatementContext } from '../../context';
 import { withoutExternal } from '../create-table';
-import { columnIndex, lower, newTableName, notView, type Of, refuse, tableOrView, temporaryView } from '../lookup';
+import { columnIndex, newTableName, notView, type Of, tableOrView, temporaryView } from '../lookup';
 import { existingPartitions, onePartition } from '../partition-spec';
 import { checkDefaults, checkedTable, declaredColumn, declaredSkew, withConstraint } from '../schema';
 import { renaming } from '../write/targets';

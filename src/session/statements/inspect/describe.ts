@@ -1,12 +1,16 @@
+// SHOW and DESCRIBE change nothing. They give listings in the layout that Hive prints, since clients parse those.
+
 import type { TableColumn, TableOrView } from '../../../catalog';
+import { refuse } from '../../../errors';
 import type { BareTable } from '../../../formats/bare';
 import { serdeTraits } from '../../../formats/declared';
 import type { Describe, Identifier } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { bindQuery, resultFields } from '../../../planner/bind';
 import { setting } from '../../../settings';
 import { type Field, isUnion, typeName } from '../../../types';
 import type { Listing, StatementContext } from '../../context';
-import { columnIndex, listing, lower, type Of, refuse, tableOrView, temporaryView } from '../lookup';
+import { columnIndex, listing, type Of, tableOrView, temporaryView } from '../lookup';
 import { onePartition } from '../partition-spec';
 import { BLANK, type DetailRow, extendedDetails, formattedDetails, javaMap, section } from './details';
 

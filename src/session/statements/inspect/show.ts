@@ -8,9 +8,10 @@ import {
   unescapePathName,
 } from '../../../catalog';
 import type { Analyze, Cache, Show } from '../../../parser/ast';
+import { lower } from '../../../parser/names';
 import { setting } from '../../../settings';
 import type { Listing, StatementContext } from '../../context';
-import { columnIndex, listing, lower, notView, type Of, singleColumn, tableOrView } from '../lookup';
+import { columnIndex, listing, notView, type Of, singleColumn, tableOrView } from '../lookup';
 import { checkPartitioned, existingPartitions, matchingPartitions, partialValues } from '../partition-spec';
 
 /** Hive's patterns for names: `*` is any text, `.` any character, and `|` divides choices. Anchors add nothing. */

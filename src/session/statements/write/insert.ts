@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { fullName, type Staging, type Table, type Transaction } from '../../../catalog';
-import { HiveletError } from '../../../errors';
+import { HiveletError, refuse } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
 import { requiredExtension } from '../../../formats/declared';
 import type { Insert } from '../../../parser/ast';
@@ -11,7 +11,7 @@ import { setting } from '../../../settings';
 import { localFileSystem } from '../../../storage';
 import { contains } from '../../../storage/paths';
 import type { StatementContext, Write } from '../../context';
-import { type Of, refuse } from '../lookup';
+import type { Of } from '../lookup';
 import { canonicalValue } from '../partition-spec';
 import { folderOf, stagedWrite } from './staged-write';
 import { TableWriter } from './table-writer';

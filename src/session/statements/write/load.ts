@@ -1,6 +1,6 @@
 import { basename, extname, join } from 'node:path';
 import { isHidden, type Table, visibleEntries } from '../../../catalog';
-import { explainSystemError, HiveletError } from '../../../errors';
+import { explainSystemError, HiveletError, refuse } from '../../../errors';
 import { checkFileFormat } from '../../../formats/declared';
 import type { LoadData } from '../../../parser/ast';
 import { setting } from '../../../settings';
@@ -8,7 +8,7 @@ import { declarationOf } from '../../../sources/warehouse';
 import { localFileSystem } from '../../../storage';
 import type { StatementContext } from '../../context';
 import { expandPath } from '../glob';
-import { baseTable, refuse } from '../lookup';
+import { baseTable } from '../lookup';
 import { fullValues } from '../partition-spec';
 import { TableWriter } from './table-writer';
 

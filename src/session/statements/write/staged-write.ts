@@ -1,3 +1,5 @@
+// A statement never writes into a table's folder. Its files go to a staging folder, and one journalled commit then moves
+// them into place, so a failure or a kill leaves either the old rows or the new.
 import { isDeepStrictEqual } from 'node:util';
 import { dataFiles, fullName, type Staging, type Table, type Transaction } from '../../../catalog';
 import { explainSystemError } from '../../../errors';

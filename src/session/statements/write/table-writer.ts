@@ -12,7 +12,7 @@ import {
   type Transaction,
   visibleEntries,
 } from '../../../catalog';
-import { HiveletError, type Span } from '../../../errors';
+import { HiveletError, refuse, type Span } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
 import { declaredFormat, requiredExtension, writtenSpec } from '../../../formats/declared';
 import { formatOfSpec } from '../../../formats/registry';
@@ -24,7 +24,7 @@ import { declarationOf } from '../../../sources/warehouse';
 import { localFileSystem } from '../../../storage';
 import { refuseTransactional } from '../../../storage/listing';
 import type { StatementContext } from '../../context';
-import { type Of, refuse } from '../lookup';
+import type { Of } from '../lookup';
 import { partitionText } from '../partition-spec';
 import { tableTarget } from './targets';
 
