@@ -31,13 +31,20 @@ export function addSubcommands(program: Command, report: (succeeded: boolean) =>
 
   define(program.command('lineage'), {
     description: 'Shows where each written column comes from. It reads no rows, and changes nothing.',
-    argument: ['[sql]', 'the statements to trace'],
+    argument: ['[sql]', 'the statements to trace, or a folder of scripts'],
     options: [
       new Option('--column <db.table.column>', 'show only what feeds this column, and what it feeds'),
+      new Option('--upstream <name>', 'show only what this table or column is made from').conflicts('column'),
+      new Option('--downstream <name>', 'show only what is made from this table, column or field').conflicts([
+        'column',
+        'upstream',
+      ]),
+      new Option('--tables', 'show tables, and not their columns'),
       new Option('--format <format>', 'how to show it (default: tree)').choices([
         'tree',
         'json',
         ...PICTURE_FORMATS,
+        'html',
         'openlineage',
       ]),
       new Option('--namespace <name>', "of OpenLineage's jobs and datasets (default: hivelet)"),

@@ -3,10 +3,13 @@ import { DataFlow } from '../../planner/lineage/flow';
 import { lineageRecord } from '../../planner/lineage/record';
 import { runScript, runScripts } from '../../session/run-script';
 import type { Script } from '../../session/script';
+import { localFileSystem } from '../../storage';
 import { lineageGraph } from '../lineage/graph';
 import { runEvents } from '../lineage/open-lineage';
+import { lineagePage } from '../lineage/page';
+import { tableGraph, tableTree } from '../lineage/tables';
 import { lineageTree } from '../lineage/tree';
-import { columnView, type LineageView, statementsIn, wholeView } from '../lineage/view';
+import { columnView, directedView, type LineageView, statementsIn, tablesOnly, wholeView } from '../lineage/view';
 import { reportNotice } from '../messages';
 import type { SessionFlags } from '../options';
 import { printLines, STDOUT } from '../output';
@@ -19,11 +22,40 @@ interface LineageFlags extends SessionFlags {
   readonly execute?: string;
   readonly file?: readonly string[];
   readonly column?: string;
-  readonly format?: 'tree' | 'json' | 'openlineage' | PictureFormat;
+  readonly upstream?: string;
+  readonly downstream?: string;
+  readonly tables?: boolean;
+  readonly format?: 'tree' | 'html' | 'json' | 'openlineage' | PictureFormat;
   readonly namespace?: string;
 }
 
 export async function lineage(sql: string | undefined, flags: LineageFlags): Promise<void> {
+  const isRepository = sql !== undefined && namesFolder(sql);
+  const traced = isRepository ? await traceFolder(sql, flags) : await traceScripts(sql, flags);
+  if (traced.flow.writes.length === 0) reportNotice('no statement writes a table, a view or a directory');
+  await printLines(await render(viewOf(traced, flags), flags));
+}
+
+/** The database that the scripts end in is the one that a name on the command line may leave out. */
+interface Traced {
+  readonly flow: DataFlow;
+  readonly database: string;
+}
+
+/** SQL is often too long to be a path at all. */
+function namesFolder(text: string): boolean {
+  const fits = text.length < 1024 && text.split('/').every((name) => Buffer.byteLength(name) < 256);
+  return fits && localFileSystem.stat(text)?.kind === 'folder';
+}
+
+async function traceFolder(folder: string, flags: LineageFlags): Promise<Traced> {
+  if (flags.file || flags.execute !== undefined)
+    throw new HiveletError('usage', 'give a folder or statements, not both');
+  const { traceRepository } = await import('../lineage/repository');
+  return { flow: await traceRepository(folder, flags), database: flags.database ?? 'default' };
+}
+
+async function traceScripts(sql: string | undefined, flags: LineageFlags): Promise<Traced> {
   const files = flags.file ?? [];
   const given = givenScript(sql, { execute: flags.execute });
   const piped = files.includes('-') || (!given && files.length === 0);
@@ -44,15 +76,26 @@ export async function lineage(sql: string | undefined, flags: LineageFlags): Pro
       onEffect: (statement, effect) => flow.add(statement, effect),
     });
   }
-  if (flow.writes.length === 0) reportNotice('no statement writes a table, a view or a directory');
-  const view = flags.column === undefined ? wholeView(flow) : columnView(flow, flags.column, connection.database);
-  await printLines(await render(view, flags));
+  return { flow, database: connection.database };
 }
 
-async function render(view: LineageView, { format = 'tree', namespace = 'hivelet' }: LineageFlags): Promise<string[]> {
+function viewOf({ flow, database }: Traced, { column, upstream, downstream }: LineageFlags): LineageView {
+  if (upstream !== undefined) return directedView(flow, upstream, database, 'upstream');
+  if (downstream !== undefined) return directedView(flow, downstream, database, 'downstream');
+  return column === undefined ? wholeView(flow) : columnView(flow, column, database);
+}
+
+async function render(
+  whole: LineageView,
+  { format = 'tree', namespace = 'hivelet', tables }: LineageFlags,
+): Promise<string[]> {
+  const view = tables ? tablesOnly(whole) : whole;
+  const drawsTables = tables || view.chosenTables !== undefined;
   switch (format) {
     case 'tree':
-      return lineageTree(view, await paletteFor(STDOUT));
+      return (drawsTables ? tableTree : lineageTree)(view, await paletteFor(STDOUT));
+    case 'html':
+      return [lineagePage(view)];
     case 'json': {
       const records = statementsIn(view).map(([statement, outputs]) => ({ ...statement, ...lineageRecord(outputs) }));
       return [JSON.stringify(records, undefined, 2)];
@@ -62,6 +105,6 @@ async function render(view: LineageView, { format = 'tree', namespace = 'hivelet
         .flatMap(([statement, outputs]) => runEvents(statement, outputs, namespace))
         .map((event) => JSON.stringify(event));
     default:
-      return [await draw(lineageGraph(view), format)];
+      return [await draw((drawsTables ? tableGraph : lineageGraph)(view), format)];
   }
 }

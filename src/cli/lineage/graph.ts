@@ -9,6 +9,10 @@ const TONES_BY_KIND: Readonly<Record<Dataset['kind'], Tone>> = {
   view: 'violet',
 };
 
+export function toneOf({ kind, writes }: Dataset): Tone {
+  return writes.length > 0 ? TONES_BY_KIND[kind] : 'blue';
+}
+
 interface Contents {
   readonly columns: Set<FlowColumn>;
   readonly predicates: Linked[];
@@ -62,7 +66,7 @@ export function lineageGraph(view: LineageView): Graph {
 
   const columnRow = (column: FlowColumn): BoxRow => ({
     id: idOf(column),
-    name: column.name,
+    name: column.derivations.some((how) => how.uncertain) ? `${column.name} ?` : column.name,
     code: [...new Set(column.derivations.filter(isComputed).map((how) => how.expression))].join('; '),
     highlighted: view.chosen.includes(column),
   });
@@ -72,7 +76,7 @@ export function lineageGraph(view: LineageView): Graph {
       id: idOf(dataset),
       title: titleOf(dataset),
       subtitle: dataset.kind === 'table' ? undefined : dataset.kind,
-      tone: dataset.writes.length > 0 ? TONES_BY_KIND[dataset.kind] : 'blue',
+      tone: toneOf(dataset),
       rows: [
         ...[...dataset.columns.values()].filter((column) => columns.has(column)).map(columnRow),
         ...predicates.map((predicate) => ({ id: idOf(predicate), code: `where ${predicate.expression}` })),

@@ -4,13 +4,13 @@ import type { ColumnLineage } from '../../planner/lineage/model';
 import type { Palette } from '../palette';
 import { type LineageView, titleOf } from './view';
 
-interface Branch {
+export interface Branch {
   readonly text: string;
   readonly children: readonly Branch[];
 }
 
 /** Deeper than this, a tree is all indentation. */
-const MAX_DEPTH = 200;
+export const MAX_TREE_DEPTH = 200;
 
 /** A tree for each write; or, for a chosen column, one that leads both ways from it. */
 export function lineageTree(view: LineageView, palette: Palette): string[] {
@@ -19,6 +19,10 @@ export function lineageTree(view: LineageView, palette: Palette): string[] {
     view.chosen.length > 0
       ? view.chosen.map((column) => trees.around(column))
       : view.writes.map((write) => trees.ofWrite(write));
+  return treeLines(roots, palette);
+}
+
+export function treeLines(roots: readonly Branch[], palette: Palette): string[] {
   const lines: string[] = [];
   const draw = ({ text, children }: Branch, lead: string, indent: string): void => {
     lines.push(`${lead && palette.dim(lead)}${text}`);
@@ -62,7 +66,9 @@ class Trees {
       text: `${bold(printable(titleOf(write.dataset)))}  ${dim(printable(notes.filter(Boolean).join('  ')))}`,
       children: [
         ...[...write.columns.values()].map((how) => sourced(`${cyan(printable(how.name))}${this.formula(how)}`, how)),
-        ...write.predicates.map((test) => sourced(`${yellow('where')} ${printable(test.expression)}`, test)),
+        ...write.predicates.map((test) =>
+          sourced(`${yellow('where')} ${printable(test.expression)}${this.doubt(test.uncertain)}`, test),
+        ),
       ],
     };
   }
@@ -73,10 +79,13 @@ class Trees {
       text: dim(children.length > 0 ? heading : `${heading} nothing in these statements`),
       children,
     });
-    const upstream = this.upstream(column);
+    const { direction } = this.view;
     return {
-      text: bold(upstream.text),
-      children: [side('is fed by', upstream), side('feeds', this.downstream(column))],
+      text: bold(this.label(column)),
+      children: [
+        ...(direction === 'downstream' ? [] : [side('is fed by', this.upstream(column))]),
+        ...(direction === 'upstream' ? [] : [side('feeds', this.downstream(column))]),
+      ],
     };
   }
 
@@ -86,7 +95,12 @@ class Trees {
 
   private downstream(column: FlowColumn): Branch {
     const isNew = !this.followedDown.has(column);
-    const { text, children } = this.follow(column, this.followedDown, [...column.feeds], (fed) => this.downstream(fed));
+    const { text, children } = this.follow(
+      column,
+      this.followedDown,
+      [...column.feeds].filter(this.view.shows),
+      (fed) => this.downstream(fed),
+    );
     return { text, children: isNew ? [...children, ...this.rowsChosenBy(column)] : children };
   }
 
@@ -96,16 +110,21 @@ class Trees {
     next: readonly FlowColumn[],
     branch: (next: FlowColumn) => Branch,
   ): Branch {
-    const formulas = new Set(column.derivations.map((how) => this.formula(how)));
-    const text = `${printable(`${titleOf(column.dataset)}.${column.name}`)}${[...formulas].join(';')}`;
+    const text = this.label(column);
     const cut = (note: string): Branch => ({ text: `${text}  ${this.palette.dim(note)}`, children: [] });
     if (next.length > 0 && followed.has(column)) return cut('(see above)');
-    if (next.length > 0 && this.depth === MAX_DEPTH) return cut('(go on from here with --column)');
+    if (next.length > 0 && this.depth === MAX_TREE_DEPTH) return cut('(go on from here with --column)');
     followed.add(column);
     this.depth++;
     const children = next.map(branch);
     this.depth--;
     return { text, children };
+  }
+
+  private label(column: FlowColumn): string {
+    const formulas = new Set(column.derivations.map((how) => this.formula(how)));
+    const guess = formulas.size === 0 && column.maybeSameAs.size > 0 ? `  ${this.palette.dim('may be')}` : '';
+    return `${printable(`${titleOf(column.dataset)}.${column.name}`)}${[...formulas].join(';')}${guess}`;
   }
 
   private rowsChosenBy(column: FlowColumn): Branch[] {
@@ -119,12 +138,16 @@ class Trees {
     );
   }
 
-  private formula({ expression, dependency }: ColumnLineage): string {
+  private formula({ expression, dependency, uncertain }: ColumnLineage): string {
     const { green, dim } = this.palette;
-    return ` = ${green(printable(expression))}  ${dim(dependency)}`;
+    return ` = ${green(printable(expression))}  ${dim(dependency)}${this.doubt(uncertain)}`;
+  }
+
+  private doubt(uncertain?: boolean): string {
+    return uncertain ? `  ${this.palette.yellow('uncertain')}` : '';
   }
 }
 
-function placeOf({ statement }: TracedWrite): string {
+export function placeOf({ statement }: TracedWrite): string {
   return `${statement.file}:${statement.line}`;
 }

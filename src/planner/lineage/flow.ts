@@ -1,4 +1,13 @@
-import type { BaseColumn, ColumnLineage, Effect, Formula, OutputLineage, Predicate, Target } from './model';
+import {
+  type BaseColumn,
+  type ColumnLineage,
+  type Effect,
+  type Formula,
+  type OutputLineage,
+  type Predicate,
+  type Target,
+  UNKNOWN_COLUMNS,
+} from './model';
 import { traceLineage } from './trace';
 
 export interface TracedStatement {
@@ -15,6 +24,8 @@ export interface Dataset {
   kind: Target['kind'];
   readonly columns: Map<string, FlowColumn>;
   readonly writes: TracedWrite[];
+  /** The writes that read it. */
+  readonly readers: TracedWrite[];
 }
 
 export interface FlowColumn {
@@ -23,6 +34,8 @@ export interface FlowColumn {
   /** One for each write that fills it. */
   readonly derivations: Linked<ColumnLineage>[];
   readonly feeds: Set<FlowColumn>;
+  /** Where its table's definition is missing: the columns that may be this one under another name. They feed it. */
+  readonly maybeSameAs: Set<FlowColumn>;
 }
 
 /** A formula, with the columns that its sources were when its statement ran. */
@@ -44,10 +57,35 @@ export class DataFlow {
   private readonly current = new Map<string, Dataset>();
   private readonly lives = new Map<string, number>();
 
+  /** The files of a repository run in no known order, so one of them does not end the life of another's table. */
+  constructor(private readonly filesAreOrdered = true) {}
+
   add(statement: TracedStatement, effect: Effect): void {
     if (effect.kind === 'write') this.write(statement, traceLineage(effect.plan, effect.targets));
+    else if (effect.kind === 'sketch') this.write(statement, effect.outputs);
     else if (effect.kind === 'rename') this.rename(statement, effect);
-    else this.retire(effect.table);
+    else this.retire(effect.table, statement);
+  }
+
+  /** Call it at the end. It joins what was written or read under unknown names to the columns that it may have been. */
+  joinUnknownColumns(): void {
+    const join = (from: FlowColumn, to: FlowColumn): void => {
+      from.feeds.add(to);
+      to.maybeSameAs.add(from);
+    };
+    for (const dataset of this.datasets) {
+      const columns = [...dataset.columns.values()];
+      const wildcard = dataset.columns.get(UNKNOWN_COLUMNS);
+      const isReadWhole = wildcard !== undefined && wildcard.feeds.size > 0;
+      const nameless = columns.filter(
+        ({ name, derivations }) => /^(\*|_c\d+)$/.test(name) && derivations.some((how) => how.uncertain),
+      );
+      for (const column of columns.filter((other) => other !== wildcard)) {
+        const isOnlyRead = column.derivations.length === 0 && nameless.length > 0;
+        if (isOnlyRead) for (const source of nameless) join(source, column);
+        else if (isReadWhole) join(column, wildcard);
+      }
+    }
   }
 
   /** All the branches of a statement read the tables as they were before it. */
@@ -59,8 +97,8 @@ export class DataFlow {
     const link = <F extends Formula>(formula: F): Linked<F> => ({ ...formula, links: formula.sources.map(find) });
 
     for (const output of written) {
-      if (output.replaced && read.has(output.name)) this.current.delete(output.name);
-      else if (output.replaced) this.retire(output.name);
+      if (output.replaced && read.has(output.name) && this.filesAreOrdered) this.current.delete(output.name);
+      else if (output.replaced) this.retire(output.name, statement);
       const dataset = this.dataset(output.name);
       const columns = new Map(output.columns.map((column) => [columnOf(dataset, column.name), link(column)]));
       for (const [column, derivation] of columns) {
@@ -71,6 +109,7 @@ export class DataFlow {
       const write = { statement, output, dataset, columns, inputs, predicates: output.predicates.map(link) };
       dataset.kind = output.kind;
       dataset.writes.push(write);
+      for (const input of inputs) input.readers.push(write);
       this.writes.push(write);
     }
   }
@@ -81,19 +120,25 @@ export class DataFlow {
       (name): ColumnLineage => ({ name, dependency: 'SIMPLE', expression: name, sources: [{ table: from, name }] }),
     );
     this.write(statement, [{ ...to, columns: copies, predicates: [], inputs: [from] }]);
-    this.current.delete(from);
+    if (this.filesAreOrdered) this.current.delete(from);
+    else this.retire(from, statement);
   }
 
   /** A table that has only been read so far lives on: what it held then is what the last run of these scripts wrote. */
-  private retire(name: string): void {
-    if (this.current.get(name)?.writes.length) this.current.delete(name);
+  private retire(name: string, { file }: TracedStatement): void {
+    const dataset = this.current.get(name);
+    if (!dataset?.writes.length) return;
+    const isOwn = ({ statement }: TracedWrite): boolean => statement.file === file;
+    const isScratch = (): boolean =>
+      dataset.kind === 'temporary' || [...dataset.writes, ...dataset.readers].every(isOwn);
+    if (this.filesAreOrdered || isScratch()) this.current.delete(name);
   }
 
   private dataset(name: string): Dataset {
     const known = this.current.get(name);
     if (known) return known;
     const life = (this.lives.get(name) ?? 0) + 1;
-    const dataset: Dataset = { name, life, kind: 'table', columns: new Map(), writes: [] };
+    const dataset: Dataset = { name, life, kind: 'table', columns: new Map(), writes: [], readers: [] };
     this.lives.set(name, life);
     this.current.set(name, dataset);
     this.datasets.push(dataset);
@@ -102,7 +147,13 @@ export class DataFlow {
 }
 
 function columnOf(dataset: Dataset, name: string): FlowColumn {
-  const column = dataset.columns.get(name) ?? { dataset, name, derivations: [], feeds: new Set() };
+  const column = dataset.columns.get(name) ?? {
+    dataset,
+    name,
+    derivations: [],
+    feeds: new Set(),
+    maybeSameAs: new Set(),
+  };
   dataset.columns.set(name, column);
   return column;
 }
@@ -117,6 +168,6 @@ export function reachedFrom(
   return found;
 }
 
-export function feedersOf({ derivations }: FlowColumn): FlowColumn[] {
-  return [...new Set(derivations.flatMap((derivation) => derivation.links))];
+export function feedersOf({ derivations, maybeSameAs }: FlowColumn): FlowColumn[] {
+  return [...new Set([...derivations.flatMap((derivation) => derivation.links), ...maybeSameAs])];
 }

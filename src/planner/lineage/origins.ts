@@ -1,9 +1,9 @@
 import type { Column, Expr } from '../../expr/expr';
 import { printExpr } from '../../expr/print';
-import { argsOf, columnsIn, substitute } from '../../expr/walk';
+import { argsOf, substitute } from '../../expr/walk';
 import { quoteIdentifier } from '../../parser';
 import { typeName } from '../../types';
-import type { BaseColumn, Dependency, Formula } from './model';
+import { type BaseColumn, type Dependency, type Formula, sourcesAndFields, strongest } from './model';
 
 /** Where a value comes from. */
 export interface Origin extends Formula {
@@ -12,21 +12,19 @@ export interface Origin extends Formula {
 
 /** A column that is used twice in each of many nested queries would double its text at every level. */
 const MAX_EXPRESSION_LENGTH = 2000;
-const BY_STRENGTH: readonly Dependency[] = ['SIMPLE', 'EXPRESSION', 'SCRIPT'];
 
 /** The origin of each column of one statement. Column ids are unique in a plan, so no scopes are needed. */
 export class Origins {
   private readonly origins = new Map<number, Origin>();
   /** What to print in each column's place. It is an expression, so that the printer can tell where brackets go. */
   private readonly spellings = new Map<number, Expr>();
-  /** One object for each base column, however often its table is scanned. */
-  private readonly bases = new Map<string, BaseColumn>();
+  /** The columns that are a base column, or a field of one, unchanged. */
+  private readonly paths = new Map<number, BaseColumn>();
 
   defineBase(column: Column, table: string, alias: string): void {
     const { name } = column;
-    const key = JSON.stringify([table, name]);
-    const base = this.bases.get(key) ?? { table, name };
-    this.bases.set(key, base);
+    const base = { table, name };
+    this.paths.set(column.id, base);
     const expression = [alias, name].map(quoteIdentifier).join('.');
     this.define(column, { dependency: 'SIMPLE', expression, sources: [base] });
   }
@@ -38,6 +36,8 @@ export class Origins {
 
   assign(column: Column, expr: Expr): void {
     const origin = this.of(expr);
+    const path = this.pathOf(expr);
+    if (path) this.paths.set(column.id, path);
     const isWhole = origin.expression.length <= MAX_EXPRESSION_LENGTH;
     this.define(column, origin, isWhole ? substitute(expr, this.spellings) : undefined);
   }
@@ -50,13 +50,26 @@ export class Origins {
 
   /** The origin of a value that is made from `inputs`. Its dependency is the strongest of theirs and the given one. */
   combined(least: Dependency, text: string, inputs: readonly Expr[]): Origin {
-    const parts = columnsIn(inputs).flatMap(({ id }) => this.origins.get(id) ?? []);
-    const present = new Set([least, ...parts.map((part) => part.dependency)]);
+    const parts = inputs.flatMap((input) => this.partsOf(input));
     return {
-      dependency: BY_STRENGTH.findLast((dependency) => present.has(dependency)) ?? least,
+      dependency: strongest([least, ...parts.map((part) => part.dependency)]),
       expression: text.length > MAX_EXPRESSION_LENGTH ? `${text.slice(0, MAX_EXPRESSION_LENGTH)}…` : text,
-      sources: [...new Set(parts.flatMap((part) => part.sources))],
+      ...sourcesAndFields([...new Set(parts)].flatMap(usedBy)),
     };
+  }
+
+  private partsOf(expr: Expr): Omit<Origin, 'expression'>[] {
+    const path = expr.kind === 'call' && this.pathOf(expr);
+    if (path) return [{ dependency: 'EXPRESSION', sources: [path], fields: [path] }];
+    const known = expr.kind === 'column' && this.origins.get(expr.id);
+    return known ? [known] : argsOf(expr).flatMap((arg) => this.partsOf(arg));
+  }
+
+  private pathOf(expr: Expr): BaseColumn | undefined {
+    if (expr.kind === 'column') return this.paths.get(expr.id);
+    if (expr.kind !== 'call' || expr.name !== 'getfield' || expr.args[1].kind !== 'literal') return undefined;
+    const struct = this.pathOf(expr.args[0]);
+    return struct && { ...struct, field: [...(struct.field ?? []), String(expr.args[1].value)] };
   }
 
   print(expr: Expr): string {
@@ -66,6 +79,14 @@ export class Origins {
   list(exprs: readonly Expr[]): string {
     return exprs.map((expr) => this.print(expr)).join(', ');
   }
+}
+
+/** Each source, or in its place the fields of it that are used. */
+function usedBy({ sources, fields = [] }: Omit<Formula, 'expression'>): BaseColumn[] {
+  return sources.flatMap((source) => {
+    const used = fields.filter(({ table, name }) => table === source.table && name === source.name);
+    return used.length > 0 ? used : [source];
+  });
 }
 
 /** The tests of constraints, and what Hive drops: a plus sign, and a cast to the same plain type. */

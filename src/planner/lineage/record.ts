@@ -21,6 +21,10 @@ interface OutputRecord {
 interface FormulaRecord {
   readonly expression: string;
   readonly sources: readonly string[];
+  /** The struct fields that are used, of the sources that are not used whole. */
+  readonly fields?: readonly string[];
+  /** Only where a table's definition is missing: the sources, or the column's name, are a guess. */
+  readonly uncertain?: true;
 }
 
 export function lineageRecord(outputs: readonly OutputLineage[]): LineageRecord {
@@ -47,6 +51,12 @@ function outputRecords(output: OutputLineage): OutputRecord[] {
   }));
 }
 
-function formulaRecord({ expression, sources }: Formula): FormulaRecord {
-  return { expression, sources: sources.map(({ table, name }: BaseColumn) => `${table}.${name}`) };
+function formulaRecord({ expression, sources, fields, uncertain }: Formula): FormulaRecord {
+  const dotted = ({ table, name, field = [] }: BaseColumn): string => [table, name, ...field].join('.');
+  return {
+    expression,
+    sources: sources.map(dotted),
+    ...(fields && { fields: fields.map(dotted) }),
+    ...(uncertain && { uncertain }),
+  };
 }

@@ -122,9 +122,14 @@ function predicateOf(node: Plan, origins: Origins): Predicate | undefined {
   if (node.kind !== 'filter' && node.kind !== 'join') return undefined;
   // A mark join drops no row: its condition counts where the mark is used.
   if (conjuncts(node.condition).length === 0 || (node.kind === 'join' && node.mark)) return undefined;
-  const { expression, sources } = origins.of(node.condition);
+  const { expression, sources, fields } = origins.of(node.condition);
   const isAnti = node.kind === 'join' && node.join === 'anti';
-  return { expression: isAnti ? `not exists(${expression})` : expression, sources, joins: node.kind === 'join' };
+  return {
+    expression: isAnti ? `not exists(${expression})` : expression,
+    sources,
+    fields,
+    joins: node.kind === 'join',
+  };
 }
 
 function callText({ name, args, distinct }: AggregateCall | WindowCall, origins: Origins): string {

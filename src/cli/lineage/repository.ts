@@ -1,0 +1,62 @@
+import { findScripts, readRepository, type StatementOutcome } from '../../check/repository';
+import { readCheckSettings } from '../../check/settings-file';
+import { counted } from '../../errors/wording';
+import type { QualifiedName } from '../../parser/ast';
+import { DataFlow } from '../../planner/lineage/flow';
+import type { Effect } from '../../planner/lineage/model';
+import { sketchEffect } from '../../planner/lineage/sketch';
+import { tableNamed } from '../../planner/table-name';
+import { Host } from '../../session/host';
+import { reportNotice } from '../messages';
+import type { SessionFlags } from '../options';
+import { hostOptions, sessionOptionsOf } from '../setup';
+
+/** One graph for the scripts under a folder. A statement that does not bind is traced from its syntax. */
+export async function traceRepository(folder: string, flags: SessionFlags): Promise<DataFlow> {
+  const { exclude, variables = {} } = readCheckSettings();
+  const given = sessionOptionsOf(flags);
+  const defaults = Object.entries(variables).map(([name, value]) => [name, `${value}`] as const);
+  const flow = new DataFlow(false);
+  // A script that several others source is read once for each.
+  const seen = new Set<string>();
+  let sketched = 0;
+  await readRepository(findScripts([folder], exclude), {
+    host: await Host.open({ ...hostOptions(flags), dry: 'catalog' }),
+    session: {
+      ...given,
+      read: { ...given.read, rejects: undefined },
+      variables: [...defaults, ...(given.variables ?? [])],
+    },
+    init: flags.init,
+    onNotice: reportNotice,
+    onUnreadable: (_, error) => reportNotice(error.message),
+    onStatement: (outcome) => {
+      const { parsed, text: sql, database, positionOf } = outcome.surveyed;
+      const { file, line } = positionOf();
+      const key = JSON.stringify([file, line, database, sql]);
+      if (seen.has(key) || flags.init?.includes(file)) return;
+      seen.add(key);
+      if (!('statement' in parsed)) reportNotice(`${file}:${line} is left out: ${parsed.message}`);
+      const effect = outcome.effect ?? sketchOf(outcome);
+      if (effect?.kind === 'sketch') sketched++;
+      if (effect) flow.add({ file, line, sql }, effect);
+    },
+  });
+  flow.joinUnknownColumns();
+  if (sketched > 0)
+    reportNotice(`${counted(sketched, 'statement')} could be traced only from the text; hivelet check says why`);
+  return flow;
+}
+
+function sketchOf({ surveyed: { parsed, text, database }, session }: StatementOutcome): Effect | undefined {
+  if (!('statement' in parsed)) return undefined;
+  const fullName = (written: QualifiedName): string => {
+    const table = tableNamed(written, database);
+    return `${table.database}.${table.name}`.toLowerCase();
+  };
+  const columnsOf = (written: QualifiedName): string[] | undefined => {
+    const table = session.catalog.find(tableNamed(written, database));
+    return table && [...table.columns, ...table.partitionColumns].map(({ name }) => name);
+  };
+  return sketchEffect(parsed.statement, { sql: text, fullName, columnsOf });
+}

@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { workspace } from '../cli/harness';
+
+const files = {
+  'etl/a.hql': 'insert overwrite table mart.top select * from mart.daily;',
+  'etl/b.hql': `not sql;
+insert into mart.daily (buyer, n) select o.buyer, sum(n) from raw.orders o join raw.users u on o.buyer = u.id group by o.buyer;`,
+  'etl/c.hql': 'create table places as select address.zip, address.city from people;',
+  'etl/d.hql': 'create table people (address struct<city:string,zip:string>);',
+  'etl/e.hql': 'insert into notes select "</script><b>" from places;',
+};
+const traced = (...args) => workspace(files).run('lineage', 'etl', ...args).stdout;
+const columns = (...args) =>
+  JSON.parse(traced(...args, '--format', 'json')).flatMap((record) => record.outputs[0].columns);
+
+test('without definitions, a column that several tables could hold is uncertain', () => {
+  expect(columns('--upstream', 'mart.daily').map(({ sources, uncertain }) => [sources, uncertain])).toEqual([
+    [['raw.orders.buyer'], undefined],
+    [['raw.orders.n', 'raw.users.n'], true],
+  ]);
+});
+
+test('a table is followed downstream, past errors', () => {
+  expect(traced('--downstream', 'raw.users')).toBe(
+    'raw.users\n└─ mart.daily  etl/b.hql:2\n   └─ mart.top  etl/a.hql:1\n',
+  );
+});
+
+test('a field feeds only what uses it', () => {
+  expect(columns('--downstream', 'people.address.zip')).toMatchObject([
+    { name: 'zip', fields: ['default.people.address.zip'] },
+  ]);
+});
+
+test('text from the SQL is no markup in the page', () => {
+  const page = traced('--format', 'html');
+  expect(page).toContain('\\u003c/script>\\u003cb>');
+  expect(page).not.toContain('<b>');
+});
