@@ -1,7 +1,7 @@
 // Lineage between whole tables.
 import { printable } from '../../errors/wording';
 import type { Dataset, TracedWrite } from '../../planner/lineage/flow';
-import type { Direction } from '../../planner/lineage/reach';
+import type { FlowDirection } from '../../planner/lineage/reach';
 import type { Palette } from '../palette';
 import type { Graph } from '../pictures/graph';
 import { toneOf } from './graph';
@@ -37,7 +37,7 @@ export function tableTree({ writes, chosenTables, direction: asked }: LineageVie
 }
 
 /** The tables that are one write away, each with the writes that lead there. */
-function neighbours(dataset: Dataset, direction: Direction): Map<Dataset, TracedWrite[]> {
+function neighbours(dataset: Dataset, direction: FlowDirection): Map<Dataset, TracedWrite[]> {
   const found = new Map<Dataset, TracedWrite[]>();
   for (const write of direction === 'upstream' ? dataset.writes : dataset.readers) {
     for (const other of direction === 'upstream' ? write.inputs : [write.dataset]) {

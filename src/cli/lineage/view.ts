@@ -12,7 +12,13 @@ import {
   type TracedWrite,
 } from '../../planner/lineage/flow';
 import { type OutputLineage, UNKNOWN_COLUMNS } from '../../planner/lineage/model';
-import { type ColumnPart, type Direction, partsDownstream, usesPart, writesReached } from '../../planner/lineage/reach';
+import {
+  type ColumnPart,
+  type FlowDirection,
+  partsDownstream,
+  usesPart,
+  writesReached,
+} from '../../planner/lineage/reach';
 
 /** The part of a flow that is to be shown. */
 export interface LineageView {
@@ -22,7 +28,7 @@ export interface LineageView {
   /** The lives of the table that `--upstream` or `--downstream` names. */
   readonly chosenTables?: readonly Dataset[];
   /** The only way to look from what is chosen. */
-  readonly direction?: Direction;
+  readonly direction?: FlowDirection;
   shows(column: FlowColumn): boolean;
 }
 
@@ -31,7 +37,7 @@ export function wholeView({ writes }: DataFlow): LineageView {
 }
 
 /** All that lies one way from a table, or else from a column. */
-export function directedView(flow: DataFlow, name: string, database: string, direction: Direction): LineageView {
+export function directedView(flow: DataFlow, name: string, database: string, direction: FlowDirection): LineageView {
   const chosenTables = named(flow.datasets, (dataset) => dataset.name, name, database);
   if (chosenTables.length === 0) return columnView(flow, name, database, direction);
   const reached = writesReached(chosenTables, direction);
@@ -39,7 +45,7 @@ export function directedView(flow: DataFlow, name: string, database: string, dir
 }
 
 /** What feeds a column, what it feeds, and the predicates by which it chooses rows. */
-export function columnView(flow: DataFlow, name: string, database: string, direction?: Direction): LineageView {
+export function columnView(flow: DataFlow, name: string, database: string, direction?: FlowDirection): LineageView {
   const parts = partsNamed(flow, name, database, direction !== undefined);
   const chosen = parts.map(({ column }) => column);
   const affected = new Map((direction === 'upstream' ? [] : partsDownstream(parts)).map((part) => [part.column, part]));

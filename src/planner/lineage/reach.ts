@@ -1,7 +1,7 @@
 // What a table or a column depends on, and what depends on it.
 import type { Dataset, FlowColumn, Linked, TracedWrite } from './flow';
 
-export type Direction = 'upstream' | 'downstream';
+export type FlowDirection = 'upstream' | 'downstream';
 
 /** A column, or with a path one field of its struct. */
 export interface ColumnPart {
@@ -10,7 +10,7 @@ export interface ColumnPart {
 }
 
 /** The writes that lie on the way to these tables, or on the way from them. */
-export function writesReached(start: readonly Dataset[], direction: Direction): Set<TracedWrite> {
+export function writesReached(start: readonly Dataset[], direction: FlowDirection): Set<TracedWrite> {
   const datasets = new Set(start);
   const reached = new Set<TracedWrite>();
   for (const dataset of datasets) {

@@ -3,7 +3,7 @@
 // The tables that it reads and writes are always certain. A column is certain if only one table could hold it. Otherwise
 // all the candidates are its sources, and it is marked as uncertain. So is a target column whose name had to be guessed.
 import type { Change, ChangeAction, Insert, InsertBranch, QualifiedName, Query, Statement } from '../../../parser/ast';
-import { lower } from '../../bind/binder';
+import { lower } from '../../../parser/names';
 import { type Effect, type OutputLineage, sourcesAndFields, type Target, UNKNOWN_COLUMNS } from '../model';
 import { QuerySketch, type SketchContext } from './query';
 import { isWildcard, mergedValue, renamedColumns, type SketchedColumn } from './scope';

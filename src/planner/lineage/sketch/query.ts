@@ -10,7 +10,7 @@ import type {
   Select,
   SelectItem,
 } from '../../../parser/ast';
-import { lower } from '../../bind/binder';
+import { lower } from '../../../parser/names';
 import { type Predicate, sourcesAndFields, UNKNOWN_COLUMNS } from '../model';
 import {
   columnAmong,
