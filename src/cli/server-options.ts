@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import {
   each,
   group,
+  lineageOptions,
   refuseUsage,
   type SessionFlags,
   sessionOptions,
@@ -70,6 +71,7 @@ export const serverOptions = (): Option[] => [
   ]),
   ...sessionOptions().filter(({ long = '' }) => !FOR_SCRIPTS.includes(long)),
   ...warehouseOptions(),
+  ...lineageOptions(),
 ];
 
 function limit(flags: string, description: string, usual: number, parse = wholeNumber(1)): Option {

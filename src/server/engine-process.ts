@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { packagePath } from '../assets';
 import { cancellation, HiveletError, isSystemError } from '../errors';
+import { callHook, type Hook, type StatementRecord } from '../session/hooks';
 import type {
   Account,
   EngineCall,
@@ -50,6 +51,7 @@ export class EngineProcess {
   constructor(
     readonly account: Account | undefined,
     settings: EngineSettings,
+    private readonly hooks: readonly Hook[] = [],
   ) {
     const isVisible = ([name]: [string, unknown]): boolean =>
       !account || settings.restrictions.environment || PLAIN_VARIABLES.test(name);
@@ -145,9 +147,15 @@ export class EngineProcess {
     if (this.child.connected) this.child.send(message, () => undefined);
   }
 
+  /** The hooks run here, since an engine that acts as a user may not write the operator's files. */
+  private record(record: StatementRecord): void {
+    for (const hook of this.hooks) callHook(hook, record).catch((error) => log(error.message));
+  }
+
   private receive(message: FromEngine): void {
     const { pending } = this;
     if (message.kind === 'notice') pending?.onNotice?.(message.text);
+    else if (message.kind === 'record') this.record(message.record);
     else if (message.kind === 'session') pending?.onSession?.(message);
     else {
       this.pending = undefined;

@@ -7,7 +7,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { ownedName } from '../catalog';
 import { HiveletError } from '../errors';
-import { defaultMemory } from '../session/host';
+import { defaultMemory, type HostOptions } from '../session/host';
 import { localFileSystem } from '../storage';
 import { contains, realPath } from '../storage/paths';
 import { loadGssapi } from '../wire/gssapi';
@@ -20,7 +20,8 @@ import { PasswordFile } from './passwords';
 import { EnginePool } from './pool';
 import { Service, type ServiceOptions } from './service';
 
-export interface ServerOptions extends Omit<ServiceOptions, 'spillDirectory'>, EngineSettings {
+export interface ServerOptions extends Omit<ServiceOptions, 'spillDirectory'>, Omit<EngineSettings, 'sendsRecords'> {
+  readonly host: HostOptions;
   readonly bind: string;
   readonly port: number;
   /** These four are paths. */
@@ -76,7 +77,8 @@ function newPool({ engines, host, session, restrictions }: ServerOptions): Engin
   const memory = Math.floor((host.memory ?? defaultMemory()) / engines);
   const threads = host.threads ?? Math.min(availableParallelism(), Math.ceil(memory / BYTES_PER_THREAD));
   const warehouse = host.warehouse ?? throwAwayWarehouse();
-  return new EnginePool(engines, { host: { ...host, memory, threads, warehouse }, session, restrictions });
+  const { hooks = [], ...plain } = { ...host, memory, threads, warehouse };
+  return new EnginePool(engines, { host: plain, sendsRecords: hooks.length > 0, session, restrictions }, hooks);
 }
 
 /** Engines share their catalog through its files, so even a throw-away warehouse keeps that on disk. */

@@ -5,6 +5,7 @@
 // A statement leases an engine until its result has been read. When the last engine is taken, the open results are
 // asked to move their rows to disk and give theirs back, so the number of processes does not grow with the results.
 import { cancellation, HiveletError } from '../errors';
+import type { Hook } from '../session/hooks';
 import type { Account, EngineCall, EngineReply, EngineRequest, EngineSettings } from './engine/messages';
 import { EngineProcess } from './engine-process';
 
@@ -55,6 +56,7 @@ export class EnginePool {
     /** How many statements can run at once. */
     private readonly size: number,
     private readonly settings: EngineSettings,
+    private readonly hooks: readonly Hook[] = [],
   ) {}
 
   /** Waits for an engine, first come, first served. */
@@ -167,7 +169,7 @@ export class EnginePool {
   }
 
   private start(account: Account | undefined): EngineProcess {
-    const engine = new EngineProcess(account, this.settings);
+    const engine = new EngineProcess(account, this.settings, this.hooks);
     this.running.add(engine);
     void engine.exited.then(({ isClean }) => {
       this.running.delete(engine);

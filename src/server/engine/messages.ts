@@ -1,5 +1,6 @@
 // What the server and an engine process say to each other. All of it is plain data. The server makes one call at a time.
 import type { ErrorDetails, ErrorKind } from '../../errors';
+import type { StatementRecord } from '../../session/hooks';
 import type { HostOptions } from '../../session/host';
 import type { Restrictions, SessionOptions } from '../../session/session';
 import type { Page } from '../../wire/pages';
@@ -14,6 +15,8 @@ export interface Account {
 
 export interface EngineSettings {
   readonly host: Omit<HostOptions, 'hooks'>;
+  /** The server has hooks of its own, and wants the record of each statement that writes. */
+  readonly sendsRecords: boolean;
   /** What every session starts from. */
   readonly session: Omit<SessionOptions, 'stdin' | 'restrictions'>;
   /** The warehouse is added to its paths. */
@@ -76,6 +79,7 @@ export type ToEngine =
 
 export type FromEngine =
   | { readonly kind: 'notice'; readonly text: string }
+  | { readonly kind: 'record'; readonly record: StatementRecord }
   | ({ readonly kind: 'session' } & SessionUpdate)
   | { readonly kind: 'reply'; readonly reply: unknown; readonly hasGrown: boolean }
   | { readonly kind: 'failure'; readonly error: SentError; readonly hasGrown: boolean };

@@ -4,6 +4,7 @@ import type { TemporaryTables } from '../../catalog';
 import { HiveletError } from '../../errors';
 import type { Statement } from '../../parser/ast';
 import type { Result } from '../../session/connection';
+import type { Hook } from '../../session/hooks';
 import { Host } from '../../session/host';
 import { type ScriptStatement, statementsOf } from '../../session/script';
 import { type SavedSession, Session, type SessionOptions } from '../../session/session';
@@ -39,7 +40,11 @@ export class StatementRunner {
 
   static async open(settings: EngineSettings, tell: (message: FromEngine) => void): Promise<StatementRunner> {
     await warmUp();
-    return new StatementRunner(await Host.open(settings.host), settings, tell);
+    const send: Hook = (record) => {
+      if (record.outputs.length > 0) tell({ kind: 'record', record });
+    };
+    const host = await Host.open({ ...settings.host, hooks: settings.sendsRecords ? [send] : [] });
+    return new StatementRunner(host, settings, tell);
   }
 
   /** JDBC sends `use:database`, `set:hiveconf:key` and `set:hivevar:name`; other clients send plain keys. */
