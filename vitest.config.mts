@@ -5,6 +5,7 @@ export default defineConfig({
     include: ['tests/**/*.test.ts'],
     setupFiles: 'tests/open-heap.ts',
     testTimeout: 60_000,
+    maxWorkers: 2,
     env: { TZ: 'UTC', HIVELET_CHECK_MEMORY: '1' },
   },
 });
