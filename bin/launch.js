@@ -9,7 +9,7 @@ const packPath = `${folder}/program.pack`;
 const pack = openSync(packPath);
 
 /** Modules of Node's own that are slow to load, and that most runs import without using. */
-const SLOW_BUILT_IN = /^node:(child_process|crypto|net|readline|stream|v8|worker_threads|zlib)$/;
+const SLOW_BUILT_IN = /^node:(child_process|crypto|net|readline|stream|tty|v8|worker_threads|zlib)$/;
 
 // Fresh memory is slow to touch, so all reads share one buffer.
 let buffer = Buffer.allocUnsafeSlow(256 * 1024);
