@@ -9,5 +9,6 @@ export { type DataFile, dataFiles, glimpsedBytes, visibleEntries } from './listi
 export * from './model';
 export * from './names';
 export { PartitionSet } from './partitions';
+export type * from './remote';
 export type { Transaction } from './transaction';
 export { Warehouse, type WarehouseOptions } from './warehouse';
