@@ -8,6 +8,8 @@ import { bundle } from './bundling.mjs';
 
 /** These run when they are loaded, so nothing else may share their parts. */
 const PROGRAMS = ['src/cli/main.ts', 'src/cli/watchdog.ts', 'src/exec/threads/worker.ts', 'src/server/engine/main.ts'];
+/** What an I/O thread loads by name (see `src/storage/blocking`). */
+const SERVICES = ['src/storage/blocking/answering.ts'];
 /** Any other package joins the part that imports it. */
 const PACKAGES = ['chalk', 'tmp'];
 
@@ -44,6 +46,7 @@ const imports = await findImports();
 /** The source uses `import()` for what few runs need, so that has a part to itself too. */
 const loners = new Set([
   ...PROGRAMS,
+  ...SERVICES,
   ...PACKAGES,
   ...imports
     .filter(({ names, module }) => names.includes(WHOLE) && !module.endsWith('/index.ts'))

@@ -1,5 +1,6 @@
 // A signal may stop the main thread at any instruction, and then no `finally` block runs (see `cli/signals.ts`).
 // Code that would leave something behind, or that must not stop half way, says so here.
+import { cancellation } from './index';
 
 /** What the owner of the process does about signals. A library owns no process, and sets none. */
 export interface InterruptionGuard {
@@ -35,4 +36,21 @@ export function onInterruption(cleanup: () => void): () => void {
 /** Does what the `finally` blocks of an interrupted statement would have done, the innermost first. */
 export function cleanUpInterrupted(): void {
   for (const cleanup of [...cleanups].reverse()) if (cleanups.delete(cleanup)) cleanup();
+}
+
+let isCancelled: (() => boolean) | undefined;
+
+/** Runs synchronous work that may sleep. A sleeping thread hears no event, so it asks `check` whenever it wakes. */
+export function whileCancellable<T>(check: () => boolean, work: () => T): T {
+  const outer = isCancelled;
+  isCancelled = check;
+  try {
+    return work();
+  } finally {
+    isCancelled = outer;
+  }
+}
+
+export function throwIfCancelled(): void {
+  if (isCancelled?.()) throw cancellation();
 }

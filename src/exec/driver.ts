@@ -1,3 +1,4 @@
+import { whileCancellable } from '../errors/interruption';
 import type { Arena } from '../memory';
 import { type Flow, inPortions } from '../vectors/batch';
 import type { OperatorStatistics } from './execution';
@@ -6,7 +7,7 @@ import type { Pauses, Sink, Source, Step } from './operator';
 import type { ResultChunk } from './operators/deliver';
 import { createSink, createSource, createStep, type Pipeline, type SinkSpec, type Stage, type Turn } from './stage';
 import { Abandoned, StageControl } from './stage-control';
-import { noStatistics, type Report, type Workspace } from './workspace';
+import { CANCELLED, noStatistics, type Report, type Workspace } from './workspace';
 
 /** The longest that the driver keeps the event loop waiting. */
 const TIME_SLICE_MILLISECONDS = 8;
@@ -49,9 +50,11 @@ async function drive<Result>(
   shouldStop: () => boolean,
 ): Promise<Result | undefined> {
   let deadline = now() + TIME_SLICE_MILLISECONDS;
+  const isCancelled = (): boolean => Atomics.load(workspace.job.counters, CANCELLED) !== 0;
+  const step = work.next.bind(work);
   try {
     for (;;) {
-      const { done, value } = work.next();
+      const { done, value } = whileCancellable(isCancelled, step);
       if (done) return value;
       if (value && !shouldStop()) await workspace.waitFor(value);
       if (now() > deadline) {

@@ -1,0 +1,2 @@
+const { run } = require('./launch.js');
+run('src/storage/blocking/answering.ts').answerCalls(run);
