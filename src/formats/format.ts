@@ -6,6 +6,7 @@ import type { ByteBuilder } from '../memory/bytes';
 import type { QueryContext } from '../settings';
 import type { Awaitable, OpenFile } from '../storage';
 import type { DataType, Field } from '../types';
+import type { ColumnStatistics } from '../types/statistics';
 import type { Batch, Flow } from '../vectors/batch';
 import type { FormatSpec, InputFile, ReadColumn } from './spec';
 
@@ -117,6 +118,8 @@ export interface FileSummary {
   readonly fields: readonly Field[];
   /** Whether the file is known to have nothing but NULLs in the field at this place. */
   holdsOnlyNulls?(field: number): boolean;
+  /** For estimates. `index` is the column's place in its table, for files whose own names say nothing. */
+  statisticsOf?(name: string, index: number): ColumnStatistics | undefined;
   /** Absent if the rows could be counted only by reading them. */
   readonly rows?: number;
   /** Further counts that DESCRIBE adds up over a table's files, such as `row groups`. */

@@ -3,14 +3,15 @@ import { HiveletError, type Span } from '../errors';
 import type { BarePartition, BareTable, SizeListener } from '../formats/bare';
 import { blamesContents, checkBlamedFiles } from '../formats/integrity';
 import { TypeMisfit } from '../formats/misfit';
-import { estimateRows } from '../formats/row-estimate';
+import { measureFooter } from '../formats/row-estimate';
 import { type InputFile, setsRowsAside } from '../formats/spec';
 import type { QueryContext } from '../settings';
 import { typeName } from '../types';
 import type { BareInput, BareName, BareTables } from './bare-tables';
 import { Pipe } from './pipe';
+import { TableMeasurements } from './statistics';
 import type { TableSource } from './table-source';
-import { sampleRowBytes, warehouseSource } from './warehouse';
+import { measureTable, warehouseSource } from './warehouse';
 
 /** Bare files or a pipe. Their types are guesses, so the binder is told how they were made. */
 export interface BareSource extends TableSource {
@@ -26,7 +27,8 @@ type Wanted = BareName & { readonly span?: Span };
 export class StatementSources {
   private readonly inputs = new Map<string, BareInput | undefined>();
   private readonly tables = new Map<BareInput, BareTable>();
-  private readonly rowBytes = new Map<string, number | undefined>();
+  /** By the name of a declared table, or by the input of a bare one. */
+  private readonly measurements = new Map<string | BareInput, TableMeasurements>();
   /** The files of the plan that was started last. */
   private scanned: readonly InputFile[] = [];
 
@@ -61,21 +63,29 @@ export class StatementSources {
     }
   }
 
-  /** Finds out how large the rows of declared tables are, for the estimates by which joins are ordered. */
+  /** Reads one footer of each columnar table, among these and the bare ones, for the planner's estimates. */
   async measure(catalog: Catalog, tables: readonly Table[]): Promise<void> {
+    const { measurements } = this;
     for (const table of tables) {
-      if (!this.rowBytes.has(fullName(table))) this.rowBytes.set(fullName(table), await sampleRowBytes(catalog, table));
+      const name = fullName(table);
+      if (!measurements.has(name)) measurements.set(name, new TableMeasurements(await measureTable(catalog, table)));
+    }
+    for (const [input, { partitions }] of this.tables) {
+      if (measurements.has(input)) continue;
+      const file = partitions.at(-1)?.files.find(({ rows, isPipe }) => rows && !isPipe);
+      measurements.set(input, new TableMeasurements(file && (await measureFooter(file))));
     }
   }
 
   declared(catalog: Catalog, table: Table, context: QueryContext): TableSource {
-    return warehouseSource(catalog, table, context, this.rowBytes.get(fullName(table)));
+    return warehouseSource(catalog, table, context, this.measurements.get(fullName(table)));
   }
 
   get(name: BareName): BareSource | undefined {
     const input = this.inputs.get(keyOf(name));
-    const table = input === undefined ? undefined : this.tables.get(input);
-    return table && sourceOf(table);
+    if (input === undefined) return undefined;
+    const table = this.tables.get(input);
+    return table && sourceOf(table, this.measurements.get(input));
   }
 
   /** Notes the files of a plan that is about to run, those of declared tables too. */
@@ -142,7 +152,7 @@ function keyOf(name: BareName): string {
   return name.kind === 'path' ? `'${name.path}'` : name.name;
 }
 
-function sourceOf(sampled: BareTable): BareSource {
+function sourceOf(sampled: BareTable, measurements = new TableMeasurements()): BareSource {
   const { name, fields, partitionFields, partitions } = sampled;
   return {
     name,
@@ -151,6 +161,6 @@ function sourceOf(sampled: BareTable): BareSource {
     sampled,
     partitions: (filter) => filter?.(partitions) ?? partitions,
     files: (chosen) => chosen.map((partition) => (partition as BarePartition).files),
-    statistics: (files) => ({ rows: estimateRows(files) }),
+    statistics: (files) => ({ ...measurements.statistics(fields, files), parsedBytes: undefined }),
   };
 }

@@ -5,6 +5,7 @@
 // is fetched before the statement is bound (see `StatementSources`).
 import type { InputFile } from '../formats/spec';
 import type { Field } from '../types';
+import type { ColumnStatistics } from '../types/statistics';
 import type { Value } from '../types/values';
 
 export interface TableSource {
@@ -31,6 +32,8 @@ export interface TableStatistics {
   readonly rows: number;
   /** How much a scan must parse, however few columns it wants. It is absent where that is little, or is unknown. */
   readonly parsedBytes?: number;
+  /** Of the field at this place, in those rows. It may read a little of a file, so ask only for what is needed. */
+  column?(index: number): ColumnStatistics | undefined;
 }
 
 /** The source with only the partitions that match. They are listed once, so estimates and scan see the same files. */

@@ -12,18 +12,25 @@ import { HiveletError } from '../errors';
 import { declaredFiles, declaredFormat } from '../formats/declared';
 import { isTrue } from '../formats/describing';
 import type { TableDeclaration } from '../formats/format';
-import { estimateRows, measuredRowBytes, textBytes } from '../formats/row-estimate';
+import { measureFooter } from '../formats/row-estimate';
 import type { InputFile } from '../formats/spec';
 import type { QueryContext } from '../settings';
 import { refuseTransactional } from '../storage/listing';
 import type { Paths } from '../storage/paths';
 import type { DataType } from '../types';
+import type { Measurement } from '../types/statistics';
 import type { Value } from '../types/values';
 import { propertiesOf, readSchema } from './own-schema';
+import { TableMeasurements } from './statistics';
 import type { Partition, TableSource } from './table-source';
 
-/** A table that the catalog declares. `rowBytes` is what `sampleRowBytes` found, if it was asked. */
-export function warehouseSource(catalog: Catalog, table: Table, context: QueryContext, rowBytes?: number): TableSource {
+/** A table that the catalog declares. */
+export function warehouseSource(
+  catalog: Catalog,
+  table: Table,
+  context: QueryContext,
+  measurements = new TableMeasurements(),
+): TableSource {
   const stored = new Map<Partition, TablePartition>(
     table.partitions.map((partition) => [{ values: partitionValues(table, partition) }, partition]),
   );
@@ -38,21 +45,21 @@ export function warehouseSource(catalog: Catalog, table: Table, context: QueryCo
       const chosen = partitions.flatMap((partition) => stored.get(partition) ?? []);
       return filesOf(catalog, table, chosen, context);
     },
-    statistics: (files) => ({ rows: estimateRows(files, rowBytes), parsedBytes: textBytes(files) }),
+    statistics: (files) => measurements.statistics(table.columns, files),
   };
 }
 
 /**
- * The size of a row, from the footer of one file. A columnar file's size alone says little, since a row may take one
+ * What the footer of one file says. A columnar file's size alone says little, since a row may take one
  * byte or hundreds. Partitions have not been pruned yet, so only the last one is listed.
  */
-export async function sampleRowBytes(catalog: Catalog, table: Table): Promise<number | undefined> {
+export async function measureTable(catalog: Catalog, table: Table): Promise<Measurement | undefined> {
   const partition = table.partitions.at(-1);
   const { bareSpec, standIn } = declaredFormat((partition?.layout ?? table).storage);
   if (!catalog.warehouse.listsFiles || !(bareSpec || standIn)) return undefined;
   try {
     const [largest] = dataFiles(catalog.folderOf(table, partition), catalog.paths).sort((a, b) => b.size - a.size);
-    return largest && (await measuredRowBytes({ ...largest, name: largest.path }));
+    return largest && (await measureFooter({ ...largest, name: largest.path }));
   } catch (error) {
     // If the statement reads this file, its scan will report what is wrong.
     if (error instanceof HiveletError) return undefined;

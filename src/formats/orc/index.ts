@@ -13,6 +13,7 @@ import { writeOptionsOf, writtenCompressionOf } from './options';
 import { openOrcFile } from './read/file';
 import { OrcReader } from './read/reader';
 import { type Split, splitsOf } from './read/splits';
+import { columnStatistics } from './read/statistics';
 import { OrcWriter } from './write';
 
 export async function loadOrcCode(table: OrcSpec): Promise<FormatCode<OrcSpec, readonly Split[]>> {
@@ -21,9 +22,15 @@ export async function loadOrcCode(table: OrcSpec): Promise<FormatCode<OrcSpec, r
   const codec = compression === 'NONE' ? undefined : await loadCodec(CODECS[compression]);
   return {
     async inspect(source) {
-      const { root, rows, stripes } = await openOrcFile(source);
+      const file = await openOrcFile(source);
+      const { root, rows, stripes } = file;
       const fields = root.children.map(({ type }, index) => ({ name: root.names[index], type }));
-      return { fields, rows, counts: { stripes: stripes.length } };
+      return {
+        fields,
+        rows,
+        counts: { stripes: stripes.length },
+        statisticsOf: (name, index) => columnStatistics(file, name, index),
+      };
     },
     async splits(request) {
       const splits = splitsOf(await openOrcFile(request.source), request.splitBytes);

@@ -3,7 +3,7 @@ import { columnsIn, fingerprint } from '../../expr/walk';
 import { type QueryContext, setting } from '../../settings';
 import { BINARY } from '../../types';
 import { layoutOf } from '../../vectors';
-import type { Estimator } from '../estimate';
+import { type Estimator, unfilteredKeyCount } from '../estimate';
 import { type KeyPair, splitCondition } from '../join-keys';
 import type { JoinInput, Operator, Pairing, UnpairedRows } from '../physical';
 import type { Join, JoinKind, Plan, Scan } from '../plan';
@@ -77,7 +77,6 @@ function lowerMapJoin(join: Join, wanted: ReadonlySet<number>, planning: JoinPla
   const kept = new Set([...wanted, ...idsOf(columnsIn(residual))]);
   const plans = [join.left, join.right];
   const keysOf = (index: number): Expr[] => keys.map((key) => (index === 0 ? key.left : key.right));
-  estimator.rows(join);
   const holdsLeft = prefersToHoldLeft(join, kept, estimator);
 
   const sides = plans.map((plan, index) => {
@@ -102,7 +101,7 @@ function lowerMapJoin(join: Join, wanted: ReadonlySet<number>, planning: JoinPla
     columns: pairing.output,
     pairing,
     heldName: nameOf(plans[held]),
-    streamedKeyCount: estimator.keyCount(keysOf(streamed)),
+    streamedKeyCount: unfilteredKeyCount(estimator.of(join.left), estimator.of(join.right), keys),
   });
 }
 

@@ -1,28 +1,35 @@
 import { and, compare, conjuncts, type Expr } from '../../expr/expr';
 import { isVolatile } from '../../expr/rebind';
-import { columnsIn, fingerprint, readsOnly } from '../../expr/walk';
+import { columnsIn, fingerprint } from '../../expr/walk';
 import { setting } from '../../settings';
-import { Estimator } from '../estimate';
-import type { Join, Plan } from '../plan';
-import { idsOf, mapInputs, outputOf } from '../tree';
+import { type Estimate, Estimator, type JoinCondition, joined } from '../estimate';
+import type { Plan } from '../plan';
+import { mapInputs, outputOf } from '../tree';
 import { mapTrees, type Rule } from './rule';
 
 /** The search takes cubic time, so more tables than this are joined in the order that was written. */
 const MAX_TABLES = 40;
 
+/** Putting a row into a join's table costs about this many times as much as passing one on. */
+const HELD_ROW_COST = 3;
+
 /**
- * Reorders each run of inner joins greedily: of all pairs that share a key, the one with the smallest result is joined
- * first. The common join streams the last table that the query names, so for it the written order is kept wherever
- * that avoids a cross join.
+ * Reorders each run of inner joins. Of all pairs that share a condition, the best is joined first, and so on until one is
+ * left, which may give a tree of any shape. No one meaning of "best" suits all queries, so two are tried, and the
+ * cheaper tree is kept. The common join streams the last table that the query names, so for it the written order is
+ * kept wherever that avoids a cross join.
  */
 export const orderJoins: Rule = (plan, context) => {
   const estimator = new Estimator(plan.shared);
-  const bySize = setting(context, 'hive.auto.convert.join');
+  const rankings = setting(context, 'hive.auto.convert.join') ? [bySmallestResult, byLeastGrowth] : [asWritten];
   const visit = (node: Plan): Plan => {
     const terms: Expr[] = [];
     const tables = tablesOf(node, terms);
     if (tables.length < 3 || tables.length > MAX_TABLES) return mapInputs(node, visit);
-    return new JoinGraph(tables.map(visit), terms, estimator).order(bySize);
+    const graph = new JoinGraph(tables.map(visit), terms, estimator);
+    return planOf(
+      rankings.map((rank) => graph.order(rank)).reduce((best, tree) => (tree.cost < best.cost ? tree : best)),
+    );
   };
   return mapTrees(plan, visit);
 };
@@ -34,79 +41,140 @@ function tablesOf(node: Plan, terms: Expr[]): Plan[] {
   return tables;
 }
 
-interface Part {
-  readonly plan: Plan;
-  readonly ids: ReadonlySet<number>;
-  readonly tables: number;
+/** Has a bit for each of the graph's tables. */
+type TableSet = bigint;
+
+interface Costed {
+  readonly tables: TableSet;
+  readonly tableCount: number;
+  readonly estimate: Estimate;
+  /** The rows that its joins give and hold. */
+  readonly cost: number;
+  /** Its joins with other trees, once they have been considered. */
+  readonly pairs: Map<Tree, Pair>;
 }
 
+interface Pair extends Costed, JoinCondition {
+  readonly left: Tree;
+  readonly right: Tree;
+}
+
+type Tree = Pair | (Costed & { readonly plan: Plan });
+
+/** The pair with the lowest rank is joined first. */
+type Ranking = (pair: Pair) => number;
+
+const asWritten: Ranking = () => 0;
+const bySmallestResult: Ranking = ({ estimate }) => estimate.rows;
+const byLeastGrowth: Ranking = ({ estimate, left, right }) =>
+  estimate.rows / Math.max(left.estimate.rows, right.estimate.rows);
+
+function planOf(tree: Tree): Plan {
+  if ('plan' in tree) return tree.plan;
+  const condition = and([...tree.keys.map(({ left, right }) => compare('=', left, right)), ...tree.residual]);
+  return { kind: 'join', join: 'inner', left: planOf(tree.left), right: planOf(tree.right), condition };
+}
+
+/** An expression, and the tables that it reads. */
+interface Placed {
+  readonly expr: Expr;
+  readonly tables: TableSet;
+}
+
+const isWithin = (inner: TableSet, outer: TableSet): boolean => (inner & outer) === inner;
+const isOneTable = (tables: TableSet): boolean => tables !== 0n && (tables & (tables - 1n)) === 0n;
+
 class JoinGraph {
-  private readonly tables: readonly Part[];
-  private parts: readonly Part[];
-  /** Sets of expressions that must all be equal. Each reads one table. */
-  private classes: Expr[][] = [];
-  private otherTerms: Expr[] = [];
+  private readonly leaves: readonly Tree[];
+  /** Sets of expressions that must all be equal, by their fingerprints. Each reads one table. */
+  private classes: Map<string, Placed>[] = [];
+  private readonly otherTerms: Placed[] = [];
 
-  constructor(
-    tables: readonly Plan[],
-    terms: readonly Expr[],
-    private readonly estimator: Estimator,
-  ) {
-    this.tables = tables.map((plan) => ({ plan, ids: idsOf(outputOf(plan)), tables: 1 }));
-    this.parts = this.tables;
-    const isOfOneTable = (expr: Expr): boolean =>
-      columnsIn([expr]).length > 0 && this.parts.some(({ ids }) => readsOnly(expr, ids));
+  constructor(plans: readonly Plan[], terms: readonly Expr[], estimator: Estimator) {
+    const tableOf = new Map<number, TableSet>();
+    this.leaves = plans.map((plan, index) => {
+      const tables = 1n << BigInt(index);
+      for (const { id } of outputOf(plan)) tableOf.set(id, tables);
+      return { plan, tables, tableCount: 1, estimate: estimator.of(plan), cost: 0, pairs: new Map() };
+    });
+    const placed = (expr: Expr): Placed => ({
+      expr,
+      tables: columnsIn([expr]).reduce((tables, { id }) => tables | (tableOf.get(id) ?? 0n), 0n),
+    });
     for (const term of terms) {
-      if (term.kind === 'comparison' && term.operator === '=' && term.args.every(isOfOneTable)) this.unite(term.args);
-      else this.otherTerms.push(term);
+      const sides = term.kind === 'comparison' && term.operator === '=' ? term.args.map(placed) : [];
+      const linksTables = sides.length > 0 && sides[0].tables !== sides[1].tables;
+      if (linksTables && sides.every(({ tables }) => isOneTable(tables))) this.unite(sides);
+      // A term that reads no table is tested with the first.
+      else this.otherTerms.push({ expr: term, tables: placed(term).tables || 1n });
     }
   }
 
-  order(bySize: boolean): Plan {
-    const { estimator } = this;
-    for (const { plan } of this.parts) estimator.rows(plan);
-    for (const members of this.classes) estimator.equate(members);
-    while (this.parts.length > 1) {
-      const pairs = this.parts.flatMap((a, index) =>
-        this.parts.slice(index + 1).map((b) => ({ a, b, join: this.join(a, b) })),
-      );
-      const related = pairs.filter(({ join }) => conjuncts(join.condition).length > 0);
-      const { a, b, join } = (related.length > 0 ? related : pairs).reduce((best, pair) =>
-        bySize && estimator.rows(pair.join) < estimator.rows(best.join) ? pair : best,
-      );
-      const joined = { plan: join, ids: new Set([...a.ids, ...b.ids]), tables: a.tables + b.tables };
-      this.otherTerms = this.otherTerms.filter((term) => !readsOnly(term, joined.ids));
-      this.parts = this.parts.flatMap((part) => (part === a ? [joined] : part === b ? [] : [part]));
+  order(rank: Ranking): Tree {
+    const links = [
+      ...this.classes.map((members) => tablesOfAll(members.values())),
+      ...this.otherTerms.map(({ tables }) => tables),
+    ];
+    let trees = this.leaves;
+    while (trees.length > 1) {
+      const best = this.bestPair(trees, rank, links) ?? (this.bestPair(trees, rank) as Pair);
+      const place = trees.findIndex((tree) => tree === best.left || tree === best.right);
+      trees = trees.with(place, best).filter((tree) => tree !== best.left && tree !== best.right);
     }
-    return this.parts[0].plan;
+    return trees[0];
   }
 
-  private unite(exprs: readonly Expr[]): void {
-    const keys = exprs.map(fingerprint);
-    const touched = this.classes.filter((members) => members.some((member) => keys.includes(fingerprint(member))));
-    const members = new Map([...touched.flat(), ...exprs].map((member) => [fingerprint(member), member]));
-    this.classes = [...this.classes.filter((other) => !touched.includes(other)), [...members.values()]];
+  /** Given `links`, the tables that each condition reads, it considers only the pairs that share a condition. */
+  private bestPair(trees: readonly Tree[], rank: Ranking, links?: readonly TableSet[]): Pair | undefined {
+    let best: Pair | undefined;
+    for (const [index, a] of trees.entries()) {
+      const near = links?.reduce((tables, link) => (link & a.tables ? tables | link : tables), 0n) ?? -1n;
+      for (const b of trees.slice(index + 1).filter(({ tables }) => tables & near)) {
+        const pair = a.pairs.get(b) ?? (b.tableCount > a.tableCount ? this.join(b, a) : this.join(a, b));
+        a.pairs.set(b, pair);
+        const isAllowed = !links || pair.keys.length + pair.residual.length > 0;
+        if (isAllowed && (!best || rank(pair) < rank(best))) best = pair;
+      }
+    }
+    return best;
   }
 
-  /** The members of a class in a part. If an earlier join has made them equal, one stands for all. */
-  private representatives(members: readonly Expr[], part: Part): Expr[] {
-    const inside = members.filter((member) => readsOnly(member, part.ids));
-    const areEqual = !this.tables.some(({ ids }) => inside.every((member) => readsOnly(member, ids)));
-    return areEqual ? inside.slice(0, 1) : inside;
+  private unite(sides: readonly Placed[]): void {
+    const added = sides.map((side) => [fingerprint(side.expr), side] as const);
+    const touched = this.classes.filter((members) => added.some(([key]) => members.has(key)));
+    const united = new Map([...touched.flatMap((members) => [...members]), ...added]);
+    this.classes = [...this.classes.filter((other) => !touched.includes(other)), united];
   }
 
-  private join(a: Part, b: Part): Join {
-    const equalities = this.classes.flatMap((members) => {
-      const [inA, inB] = [a, b].map((part) => this.representatives(members, part));
-      if (inA.length === 0 || inB.length === 0) return [];
+  private join(left: Tree, right: Tree): Pair {
+    const keys = this.classes.flatMap((members) => {
+      const inLeft = representatives(members, left);
+      const inRight = inLeft.length === 0 ? [] : representatives(members, right);
+      if (inRight.length === 0) return [];
       return [
-        ...inB.map((member) => compare('=', inA[0], member)),
-        ...inA.slice(1).map((member) => compare('=', member, inB[0])),
+        ...inRight.map((member) => ({ left: inLeft[0], right: member })),
+        ...inLeft.slice(1).map((member) => ({ left: member, right: inRight[0] })),
       ];
     });
-    const ids = new Set([...a.ids, ...b.ids]);
-    const condition = and([...equalities, ...this.otherTerms.filter((term) => readsOnly(term, ids))]);
-    const [left, right] = b.tables > a.tables ? [b, a] : [a, b];
-    return { kind: 'join', join: 'inner', left: left.plan, right: right.plan, condition };
+    const tables = left.tables | right.tables;
+    const isTested = (term: Placed, tree: Tree): boolean => tree.tableCount > 1 && isWithin(term.tables, tree.tables);
+    const residual = this.otherTerms
+      .filter((term) => isWithin(term.tables, tables) && !isTested(term, left) && !isTested(term, right))
+      .map(({ expr }) => expr);
+    const estimate = joined('inner', left.estimate, right.estimate, { keys, residual });
+    const heldRows = Math.min(left.estimate.rows, right.estimate.rows);
+    const cost = left.cost + right.cost + estimate.rows + HELD_ROW_COST * heldRows;
+    const tableCount = left.tableCount + right.tableCount;
+    return { left, right, keys, residual, tables, tableCount, estimate, cost, pairs: new Map() };
   }
+}
+
+const tablesOfAll = (members: Iterable<Placed>): TableSet => [...members].reduce((all, { tables }) => all | tables, 0n);
+
+/** The members of a class in a tree. If they are of several tables, a join has made them equal, and one stands for all. */
+function representatives(members: ReadonlyMap<string, Placed>, tree: Tree): Expr[] {
+  const inside: Placed[] = [];
+  for (const member of members.values()) if (member.tables & tree.tables) inside.push(member);
+  const areEqual = inside.some(({ tables }) => tables !== inside[0].tables);
+  return (areEqual ? inside.slice(0, 1) : inside).map(({ expr }) => expr);
 }

@@ -3,7 +3,7 @@ import { isVolatile, rebind } from '../../expr/rebind';
 import { columnsIn, fingerprint, readsOnly, substitute } from '../../expr/walk';
 import type { QueryContext } from '../../settings';
 import { isText, structOf } from '../../types';
-import { Estimator } from '../estimate';
+import { Estimator, keysOf } from '../estimate';
 import { splitCondition } from '../join-keys';
 import type { Aggregate, AggregateCall, Assignment, ColumnIds, Expand, Join, Plan } from '../plan';
 import { idsOf, mapInputs, outputOf, passThrough } from '../tree';
@@ -94,7 +94,6 @@ class PreAggregator {
   private belowJoin(aggregate: Aggregate, join: Join): Aggregate | undefined {
     if (join.join !== 'inner') return undefined;
     const { estimator } = this;
-    estimator.rows(join);
     const side = estimator.rows(join.left) >= estimator.rows(join.right) ? 'left' : 'right';
     const facts = join[side];
     const factIds = idsOf(outputOf(facts));
@@ -112,7 +111,7 @@ class PreAggregator {
     const rows = estimator.rows(facts);
     const isWorthwhile =
       names.length > 1 + otherKeyCount &&
-      rows >= Math.max(MIN_ROWS, MIN_ROWS_PER_GROUP * estimator.keyCount(joinKeys)) &&
+      rows >= Math.max(MIN_ROWS, MIN_ROWS_PER_GROUP * keysOf(joinKeys, estimator.of(facts)).distinct) &&
       estimator.rows(join) >= rows / 2;
     if (!isWorthwhile || groupKeys.some(isVolatile)) return undefined;
 

@@ -2,12 +2,15 @@
 import { SECONDS_PER_DAY } from '../../../time';
 import { type DataType, isInteger, sameType } from '../../../types';
 import { parseDecimal } from '../../../types/decimal';
+import { type ColumnStatistics, magnitudeOf } from '../../../types/statistics';
 import type { Exact } from '../../../types/values';
 import { daysFromHybrid, FIRST_GREGORIAN_DAY } from '../../columnar/calendar';
+import { readingFile } from '../../columnar/errors';
 import type { ColumnBounds } from '../../format';
 import { BINARY_TOTAL, RANGE, STATISTICS, TIMESTAMP_RANGE, WRITER_VERSION } from '../layout';
 import { Message } from '../protobuf';
 import { type FileColumn, subtreeOf } from '../schema';
+import { findChild, positionalLevelsOf } from './evolution';
 import type { OrcFile } from './file';
 
 type Range = readonly [min: Exact | null | undefined, max: Exact | null | undefined];
@@ -69,6 +72,19 @@ function rangeOf(file: OrcFile, type: DataType, statistics: Message): Range | un
       return range && both((field) => range.signed(field));
     }
   }
+}
+
+/** What the footer says of a column's values, for the planner's estimates. It has no count of the different ones. */
+export function columnStatistics(file: OrcFile, name: string, index: number): ColumnStatistics | undefined {
+  const column = findChild(file.root, name, positionalLevelsOf(file.root, 0) > 0 ? index : undefined);
+  const statistics = column && file.statistics[column.id];
+  if (!statistics) return undefined;
+  return readingFile(file.name, 'ORC', () => {
+    const message = new Message(statistics);
+    const [min, max] = (rangeOf(file, column.type, message) ?? []).map((bound) => magnitudeOf(bound, column.type));
+    const nulls = message.has(STATISTICS.values) ? file.rows - message.number(STATISTICS.values) : undefined;
+    return { min, max, nulls };
+  });
 }
 
 /** About how many bytes a column takes for each row once it is decoded. */

@@ -69,7 +69,14 @@ const SchemaElement = structOf(
 /** The older pair of bounds orders all values as if they were signed, even bytes. */
 const Statistics = structOf(
   {},
-  { signedMax: [1, binary], signedMin: [2, binary], nullCount: [3, i64], max: [5, binary], min: [6, binary] },
+  {
+    signedMax: [1, binary],
+    signedMin: [2, binary],
+    nullCount: [3, i64],
+    distinctCount: [4, i64],
+    max: [5, binary],
+    min: [6, binary],
+  },
 );
 
 const ColumnMetaData = structOf(

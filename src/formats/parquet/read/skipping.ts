@@ -4,13 +4,13 @@ import type { Allocator } from '../../../memory';
 import { SLACK } from '../../../memory/bytes';
 import { type OpenFile, readAtOnce } from '../../../storage';
 import { BINARY, isFloating } from '../../../types';
-import { toNanoseconds } from '../../../types/values';
+import { toNanoseconds, type Value } from '../../../types/values';
 import { TextVector } from '../../../vectors';
 import { damaged } from '../../columnar/errors';
 import type { ColumnBounds } from '../../format';
 import type { Chunk } from '../metadata/footer';
 import type { LeafNode } from '../metadata/schema';
-import { ColumnIndex, OffsetIndex } from '../metadata/structures';
+import { ColumnIndex, OffsetIndex, type Statistics } from '../metadata/structures';
 import { ThriftInput, type ThriftType } from '../metadata/thrift';
 import { type StoredValues, widthOf } from './encodings';
 import { isUnsigned, type Leaf } from './leaves';
@@ -31,11 +31,15 @@ const CLOCK_CHANGE_MICROS = 86_400e6;
 export function mayPass(filter: LeafFilter, chunk: Chunk, scratch: Allocator): boolean {
   const statistics = chunk.statistics?.() ?? {};
   if (statistics.nullCount === chunk.valueCount) return false;
-  const { element } = filter.node;
+  return overlaps(filter, ...boundsOf(filter.node, statistics), scratch);
+}
+
+/** The older pair of bounds is used only for types whose order it has right. */
+export function boundsOf({ element }: LeafNode, statistics: Statistics): [Buffer | undefined, Buffer | undefined] {
   const isSigned = !isUnsigned(element) && !element.type?.endsWith('BYTE_ARRAY');
   const { min = isSigned ? statistics.signedMin : undefined, max = isSigned ? statistics.signedMax : undefined } =
     statistics;
-  return overlaps(filter, min, max, scratch);
+  return [min, max];
 }
 
 /** The rows of the pages that may pass, with neighbours joined. */
@@ -82,15 +86,25 @@ function overlaps(filter: LeafFilter, min: Buffer | undefined, max: Buffer | und
   return !(numberOf(filter, min, scratch) - slack > bounds.max || numberOf(filter, max, scratch) + slack < bounds.min);
 }
 
-/** A bound in the terms of `ColumnBounds`, or NaN, which rules nothing out, if it is missing. INT96 has no defined order. */
-function numberOf({ node: { element }, leaf }: LeafFilter, bound: Buffer | undefined, scratch: Allocator): number {
+/** A bound in the terms of `ColumnBounds`, or NaN, which rules nothing out, if it is missing. */
+function numberOf(filter: LeafFilter, bound: Buffer | undefined, scratch: Allocator): number {
+  const value = valueOfBound(filter, bound, scratch) as number | bigint | undefined;
+  if (value === undefined) return Number.NaN;
+  return filter.leaf.type.kind === 'timestamp' ? Number(toNanoseconds(value) / 1000n) : Number(value);
+}
+
+/** INT96 has no defined order, so its bounds give nothing. */
+export function valueOfBound(
+  { node: { element }, leaf }: Omit<LeafFilter, 'bounds'>,
+  bound: Buffer | undefined,
+  scratch: Allocator,
+): Value | undefined {
   if (!bound?.length || bound.length !== (widthOf(element) ?? bound.length) || element.type === 'INT96')
-    return Number.NaN;
+    return undefined;
   const bytes = scratch.bytes(bound.length + SLACK);
   bytes.set(bound);
   const stored: StoredValues = element.type?.endsWith('BYTE_ARRAY')
     ? TextVector.packed(BINARY, bytes, Int32Array.of(0, bound.length), null)
     : { bytes, length: 1 };
-  const value = leaf.decode(stored, scratch).get(0) as number | bigint;
-  return leaf.type.kind === 'timestamp' ? Number(toNanoseconds(value) / 1000n) : Number(value);
+  return leaf.decode(stored, scratch).get(0);
 }
