@@ -7,10 +7,10 @@ import { formats } from '../src/formats/registry';
 const layers = [
   ['index.ts', 'cli'],
   ['server', 'remote', 'check'],
-  ['session', 'wire'],
+  ['session'],
   ['exec'],
-  ['planner'],
-  ['expr', 'sources'],
+  ['planner', 'metastore'],
+  ['expr', 'sources', 'wire'],
   ['parser', 'functions', 'formats', 'catalog', 'spill'],
   ['vectors', 'casts', 'settings'],
   ['time'],

@@ -59,7 +59,7 @@ export interface ProviderStorage extends Pick<ProviderRules, 'storedAs' | 'serde
 }
 
 /** An option that could change rows, and is not followed, is refused. */
-export function storageOfProvider(name: string, options: readonly Property[], span: Span): ProviderStorage {
+export function storageOfProvider(name: string, options: readonly Property[], span?: Span): ProviderStorage {
   const rules = PROVIDERS.get(name);
   if (!rules) {
     const hint = didYouMean(name, PROVIDERS.keys()) ?? `hivelet has ${[...PROVIDERS.keys()].join(', ')}`;

@@ -6,11 +6,13 @@ import type { Field } from '../types';
 import { Batch } from '../vectors/batch';
 import { vectorOf } from '../vectors/builder';
 import { decodeColumn, fieldOfColumn } from '../wire/columns';
+import type { Transport } from '../wire/dial';
+import { WireError } from '../wire/failure';
 import type { Call, Configuration, Failure, InSession, OnOperation, Request, Response } from '../wire/tcli';
 import { ORIENTATION, PROTOCOL, STATE, STATUS, toInt64 } from '../wire/tcli';
-import { ask, WireError } from '../wire/thrift';
+import { ask } from '../wire/thrift';
 import { Turns } from '../wire/turns';
-import { type Credentials, openTransport, type Transport } from './transport';
+import { type Credentials, openTransport } from './transport';
 import type { Endpoint } from './url';
 
 const UNDER_WAY: readonly number[] = [STATE.initialized, STATE.pending, STATE.running];

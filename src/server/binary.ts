@@ -1,7 +1,8 @@
 import type { Socket } from 'node:net';
 import { Channel, SASL } from '../wire/channel';
+import { WireError } from '../wire/failure';
 import { PROTOCOL, STATUS } from '../wire/tcli';
-import { answer, WireError } from '../wire/thrift';
+import { answer } from '../wire/thrift';
 import type { Caller } from './client-session';
 import { clientFailureOf } from './failures';
 import { type Gate, refusalText } from './gate';

@@ -1,8 +1,8 @@
 import { HiveletError } from '../errors';
 import { type Channel, SASL } from '../wire/channel';
+import { WireError } from '../wire/failure';
 import { NO_SECURITY_LAYER, type Principals, SecurityContext } from '../wire/gssapi';
 import { acceptToken } from '../wire/spnego';
-import { WireError } from '../wire/thrift';
 import { clientFailureOf, log } from './failures';
 import type { PasswordFile } from './passwords';
 import type { Service } from './service';

@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { WireError } from '../wire/thrift';
+import { WireError } from '../wire/failure';
 import type { Reception } from './binary';
 import { clientFailureOf } from './failures';
 import { refusalText } from './gate';

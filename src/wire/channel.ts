@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { ByteBuilder } from '../memory/bytes';
+import { WireError } from './failure';
 import { messageLength } from './message-length';
-import { WireError } from './thrift';
 
 /** What each step of Thrift's SASL negotiation starts with. */
 export const SASL = { start: 1, ok: 2, bad: 3, error: 4, complete: 5 } as const;
@@ -17,10 +17,9 @@ export interface SaslStep {
   readonly payload: Buffer;
 }
 
-/** Whole messages over a socket: bare at first, and in frames once SASL has been spoken. */
+/** Whole messages over a socket: bare, or in frames if both ends are set to that or once SASL has been spoken. */
 export class Channel {
   private readonly inbox = new ByteBuilder();
-  private framed = false;
   private wanted = 0;
   private failure: WireError | undefined;
   private wake = (): void => undefined;
@@ -28,6 +27,7 @@ export class Channel {
   constructor(
     private readonly socket: Socket,
     private readonly maxMessageBytes: number,
+    private framed = false,
   ) {
     socket.on('data', (chunk: Buffer) => {
       this.inbox.binary(chunk);

@@ -1,4 +1,4 @@
-import { WireError } from './thrift';
+import { WireError } from './failure';
 
 const TYPE = { stop: 0, string: 11, struct: 12, map: 13, set: 14, list: 15 };
 

@@ -1,5 +1,6 @@
 import { thrift } from 'hive-driver';
 import { TBinaryProtocol, TFramedTransport, Thrift } from 'thrift';
+import { WireError } from './failure';
 import type { Call, Request, Response, Status } from './tcli';
 import { type FetchedPages, writeRowSet } from './thrift/row-set';
 
@@ -7,9 +8,6 @@ const FRAME_HEADER = 4;
 
 /** Sends one message and gives the reply. */
 export type Exchange = (message: Buffer) => Promise<Buffer>;
-
-/** The other end broke the protocol, or left. There is nothing more to say to it. */
-export class WireError extends Error {}
 
 const reading = (message: Buffer): TBinaryProtocol => new TBinaryProtocol(new TFramedTransport(message));
 
