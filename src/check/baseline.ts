@@ -16,15 +16,17 @@ interface BaselineEntry {
   readonly statement: string;
 }
 
+/** What is missing is reported at its first use, which may come to be in another statement or file. */
+const isKnownByName = (rule: string): boolean => rule === 'unknown-table' || rule === 'unknown-function';
+
 function entryOf({ file, rule, message, statement }: Finding, baseline: string): BaselineEntry {
   const digest = createHash('sha256').update(statement.replace(/\s+/g, ' ')).digest('hex').slice(0, 16);
-  // A missing table is reported at its first use, which may come to be another statement.
-  const identity = rule === 'unknown-table' ? message.replace(/.* /, '') : digest;
+  const identity = isKnownByName(rule) ? message.replace(/.* /, '') : digest;
   return { file: relative(dirname(resolve(baseline)), resolve(file)), rule, message, statement: identity };
 }
 
 const keyOf = ({ file, rule, statement }: BaselineEntry): string =>
-  JSON.stringify([rule === 'unknown-table' ? '' : file, rule, statement]);
+  JSON.stringify([isKnownByName(rule) ? '' : file, rule, statement]);
 
 export function writeBaseline(path: string, findings: readonly Finding[]): void {
   const entries = findings.map((finding) => entryOf(finding, path));

@@ -11,11 +11,11 @@ import {
   readRepository,
   type StatementOutcome,
 } from './repository';
-import { type NodeOf, type SyntaxNode, syntaxParts } from './repository/syntax-tree';
-import type { CheckRule, RuleSubject } from './rule';
+import { type NodeOf, type SyntaxNode, syntaxParts, touches } from './repository/syntax-tree';
+import type { RuleSubject } from './rule';
 import { CHECK_RULES } from './rules';
 
-export interface CheckOptions extends Omit<RepositoryOptions, 'onStatement' | 'onUnreadable'> {
+export interface CheckOptions extends Omit<RepositoryOptions, 'onStatement' | 'onUnreadable' | 'onOtherDialect'> {
   readonly dialect: Dialect;
   /** Patterns as in `.gitignore`. */
   readonly exclude?: readonly string[];
@@ -33,6 +33,7 @@ export interface CheckReport {
 }
 
 const CLUSTERS: Record<Dialect, string> = { hive2: 'Hive 2.3', hive3: 'Hive 3', spark: 'Spark' };
+const ALLOWED_BY_SPARK = /as argument \d|cannot mix|needs a boolean|has the type void|word EXTERNAL|^a table function/;
 const SILENCER = /--\s*hivelet:\s*ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)/g;
 
 /** With a folder among the paths, all are read as one repository. Files alone are read in order, as they would run. */
@@ -46,17 +47,25 @@ export async function checkPaths(paths: readonly string[], options: CheckOptions
     const { file, line, column, rule, message } = finding;
     findings.set(JSON.stringify([file, line, column, rule, message]), finding);
   };
+  const addForFile = (file: string, rule: string, usual: Severity, message: string, hint?: string): void => {
+    const severity = options.rules?.[rule] ?? usual;
+    if (severity !== 'off') add({ file, line: 1, column: 1, severity, rule, message, hint, statement: '' });
+  };
   let statements = 0;
   let unchecked = 0;
   await (isRepository ? readRepository : readInOrder)(files, {
     ...options,
-    onStatement: (outcome) => {
+    onStatement: (given) => {
+      const outcome = options.dialect === 'spark' ? forSpark(given) : given;
       statements++;
       if (outcome.doubt !== undefined) unchecked++;
       for (const finding of findingsOf(outcome, options)) add(finding);
     },
-    onUnreadable: (file, { message }) =>
-      add({ file, line: 1, column: 1, severity: 'error', rule: 'unreadable', message, statement: '' }),
+    onUnreadable: (file, { message }) => addForFile(file, 'unreadable', 'error', message),
+    onOtherDialect: (file, dialect) => {
+      const hint = 'to say that this is right, add it to "exclude" in hivelet-check.json';
+      addForFile(file, 'other-dialect', 'warning', `this looks like ${dialect}, and is left out`, hint);
+    },
   });
   const ranks = new Map(
     [...new Set([...files, ...[...findings.values()].map(({ file }) => file)])].map((file, i) => [file, i]),
@@ -65,6 +74,13 @@ export async function checkPaths(paths: readonly string[], options: CheckOptions
   const inOrder = [...findings.values()];
   if (isRepository) inOrder.sort((a, b) => rankOf(a) - rankOf(b) || a.line - b.line || a.column - b.column);
   return { findings: inOrder, files, statements, unchecked };
+}
+
+/** Spark converts values, and allows forms, that Hive does not. There, an error of that kind is only a doubt. */
+function forSpark(outcome: StatementOutcome): StatementOutcome {
+  const lenient = outcome.errors.find(({ message }) => ALLOWED_BY_SPARK.test(message));
+  if (!lenient) return outcome;
+  return { ...outcome, errors: outcome.errors.filter((error) => error !== lenient), doubt: lenient.message };
 }
 
 function findingsOf(outcome: StatementOutcome, options: CheckOptions): Finding[] {
@@ -91,27 +107,23 @@ function findingsOf(outcome: StatementOutcome, options: CheckOptions): Finding[]
     report(ruleOfError(error), 'error', error.message, error.details.span, error.details.hint);
   if (doubt !== undefined) report('unchecked', 'off', `not fully checked: ${doubt}`);
   const subject = errors.length === 0 ? subjectOf(outcome, options.dialect) : undefined;
-  const usualSeverity = ({ isOptional }: CheckRule): Severity | 'off' => (isOptional ? 'off' : 'warning');
+  if (!subject) return found;
   for (const rule of CHECK_RULES) {
-    if (
-      !subject ||
-      severityOf(rule.name, usualSeverity(rule)) === 'off' ||
-      rule.dialects?.includes(options.dialect) === false
-    )
-      continue;
-    for (const { message, span, hint } of rule.check(subject))
-      report(rule.name, usualSeverity(rule), message, span, hint);
+    const usual = rule.isOptional ? 'off' : 'warning';
+    if (severityOf(rule.name, usual) === 'off' || rule.dialects?.includes(options.dialect) === false) continue;
+    for (const { message, span, hint } of rule.check(subject)) report(rule.name, usual, message, span, hint);
   }
   return found;
 }
 
 function ruleOfError({ kind, details }: HiveletError): string {
   if (details.missingTable) return 'unknown-table';
+  if (details.missingFunction) return 'unknown-function';
   return kind === 'syntax' ? 'syntax' : 'invalid';
 }
 
 function subjectOf(outcome: StatementOutcome, dialect: Dialect): RuleSubject | undefined {
-  const { parsed, text } = outcome.surveyed;
+  const { parsed, text, standIns } = outcome.surveyed;
   if (parsed instanceof HiveletError) return undefined;
   const parts = syntaxParts(parsed.statement);
   const byKind = new Map<unknown, object[]>();
@@ -121,6 +133,8 @@ function subjectOf(outcome: StatementOutcome, dialect: Dialect): RuleSubject | u
     if (alike) alike.push(part);
     else byKind.set(part.kind, [part]);
   }
+  const hasPlaceholder = (span: Span): boolean => standIns.some((standIn) => touches(standIn, span));
+  const types = outcome.isVague ? undefined : outcome.observed?.types;
   return {
     ...outcome,
     ...parsed,
@@ -129,5 +143,11 @@ function subjectOf(outcome: StatementOutcome, dialect: Dialect): RuleSubject | u
     parts,
     nodes: <Kind extends SyntaxNode['kind']>(kind: Kind): NodeOf<Kind>[] => (byKind.get(kind) ?? []) as NodeOf<Kind>[],
     textOf: ({ start, end }) => text.slice(start, end),
+    typeOf: (node) => {
+      const type = node && !hasPlaceholder(node.span) ? types?.get(node.span) : undefined;
+      // The result of a Java function has the type of NULL too.
+      return type?.kind === 'void' && node?.kind !== 'null' ? undefined : type;
+    },
+    hasPlaceholder,
   };
 }

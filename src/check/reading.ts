@@ -71,6 +71,16 @@ export function columnNamesOf(relation: Relation, subject: RuleSubject): (string
   return table && [...table.columns, ...table.partitionColumns].map(({ name }) => name);
 }
 
+/** Whether the expression is a column of this side of a join. */
+export function belongsTo(node: Expression, side: Relation, subject: RuleSubject): boolean {
+  if (node.kind === 'member')
+    return node.object.kind === 'column' && referencedName(node.object) === aliasOfRelation(side);
+  const name = referencedName(node);
+  // A column of USING is merged from both sides.
+  const isMerged = subject.nodes('join').some(({ using }) => using?.some(({ text }) => text.toLowerCase() === name));
+  return name !== undefined && !isMerged && (columnNamesOf(side, subject)?.includes(name) ?? false);
+}
+
 /** The operands that a condition needs to be other than NULL. IS NOT NULL, which says so outright, is left out. */
 export function nullRejected(condition?: Expression): Expression[] {
   switch (condition?.kind) {
@@ -88,7 +98,10 @@ export function nullRejected(condition?: Expression): Expression[] {
   }
 }
 
+/** The subqueries in some expressions, at any depth. Those in a FROM do not count. */
 export function subqueriesIn(root: object): { readonly span: Expression['span']; readonly query: Query }[] {
   const parts = syntaxParts(root);
-  return [...ofKind(parts, 'subquery'), ...ofKind(parts, 'inSubquery'), ...ofKind(parts, 'exists')];
+  const relations: object[] = ofKind(parts, 'select').flatMap(({ from }) => (from ? joinedRelations(from) : []));
+  const scalars = ofKind(parts, 'subquery').filter((node) => !relations.includes(node));
+  return [...scalars, ...ofKind(parts, 'inSubquery'), ...ofKind(parts, 'exists')];
 }

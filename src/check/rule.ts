@@ -1,6 +1,7 @@
 import type { Span } from '../errors';
-import type { Statement } from '../parser/ast';
+import type { Expression, Statement } from '../parser/ast';
 import type { ConstructUse, Dialect } from '../parser/dialects';
+import type { DataType } from '../types';
 import type { StatementOutcome } from './repository';
 import type { NodeOf, SyntaxNode } from './repository/syntax-tree';
 
@@ -9,7 +10,7 @@ export interface CheckRule {
   readonly name: string;
   /** The cluster would refuse the statement, or would run it and give rows that were probably not meant. */
   readonly group: 'refused' | 'trap';
-  /** The dialects that it holds for. By default, all. */
+  /** The dialects that it holds for. By default, all. The examples are for the first. */
   readonly dialects?: readonly Dialect[];
   /** It is right too seldom to be on unless a team asks for it. */
   readonly isOptional?: boolean;
@@ -34,6 +35,10 @@ export interface RuleSubject extends StatementOutcome {
   readonly parts: readonly object[];
   nodes<Kind extends SyntaxNode['kind']>(kind: Kind): NodeOf<Kind>[];
   textOf(span: Span): string;
+  /** An expression's type, unless that is not known or rests on a guess. */
+  typeOf(node?: Expression): DataType | undefined;
+  /** Whether a placeholder lies in the span, or beside it. */
+  hasPlaceholder(span: Span): boolean;
 }
 
 export interface Complaint {

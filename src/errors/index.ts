@@ -30,6 +30,8 @@ export interface ErrorDetails {
   readonly hint?: string;
   /** The table that was looked for and not found, without its database. */
   readonly missingTable?: string;
+  /** The function that was looked for and not found, in lower case and without its database. */
+  readonly missingFunction?: string;
   /** The function that was called, in lower case, if only a Java class defines it. */
   readonly javaFunction?: string;
 }

@@ -1,6 +1,6 @@
 import type { RowEncoding } from '../formats/output';
 import type { Statement } from '../parser/ast';
-import type { ComparedTypes } from '../planner/bind/environment';
+import type { Environment } from '../planner/bind/environment';
 import type { PlanDescription } from '../planner/explain';
 import type { TracedStatement } from '../planner/lineage/flow';
 import type { Effect } from '../planner/lineage/model';
@@ -50,7 +50,7 @@ export interface Observations {
   readonly bindsOnly?: boolean;
   /** The plan as it was bound, before any rule. */
   plan?: LogicalPlan;
-  readonly comparisons: ComparedTypes[];
+  readonly types: Environment['types'];
 }
 
 export interface Progress {

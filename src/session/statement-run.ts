@@ -74,7 +74,7 @@ export class StatementRun implements StatementContext {
       functionClasses,
       temporaryView,
       notice: this.notice,
-      comparisons: this.options.observed?.comparisons,
+      types: this.options.observed?.types,
       bareTable: (name) => sources.get(name),
       declaredTable: (table) => sources.declared(catalog, table, context),
     };

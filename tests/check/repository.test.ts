@@ -93,13 +93,89 @@ describe('order', () => {
   });
 });
 
+describe('one mistake is one finding', () => {
+  const errorsIn = (files) => findingsIn({ ...files, 'z.ddl': DDL }, { rules: { unchecked: 'off' } });
+
+  test.each([
+    [
+      'a quote that is not closed',
+      ["select 'a from shop.orders;", 'create table t (n int);', "select n, 'b' from t;"],
+      'syntax',
+    ],
+    ['a missing semicolon', ['create table a (n int) create table b (n int);', 'select * from a join b;'], 'syntax'],
+    [
+      'a column that was not added',
+      ['create table t (n int); alter table t add columns (m integr);', 'select m from t; insert into t select 1, 2;'],
+      'syntax',
+    ],
+    [
+      'a function that only the cluster has',
+      ['create table t as select geo(id) as g from shop.orders;', 'select geo(g), lib.geo(g) from t;'],
+      'unknown-function',
+    ],
+    ['UTF-16', [Buffer.from('select 1;\nselect 2;', 'utf16le').toString()], 'unreadable'],
+    ['MySQL', ['create table a (id int(11));', 'lock tables a write; insert ignore a values (1);'], 'other-dialect'],
+  ])('%s', async (_, lines, rule) => {
+    expect(await errorsIn({ 'a.sql': [...lines].join('\n') })).toEqual([`a.sql:1 ${rule}`]);
+  });
+
+  test('and hides no other', async () => {
+    const lines = [
+      'create table t (n int); alter table t add columns (m integr);',
+      'select nope from t;',
+      'select sbustr(n, 1) from t;',
+      'select sbustr(n, 2) from t;',
+      '!connect jdbc:hive2://prod',
+      "# It's a comment of beeline.",
+      'select nope from t;',
+    ];
+    expect(await errorsIn({ 'a.sql': lines.join('\n') })).toEqual(
+      ['1 syntax', '2 invalid', '3 unknown-function', '4 unknown-function', '7 invalid'].map((end) => `a.sql:${end}`),
+    );
+  });
+
+  test('two projects may each define a table', async () => {
+    const files = {
+      'one/ddl/t.hql': 'create table t (a int);',
+      'one/jobs/q.hql': 'select a, c from t;',
+      'one/migrations/1.hql': 'alter table t add columns (c int);',
+      'two/ddl/t.hql': 'create table t (b int);',
+      'two/jobs/q.hql': 'select b from t;\nselect a from t;',
+    };
+    expect(await errorsIn(files)).toEqual(['two/jobs/q.hql:2 invalid']);
+  });
+
+  test('a job may read what its last run left', async () => {
+    expect(await errorsIn({ 'a.hql': 'select n from t; drop table t; create table t (n int);' })).toEqual([]);
+    expect(await errorsIn({ 'a.hql': 'select n from t; create table t (n int);' })).toEqual(['a.hql:1 unknown-table']);
+  });
+
+  test("a script is sourced by its path on the cluster, or by a client's options", async () => {
+    const files = {
+      'a.hql': 'source /opt/etl/lib/use.hql; source /etc/elsewhere.hql; select id from orders;\nsource gone.hql;',
+      'lib/use.hql': 'use shop;',
+      'run.sh': 'hive --database shop --hivevar c=id -f $HOME/etl/job.hql; hive -d a=1 -f "$1"',
+      'job.hql': 'select ${c} from orders;\nselect ${c}x from orders;',
+    };
+    expect(await errorsIn(files)).toEqual(['a.hql:2 invalid', 'job.hql:2 invalid']);
+  });
+});
+
 describe('what only the cluster knows', () => {
   const java = "add jar /gone.jar; create temporary function f as 'com.example.F';";
   test.each([
     "select COLUMN from shop.orders where id = '${id}' and total > ${least} limit ${hiveconf:most}",
     "select COLUMN, date '{{ ds }}' from shop.orders where buyer in ({{ params.names | join(\"','\") }})",
-    'select COLUMN from shop.orders where id > 0 ${more} order by id limit 1${zeros}',
+    'select COLUMN from shop.orders where id > 0 ${more} order by 1 limit 1${zeros}',
     'select COLUMN from shop.orders {% if a %} where id = 1 {% else %} where id = 2 {% endif %} {# why; #}',
+    "{{ config(a={'b': {'c': 1}}) }}{% set q = \"it's 100%\" %}{#it's#} select COLUMN from shop.orders",
+    '{% macro m(x) %} x; y {% endmacro %} select COLUMN from shop.orders where buyer in ({{ "\';\'".join(x) }})',
+    'select {% if a %}{% if b %} COLUMN {% else %} ! {% endif %}{% elif c %}{% if d %} ! {% endif %} ! {% endif %} from shop.orders',
+    '{% for t in ts %} select COLUMN from shop.orders {% if not loop.last %} union all {% endif %}{% endfor %}',
+    'select COLUMN from {db}.orders where id in ($LOW, #{a}, %(b)s, @c@, :d, ?, ${e:${f}}) and id {{ op }} 1',
+    'select COLUMN, date_add(buyer, -${days}) from shop.orders',
+    'create table t (buyer string) clustered by (buyer) into ${n} buckets stored as ${format}; select COLUMN from t',
+    'create table t (buyer string) partitioned by spec (bucket(4, buyer)) stored by iceberg; select COLUMN from t',
     'create table t_${day} as select COLUMN, ${x} as x from shop.orders',
     'set hivevar:n=${n}; select COLUMN from shop.orders limit ${n}',
     `${java} select COLUMN, f(id).a[1] + 1, upper(f()) from shop.orders where f(buyer)`,
@@ -129,6 +205,9 @@ describe('what only the cluster knows', () => {
     'create table t (${columns}); select n from t',
     'create table t as select ${columns} from shop.orders; select n from t',
     'select n from (select ${columns} from shop.orders) t',
+    'create table t as select {% for c in cs %} id as x_{{ c }}, {% endfor %} id from shop.orders; select n from t',
+    `${java} select a, b from (select f(id) from shop.orders) t`,
+    "create table t stored by 'a.H'; select n from t",
   ])('a placeholder may stand for several columns: %s', async (sql) => {
     expect(new Set(await withOrders('a.hql', sql))).toEqual(new Set(['a.hql:1 unchecked']));
   });
@@ -174,8 +253,34 @@ describe('SQL in a shell script', () => {
       2,
     ],
     [['n=$((1 << shift))', 'hive -e "select nope from shop.orders limit $n"'], 2],
+    [['hive --hiveconf hive.root.logger=OFF --database shop -e"select nope from orders" >log 2>&1'], 1],
+    [['b="beeline -u jdbc:hive2://prod:10000/shop -e"', '$b "select nope from orders"'], 2],
+    [['beeline -e "use shop" \\', "  --hivevar c=nope -e 'select ${c} from orders'"], 2],
+    [['cat <<END | hive -S', 'select nope from shop.orders', 'END'], 2],
+    [["read -r -d '' q <<END", 'select nope from shop.orders', 'END', 'echo "$q" | hive'], 2],
+    [["sudo -u etl hive <<< $'select id,\\nnope from shop.orders'"], 1],
+    [['su - hive -c "hive -e \'select nope from shop.orders\'"'], 1],
+    [['hive -e "select \\\r', 'nope from shop.orders"\r'], 2],
+    [['case $1 in', 'a) q="select nope from shop.orders";;', 'b) q="select 1";;', 'esac', 'hive -e "$q"'], 2],
   ])('%j', async (lines, line) => {
     expect(await withOrders('a.sh', lines)).toEqual([`a.sh:${line} invalid`]);
+  });
+
+  test('may pass through a function', async () => {
+    const lines = ['run() {', '  hive -e "use shop; $1"', '}', 'run "select nope from orders"'];
+    expect(await withOrders('a.sh', lines)).toEqual(['a.sh:2 unchecked', 'a.sh:4 invalid']);
+  });
+
+  test("is not another program's", async () => {
+    const lines = [
+      'sudo -u hive psql -e x',
+      'mysql -u hive -e x',
+      'grep hive -e x',
+      'cat >$HIVE_CONF <<END',
+      'x',
+      'END',
+    ];
+    expect(await withOrders('a.sh', lines)).toEqual([]);
   });
 });
 

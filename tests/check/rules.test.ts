@@ -5,8 +5,9 @@ import { EXAMPLE_TABLES } from '../../src/check/rule';
 import { CHECK_RULES } from '../../src/check/rules';
 import { findingsIn } from './harness';
 
-describe.each(CHECK_RULES)('$name', ({ name, examples }) => {
-  const check = (sql) => findingsIn({ 'ddl.hql': EXAMPLE_TABLES, 'job.hql': sql }, { rules: { [name]: 'warning' } });
+describe.each(CHECK_RULES)('$name', ({ name, examples, dialects: [dialect] = ['hive2'] }) => {
+  const options = { dialect, rules: { [name]: 'warning' } };
+  const check = (sql) => findingsIn({ 'ddl.hql': EXAMPLE_TABLES, 'job.hql': sql }, options);
 
   test.each(examples.wrong)('warns of %s', async (sql) => {
     expect(await check(sql)).toEqual([`job.hql:1 ${name}`]);
@@ -26,6 +27,12 @@ test.each([
   ['select try_cast(buyer as int), sinh(total) as date from orders', 'spark', []],
   ['select id from orders qualify rank() over (order by id) = 1', 'hive3', []],
   ['select id from orders qualify rank() over (order by id) = 1', 'spark', ['job.hql:1 foreign-syntax']],
+  ['select from_unixtime(id / 1000) from orders', 'spark', ['job.hql:1 unchecked']],
+  [
+    'select round(total, items), md5(id) from orders',
+    'spark',
+    ['job.hql:1 constant-argument', 'job.hql:1 argument-type'],
+  ],
   ['set hive.materializedview.rewriting.strategy=heuristic', 'hive3', []],
   ['set hive.exec.paralel=true', 'hive3', ['job.hql:1 unknown-setting']],
 ])('%s, for %s', async (sql, dialect, expected) => {

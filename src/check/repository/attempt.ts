@@ -1,11 +1,11 @@
 // Binds one statement, and tells the faults of the script from those of our guesses about it.
 import { HiveletError, type Span } from '../../errors';
-import type { Statement } from '../../parser/ast';
+import type { Expression, Statement } from '../../parser/ast';
 import type { Effect } from '../../planner/lineage/model';
 import type { Observations, RunOptions } from '../../session/connection';
 import type { Session } from '../../session/session';
 import { isStandIn } from './placeholders';
-import { withUnknownValues } from './stand-ins';
+import { withEvenRows, withUnknownValues } from './stand-ins';
 import type { SurveyedStatement } from './survey';
 import { ofKind, syntaxParts, touches } from './syntax-tree';
 
@@ -30,6 +30,7 @@ const PARTITION_VALUES: Readonly<Record<string, string>> = {
   timestamp: '2000-01-01 00:00:00',
   boolean: 'true',
 };
+const ABOUT_UNKNOWN_COLUMNS = /^no column named|\d+ columns?\b/;
 const ABOUT_UNKNOWN_LIST = /\d+ columns?\b|GROUP BY/;
 
 export async function attempt(
@@ -38,13 +39,13 @@ export async function attempt(
   syntax: Statement,
   { onNotice, bindsOnly }: Pick<RunOptions, 'onNotice'> & Pick<Observations, 'bindsOnly'> = {},
 ): Promise<Attempt> {
-  const observed: Observations = { comparisons: [], bindsOnly };
+  const observed: Observations = { types: new Map(), bindsOnly };
   let effect: Effect | undefined;
   const onEffect = (_: unknown, noted: Effect): void => {
     effect = noted;
   };
   try {
-    const result = await session.execute(written, { syntax, observed, onNotice, onEffect });
+    const result = await session.execute(written, { syntax: withEvenRows(syntax), observed, onNotice, onEffect });
     if ('cursor' in result) await result.cursor.return();
     return { observed, effect };
   } catch (error) {
@@ -72,8 +73,12 @@ export async function attemptWithGuesses(
     const outcome = await attempt(session, surveyed, guess, { bindsOnly: syntax.kind !== 'explain' });
     const isVague: boolean = asText || readsVagueTable;
     if (!outcome.error) return { ...outcome, isVague };
+    if (ABOUT_UNKNOWN_COLUMNS.test(outcome.error.message) && javaNamesColumns(syntax, javaFunctions))
+      return { doubt: outcome.error.message };
     const { message, details } = outcome.error;
-    const { span = syntax.span, javaFunction } = details;
+    const { span = syntax.span, missingFunction = '' } = details;
+    // `db.f()` is missed even where some script declares an `f`, since only the cluster knows its database.
+    const javaFunction = session.state.functionClasses.has(missingFunction) ? missingFunction : details.javaFunction;
     const javaCalls = ofKind(syntaxParts(syntax), 'call').flatMap((call) => {
       const assumed = javaFunctions.get(call.name.name.text.toLowerCase());
       return assumed && touches(call.span, span) ? [assumed] : [];
@@ -93,6 +98,19 @@ export async function attemptWithGuesses(
   }
 }
 
+/** A Java function with no AS may be a table function, whose columns only its class knows. */
+function javaNamesColumns(statement: Statement, javaFunctions: ReadonlyMap<string, unknown>): boolean {
+  const isJava = (node: Expression): boolean =>
+    node.kind === 'call' && javaFunctions.has(node.name.name.text.toLowerCase());
+  const parts = syntaxParts(statement);
+  const outermost = statement.kind === 'query' ? statement.query : undefined;
+  const selects = ofKind(parts, 'select').filter((select) => select !== outermost && select.items.length === 1);
+  return (
+    selects.some(({ items: [{ expression, aliases }] }) => aliases.length === 0 && isJava(expression)) ||
+    ofKind(parts, 'lateral').some(({ view }) => view.columns.length === 0 && isJava(view.call))
+  );
+}
+
 /** Whether the statement creates a table or a view, and a placeholder may stand for any number of its columns. */
 function hasUnknownColumns(statement: Statement, surveyed: SurveyedStatement): boolean {
   if (statement.kind !== 'createTable' && statement.kind !== 'createView') return false;
@@ -106,7 +124,9 @@ function hasUnknownColumns(statement: Statement, surveyed: SurveyedStatement): b
 
 /** An error stands, unless a stand-in may have caused it, or it only says what hivelet cannot do or reach. */
 export function judged(error: HiveletError, surveyed: SurveyedStatement, isGuessed = false): Attempt {
-  const isBeyondReach = error.kind === 'unsupported' || (error.kind === 'io' && !/^source\b/i.test(surveyed.text));
+  // A script that is sourced by a relative path belongs to the repository. Any other file may be on the cluster.
+  const isMissingScript = /^source\s+(?!['"]?(\/|\w+:))/i.test(surveyed.text);
+  const isBeyondReach = error.kind === 'unsupported' || (error.kind === 'io' && !isMissingScript);
   const isDoubtful =
     isGuessed || isBeyondReach || surveyed.standIns.some((span) => mayCause(span, error, surveyed.text));
   return isDoubtful ? { doubt: error.message } : { error };

@@ -1,8 +1,9 @@
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { HiveletError } from '../../errors';
 import { localFileSystem } from '../../storage';
 
-const SCRIPT = /\.(hql|sql|q|ddl|sh)$/i;
+const SCRIPT = /\.(hql|sql|q|ddl|sh|bash|ksh)$/i;
 /** A test has a warehouse of its own, and may hold errors on purpose. */
 const TEST = /\.test\.hql$/i;
 const NEVER_SEARCHED = ['.git', 'node_modules'];
@@ -19,23 +20,48 @@ export const isFolder = (path: string): boolean => localFileSystem.stat(resolve(
 export function findScripts(paths: readonly string[], excluded: readonly string[] = []): string[] {
   const own = { folder: process.cwd(), patterns: ignore().add(excluded) };
   const visited = new Set<string>();
+  // A link may lead to a script that has been found already, or back to a folder above it.
+  const isFirstVisit = (path: string): boolean => {
+    const identity = localFileSystem.stat(resolve(path))?.identity ?? path;
+    return !visited.has(identity) && Boolean(visited.add(identity));
+  };
   const { compare } = new Intl.Collator('en', { numeric: true });
   const search = (folder: string, outer: readonly Exclusion[]): string[] => {
-    // A link may lead back to a folder above it.
-    const identity = localFileSystem.stat(resolve(folder))?.identity ?? folder;
-    if (visited.has(identity)) return [];
-    visited.add(identity);
+    if (!isFirstVisit(folder)) return [];
     const exclusions = [...outer, ...gitignoreOf(resolve(folder))];
     const names = localFileSystem.list(resolve(folder)).filter((name) => !NEVER_SEARCHED.includes(name));
     return names.sort(compare).flatMap((name) => {
       const path = join(folder, name);
-      const kind = localFileSystem.stat(resolve(path))?.kind;
+      const kind = kindOfEntry(path);
       const isWanted = kind === 'folder' || (kind === 'file' && SCRIPT.test(name) && !TEST.test(name));
       if (!isWanted || isExcluded(path, kind === 'folder', [...exclusions, own])) return [];
-      return kind === 'folder' ? search(path, exclusions) : [path];
+      if (kind === 'folder') return search(path, exclusions);
+      return isFirstVisit(path) ? [path] : [];
     });
   };
   return [...new Set(paths.flatMap((path) => (isFolder(path) ? search(path, gitignoresAbove(resolve(path))) : path)))];
+}
+
+/** A link that leads nowhere, or round in a circle, has no kind. */
+function kindOfEntry(path: string): string | undefined {
+  try {
+    return localFileSystem.stat(resolve(path))?.kind;
+  } catch (error) {
+    if (error instanceof HiveletError) return undefined;
+    throw error;
+  }
+}
+
+/** Of the repository's scripts, the one that a path on the cluster most likely means: it has the longest end in common. */
+export function scriptMeantBy(written: string, from: string, scripts: readonly string[]): string | undefined {
+  const names = written.split('/');
+  for (let first = 0; first < names.length; first++) {
+    const ending = sep + names.slice(first).join(sep);
+    const matches = scripts.filter((path) => path.endsWith(ending));
+    if (matches.length === 1) return matches[0];
+    if (matches.length > 1) return matches.find((path) => path === dirname(from) + ending);
+  }
+  return undefined;
 }
 
 function gitignoreOf(folder: string): Exclusion[] {

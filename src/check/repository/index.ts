@@ -9,8 +9,9 @@ import type { Host } from '../../session/host';
 import { readScript, type Script } from '../../session/script';
 import { processUser, Session, type SessionOptions } from '../../session/session';
 import { attempt } from './attempt';
-import { Schedule, type StatementOutcome } from './schedule';
-import { type HiveJob, jobsIn, ScriptSurvey, type SurveyedStatement } from './survey';
+import { otherDialectOf } from './other-dialects';
+import { Schedule, type StatementOutcome, type SurveyedJob } from './schedule';
+import { jobsIn, ScriptSurvey, type SurveyedStatement, statementOf } from './survey';
 
 export { findScripts, isFolder } from './files';
 export type { Mention } from './mentions';
@@ -26,6 +27,8 @@ export interface RepositoryOptions {
   /** Called for each statement, while its session is still as the statement left it. */
   readonly onStatement: (outcome: StatementOutcome) => void;
   readonly onUnreadable: (file: string, error: HiveletError) => void;
+  /** Called for a script that is left out because it was written for another database. */
+  readonly onOtherDialect: (file: string, dialect: string) => void;
   readonly onNotice?: (message: string) => void;
 }
 
@@ -33,27 +36,33 @@ export async function readRepository(files: readonly string[], reading: Reposito
   const options = { user: processUser(), ...reading.session };
   const openSession = (): Session => new Session(reading.host, options);
   const init = [...scriptsAt(reading.init ?? [], reading)].flatMap(jobsIn);
+  const repository = new Map(files.map((file) => [resolve(file), file]));
   const sourced = new Set(init.map(({ file }) => file.path));
-  const jobs: { readonly job: HiveJob; readonly statements: SurveyedStatement[] }[] = [];
+  const jobs: SurveyedJob[] = [];
   for (const job of [...scriptsAt(files, reading)].flatMap(jobsIn)) {
     const session = openSession();
-    const survey = new ScriptSurvey(session, true, options.memory);
+    const survey = new ScriptSurvey(session, repository, options.memory);
     const statements: SurveyedStatement[] = [];
     for (const part of [...init, job]) await survey.add(part, statements);
+    await session.close();
+    const dialect = statements.every(statementOf) ? undefined : otherDialectOf(job.file.name, job.sql);
+    if (dialect) {
+      reading.onOtherDialect(job.file.name, dialect);
+      continue;
+    }
     // Of scripts that source each other in a circle, the first stays.
     if (!sourced.has(job.file.path)) for (const path of survey.sourced) if (path !== job.file.path) sourced.add(path);
-    jobs.push({ job, statements });
-    await session.close();
+    jobs.push({ path: job.file.path ?? '', statements });
   }
   // A script that another sources may rest on that one's USE and SET, so it is checked only there.
-  const roots = jobs.filter(({ job }) => !sourced.has(job.file.path)).map(({ statements }) => statements);
+  const roots = jobs.filter(({ path }) => !sourced.has(path));
   await new Schedule(roots, openSession, reading.onStatement).run();
 }
 
 /** Reads the files as `hivelet -f` would run them: in order, in one session, and with nothing guessed. */
 export async function readInOrder(files: readonly string[], reading: RepositoryOptions): Promise<void> {
   const [scout, session] = [new Session(reading.host, reading.session), new Session(reading.host, reading.session)];
-  const survey = new ScriptSurvey(scout, false, reading.session.memory);
+  const survey = new ScriptSurvey(scout, undefined, reading.session.memory);
   const unmade = new Set<string>();
   for (const file of scriptsAt([...(reading.init ?? []), ...files], reading)) {
     const statements: SurveyedStatement[] = [];
@@ -76,6 +85,7 @@ function* scriptsAt(files: readonly string[], { onUnreadable, onNotice }: Reposi
   for (const file of files) {
     try {
       const script = readScript(file, resolve(file));
+      if (script.text.includes('\0')) throw new HiveletError('io', `${file} is UTF-16 or binary, and Hive reads UTF-8`);
       if (script.text.includes('\uFFFD')) onNotice?.(`${file} has text that is not UTF-8, which reads as �`);
       yield script;
     } catch (error) {

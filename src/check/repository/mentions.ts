@@ -10,8 +10,8 @@ export interface Mention {
   readonly node?: QualifiedName;
 }
 
-const CREATED_NAME =
-  /^create\s+(?:(?:temporary|external|transactional|materialized|or\s+replace)\s+)*(?:table|view)\s+(?:if\s+not\s+exists\s+)?([\w`.]+)/i;
+const DEFINED_NAME =
+  /\b(?:create\s+(?:(?:temporary|external|transactional|materialized|or\s+replace)\s+)*|(alter)\s+)(?:table|view)\s+(?:if\s+not\s+exists\s+)?([\w`.]+)/gi;
 
 /** The tables that a statement names. It needs no catalog, so it also serves where their definitions are missing. */
 export function mentionsOf(statement: Statement, database: string): Mention[] {
@@ -28,10 +28,12 @@ export function mentionsOf(statement: Statement, database: string): Mention[] {
   }));
 }
 
-/** The table that a statement which does not parse was meant to create. */
+/** The tables that text which does not parse was meant to create or alter. It has several if a semicolon is missing. */
 export function mentionsInText(text: string, database: string): Mention[] {
-  const name = CREATED_NAME.exec(text)?.[1].replaceAll('`', '').toLowerCase();
-  return name ? [{ table: name.includes('.') ? name : `${database}.${name}`, role: 'create' }] : [];
+  return [...text.matchAll(DEFINED_NAME)].map(([, alters, written]) => {
+    const name = written.replaceAll('`', '').toLowerCase();
+    return { table: name.includes('.') ? name : `${database}.${name}`, role: alters ? 'alter' : 'create' };
+  });
 }
 
 type Named = readonly [Mention['role'], QualifiedName];
@@ -46,7 +48,7 @@ function subjectsOf(statement: Statement): Named[] {
       return [['drop', statement.name]];
     case 'alterTable': {
       const { name, action } = statement;
-      if (action.kind !== 'rename') return [[/Column/.test(action.kind) ? 'alter' : 'write', name]];
+      if (action.kind !== 'rename') return [[/Column|setProperties/.test(action.kind) ? 'alter' : 'write', name]];
       return [
         ['alter', name],
         ['create', action.to],

@@ -3,7 +3,12 @@
 import { HiveletError, type Span } from '../../errors';
 import { type ParsedStatement, parseWithUses } from '../../parser';
 
-const PLACEHOLDER = /\$\{[^{}]*\}+|\{\{.*?\}\}/gs;
+const VARIABLE_OR_TEMPLATE = /\$\{(?:[^{}]|\{[^{}]*\})*\}|\{\{[^{}]*\}\}/;
+/** The forms of `envsubst`, Python, MyBatis, Ant and DolphinScheduler. A string may hold these as plain text. */
+const OTHER_PLACEHOLDER = /\$[A-Za-z_]\w*(?![\w$])|#?\{\w*\}|%\(\w+\)[sd]|@\w+@|\$\[[^\]\n]*\]/;
+/** A prepared statement's parameter, where a value is due. */
+const PARAMETER = /(?<=[=<>(,] ?)(?::[A-Za-z_]\w*|%[sd]\b|\?)/;
+const PLACEHOLDER = new RegExp(`(${VARIABLE_OR_TEMPLATE.source})|${OTHER_PLACEHOLDER.source}|${PARAMETER.source}`, 'g');
 const QUOTED = /--.*|\/\*[\s\S]*?\*\/|'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"|`[^`]*`/g;
 const STAND_IN_PREFIX = 'unset_';
 
@@ -26,17 +31,8 @@ export interface FilledStatement {
 export const isStandIn = (name: string): boolean => name.includes(STAND_IN_PREFIX);
 
 /** Respells each `${name}` as a template, which no variable can refer to in a circle. */
-export const asTemplates = (text: string): string => text.replace(/\$\{([^{}]*)\}/g, '{{ $1 }}');
-
-/** Puts spaces in place of the text, so that nothing after it moves. */
-export const blanked = (text: string): string => text.replace(/[^\n]/g, ' ');
-
-/** Takes out Jinja's comments and tags. Of an `if`, the first branch stays. */
-export function withoutTemplateTags(text: string): string {
-  return text
-    .replace(/\{%-?\s*el(?:se|if)\b(?:(?!\{%-?\s*if\b).)*?\{%-?\s*end(?:if|for)\s*-?%\}/gs, blanked)
-    .replace(/\{#\s.*?#\}|\{%-?\s*[a-z]+\b[^%]*%\}/gs, blanked);
-}
+export const asTemplates = (text: string): string =>
+  text.replace(/\$\{((?:[^{}]|\{[^{}]*\})*)\}/g, (_, name: string) => `{{ ${name.replace(/[${}]/g, '')} }}`);
 
 export function parseFilled(text: string, fills: boolean, memory?: number): FilledStatement {
   const placeholders = fills ? placeholdersIn(text) : [];
@@ -60,13 +56,17 @@ export function parseFilled(text: string, fills: boolean, memory?: number): Fill
 function placeholdersIn(text: string): Placeholder[] {
   const matches = [...text.matchAll(PLACEHOLDER)];
   if (matches.length === 0) return [];
-  // The quotes inside a template are not SQL's.
-  const masked = text.replace(PLACEHOLDER, (match) => 'x'.repeat(match.length));
+  // The quotes inside a placeholder are not SQL's.
+  const masked = text.replace(new RegExp(VARIABLE_OR_TEMPLATE, 'g'), (match) => 'x'.repeat(match.length));
   const quoted = [...masked.matchAll(QUOTED)];
-  return matches.map(({ 0: written, index: start }) => {
+  let next = 0;
+  return matches.flatMap(({ 0: written, 1: isCertain, index: start }) => {
     const end = start + written.length;
+    while (next < quoted.length && quoted[next].index + quoted[next][0].length <= start) next++;
+    const isQuoted = next < quoted.length && quoted[next].index < start;
+    const isWholeString = isQuoted && quoted[next][0].length === written.length + 2 && /\w\w/.test(written);
+    if (isQuoted && !isCertain && !isWholeString) return [];
     const name = STAND_IN_PREFIX + (written.replace(/\w+:(?=\w)/, '').match(/\w+/g) ?? []).join('_').slice(0, 40);
-    const isQuoted = quoted.some(({ 0: part, index }) => index < start && end <= index + part.length);
     const candidates = standInsFor(name, masked.slice(Math.max(0, start - 40), start), masked[end] ?? '', isQuoted);
     return { start, end, candidates, standIn: candidates[0] };
   });
@@ -77,9 +77,10 @@ function standInsFor(name: string, before: string, after: string, isQuoted: bool
   if (isQuoted) return /\binterval\s*['"]$/i.test(before) ? ['1'] : [name, '1'];
   if (/(^|\W)\d+\.?$/.test(before)) return ['1', name];
   if (/[\w.]$/.test(before) || /[\w.(]/.test(after)) return [name, '1'];
-  if (/\b(from|join|table|view|into|use|database|schema|exists)\s+$/i.test(before)) return [name, ''];
-  // NULL is a value of every type. The last few stand for a whole clause, a type and a column's definition.
-  return ['null', '1', name, "'1'", '', 'string', `${name} string`];
+  if (/\b(from|join|table|view|into|use|database|schema|exists)\s+$/i.test(before)) return [name, '', '1'];
+  if (/[-+*/] ?$/.test(before) && !/(select|,)\s*\* ?$/i.test(before)) return ['1', ''];
+  // NULL is a value of every type. The last few stand for a whole clause, a type, a column's definition and an operator.
+  return ['null', '1', name, "'1'", '', 'string', `${name} string`, '='];
 }
 
 function fill(written: string, placeholders: readonly Placeholder[], memory?: number): FilledStatement {

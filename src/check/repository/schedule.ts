@@ -1,16 +1,18 @@
 // Binds the jobs of a repository in an order that lets each statement find what it uses.
+import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { isValidName } from '../../catalog/names';
 import { HiveletError } from '../../errors';
 import type { QualifiedName, Statement } from '../../parser/ast';
 import type { Session } from '../../session/session';
 import { type Attempt, attempt, attemptWithGuesses, judged } from './attempt';
-import { Definitions, type KnownTable, splitName } from './definitions';
+import { Definitions, splitName, type Viewpoint } from './definitions';
 import type { Mention } from './mentions';
 import { isStandIn } from './placeholders';
 import { withoutClusterState } from './stand-ins';
-import type { SurveyedStatement } from './survey';
+import { type SurveyedStatement, statementOf } from './survey';
 import { rewriteParts } from './syntax-tree';
+import { Uncertainties } from './uncertainties';
 
 /** What came of one statement. With no `errors` and no `doubt`, it was bound whole. */
 export interface StatementOutcome extends Omit<Attempt, 'error'> {
@@ -21,13 +23,16 @@ export interface StatementOutcome extends Omit<Attempt, 'error'> {
   readonly errors: readonly HiveletError[];
 }
 
-interface Progress {
+export interface SurveyedJob {
+  readonly path: string;
   readonly statements: readonly SurveyedStatement[];
+}
+
+interface Progress extends SurveyedJob, Viewpoint {
   next: number;
   /** It is being bound, or is waiting for another job. */
   isActive: boolean;
   session?: Session;
-  readonly own: Map<string, KnownTable>;
   /** Its temporary tables and views, and whether each could be made. */
   readonly temporary: Map<string, boolean>;
 }
@@ -37,22 +42,28 @@ interface Definer {
   readonly index: number;
 }
 
+const UNKNOWN_CLASS = 'unknown';
+
 export class Schedule {
   private readonly jobs: readonly Progress[];
   private readonly definers = { create: new Map<string, Definer[]>(), alter: new Map<string, Definer[]>() };
+  /** For each table, the jobs that create it. */
+  private readonly creators = new Map<string, Set<Progress>>();
   private readonly javaClasses = new Map<string, string>();
+  private readonly uncertainties = new Uncertainties();
   private readonly shared: Session;
   private readonly definitions: Definitions;
 
   constructor(
-    jobs: readonly (readonly SurveyedStatement[])[],
+    jobs: readonly SurveyedJob[],
     private readonly openSession: () => Session,
     private readonly onStatement: (outcome: StatementOutcome) => void,
   ) {
     this.shared = openSession();
     this.definitions = new Definitions(this.shared.catalog);
-    this.jobs = jobs.map((statements) => ({
-      statements,
+    this.jobs = jobs.map((job) => ({
+      ...job,
+      folder: dirname(job.path),
       next: 0,
       isActive: false,
       own: new Map(),
@@ -70,7 +81,7 @@ export class Schedule {
 
   /** Databases and functions are often made by hand, once, so any that a script uses or declares is taken to exist. */
   private async register(surveyed: SurveyedStatement, definer: Definer): Promise<void> {
-    const statement = surveyed.parsed instanceof HiveletError ? undefined : surveyed.parsed.statement;
+    const statement = statementOf(surveyed);
     const databases = [surveyed.database];
     if (statement?.kind === 'use' || statement?.kind === 'createDatabase') {
       databases.push((statement.kind === 'use' ? statement.database : statement.name).text);
@@ -86,6 +97,7 @@ export class Schedule {
       this.definers[role].set(table, definers);
       if (role !== 'create') continue;
       this.definitions.expect(table);
+      this.creators.set(table, (this.creators.get(table) ?? new Set<Progress>()).add(definer.job));
       databases.push(splitName(table).database);
     }
     const span = { start: 0, end: 0 };
@@ -122,9 +134,8 @@ export class Schedule {
 
   private async bind(surveyed: SurveyedStatement, job: Progress, session: Session): Promise<StatementOutcome> {
     const { definitions } = this;
-    const statement = surveyed.parsed instanceof HiveletError ? undefined : surveyed.parsed.statement;
+    const statement = statementOf(surveyed);
     const isOwn = ({ table }: Mention): boolean => job.own.has(table) || job.temporary.has(table);
-    const isNeeded = ({ role }: Mention): boolean => role !== 'create' && role !== 'drop';
     const mentions = surveyed.mentions.map((mention) =>
       isNeeded(mention) && !isOwn(mention) ? { ...mention, table: definitions.resolve(mention.table) } : mention,
     );
@@ -132,45 +143,76 @@ export class Schedule {
     const created = mentions.find(({ role }) => role === 'create');
     if (created && isTemporary(statement)) job.temporary.set(created.table, true);
     const permanent = mentions.filter(({ table }) => !job.temporary.has(table));
-    const errors: HiveletError[] = [];
-    const unknown = mentions.filter((mention) => isNeeded(mention) && job.temporary.get(mention.table) === false);
-    for (const mention of permanent) {
-      const seen = definitions.show(mention, job.own);
-      if (typeof seen === 'object' || !isNeeded(mention) || isBare(mention, session)) continue;
-      unknown.push(mention);
-      if (seen === 'unknown' || isStandIn(mention.table)) continue;
-      errors.push(absenceOf(mention, session));
-      if (job.own.has(mention.table)) job.own.set(mention.table, 'unknown');
-      else definitions.markUnknown(mention.table);
-    }
-    const { error, ...result } = await this.attempt(surveyed, mentions, unknown, session);
+    const { unknown, errors } = this.lookUp(mentions, job, session);
+    const { error, ...result } = await this.attempt(surveyed, mentions, unknown, session, errors);
     const hasSucceeded = !error && result.doubt === undefined;
-    for (const { table, role } of permanent) {
-      if (role === 'create' || role === 'drop' || role === 'alter') definitions.settle(table, hasSucceeded, job.own);
+    for (const mention of permanent) {
+      if (mention.role !== 'read' && mention.role !== 'write') definitions.settle(mention, hasSucceeded, job);
     }
-    if (created && result.isVague) definitions.vague.add(created.table);
+    this.uncertainties.note(surveyed, mentions, { error, ...result });
     if (created && !hasSucceeded && job.temporary.has(created.table)) job.temporary.set(created.table, false);
     if (statement?.kind === 'dropTable') job.temporary.delete(mentions[0].table);
     if (statement?.kind === 'dropDatabase') job.own.clear();
     return { ...result, surveyed, mentions, session, errors: error ? [...errors, error] : errors };
   }
 
+  /** Shows the job its tables. It gives those whose columns are not known, and an error for each that is newly missed. */
+  private lookUp(
+    mentions: readonly Mention[],
+    job: Progress,
+    session: Session,
+  ): { readonly unknown: Mention[]; readonly errors: HiveletError[] } {
+    const errors: HiveletError[] = [];
+    const unknown = mentions.filter((mention) => {
+      if (job.temporary.has(mention.table)) return isNeeded(mention) && !job.temporary.get(mention.table);
+      const seen = this.definitions.show(mention, job);
+      if (typeof seen === 'object' || !isNeeded(mention) || isBare(mention, session)) return false;
+      if (seen === 'absent' && mention.node && !isStandIn(mention.table) && !this.isLeftByEarlierRun(mention, job)) {
+        errors.push(absenceOf(mention, session));
+        this.definitions.markUnknown(mention.table, job);
+      }
+      return true;
+    });
+    return { unknown, errors };
+  }
+
+  /** Jobs run day after day, so one may read a table before it rebuilds it, and two may each read what the other makes. */
+  private isLeftByEarlierRun({ table }: Mention, job: Progress): boolean {
+    const creators = this.creators.get(table);
+    if (!creators || job.own.has(table)) return false;
+    const drops = ({ mentions }: SurveyedStatement): boolean =>
+      mentions.some((mention) => mention.role === 'drop' && mention.table === table);
+    return creators.size > 1 || !creators.has(job) || job.statements.some(drops);
+  }
+
+  /** Binds as much of a statement as can be known. It adds to `errors` each function that is newly missed. */
   private async attempt(
     surveyed: SurveyedStatement,
     mentions: readonly Mention[],
     unknown: readonly Mention[],
     session: Session,
+    errors: HiveletError[],
   ): Promise<Attempt> {
     if (surveyed.parsed instanceof HiveletError) return judged(surveyed.parsed, surveyed);
     const { statement } = surveyed.parsed;
     if (statement.kind === 'createFunction' && !statement.temporary) return {};
-    const syntax = withoutClusterState(withSettledNames(statement, surveyed.mentions, mentions));
-    const readsVague = mentions.some(({ table, role }) => role === 'read' && this.definitions.vague.has(table));
-    // A script that is given to `hive -i` declares functions for all the others.
-    for (const [name, className] of this.javaClasses) {
-      if (!session.state.functionClasses.has(name)) session.state.functionClasses.set(name, className);
-    }
-    if (unknown.length === 0) return attemptWithGuesses(session, surveyed, syntax, readsVague);
+    const syntax = withoutClusterState(withSettledNames(statement, surveyed.mentions, mentions), surveyed.standIns);
+    const attemptOn = async (part: Statement): Promise<Attempt> => {
+      // A script that is given to `hive -i` declares functions for all the others.
+      for (const [name, className] of this.javaClasses) {
+        if (!session.state.functionClasses.has(name)) session.state.functionClasses.set(name, className);
+      }
+      const outcome = await attemptWithGuesses(session, surveyed, part, this.uncertainties.hasVagueTypes(mentions));
+      const { error } = outcome;
+      if (error && this.uncertainties.explain(error, mentions)) return { doubt: error.message };
+      const name = error?.details.missingFunction;
+      // With a hint, the name is a slip. Without one it is likely a UDF that the cluster has, and is reported once.
+      if (!error || !name || error.details.hint || this.javaClasses.has(name)) return outcome;
+      errors.push(error);
+      this.javaClasses.set(name, UNKNOWN_CLASS);
+      return attemptOn(part);
+    };
+    if (unknown.length === 0) return attemptOn(syntax);
     const doubt = `the columns of ${unknown[0].table} are not known`;
     if (syntax.kind !== 'insert' || syntax.from || unknown.some(({ role }) => role === 'read')) return { doubt };
     // The query of an insert into an unknown table can still be checked.
@@ -178,9 +220,12 @@ export class Schedule {
     const [{ query: body }] = branches;
     if (body.kind === 'values') return { doubt };
     const query = { kind: 'query', query: { kind: 'with', ctes, body, span }, span } as const;
-    return { doubt, error: (await attemptWithGuesses(session, surveyed, query, readsVague)).error };
+    return { doubt, error: (await attemptOn(query)).error };
   }
 }
+
+/** Whether the statement needs the table to exist. */
+const isNeeded = ({ role }: Mention): boolean => role !== 'create' && role !== 'drop';
 
 function isTemporary(statement?: Statement): boolean {
   return (statement?.kind === 'createTable' || statement?.kind === 'createView') && statement.temporary === true;

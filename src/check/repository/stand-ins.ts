@@ -6,7 +6,7 @@ import { STRING } from '../../types';
 import { rewriteParts, type SyntaxNode, touches } from './syntax-tree';
 
 /** The statement, made to succeed whichever partitions exist and however its table is stored. */
-export function withoutClusterState(statement: Statement): Statement {
+export function withoutClusterState(statement: Statement, standIns: readonly Span[]): Statement {
   switch (statement.kind) {
     case 'createDatabase':
       return { ...statement, ifNotExists: true };
@@ -15,7 +15,11 @@ export function withoutClusterState(statement: Statement): Statement {
       // This SerDe makes every column a STRING, which matters to those who read it.
       const hasSerde = rowFormat?.kind === 'serde' && !rowFormat.className.endsWith('.OpenCSVSerde');
       const isForeign = hasSerde || (storedAs?.kind === 'classes' && rowFormat?.kind !== 'serde');
-      if (isForeign && (columns.length > 0 || query))
+      const hasColumns = columns.length > 0 || query !== undefined;
+      const storageStart = columns.at(-1)?.span.end ?? statement.name.span.end;
+      const storageEnd = query?.span.start ?? statement.span.end;
+      const isUnsettled = standIns.some(({ start }) => storageStart <= start && start < storageEnd);
+      if (hasColumns && (isForeign || (isUnsettled && rowFormat?.kind !== 'serde')))
         return { ...statement, rowFormat: undefined, storedAs: undefined };
       return storedAs?.kind === 'classes' && columns.length > 0 ? { ...statement, storedAs: undefined } : statement;
     }
@@ -41,6 +45,18 @@ export function withoutClusterState(statement: Statement): Statement {
     default:
       return statement;
   }
+}
+
+/** Hive 2.3 gives each row of an insert's VALUES the width of the first. The rule `uneven-values` warns of that. */
+export function withEvenRows(statement: Statement): Statement {
+  if (statement.kind !== 'insert') return statement;
+  const branches = statement.branches.map((branch) => {
+    const { query } = branch;
+    if (query.kind !== 'values') return branch;
+    const rows = query.rows.map((row) => query.rows[0].map((_, i) => row[i] ?? { kind: 'null', span: row[0].span }));
+    return { ...branch, query: { ...query, rows } };
+  });
+  return { ...statement, branches };
 }
 
 /** What is assumed of a statement's Java functions and unset values. */

@@ -1,11 +1,15 @@
 // The first pass over a script. It follows SET, USE and SOURCE, which need no table, and parses every statement.
 import { HiveletError, type Position, type Span } from '../../errors';
 import type { ParsedStatement } from '../../parser';
+import type { Statement } from '../../parser/ast';
 import { type Script, type ScriptStatement, statementsOf } from '../../session/script';
 import type { Session } from '../../session/session';
+import { scriptMeantBy } from './files';
 import { type Mention, mentionsInText, mentionsOf } from './mentions';
-import { asTemplates, blanked, parseFilled, withoutTemplateTags } from './placeholders';
-import { sqlInShellScript } from './shell-script';
+import { withoutOtherSyntax } from './other-syntax';
+import { asTemplates, parseFilled } from './placeholders';
+import { sqlInShellScript } from './shell';
+import { blanked, withoutTemplateTags } from './templates';
 
 /** SQL that runs in one session: a whole file, or what a shell script hands to one `hive -e`. */
 export interface HiveJob {
@@ -30,11 +34,13 @@ export interface SurveyedStatement {
 }
 
 const MAX_SOURCE_DEPTH = 64;
-const STORAGE_HANDLER =
-  /\bstored\s+by\s+(?:'[^']*'|"[^"]*"|\w+)(?:\s+with\s+serdeproperties\s*\((?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^'")])*\))?/gi;
+const SEMICOLON_AT_END_OF_LINE = /^(?![ \t]*--).*;(?=[ \t]*(?:--.*)?\r?\n)/m;
+
+export const statementOf = ({ parsed }: SurveyedStatement): Statement | undefined =>
+  parsed instanceof HiveletError ? undefined : parsed.statement;
 
 export function jobsIn(file: Script): HiveJob[] {
-  if (!/\.sh$/i.test(file.name)) return [{ file, sql: file.text }];
+  if (!/\.(sh|bash|ksh)$/i.test(file.name)) return [{ file, sql: file.text }];
   return sqlInShellScript(file.text).map(({ text, origins }) => ({ file, sql: text, origins }));
 }
 
@@ -45,8 +51,8 @@ export class ScriptSurvey {
 
   constructor(
     private readonly session: Session,
-    /** Whether placeholders get stand-ins, and storage handlers are passed over. */
-    private readonly isLenient: boolean,
+    /** The repository's scripts, by their absolute paths. Without a repository, nothing is guessed. */
+    private readonly repository: ReadonlyMap<string, string> | undefined,
     private readonly memory?: number,
   ) {
     this.database = session.database;
@@ -54,14 +60,9 @@ export class ScriptSurvey {
 
   /** Adds the job's statements, and those of the scripts that it sources. It gives false after a QUIT. */
   async add(job: HiveJob, found: SurveyedStatement[], depth = 0): Promise<boolean> {
-    const sql = this.isLenient ? withoutTemplateTags(job.sql).replace(STORAGE_HANDLER, blanked) : job.sql;
-    let commentsStart = 0;
-    for (const written of statementsOf({ ...job.file, text: sql })) {
-      const end = written.offset + written.text.length;
-      const trailer = /^\s*;[ \t]*--.*/.exec(sql.slice(end))?.[0] ?? '';
-      const surveyed = this.read(written, job, sql.slice(commentsStart, end) + trailer);
-      commentsStart = end + trailer.length;
-      const statement = surveyed.parsed instanceof HiveletError ? undefined : surveyed.parsed.statement;
+    const sql = this.repository ? withoutOtherSyntax(withoutTemplateTags(job.sql)) : job.sql;
+    for (const surveyed of this.statementsIn(job, sql)) {
+      const statement = statementOf(surveyed);
       if (statement?.kind === 'quit') return false;
       if (statement?.kind === 'use') this.database = statement.database.text.toLowerCase();
       if (!statement || !['set', 'reset', 'source'].includes(statement.kind)) {
@@ -69,7 +70,7 @@ export class ScriptSurvey {
         continue;
       }
       try {
-        const result = await this.session.execute(written, { syntax: statement });
+        const result = await this.session.execute(surveyed.written, { syntax: this.withLocalPath(statement, job) });
         if (result.kind !== 'source') found.push(surveyed);
         else if (!(await this.source(result.script, found, depth))) return false;
       } catch (error) {
@@ -80,21 +81,54 @@ export class ScriptSurvey {
     return true;
   }
 
+  /** Each statement is read only when it is asked for, since the one before it may have set a variable. */
+  private *statementsIn(job: HiveJob, sql: string): Generator<SurveyedStatement> {
+    const script = { ...job.file, text: sql };
+    let pending = statementsOf(script).reverse();
+    let commentsStart = 0;
+    for (let written = pending.pop(); written; written = pending.pop()) {
+      const end = written.offset + written.text.length;
+      const trailer = /^\s*;[ \t]*--.*/.exec(sql.slice(end))?.[0] ?? '';
+      const surveyed = this.read(written, job, sql.slice(commentsStart, end) + trailer);
+      // A quote that is never closed swallows semicolons. The statement most likely ends at the first that ends a line.
+      const swallowed = this.repository && !statementOf(surveyed) && SEMICOLON_AT_END_OF_LINE.exec(written.text);
+      if (swallowed && /['"`]/.test(swallowed.input.slice(0, swallowed.index + swallowed[0].length))) {
+        const length = swallowed.index + swallowed[0].length;
+        const restStart = written.offset + length;
+        const rest = statementsOf({ ...script, text: blanked(sql.slice(0, restStart)) + sql.slice(restStart) });
+        pending = [...rest.reverse(), { ...written, text: written.text.slice(0, length - 1) }];
+        continue;
+      }
+      commentsStart = end + trailer.length;
+      yield surveyed;
+    }
+  }
+
+  /** SOURCE names a script by its place on the cluster, which is seldom its place in the repository. */
+  private withLocalPath(statement: Statement, { file }: HiveJob): Statement {
+    if (statement.kind !== 'source' || !this.repository) return statement;
+    const path = scriptMeantBy(statement.path, file.path ?? '', [...this.repository.keys()]);
+    return path ? { ...statement, path } : statement;
+  }
+
   private source(file: Script, found: SurveyedStatement[], depth: number): Promise<boolean> {
     if (depth === MAX_SOURCE_DEPTH) {
       const hint = 'does one source itself?';
       throw new HiveletError('limit', `scripts source each other more than ${MAX_SOURCE_DEPTH} deep`, { hint });
     }
     if (file.path) this.sourced.add(file.path);
-    return this.add({ file, sql: file.text }, found, depth + 1);
+    // Findings call the script what they would call it if it were checked by itself.
+    const name = this.repository?.get(file.path ?? '') ?? file.name;
+    return this.add({ file: { ...file, name }, sql: file.text }, found, depth + 1);
   }
 
   private read(written: ScriptStatement, job: HiveJob, surroundings: string): SurveyedStatement {
-    const { database, isLenient } = this;
+    const { database } = this;
+    const isLenient = this.repository !== undefined;
     const common = { written, database, surroundings };
     try {
       const { text: substituted, writtenSpan } = this.session.substitute(written.text);
-      // What a SET assigns gets its stand-ins where it is used.
+      // A SET keeps its placeholders, which get their stand-ins where the variable is used.
       const keeps = isLenient && /^set\s/i.test(substituted);
       const filled = parseFilled(keeps ? asTemplates(substituted) : substituted, isLenient && !keeps, this.memory);
       const { text, parsed, unfilled } = filled;

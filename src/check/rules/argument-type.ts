@@ -1,57 +1,58 @@
-import type { Expr } from '../../expr/expr';
-import { argsOf } from '../../expr/walk';
-import { exprsOf } from '../../planner/tree';
-import { type DataType, isNumeric, typeName } from '../../types';
-import { planNodes, referencedName } from '../reading';
+import type { Dialect } from '../../parser/dialects';
+import { type DataType, isText, typeName } from '../../types';
 import type { CheckRule } from '../rule';
 
+type Refusal = readonly [names: RegExp, index: number, isRefused: (type: DataType) => boolean];
+
 const isBigint = ({ kind }: DataType): boolean => kind === 'bigint';
+const isNull = ({ kind }: DataType): boolean => kind === 'void';
+const isNotText = (type: DataType): boolean => !isText(type) && type.kind !== 'binary';
+const isTypedAndNotText = (type: DataType): boolean => isNotText(type) && !isNull(type);
 
-/** For each function, the argument that Hive does not convert, and from which types. */
-const UNCONVERTED: readonly (readonly [names: RegExp, index: number, isRefused: (type: DataType) => boolean])[] = [
-  [/^(substr|substring|repeat|lpad|rpad|date_add|date_sub)$/, 1, isBigint],
-  [/^(substr|substring)$/, 2, isBigint],
-  [/^space$/, 0, isBigint],
-  [/^(length|trim|ltrim|rtrim|sha2)$/, 0, isNumeric],
-];
-
-const withDescendants = (expr: Expr): Expr[] => [expr, ...argsOf(expr).flatMap(withDescendants)];
+/** The arguments that the cluster does not convert, and from which types. */
+const REFUSALS: Readonly<Partial<Record<Dialect, readonly Refusal[]>>> = {
+  hive2: [
+    [/^space$/, 0, isBigint],
+    [/^(substr|substring|repeat|lpad|rpad|date_add|date_sub)$/, 1, isBigint],
+    [/^(substr|substring|regexp_extract|substring_index)$/, 2, isBigint],
+    [/^((char_|character_|octet_)?length|[lr]?trim)$/, 0, isNotText],
+    [/^(sha2|str_to_map)$/, 0, isTypedAndNotText],
+    [/^(abs|sum|avg|variance|date_add|date_sub|datediff)$/, 0, isNull],
+  ],
+  spark: [
+    [/^(md5|sha|sha1|sha2|crc32|str_to_map)$/, 0, isTypedAndNotText],
+    [/^(format_number|date_add|date_sub)$/, 1, isBigint],
+  ],
+};
 
 export const argumentType: CheckRule = {
   name: 'argument-type',
   group: 'refused',
-  dialects: ['hive2'],
+  dialects: ['hive2', 'spark'],
   reason:
-    'hivelet converts some arguments that Hive 2.3 does not: a BIGINT as a position or a count, and a number as text. It also takes a column as the pattern of `date_format` or the places of `round`.',
+    'hivelet converts some arguments that the cluster does not: a BIGINT as a position or a count, a number or a date as text, and a bare NULL.',
   examples: {
     wrong: [
       'select substr(buyer, id) from orders',
       'select length(items) from orders',
-      'select round(total, items) from orders',
+      "select split(buyer, ' ')[id] from orders",
+      'select sum(null) from orders',
     ],
     right: ['select substr(buyer, cast(id as int)), length(cast(items as string)) from orders'],
   },
-  *check(subject) {
-    for (const { name, args } of subject.nodes('call')) {
-      if (/^(round|date_format|sha2)$/i.test(name.name.text) && args[1] && referencedName(args[1]))
-        yield { span: args[1].span, message: `${subject.cluster} takes only a constant here in ${name.name.text}` };
-    }
-    for (const [names, index, isRefused] of subject.isVague ? [] : UNCONVERTED) {
-      const written = subject.nodes('call').filter(({ name }) => names.test(name.name.text.toLowerCase()));
-      if (written.length === 0) continue;
-      for (const bound of planNodes(subject).flatMap(exprsOf).flatMap(withDescendants)) {
-        const arg = bound.kind === 'call' && names.test(bound.name) ? bound.args[index] : undefined;
-        const given = arg?.kind === 'cast' && arg.implicit ? arg.args[0] : arg;
-        if (!given || !isRefused(given.type)) continue;
-        // A plan has no spans, so a call is known by its column, or by being the only one.
-        const spells = (text: string): boolean => given.kind === 'column' && text.split('.').at(-1) === given.name;
-        const call = written.find(
-          ({ args }) => args[index] && (written.length === 1 || spells(subject.textOf(args[index].span))),
-        );
-        if (!call) continue;
-        const message = `${subject.cluster} does not take ${typeName(given.type)} here in ${call.name.name.text}`;
-        yield { span: call.args[index].span, message, hint: 'add a CAST' };
+  *check({ nodes, typeOf, dialect, cluster }) {
+    const hint = 'add a CAST';
+    for (const { name, args } of nodes('call')) {
+      const word = name.name.text.toLowerCase();
+      for (const [names, index, isRefused] of REFUSALS[dialect] ?? []) {
+        const type = names.test(word) && typeOf(args[index]);
+        if (type && isRefused(type))
+          yield { span: args[index].span, message: `${cluster} does not take ${typeName(type)} here in ${word}`, hint };
       }
+    }
+    for (const { object, index } of dialect === 'hive2' ? nodes('subscript') : []) {
+      if (typeOf(object)?.kind === 'array' && typeOf(index)?.kind === 'bigint')
+        yield { span: index.span, message: `${cluster} does not take bigint as an array's index`, hint };
     }
   },
 };

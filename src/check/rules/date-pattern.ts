@@ -26,13 +26,12 @@ export const datePattern: CheckRule = {
       "select date_format(current_date, 'YYYY-ww'), from_unixtime(id, 'hh:mm a'), from_unixtime(id, \"H'h'\") from orders",
     ],
   },
-  *check({ nodes, surveyed }) {
+  *check({ nodes, hasPlaceholder }) {
     for (const { name, args } of nodes('call')) {
       const [, pattern] = args;
       if (pattern?.kind !== 'string' || !TAKES_PATTERN.test(name.name.text)) continue;
       const { span, value } = pattern;
-      if (value.includes('%') || surveyed.standIns.some(({ start }) => span.start < start && start < span.end))
-        continue;
+      if (value.includes('%') || hasPlaceholder(span)) continue;
       const letters = value.replace(/'[^']*'/g, '');
       const slip = SLIPS.find(([found, unless]) => found.test(letters) && !unless.test(letters));
       if (slip) yield { span, message: `in '${value}', ${slip[2]}`, hint: `did you mean ${slip[3]}?` };

@@ -18,13 +18,15 @@ export const dynamicPartitions: CheckRule = {
     ],
   },
   *check(subject) {
-    const { dialect, cluster, session } = subject;
+    const { dialect, cluster, session, hasPlaceholder } = subject;
+    const mode = session.settingText(MODE)?.toLowerCase();
     for (const { target, table } of tableInserts(subject)) {
       const { partition, span } = target;
       if (table.partitionColumns.length === 0 || partition.some(({ value }) => value !== undefined)) continue;
+      if (partition.some((key) => hasPlaceholder(key.span))) continue;
       if (partition.length === 0 && dialect === 'hive2') {
         yield { span, message: `${cluster} needs a PARTITION clause to write to ${table.name}` };
-      } else if (session.settingText(MODE)?.toLowerCase() !== 'nonstrict') {
+      } else if (mode === undefined || mode === 'strict') {
         const message = `${cluster} refuses an insert whose partition columns are all dynamic`;
         yield { span, message, hint: `SET ${MODE}=nonstrict` };
       }

@@ -15,7 +15,7 @@ export const expressionForm: CheckRule = {
     ],
     right: ["select total * 0.5, timestamp '2024-03-05 00:00:00' from orders where not (items <=> 1)"],
   },
-  *check({ nodes, cluster, textOf, mentions, surveyed }) {
+  *check({ nodes, cluster, textOf, mentions, hasPlaceholder }) {
     const lacks = (what: string): string => `${cluster} does not accept ${what}`;
     for (const { text, span } of nodes('number')) {
       if (text.startsWith('.'))
@@ -29,8 +29,7 @@ export const expressionForm: CheckRule = {
       if (test !== 'null') yield { span, message: lacks(`IS ${test.toUpperCase()}`), hint: `use <=> ${test}` };
     }
     for (const { text, span } of nodes('timestamp')) {
-      const isWritten = !surveyed.standIns.some(({ start }) => span.start <= start && start < span.end);
-      if (isWritten && !text.includes(':'))
+      if (!hasPlaceholder(span) && !text.includes(':'))
         yield { span, message: lacks('a TIMESTAMP with no time'), hint: 'add 00:00:00' };
     }
     for (const { object, span } of nodes('member')) {

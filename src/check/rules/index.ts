@@ -3,6 +3,8 @@ import { argumentType } from './argument-type';
 import { bigintAsDouble } from './bigint-as-double';
 import { changeForm } from './change-form';
 import { columnOrder } from './column-order';
+import { constantArgument } from './constant-argument';
+import { correlation } from './correlation';
 import { datePattern } from './date-pattern';
 import { dynamicPartitions } from './dynamic-partitions';
 import { expressionForm } from './expression-form';
@@ -11,16 +13,20 @@ import { foreignSyntax } from './foreign-syntax';
 import { groupingForm } from './grouping-form';
 import { joinForm } from './join-form';
 import { joinWithoutCondition } from './join-without-condition';
+import { mixedTypes } from './mixed-types';
 import { narrowingInsert } from './narrowing-insert';
 import { noPartitionFilter } from './no-partition-filter';
 import { notInNullable } from './not-in-nullable';
+import { notInSpark } from './not-in-spark';
 import { notTransactional } from './not-transactional';
 import { orderWithoutLimit } from './order-without-limit';
 import { outerJoinUndone } from './outer-join-undone';
 import { reservedWord } from './reserved-word';
 import { sortedTableFunction } from './sorted-table-function';
 import { subqueryPlace } from './subquery-place';
+import { unevenValues } from './uneven-values';
 import { unknownSetting } from './unknown-setting';
+import { unselectedOrder } from './unselected-order';
 import { valuesForm } from './values-form';
 import { windowForm } from './window-form';
 
@@ -33,13 +39,18 @@ export const CHECK_RULES: readonly CheckRule[] = [
   expressionForm,
   joinForm,
   subqueryPlace,
+  correlation,
   groupingForm,
   windowForm,
   valuesForm,
   argumentType,
+  constantArgument,
+  mixedTypes,
+  unselectedOrder,
   sortedTableFunction,
   notTransactional,
   changeForm,
+  notInSpark,
   orderWithoutLimit,
   bigintAsDouble,
   outerJoinUndone,
@@ -49,4 +60,5 @@ export const CHECK_RULES: readonly CheckRule[] = [
   joinWithoutCondition,
   datePattern,
   narrowingInsert,
+  unevenValues,
 ];

@@ -7,8 +7,8 @@ export const orderWithoutLimit: CheckRule = {
   isOptional: true,
   reason: 'ORDER BY sends every row through one reducer, so a cluster in strict mode refuses it without a LIMIT.',
   examples: {
-    wrong: ['select id from orders order by total'],
-    right: ['select id from orders order by total limit 10', 'select id, total from orders sort by total'],
+    wrong: ['select id, total from orders order by total'],
+    right: ['select id, total from orders order by total limit 10', 'select id, total from orders sort by total'],
   },
   *check({ nodes }) {
     for (const { orderBy, limit } of [...nodes('select'), ...nodes('setOperation')]) {

@@ -1,6 +1,6 @@
-import type { Expression, Relation } from '../../parser/ast';
-import { aliasOfRelation, columnNamesOf, joinedRelations, nullRejected, referencedName } from '../reading';
-import type { CheckRule, RuleSubject } from '../rule';
+import type { Relation } from '../../parser/ast';
+import { belongsTo, joinedRelations, nullRejected } from '../reading';
+import type { CheckRule } from '../rule';
 
 export const outerJoinUndone: CheckRule = {
   name: 'outer-join-undone',
@@ -38,13 +38,4 @@ function optionalSides(relation: Relation): Relation[] {
     ...(type === 'right' || type === 'full' ? joinedRelations(left) : optionalSides(left)),
     ...(type === 'left' || type === 'full' ? joinedRelations(right) : optionalSides(right)),
   ];
-}
-
-function belongsTo(node: Expression, side: Relation, subject: RuleSubject): boolean {
-  if (node.kind === 'member')
-    return node.object.kind === 'column' && referencedName(node.object) === aliasOfRelation(side);
-  const name = referencedName(node);
-  // A column of USING is merged from both sides.
-  const isMerged = subject.nodes('join').some(({ using }) => using?.some(({ text }) => text.toLowerCase() === name));
-  return name !== undefined && !isMerged && (columnNamesOf(side, subject)?.includes(name) ?? false);
 }

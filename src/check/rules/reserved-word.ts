@@ -10,19 +10,20 @@ const RESERVED_IN_HIVE_2 = `alter array authorization bigint binary boolean both
 const RESERVED_WORDS = {
   hive2: new Set(RESERVED_IN_HIVE_2.split(/\s+/)),
   hive3: new Set([...RESERVED_IN_HIVE_2.split(/\s+/), 'numeric', 'sync', 'time']),
+  spark: new Set<string>(),
 };
 
 export const reservedWord: CheckRule = {
   name: 'reserved-word',
   group: 'refused',
-  dialects: ['hive2', 'hive3'],
-  reason: 'Hive takes a reserved word, or a word with letters beyond ASCII, as a name only in back-quotes.',
+  reason:
+    'Hive takes a reserved word, or a word with letters beyond ASCII, as a name only in back-quotes. Spark reserves none of these words.',
   examples: {
     wrong: ['select buyer as user from orders', 'create table log (date string)', 'select 1 as größe'],
     right: ['select buyer as `user`, if(items > 1, date(buyer), null) from orders'],
   },
   *check({ parts, nodes, dialect, cluster, textOf }) {
-    const reserved = RESERVED_WORDS[dialect === 'hive3' ? 'hive3' : 'hive2'];
+    const reserved = RESERVED_WORDS[dialect];
     const functionNames = new Set(nodes('call').map(({ name }) => name.name));
     for (const name of parts as Identifier[]) {
       if (name.quoted !== false || functionNames.has(name) || textOf(name.span) !== name.text) continue;

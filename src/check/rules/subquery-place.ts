@@ -10,7 +10,7 @@ export const subqueryPlace: CheckRule = {
   group: 'refused',
   dialects: ['hive2'],
   reason:
-    'Hive 2.3 takes no subquery in ON, in ORDER BY or as a part of a select item, and no WITH inside IN or EXISTS.',
+    'Hive 2.3 takes no subquery in ON, in ORDER BY or as a part of a select item, and no WITH inside one in WHERE or HAVING.',
   examples: {
     wrong: [
       'select id from orders where buyer in (with b as (select name from buyers) select name from b)',
@@ -24,7 +24,8 @@ export const subqueryPlace: CheckRule = {
     ],
   },
   *check({ nodes, cluster }) {
-    for (const { query } of [...nodes('inSubquery'), ...nodes('exists')]) {
+    const conditions = nodes('select').flatMap(({ where, having }) => [where, having]);
+    for (const { query } of subqueriesIn(conditions)) {
       if (query.kind === 'with')
         yield { span: query.span, message: `${cluster} refuses WITH here`, hint: 'move it to the top' };
     }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type CheckReport, checkPaths } from '../../check';
 import { newFindings, readBaseline, writeBaseline } from '../../check/baseline';
-import type { Finding, Severity } from '../../check/finding';
+import { type Finding, READING_RULES, type Severity } from '../../check/finding';
 import { FINDING_FORMATS } from '../../check/formats';
 import { isFolder } from '../../check/repository';
 import { type CheckSettings, readCheckSettings } from '../../check/settings-file';
@@ -74,10 +74,8 @@ async function tellFindings(findings: readonly Finding[]): Promise<void> {
   for (const finding of findings) {
     const { severity, rule, message, hint } = finding;
     const place = rule === 'unreadable' ? undefined : finding;
-    const text =
-      severity === 'warning' || !/^(syntax|invalid|unknown-table|unreadable)$/.test(rule)
-        ? `${message} [${rule}]`
-        : message;
+    // An error of reading looks as it would in a run. Any other finding names the rule that can be turned off.
+    const text = severity === 'error' && rule in READING_RULES ? message : `${message} [${rule}]`;
     tell(
       `${errorLines(new HiveletError('semantic', text, { position: place, hint }), palette, severity).join('\n')}\n`,
     );

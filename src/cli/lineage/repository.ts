@@ -30,6 +30,7 @@ export async function traceRepository(folder: string, flags: SessionFlags): Prom
     init: flags.init,
     onNotice: reportNotice,
     onUnreadable: (_, error) => reportNotice(error.message),
+    onOtherDialect: (file, dialect) => reportNotice(`${file} looks like ${dialect}, and is left out`),
     onStatement: (outcome) => {
       const { parsed, text: sql, database, positionOf } = outcome.surveyed;
       const { file, line } = positionOf();

@@ -21,13 +21,8 @@ export interface Environment {
   bareTable(name: BareName): BareSource | undefined;
   /** Tells the user of a guess that the statement's result depends on. */
   readonly notice?: (message: string) => void;
-  /** If present, it collects each comparison in the statement's own text. */
-  readonly comparisons?: ComparedTypes[];
-}
-
-export interface ComparedTypes {
-  readonly types: readonly [DataType, DataType];
-  readonly span: Span;
+  /** If present, it collects each expression's type, under the very object that is the expression's span. */
+  readonly types?: Map<Span, DataType>;
 }
 
 /** A view's text goes on meaning what it meant, whatever temporary views have been made since. */

@@ -162,7 +162,8 @@ export function resolveFunction(qualified: QualifiedName, binder: Binder): Resol
   const hint =
     hintForForeignFunction(lower(name)) ??
     didYouMean(name.text, [...functionsOf(binder.context).names(), ...macros.keys(), ...functionClasses.keys()]);
-  return refuse(`no function named ${database ? `${database.text}.` : ''}${name.text}`, span, hint);
+  const message = `no function named ${database ? `${database.text}.` : ''}${name.text}`;
+  throw new HiveletError('semantic', message, { span, hint, missingFunction: lower(name) });
 }
 
 /** Checks the arguments of an aggregate, window or table function, and casts them to its parameters. */

@@ -46,7 +46,6 @@ export function comparison(operator: ComparisonOperator, left: Expr, right: Expr
 
 export function typeToCompare(a: DataType, b: DataType, span: Span, binder: Binder): DataType {
   checkComparison(a, b, span, binder.context);
-  if (binder.expanding.length === 0) binder.environment.comparisons?.push({ types: [a, b], span });
   const type = comparisonType(a, b) ?? refuseToCompare(a, b, span);
   return type.kind === 'void' ? BOOLEAN : type;
 }

@@ -17,6 +17,12 @@ import { bindLiteral, narrowedConstant } from './literals';
 import { bindColumn, bindMember } from './names';
 
 export function bindExpression(node: Expression, clause: Clause): Expr {
+  const bound = bindByKind(node, clause);
+  clause.binder.environment.types?.set(node.span, bound.type);
+  return bound;
+}
+
+function bindByKind(node: Expression, clause: Clause): Expr {
   switch (node.kind) {
     case 'null':
     case 'boolean':
