@@ -24,13 +24,23 @@ const index = JSON.parse(read(4, indexLength).toString());
 const parts = new Map();
 const imports = new Map();
 
+// V8 also refuses bytecode once any flag has changed, which it tells by a hash in the header. Those that hivelet changes
+// while it runs (`src/exec/threads/optimiser.ts`) have no bearing on bytecode, so the hash is brought up to date.
+const [FLAG_HASH_START, FLAG_HASH_END] = [12, 16];
+const hasOtherFlags = process.execArgv.length > 0 || Boolean(process.env.NODE_OPTIONS);
+const emptyScript = new Script('');
+
+function compile(filename, source, cachedData) {
+  if (!hasOtherFlags) emptyScript.createCachedData().copy(cachedData, FLAG_HASH_START, FLAG_HASH_START, FLAG_HASH_END);
+  return new Script(source, { filename, cachedData });
+}
+
 function openPart(name) {
   if (!parts.has(name)) {
     const [offset, bytecodeLength, sourceLength] = index[name];
     const bytes = read(4 + indexLength + offset, bytecodeLength + sourceLength);
     const source = bytes.latin1Slice(bytecodeLength);
-    const script = new Script(source, { filename: name, cachedData: bytes.subarray(0, bytecodeLength) });
-    parts.set(name, { name, source, script });
+    parts.set(name, { name, source, script: compile(name, source, bytes.subarray(0, bytecodeLength)) });
   }
   return parts.get(name);
 }

@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../package.json';
+import { folderOf } from './formats/files';
 
 /** Loading one of these would run it. */
 const PROGRAMS = /main\.ts$|watchdog\.ts$|worker\.ts$|user-process\.ts$/;
@@ -30,7 +32,7 @@ test('V8 accepts the saved bytecode, and a small query loads no part or module t
     const parts = new Map();
     vm.Script = function (source, options) {
       const script = new Script(source, options);
-      parts.set(options.filename, script.cachedDataRejected);
+      if (options) parts.set(options.filename, script.cachedDataRejected);
       return script;
     };
     process.argv = ['node', 'hivelet', 'select 1'];
@@ -41,4 +43,14 @@ test('V8 accepts the saved bytecode, and a small query loads no part or module t
   expect(parts).toContainEqual(['src/parser', false]);
   expect(parts.filter(([name, rejected]) => rejected || /server|remote|parquet|watchdog/.test(name))).toEqual([]);
   expect(modules.filter((name) => /^NativeModule (child_process|worker_threads|inspector)$/.test(name))).toEqual([]);
+});
+
+test('a part that is loaded after the flags of the optimiser have changed still has its bytecode', () => {
+  const folder = folderOf({
+    'load.js': `
+      require('node:v8').setFlagsFromString('--no-turbo-loop-peeling');
+      console.log(require(${JSON.stringify(resolve('bin/launch.js'))}).openPart('src/exec').script.cachedDataRejected);`,
+  });
+  const env = { ...process.env, NODE_OPTIONS: '', FORCE_COLOR: '0' };
+  expect(execFileSync(process.execPath, [`${folder}/load.js`], { encoding: 'utf8', env })).toBe('false\n');
 });

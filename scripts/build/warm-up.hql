@@ -17,3 +17,14 @@ create table archive stored as orc as select * from marks;
 select m.name, sum(m.mark), count(distinct a.id), rank() over (order by max(a.day))
 from marks m join archive a on m.id = a.id where m.mark > 1 and a.name = 'art' and a.mark > 1 and size(m.tags) > 0
 group by m.name with rollup union all select name, mark, id, 0 from archive;
+
+-- A star of joins, over an external table whose files have dictionaries and NULLs.
+insert overwrite directory '${scratch}/day=a' stored as parquet
+select cast(if(n % 7 = 0, null, n % 5) as bigint) as id, concat('k', n % 3) as kind, cast(n as decimal(7,2)) as price
+from (select posexplode(split(space(999), ' ')) as (n, blank)) t;
+create external table sales (id bigint, kind string, price decimal(7,2), tags map<string,string>, at struct<x:int>)
+partitioned by (day string) stored as parquet location '${scratch}';
+alter table sales add partition (day = 'a');
+select s.kind, m.name, avg(s.price), sum(s.price) as total from sales s, marks m, best b, score c
+where s.id = m.id and s.id = b.id and s.id = c.id and (m.name = 'art' or m.mark > 8) and s.kind = 'k1' and s.day = 'a'
+group by s.kind, m.name order by total desc, m.name limit 1;

@@ -48,7 +48,7 @@ export async function runProgram(args: readonly string[]): Promise<boolean> {
     succeeded = await run(sql, flags, command.options);
   });
 
-  if (args.some(mayNeedSubcommands)) {
+  if (args.some((argument, index) => mayNeedSubcommands(argument) && args[index - 1] !== '--format')) {
     addSubcommands(program, (outcome) => {
       succeeded = outcome;
     });

@@ -1,4 +1,4 @@
-import * as fs from 'node:fs';
+import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { explainSystemError, HiveletError, isSystemError } from '../errors';
 import type { FileStatus, FileSystem, ListedFile, OpenFile } from './file-system';

@@ -10,8 +10,8 @@ export type ToWorker =
   | { readonly kind: 'jobEnded'; readonly jobId: number };
 
 export type FromWorker =
-  // It has begun its first stage, and so has loaded most of the code that it will need.
-  | { readonly kind: 'working' }
+  // Node has loaded all that it needs for this thread.
+  | { readonly kind: 'started' }
   // It is about to make something that the main thread must remove if a signal ends the process.
   | { readonly kind: 'expectCleanup' }
   | { readonly kind: 'chunk'; readonly stageId: number; readonly chunk: ResultChunk }

@@ -22,9 +22,6 @@ export type ChunkReceiver = (chunk: ResultChunk) => Promise<void>;
 /** Starting a worker costs about as much as scanning this many pieces. */
 export const PIECES_WORTH_A_WORKER = 16;
 
-/** After this long a statement has loaded most of the code that it needs. */
-const START_MILLISECONDS = 50;
-
 interface StageOptions {
   /** Whether workers may take part. */
   readonly isShared: boolean;
@@ -49,7 +46,7 @@ export class WorkerPool {
   private workers: Worker[] = [];
   private readonly running = new Map<number, RunningStage>();
   private stagesStarted = 0;
-  private workersWorking = 0;
+  private workersStarted = 0;
 
   constructor(private readonly options: Pick<EngineOptions, 'threads' | 'runsPlugins'>) {}
 
@@ -57,7 +54,7 @@ export class WorkerPool {
   prepareFor(pieces: number): void {
     const { threads, runsPlugins } = this.options;
     if (pieces < PIECES_WORTH_A_WORKER) return;
-    if (threads === 1) setTimeout(restrainOptimiser, START_MILLISECONDS).unref();
+    if (threads === 1) restrainOptimiser();
     while (this.workers.length < threads - 1) {
       const workerData: Thread = { id: ++workersMade, runtime: openHeap() };
       const worker = new Worker(packagePath('bin/worker.js'), {
@@ -125,8 +122,8 @@ export class WorkerPool {
   }
 
   private receive(message: FromWorker, worker: Worker): void {
-    if (message.kind === 'working') {
-      if (++this.workersWorking === this.options.threads - 1) restrainOptimiser();
+    if (message.kind === 'started') {
+      if (++this.workersStarted === this.options.threads - 1) restrainOptimiser();
       return;
     }
     if (message.kind === 'expectCleanup') {

@@ -10,7 +10,6 @@ const port = parentPort as MessagePort;
 const workspaces = new Map<number, Workspace>();
 /** For each running stage, what to call as each of its chunks is taken. */
 const untaken = new Map<number, (() => void)[]>();
-let hasWorked = false;
 
 const reply = (message: FromWorker): void => port.postMessage(message);
 
@@ -33,8 +32,6 @@ async function help({ stageId, job, stage }: Extract<ToWorker, { kind: 'stage' }
     reply({ kind: 'chunk', stageId, chunk });
     return new Promise((taken) => waiting.push(taken));
   };
-  if (!hasWorked) setImmediate(reply, { kind: 'working' });
-  hasWorked = true;
   reply({ kind: 'outcome', stageId, outcome: await runStage(stage, workspace, send) });
   untaken.delete(stageId);
 }
@@ -47,3 +44,4 @@ port.on('message', (message: ToWorker) => {
     workspaces.delete(message.jobId);
   }
 });
+reply({ kind: 'started' });
