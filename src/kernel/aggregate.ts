@@ -1,7 +1,7 @@
 // Each kernel here adds row `i` to the state of group `groups[i]`, or of the only group if `groups` is absent.
 // `isEmpty` has a flag for each group, which is cleared by its first value that is not NULL.
 import { floatAt, intAt, isNull, longAt, setFloat, setInt, setLong } from './arrays';
-import { compareValues, highWord, INT64, INT128, lowWord, widthOf } from './layouts';
+import { compareValues, INT128, widthOf } from './layouts';
 
 function groupAt(groups: usize, row: i32): i32 {
   return groups ? intAt(groups, row) : 0;
@@ -21,39 +21,51 @@ export function mergeCounts(groups: usize, values: usize, count: i32, counts: us
   for (let i = 0; i < count; i++) addCount(counts, groupAt(groups, i), longAt(values, i));
 }
 
-export function sumDoubles(groups: usize, values: usize, nulls: usize, count: i32, sums: usize, isEmpty: usize): void {
+/** A sum takes a NULL as zero, which saves a branch that the processor would often guess wrongly. */
+function termAt(values: usize, index: i32, nulls: usize, row: i32): i64 {
+  return longAt(values, index) & (nulls ? i64(load<u8>(nulls + row)) - 1 : -1);
+}
+
+/** Settles which groups have had a term that is not NULL. */
+function noteValues(groups: usize, nulls: usize, count: i32, isEmpty: usize): void {
   for (let i = 0; i < count; i++) {
-    if (isNull(nulls, i)) continue;
-    const group = groupAt(groups, i);
-    setFloat(sums, group, floatAt(sums, group) + floatAt(values, i));
-    store<u8>(isEmpty + group, 0);
+    const flag = isEmpty + groupAt(groups, i);
+    if (load<u8>(flag)) store<u8>(flag, isNull(nulls, i));
+    else if (!groups) break;
   }
 }
 
-function sumLoop(
-  layout: i32,
-  groups: usize,
-  values: usize,
-  nulls: usize,
-  count: i32,
-  sums: usize,
-  isEmpty: usize,
-  wraps: usize,
-): void {
+export function sumDoubles(groups: usize, values: usize, nulls: usize, count: i32, sums: usize, isEmpty: usize): void {
   for (let i = 0; i < count; i++) {
-    if (isNull(nulls, i)) continue;
     const group = groupAt(groups, i);
-    const termLow = u64(inline.always(lowWord(layout, values, i)));
-    const termHigh = inline.always(highWord(layout, values, i));
+    setFloat(sums, group, floatAt(sums, group) + reinterpret<f64>(inline.always(termAt(values, i, nulls, i))));
+  }
+  noteValues(groups, nulls, count, isEmpty);
+}
+
+/** The sign of a term and the carry from the low half nearly always cancel, so the high half is seldom touched. */
+function sumLongs(groups: usize, values: usize, nulls: usize, count: i32, sums: usize): void {
+  for (let i = 0; i < count; i++) {
+    const sum = sums + (groupAt(groups, i) << 4);
+    const term = inline.always(termAt(values, i, nulls, i));
+    const low = load<u64>(sum) + term;
+    store<u64>(sum, low);
+    const carry = (term >> 63) + i64(low < u64(term));
+    if (carry) store<i64>(sum, load<i64>(sum, 8) + carry, 8);
+  }
+}
+
+function sumWide(groups: usize, values: usize, nulls: usize, count: i32, sums: usize, wraps: usize): void {
+  for (let i = 0; i < count; i++) {
+    const group = groupAt(groups, i);
+    const termLow = u64(inline.always(termAt(values, 2 * i, nulls, i)));
+    const termHigh = inline.always(termAt(values, 2 * i + 1, nulls, i));
     const before = longAt(sums, 2 * group + 1);
     const low = u64(longAt(sums, 2 * group)) + termLow;
     const high = before + termHigh + i64(low < termLow);
     setLong(sums, 2 * group, low);
     setLong(sums, 2 * group + 1, high);
-    store<u8>(isEmpty + group, 0);
-    if (layout === INT128 && ((before ^ high) & (termHigh ^ high)) < 0) {
-      setInt(wraps, group, intAt(wraps, group) + (termHigh < 0 ? -1 : 1));
-    }
+    if (((before ^ high) & (termHigh ^ high)) < 0) setInt(wraps, group, intAt(wraps, group) + (termHigh < 0 ? -1 : 1));
   }
 }
 
@@ -68,8 +80,9 @@ export function sumIntegers(
   isEmpty: usize,
   wraps: usize,
 ): void {
-  if (layout === INT128) inline.always(sumLoop(INT128, groups, values, nulls, count, sums, isEmpty, wraps));
-  else inline.always(sumLoop(INT64, groups, values, nulls, count, sums, isEmpty, wraps));
+  if (layout === INT128) sumWide(groups, values, nulls, count, sums, wraps);
+  else sumLongs(groups, values, nulls, count, sums);
+  noteValues(groups, nulls, count, isEmpty);
 }
 
 export function mergeWraps(groups: usize, values: usize, count: i32, wraps: usize): void {

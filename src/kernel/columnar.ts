@@ -10,11 +10,34 @@ function spread<T>(values: usize, nulls: usize, count: i32, filler: T, out: usiz
   }
 }
 
+/** Takes four rows at a time. One multiplication counts, for each of them, the values that come before it. */
+function spreadInts(values: usize, nulls: usize, count: i32, filler: i32, out: usize): void {
+  const fillers = i32x4.splat(filler);
+  for (const end = nulls + (count & ~3); nulls < end; nulls += 4, out += 16) {
+    const flags = load<u32>(nulls);
+    const bytesThrough = (flags ^ 0x01010101) * 0x04040404;
+    const firstBytes = i32x4.splat((bytesThrough << 8) | (flags << 7));
+    const lanes = i8x16.shuffle(firstBytes, firstBytes, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3);
+    const present = i8x16.swizzle(v128.load(values), i8x16.add(lanes, i32x4.splat(0x03020100)));
+    v128.store(out, v128.or(present, v128.and(fillers, i32x4.shr_s(lanes, 31))));
+    values += bytesThrough >> 24;
+  }
+  spread<i32>(values, nulls, count & 3, filler, out);
+}
+
+function spreadLongs(values: usize, nulls: usize, count: i32, out: usize): void {
+  for (const end = nulls + count; nulls < end; nulls++, out += 8) {
+    const kept = i64(load<u8>(nulls)) - 1;
+    store<i64>(out, load<i64>(values) & kept);
+    values += usize(kept) & 8;
+  }
+}
+
 /** Deals values of 1, 4, 8 or 16 bytes out to the rows that are not NULL. The others get `filler`, or zero if they are wider than it. */
 export function spreadValues(values: usize, width: i32, nulls: usize, count: i32, filler: i32, out: usize): void {
   if (width === 1) spread<u8>(values, nulls, count, u8(filler), out);
-  else if (width === 4) spread<i32>(values, nulls, count, filler, out);
-  else if (width === 8) spread<i64>(values, nulls, count, 0, out);
+  else if (width === 4) spreadInts(values, nulls, count, filler, out);
+  else if (width === 8) spreadLongs(values, nulls, count, out);
   else spread<v128>(values, nulls, count, i64x2.splat(0), out);
 }
 

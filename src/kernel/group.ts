@@ -7,6 +7,24 @@ const EMPTY = -1;
 const STEP = 9;
 
 /**
+ * Gives each row the group in its hash's own slot, lists the rows for which that is not one with their hash, and gives
+ * their count. With no branch to guess wrongly, the rows' cache misses overlap, and `findGroups` meets none.
+ */
+export function guessGroups(slots: usize, mask: i32, hashes: usize, count: i32, groups: usize, missed: usize): i32 {
+  for (let row = 0; row < count; row++) {
+    const hash = intAt(hashes, row);
+    const slot = slots + ((hash & mask) << 3);
+    setInt(groups, row, load<i32>(slot, 4) | -i32(load<i32>(slot) !== hash));
+  }
+  let misses = 0;
+  for (let row = 0; row < count; row++) {
+    setInt(missed, misses, row);
+    misses += i32(intAt(groups, row) === EMPTY);
+  }
+  return misses;
+}
+
+/**
  * Gives each of `rows` the first group with its hash, looking from its entry in `nextSlots`, or else a new group.
  * Lists the rows that made a group at `fresh`, and gives their count.
  */

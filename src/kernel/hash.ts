@@ -65,7 +65,13 @@ export function hashNulls(nulls: usize, count: i32, hashes: usize): void {
 
 function unequalLoop(layout: i32, a: usize, aRows: usize, b: usize, bRows: usize, count: i32, flags: usize): void {
   for (let i = 0; i < count; i++) {
-    if (inline.always(compareValues(layout, a, intAt(aRows, i), b, intAt(bRows, i))) !== 0) store<u8>(flags + i, 1);
+    const aRow = intAt(aRows, i);
+    const bRow = intAt(bRows, i);
+    let differs = false;
+    if (layout === INT32) differs = intAt(a, aRow) !== intAt(b, bRow);
+    else if (layout === INT64) differs = longAt(a, aRow) !== longAt(b, bRow);
+    else differs = compareValues(layout, a, aRow, b, bRow) !== 0;
+    if (differs) store<u8>(flags + i, 1);
   }
 }
 
@@ -113,12 +119,4 @@ export function flagUnequalText(
         : inline.always(mismatch(a + aStart, b + bStart, length)) >= length);
     if (!isEqual) store<u8>(flags + i, 1);
   }
-}
-
-export function hasAnyFlag(flags: usize, count: i32): bool {
-  for (let at = 0; at < count; at += 16) {
-    const set = i8x16.bitmask(i8x16.shl(v128.load(flags + at), 7));
-    if (set) return at + ctz(set) < count;
-  }
-  return false;
 }

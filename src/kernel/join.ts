@@ -1,7 +1,7 @@
 // A join's index. `heads` has the first row of each bucket's chain. `links` has, for each row, its hash and the next row.
 // `filter` is a Bloom filter with a word for every four buckets.
 import { floatAt, intAt, isNull, setFloat, setInt } from './arrays';
-import { lowWord } from './layouts';
+import { INT32, INT128, lowWord } from './layouts';
 
 const END = -1;
 const SKIPPED = -2;
@@ -66,6 +66,14 @@ export function widenRange(layout: i32, values: usize, nulls: usize, count: i32,
   setFloat(ends, 1, most);
 }
 
+/** How far each of four 64-bit integers is above `least`. A lane is all ones where that does not fit it. */
+function narrowOffsets(values: usize, least: i64): v128 {
+  const first = i64x2.sub(v128.load(values), i64x2.splat(least));
+  const second = i64x2.sub(v128.load(values, 16), i64x2.splat(least));
+  const highHalves = i32x4.shuffle(first, second, 1, 3, 5, 7);
+  return v128.or(i32x4.shuffle(first, second, 0, 2, 4, 6), i32x4.ne(highHalves, i32x4.splat(0)));
+}
+
 /** For a dense index, in place of hashes: how far each key is above the least, or `span` if it is outside or NULL. */
 export function offsetKeys(
   layout: i32,
@@ -77,7 +85,17 @@ export function offsetKeys(
   out: usize,
 ): void {
   const first = i64(least);
-  for (let row = 0; row < count; row++) {
+  let row = 0;
+  for (; layout !== INT128 && row + 4 <= count; row += 4) {
+    const offsets =
+      layout === INT32
+        ? i32x4.sub(v128.load(values + (row << 2)), i32x4.splat(i32(first)))
+        : inline.always(narrowOffsets(values + (row << 3), first));
+    const flags = nulls ? v128.load32_zero(nulls + row) : i32x4.splat(0);
+    const nullLanes = i32x4.neg(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(flags)));
+    v128.store(out + (row << 2), i32x4.min_u(v128.or(offsets, nullLanes), i32x4.splat(span)));
+  }
+  for (; row < count; row++) {
     const offset = u64(inline.always(lowWord(layout, values, row)) - first) | -i64(isNull(nulls, row));
     setInt(out, row, i32(min<u64>(offset, span)));
   }

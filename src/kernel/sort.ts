@@ -236,3 +236,22 @@ export function keepTopRanks(
   }
   return kept;
 }
+
+/** Lists the rows whose key is below a bound, as a mere start of the bound is too, and gives their count. */
+export function selectKeysBelow(
+  keysAt: usize,
+  startsAt: usize,
+  endsAt: usize,
+  count: i32,
+  bound: usize,
+  boundLength: i32,
+  out: usize,
+): i32 {
+  let kept = 0;
+  for (let row = 0; row < count; row++) {
+    const start = intAt(startsAt, row);
+    setInt(out, kept, row);
+    kept += i32(inline.always(compareBytes(keysAt + start, intAt(endsAt, row) - start, bound, boundLength)) < 0);
+  }
+  return kept;
+}

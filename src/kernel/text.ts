@@ -1,7 +1,13 @@
 // A column of text is three addresses: its bytes, and the offsets at which its values start and end.
 import { copyText, findText, intAt, isNull, leadsAt, setInt } from './arrays';
 
+/** Values that lie end to end have one array of offsets, in which each start is also the end before it. */
+function isPacked(starts: usize, ends: usize): bool {
+  return ends === starts + 4;
+}
+
 export function countTextBytes(starts: usize, ends: usize, count: i32): f64 {
+  if (isPacked(starts, ends)) return intAt(starts, count) - intAt(starts, 0);
   let total: i64 = 0;
   for (let row = 0; row < count; row++) total += intAt(ends, row) - intAt(starts, row);
   return f64(total);
@@ -10,6 +16,12 @@ export function countTextBytes(starts: usize, ends: usize, count: i32): f64 {
 /** Copies the values end to end, from `offsets[0]` on, and notes where each ends in the offsets that follow. */
 export function packText(text: usize, starts: usize, ends: usize, count: i32, packed: usize, offsets: usize): void {
   let end = intAt(offsets, 0);
+  if (isPacked(starts, ends)) {
+    const first = intAt(starts, 0);
+    memory.copy(packed + end, text + first, intAt(starts, count) - first);
+    for (let row = 1; row <= count; row++) setInt(offsets, row, intAt(starts, row) - first + end);
+    return;
+  }
   for (let row = 0; row < count; row++) {
     const start = intAt(starts, row);
     const length = intAt(ends, row) - start;

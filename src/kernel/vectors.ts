@@ -1,5 +1,5 @@
 // Filling, gathering and listing rows: what every kind of vector is made with.
-import { intAt, longAt, setInt, setLong } from './arrays';
+import { intAt, setInt } from './arrays';
 
 export function copyMemory(to: usize, from: usize, bytes: usize): void {
   memory.copy(to, from, bytes);
@@ -19,7 +19,10 @@ export function fillValues(value: usize, width: i32, count: i32, out: usize): vo
 }
 
 export function countFrom(start: i32, count: i32, out: usize): void {
-  for (let i = 0; i < count; i++) setInt(out, i, start + i);
+  let next = i32x4.add(i32x4.splat(start), i32x4(0, 1, 2, 3));
+  let i = 0;
+  for (; i + 4 <= count; i += 4, next = i32x4.add(next, i32x4.splat(4))) v128.store(out + (i << 2), next);
+  for (; i < count; i++) setInt(out, i, start + i);
 }
 
 export function isCounting(rows: usize, count: i32): bool {
@@ -27,22 +30,30 @@ export function isCounting(rows: usize, count: i32): bool {
   return true;
 }
 
+/** Four rows to a turn, since a turn of a WebAssembly loop costs as much as the copy of one value. */
+function gather<T>(values: usize, rows: usize, count: i32, out: usize): void {
+  const size = sizeof<T>();
+  const end = rows + (count << 2);
+  for (; rows + 16 <= end; rows += 16, out += 4 * size) {
+    store<T>(out, load<T>(values + load<usize>(rows) * size));
+    store<T>(out, load<T>(values + load<usize>(rows, 4) * size), sizeof<T>());
+    store<T>(out, load<T>(values + load<usize>(rows, 8) * size), 2 * sizeof<T>());
+    store<T>(out, load<T>(values + load<usize>(rows, 12) * size), 3 * sizeof<T>());
+  }
+  for (; rows < end; rows += 4, out += size) store<T>(out, load<T>(values + load<usize>(rows) * size));
+}
+
 /** Gives whether any of the gathered flags is set. */
 export function gatherFlags(flags: usize, rows: usize, count: i32, out: usize): bool {
-  let any: u8 = 0;
-  for (let i = 0; i < count; i++) {
-    const flag = load<u8>(flags + intAt(rows, i));
-    store<u8>(out + i, flag);
-    any |= flag;
-  }
-  return any !== 0;
+  gather<u8>(flags, rows, count, out);
+  return hasAnyFlag(out, count);
 }
 
 /** Copies the values of the given rows, each `width` bytes long. */
 export function gatherValues(values: usize, width: i32, rows: usize, count: i32, out: usize): void {
-  if (width === 4) for (let i = 0; i < count; i++) setInt(out, i, intAt(values, intAt(rows, i)));
-  else if (width === 8) for (let i = 0; i < count; i++) setLong(out, i, longAt(values, intAt(rows, i)));
-  else for (let i = 0; i < count; i++) v128.store(out + (i << 4), v128.load(values + (intAt(rows, i) << 4)));
+  if (width === 4) gather<i32>(values, rows, count, out);
+  else if (width === 8) gather<i64>(values, rows, count, out);
+  else gather<v128>(values, rows, count, out);
 }
 
 /** Writes `first`, `first + step` and so on to the given rows. */
@@ -50,9 +61,24 @@ export function scatterSequence(first: i32, step: i32, rows: usize, count: i32, 
   for (let i = 0; i < count; i++) setInt(out, intAt(rows, i), first + i * step);
 }
 
+/** A bit for each of the sixteen flags from `row` on that is set, and lies before `count`. */
+function flagBits(flags: usize, row: i32, count: i32): i32 {
+  return i8x16.bitmask(i8x16.shl(v128.load(flags + row), 7)) & ((1 << min(count - row, 16)) - 1);
+}
+
+export function hasAnyFlag(flags: usize, count: i32): bool {
+  for (let row = 0; row < count; row += 16) if (inline.always(flagBits(flags, row, count))) return true;
+  return false;
+}
+
 export function zeroFlagged(values: usize, width: i32, flags: usize, count: i32): void {
-  for (let row = 0; row < count; row++) {
-    if (load<u8>(flags + row)) for (let at = 0; at < width; at += 4) store<i32>(values + row * width + at, 0);
+  for (let first = 0; first < count; first += 16) {
+    for (let bits = inline.always(flagBits(flags, first, count)); bits; bits &= bits - 1) {
+      const value = values + (first + ctz(bits)) * width;
+      if (width === 4) store<i32>(value, 0);
+      else if (width === 8) store<i64>(value, 0);
+      else v128.store(value, i64x2.splat(0));
+    }
   }
 }
 

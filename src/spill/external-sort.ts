@@ -1,5 +1,5 @@
-import type { Reservation } from '../memory';
-import { outputAddress } from '../memory/addresses';
+import type { Allocator, Reservation } from '../memory';
+import { inputAddress, outputAddress } from '../memory/addresses';
 import { kernel } from '../memory/kernel';
 import { BINARY, type DataType, INT } from '../types';
 import type { Int32Vector, TextVector } from '../vectors';
@@ -8,7 +8,7 @@ import { BatchBuilder } from '../vectors/batch-builder';
 import { vectorOf } from '../vectors/builder';
 import { BLOCK_BYTES, type BlockStore } from './block-store';
 import { GROUP_LENGTH, KEY, mergeRuns, type Run, type RunBlock } from './merge';
-import { compareKeys, SORT_BYTES_PER_ROW, sortedRows } from './radix-sort';
+import { SORT_BYTES_PER_ROW, sortedRows } from './radix-sort';
 
 /** The columns of a batch that is being sorted. */
 export const keyedTypes = (payload: readonly DataType[]): DataType[] => [BINARY, INT, ...payload];
@@ -21,6 +21,9 @@ export interface TopRanks {
 
 /** A run is kept this small even when the budget allows more, so that it is sorted in the processor's cache. */
 const RUN_BYTES = 8 * 2 ** 20;
+
+/** Under a limit, a run is cut once it has this many rows too many. Each cut tightens the cutoff. */
+const SPARE_ROWS = 2048;
 
 /** The first half of an external merge sort: batches go in, and sorted runs come out, few enough to merge at once. */
 export class Sorter {
@@ -41,13 +44,27 @@ export class Sorter {
     this.buffer = new BatchBuilder(types, this.memory);
   }
 
+  /** Whether a limit has begun to turn rows away. */
+  get hasCutoff(): boolean {
+    return this.cutoff !== undefined;
+  }
+
+  /** The rows that may yet be within the limit, if that is known. Their keys may lack their later columns. */
+  candidates(keys: TextVector, allocator: Allocator): Int32Array | undefined {
+    if (!this.cutoff) return undefined;
+    const rows = allocator.int32s(keys.length);
+    const bound = [inputAddress(this.cutoff.bytes), this.cutoff.ends[0]] as const;
+    return rows.subarray(0, kernel.selectKeysBelow(...keys.addresses(), keys.length, ...bound, outputAddress(rows)));
+  }
+
   add(batch: Batch): void {
     const { buffer, memory } = this;
-    buffer.append(this.cutoff ? this.before(this.cutoff, batch) : batch);
+    const rows = this.candidates(batch.vector(KEY) as TextVector, this.arena.reset());
+    buffer.append(rows ? batch.take(rows, this.arena) : batch);
     // The buffer's arrays double when they are full, so they may take up to twice what they hold.
     const needed = 2 * buffer.byteSize + SORT_BYTES_PER_ROW * buffer.length;
     const isFull = buffer.byteSize > RUN_BYTES || !memory.canGrow(needed - memory.size);
-    if (isFull || buffer.length > 2 * this.limit + this.store.batchRows) this.writeRun();
+    if (isFull || buffer.length > 2 * this.limit + Math.min(this.store.batchRows, SPARE_ROWS)) this.writeRun();
   }
 
   *finish(): Generator<undefined, Run[]> {
@@ -69,14 +86,6 @@ export class Sorter {
       runs.splice(at, group.length, merged);
     }
     return runs;
-  }
-
-  private before(cutoff: TextVector, batch: Batch): Batch {
-    const keys = batch.vector(KEY) as TextVector;
-    const rows = this.arena.reset().int32s(batch.length);
-    let count = 0;
-    for (let row = 0; row < batch.length; row++) if (compareKeys(keys, row, cutoff, 0) < 0) rows[count++] = row;
-    return batch.take(rows.subarray(0, count), this.arena);
   }
 
   private writeRun(): void {

@@ -90,30 +90,3 @@ export class DictionaryVector {
 export function flatten(vector: EncodedVector): Vector {
   return vector instanceof DictionaryVector || vector instanceof ConstantVector ? vector.flat() : vector;
 }
-
-/** Which rows of some columns are alike. */
-export interface DistinctRows {
-  /** The first row of each kind, in order. */
-  readonly firstRows: Int32Array;
-  /** For each row, the place of its kind in `firstRows`. */
-  readonly codes: Int32Array;
-}
-
-/** Tells rows apart by their codes alone, if all the columns are encoded and so few entries must repeat often. */
-export function distinctRows(
-  columns: readonly unknown[],
-  length: number,
-  allocator: Allocator,
-): DistinctRows | undefined {
-  const varying = columns.filter((column) => !(column instanceof ConstantVector));
-  if (!varying.every((column) => column instanceof DictionaryVector)) return undefined;
-  const combinations = varying.reduce((product, { entries }) => product * entries.length, 1);
-  if (2 * combinations > length) return undefined;
-  const codes = zeroed(allocator.int32s(length));
-  for (const column of varying) {
-    kernel.combineCodes(inputAddress(column.codes), column.entries.length, length, outputAddress(codes));
-  }
-  const [seen, firstRows] = [zeroed(allocator.int32s(combinations)), allocator.int32s(combinations)];
-  const count = kernel.numberCombinations(outputAddress(codes), length, outputAddress(seen), outputAddress(firstRows));
-  return { firstRows: firstRows.subarray(0, count), codes };
-}

@@ -95,3 +95,18 @@ test("a join's keys choose the partitions of its other side", async () => {
   expect(scans[0].rows).toBe(151);
   expect(await rows(sql)).toEqual(await rows(sql, { 'hive.auto.convert.join': false }));
 });
+
+test('rows that bypass a table of nearly distinct keys are still merged into their groups', async () => {
+  // Each key comes twice, far apart.
+  const copyOf = (_, copy) => `select id * 4 + ${copy % 4} as k, ${copy} as copy from facts`;
+  const spread = Array.from({ length: 8 }, copyOf).join(' union all ');
+  const sql = `select count(*), min(n), max(n), sum(total), max(size(copies)) from (
+    select count(*) as n, sum(copy) as total, collect_list(copy) as copies from (${spread}) s group by k) t`;
+  expect(await rows(sql)).toEqual([[BigInt(4 * ROWS), 2n, 2n, BigInt(28 * ROWS), 2]]);
+});
+
+test('a limit turns rows away by their first key, but keeps those that tie on it', async () => {
+  const best = await rows('select n, id from facts order by n desc, id desc limit 3');
+  const ids = [...facts.keys()].filter((id) => id % 11 && id % 7 === 6).slice(-3);
+  expect(best).toEqual(ids.reverse().map((id) => [6, BigInt(id)]));
+});

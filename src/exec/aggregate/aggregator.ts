@@ -13,6 +13,7 @@ import { type Batch, rowRange } from '../../vectors/batch';
 import { GroupTable } from '../hash/group-table';
 import { Partitions } from '../hash/partitions';
 import type { Workspace } from '../workspace';
+import { Bypass } from './bypass';
 import { CollectingAccumulator, collectedStateOf } from './collecting-accumulator';
 import { FoldAccumulator } from './fold-accumulator';
 import { splitAggregate } from './split-aggregate';
@@ -20,6 +21,11 @@ import { splitAggregate } from './split-aggregate';
 const PARTITION_BITS = 6;
 /** After this many rounds of partitioning the hash has no bits to spare. */
 const MAX_DEPTH = 3;
+
+/** A thread's own table may grow to this. A larger one would miss the processor's cache on every row. */
+const PARTIAL_TABLE_BYTES = 48 * 2 ** 20;
+/** Rows that bypass the table gather up to this, so that each partition gets a block of a useful size. */
+const BYPASS_BYTES = 16 * 2 ** 20;
 
 /** Up to this many groups come out in key order, as they do from Hive's one reducer. */
 const SORTED_GROUPS = 8192;
@@ -48,6 +54,7 @@ export class Aggregator {
   private readonly statePositions: readonly (readonly number[])[];
   private readonly memory: Reservation;
   private readonly arena = this.workspace.arena();
+  private readonly bypass: Bypass | undefined;
   private table!: GroupTable;
   private accumulators!: readonly Accumulator[];
   private partitions: Partitions | undefined;
@@ -57,12 +64,13 @@ export class Aggregator {
     private readonly workspace: Workspace,
     /** How many times its rows have been partitioned already. */
     private readonly depth: number,
-    /** It does not let its table grow past this, whatever the budget. */
-    private readonly maxBytes = Number.POSITIVE_INFINITY,
+    /** Whether its states will be merged later in any case, so that it may hand one group over several times. */
+    private readonly isPartial = false,
   ) {
-    this.aggregates = op.aggregates.map((call) =>
-      splitAggregate(vectorizedFormOf(rebind('aggregate', call, workspace.context)), call),
-    );
+    const bindings = op.aggregates.map((call) => rebind('aggregate', call, workspace.context));
+    this.aggregates = bindings.map((binding, index) => splitAggregate(vectorizedFormOf(binding), op.aggregates[index]));
+    const hasCheapStates = bindings.every(({ vectorized, collects, ordered }) => (vectorized || collects) && !ordered);
+    this.bypass = isPartial && hasCheapStates && op.keys.length > 0 ? new Bypass() : undefined;
     const types = op.keys.map((key) => key.type);
     this.keyPositions = types.map((_, position) => position);
     this.statePositions = this.aggregates.map(({ stateTypes }) => stateTypes.map((type) => types.push(type) - 1));
@@ -91,7 +99,8 @@ export class Aggregator {
         else if (rows.length > 0)
           accumulator.update(gatherInt32s(groups, rows, arena), args.take(rows, arena).vectors(), piece);
       });
-      this.makeRoom();
+      const isFull = this.isFull();
+      if (this.bypass?.count(batch.length, this.table.size, isFull) || isFull) this.dealOut();
     };
   }
 
@@ -101,7 +110,7 @@ export class Aggregator {
     this.accumulators.forEach((accumulator, index) => {
       accumulator.merge(groups, states.pick(this.statePositions[index]).vectors());
     });
-    this.makeRoom();
+    if (this.isFull()) this.dealOut();
   }
 
   /** Hands over all partial states: as one block if they are few and `mayStayWhole`, and otherwise by partition. */
@@ -151,17 +160,19 @@ export class Aggregator {
 
   private groupsOf(batch: Batch): Int32Array {
     const { table, arena } = this;
-    const isGlobal = this.keyPositions.length === 0 && table.size > 0;
-    const groups = isGlobal ? zeroed(arena.int32s(batch.length)) : table.groupsOf(batch.pick(this.keyPositions), arena);
+    const keys = batch.pick(this.keyPositions);
+    if (keys.columns.length === 0 && table.size > 0) return zeroed(arena.int32s(batch.length));
+    const groups = this.bypass?.isOn ? table.addGroups(keys, arena) : table.groupsOf(keys, arena);
     for (const accumulator of this.accumulators) accumulator.grow(table.size);
     return groups;
   }
 
   /** Arrays double when they are full, so the next batch may need as much again. */
-  private makeRoom(): void {
+  private isFull(): boolean {
     const { memory, table, depth } = this;
     const canDivide = table.size > 1 && depth <= MAX_DEPTH && (depth === 0 || table.size > this.store.batchRows);
-    if (canDivide && (memory.size > this.maxBytes || !memory.canGrow(memory.size))) this.dealOut();
+    const maxBytes = this.bypass?.isOn ? BYPASS_BYTES : PARTIAL_TABLE_BYTES;
+    return canDivide && ((this.isPartial && memory.size > maxBytes) || !memory.canGrow(memory.size));
   }
 
   private dealOut(): Partitions {

@@ -8,9 +8,6 @@ import { atOnce, type Sink, type Source, type Step } from '../operator';
 import type { Workspace } from '../workspace';
 import { Aggregator } from './aggregator';
 
-/** A larger table would miss the processor's cache on every row; dealing it out and merging later is cheaper. */
-const PARTIAL_TABLE_BYTES = 48 * 2 ** 20;
-
 /** Partitions are merged together until they have this many rows, which is worth a thread's while. */
 const ROWS_PER_PIECE = 16_384;
 /** Merging also stops at this many bytes, since a few groups of `collect_list` can be large. */
@@ -19,7 +16,7 @@ const BYTES_PER_PIECE = 4 * 2 ** 20;
 export type PartialStates = ReturnType<Aggregator['takeStates']>;
 
 export function partialGroupBySink(op: GroupBy, input: readonly Column[], workspace: Workspace): Sink<PartialStates> {
-  const aggregator = new Aggregator(op, workspace, 0, PARTIAL_TABLE_BYTES);
+  const aggregator = new Aggregator(op, workspace, 0, true);
   const update = aggregator.updater(input);
   return { push: (batch, piece) => void update(batch, piece), finish: () => atOnce(aggregator.takeStates(true)) };
 }

@@ -3,6 +3,7 @@ import type { Column } from '../../expr/expr';
 import type { JoinSide, MapJoin } from '../../planner/physical';
 import { type Block, rowsIn } from '../../spill/block-store';
 import { BatchBuilder } from '../../vectors/batch-builder';
+import { EntryFilter } from '../../vectors/combinations';
 import { hashRows } from '../hash/hash-rows';
 import { Partitions } from '../hash/partitions';
 import { atOnce, type Sink, type Source, type Step, typesOf } from '../operator';
@@ -37,11 +38,18 @@ export function keyFilterStep(
   const index = indexOf(shared);
   const positions = keyPositionsOf({ columns: input, keys, unpairedRows: 'none' });
   const arena = workspace.arena();
+  const byEntries = new EntryFilter(
+    workspace.arena(),
+    (entries, scratch) => index.sift([entries], entries.length, scratch).rows,
+  );
   let [seen, kept] = [0, 0];
   return {
     push(batch) {
       if (seen > 50_000 && kept > 0.7 * seen) return [batch];
-      const { rows } = index.sift(batch.pick(positions).vectors(), batch.length, arena.reset());
+      arena.reset();
+      const rows =
+        (positions.length === 1 ? byEntries.select(batch.encoded(positions[0]), arena) : undefined) ??
+        index.sift(batch.pick(positions).vectors(), batch.length, arena).rows;
       seen += batch.length;
       kept += rows.length;
       return [rows.length < batch.length ? batch.take(rows, arena) : batch];

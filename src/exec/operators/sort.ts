@@ -28,7 +28,9 @@ export interface SortSpec {
 export function sortSink(spec: SortSpec, workspace: Workspace): Sink<Run[]> {
   const { partitionBy = [], orderBy, payload, nullRejecting = [] } = spec;
   const evaluator = workspace.evaluator(spec.input);
-  const evaluateKeys = evaluator.projection([...partitionBy, ...orderBy.map((key) => key.expr)]);
+  const keyExprs = [...partitionBy, ...orderBy.map((key) => key.expr)];
+  const keyPositions = [...keyExprs.keys()];
+  const evaluateKeys = evaluator.projection(keyExprs);
   const evaluatePayload = evaluator.projection(payload);
   const sorter = new Sorter(
     workspace.store(spec.id),
@@ -37,9 +39,17 @@ export function sortSink(spec: SortSpec, workspace: Workspace): Sink<Run[]> {
     spec.topRanks,
   );
   const arena = workspace.arena();
+  /** Under a limit, the first key alone turns most rows away, and their other keys need not be fetched or encoded. */
+  const candidatesOf = (keyed: Batch): Batch => {
+    if (!sorter.hasCutoff || partitionBy.length > 0 || orderBy.length < 2) return keyed;
+    const firstKeys = new SortKeys([keyed.vector(0)], keyed.length, arena).write([orderBy[0]]).vector();
+    return keyed.take(sorter.candidates(firstKeys, arena) as Int32Array, arena);
+  };
   return {
-    push(batch) {
-      const values = evaluateKeys(batch, arena.reset()).vectors();
+    push(input) {
+      const batch = candidatesOf(evaluateKeys(input, arena.reset()).beside(evaluatePayload(input, arena).columns));
+      if (batch.length === 0) return undefined;
+      const values = batch.pick(keyPositions).vectors();
       const keys = new SortKeys(values, batch.length, arena).write(partitionBy.map(() => ASCENDING));
       const partitionLengths = keys.lengths();
       keys.write(orderBy);
@@ -51,7 +61,7 @@ export function sortSink(spec: SortSpec, workspace: Workspace): Sink<Run[]> {
         arena,
       );
       const keyed = new Batch(batch.length, [key, new Int32Vector(INT, groupLengths)]);
-      sorter.add(keyed.beside(evaluatePayload(batch, arena).columns));
+      sorter.add(keyed.beside(batch.columns.slice(keyPositions.length)));
       return undefined;
     },
     finish: () => sorter.finish(),

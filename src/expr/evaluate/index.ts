@@ -109,6 +109,10 @@ export class Evaluator implements ColumnScope {
     }
   }
 
+  arena(): Arena | undefined {
+    return this.environment.arena?.();
+  }
+
   over(columns: readonly Column[]): Evaluator {
     return new Evaluator(columns, this.environment);
   }

@@ -1,4 +1,4 @@
-import type { Allocator } from '../../memory';
+import type { Allocator, Arena } from '../../memory';
 import type { QueryContext } from '../../settings';
 import type { DataType } from '../../types';
 import type { EncodedVector, Vector } from '../../vectors';
@@ -11,6 +11,8 @@ export interface EvaluationEnvironment {
   readonly context: QueryContext;
   /** Tells the user something once: of one topic, the lowest rank is shown. */
   notice(topic: string, rank: number, message: () => string): void;
+  /** For what is remembered from one batch to the next. Without it, nothing is. */
+  arena?(): Arena;
 }
 
 /**
@@ -30,6 +32,7 @@ export type Selector = (batch: Batch, allocator: Allocator) => Int32Array;
 export interface ColumnScope {
   node(expr: Expr): Evaluation;
   projection(exprs: readonly Expr[]): (batch: Batch, allocator: Allocator) => Batch;
+  arena(): Arena | undefined;
   /** A scope for batches of other columns. */
   over(columns: readonly Column[]): ColumnScope;
   /** A scope of only the columns that the expression reads, and where those are in this one. */

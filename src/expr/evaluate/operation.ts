@@ -3,7 +3,8 @@ import type { ScalarBinding } from '../../functions/definition';
 import type { Allocator } from '../../memory';
 import type { Value } from '../../types/values';
 import { ConstantVector, DictionaryVector, type EncodedVector } from '../../vectors';
-import { distinctRows, flatten } from '../../vectors/encoded';
+import { distinctRows } from '../../vectors/combinations';
+import { flatten } from '../../vectors/encoded';
 import { readerOf, type ValueReader } from '../../vectors/row-values';
 import { type Evaluation, type Operand, toFlatVector } from './node';
 

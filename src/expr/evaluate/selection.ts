@@ -2,14 +2,16 @@
 import type { Allocator } from '../../memory';
 import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
-import { type FixedVector, Float64Vector, gatherInt32s, Int32Vector, layoutOf } from '../../vectors';
+import { type FixedVector, Float64Vector, gatherInt32s, Int32Vector, layoutOf, type Vector } from '../../vectors';
 import { type Batch, rowRange, rowsFlagged } from '../../vectors/batch';
+import { EntryFilter } from '../../vectors/combinations';
+import { flatten } from '../../vectors/encoded';
 import { setFlags } from '../../vectors/kernels';
 import { conjuncts, disjuncts, type Expr } from '../expr';
 import { type Range, rangeOf } from '../ranges';
 import { isVolatile } from '../rebind';
 import { fingerprint } from '../walk';
-import { type ColumnScope, onChosenRows, type Selector, toFlatVector } from './node';
+import { type ColumnScope, onChosenRows, type Selector, toVector } from './node';
 
 /** Gives those of `rows` for which a condition is TRUE. */
 export type Narrower = (batch: Batch, rows: Int32Array, allocator: Allocator) => Int32Array;
@@ -71,10 +73,15 @@ function mergedRanges(ranges: readonly Range[]): Range[] {
 function rangeSelector({ operand, low, high }: Range, scope: ColumnScope): Selector {
   if (operand.kind === 'or' && low === 1 && high === 1) return selectorOf(operand, scope);
   const node = scope.node(operand);
+  const inRange = (vector: Vector, allocator: Allocator): Int32Array => {
+    const rows = allocator.int32s(vector.length);
+    return rows.subarray(0, selectRange(vector as FixedVector, low, high, rows));
+  };
+  const arena = scope.arena();
+  const byEntries = arena && new EntryFilter(arena, inRange);
   return (batch, allocator) => {
-    const vector = toFlatVector(node(batch, allocator), operand.type, batch.length, allocator) as FixedVector;
-    const rows = allocator.int32s(batch.length);
-    return rows.subarray(0, selectRange(vector, low, high, rows));
+    const values = toVector(node(batch, allocator), operand.type, batch.length, allocator);
+    return byEntries?.select(values, allocator) ?? inRange(flatten(values), allocator);
   };
 }
 

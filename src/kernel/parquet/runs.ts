@@ -111,20 +111,55 @@ function unpack<T>(packed: usize, index: u32, width: u32, count: u32, out: usize
   }
 }
 
+/** It may write up to sixteen bytes past the end. */
+function repeat<T>(value: u32, out: usize, end: usize): void {
+  const repeated = v128.splat<T>(value as T);
+  for (let to = out; to < end; to += 16) v128.store(to, repeated);
+}
+
+/** A run of up to this many bytes is written whole, with no loop whose end the processor would guess wrongly. */
+const SHORT_RUN_BYTES: usize = 128;
+
+/** Decodes whole runs for as long as they are short repeats and far from both ends, and gives where it stopped. */
+function decodeShortRepeats<T>(cursor: Cursor, out: usize, end: usize): usize {
+  const mask = maskOf(cursor.width);
+  const step = 1 + ((cursor.width + 7) >> 3);
+  const inputEnd = cursor.end;
+  let next = cursor.next;
+  for (; next + step <= inputEnd && out + SHORT_RUN_BYTES <= end; next += step) {
+    const header = usize(load<u8>(next));
+    const bytes = (header >> 1) * sizeof<T>();
+    if (header & 0x81 || bytes > SHORT_RUN_BYTES) break;
+    const repeated = v128.splat<T>((load<u32>(next, 1) & mask) as T);
+    inline.always(fill64Bytes(out, repeated));
+    if (sizeof<T>() > 1) inline.always(fill64Bytes(out + 64, repeated));
+    out += bytes;
+  }
+  cursor.next = next;
+  return out;
+}
+
+function fill64Bytes(out: usize, repeated: v128): void {
+  v128.store(out, repeated);
+  v128.store(out, repeated, 16);
+  v128.store(out, repeated, 32);
+  v128.store(out, repeated, 48);
+}
+
 function decodeRuns<T>(cursor: Cursor, count: u32, out: usize): bool {
-  while (count > 0) {
-    if (cursor.left === 0 && !startRun(cursor)) return false;
-    const taken = min(count, cursor.left);
-    const end = out + taken * sizeof<T>();
-    if (cursor.packed !== 0) unpack<T>(cursor.packed, cursor.index, cursor.width, taken, out);
-    else {
-      const repeated = v128.splat<T>(cursor.value as T);
-      for (let to = out; to < end; to += 16) v128.store(to, repeated);
+  const end = out + count * sizeof<T>();
+  while (out < end) {
+    if (cursor.left === 0) {
+      out = decodeShortRepeats<T>(cursor, out, end);
+      if (out === end) break;
+      if (!startRun(cursor)) return false;
     }
+    const taken = min(u32((end - out) / sizeof<T>()), cursor.left);
+    if (cursor.packed !== 0) unpack<T>(cursor.packed, cursor.index, cursor.width, taken, out);
+    else repeat<T>(cursor.value, out, out + taken * sizeof<T>());
     cursor.index += taken;
     cursor.left -= taken;
-    count -= taken;
-    out = end;
+    out += taken * sizeof<T>();
   }
   return true;
 }

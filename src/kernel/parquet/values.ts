@@ -13,6 +13,11 @@ export function widenStoredIntegers(
   bytes: i32,
   out: usize,
 ): void {
+  // The commonest case is a DECIMAL of up to nine digits.
+  for (; fromBytes === 4 && bytes === 8 && isSigned && count >= 4; count -= 4, from += 16, out += 32) {
+    v128.store(out, v128.load32x2_s(from));
+    v128.store(out, v128.load32x2_s(from, 8), 16);
+  }
   for (let i = 0; i < count; i++, from += fromBytes, out += bytes) {
     const value = fromBytes === 8 ? load<i64>(from) : isSigned ? i64(load<i32>(from)) : i64(load<u32>(from));
     store<i64>(out, value);
