@@ -46,6 +46,7 @@ export * from './parquet/levels';
 export * from './parquet/runs';
 export * from './parquet/shredding';
 export * from './parquet/values';
+export { flagNowhere, intsAtPlaces, markSomewhere } from './places';
 export * from './scan/cells';
 export * from './scan/convert';
 export * from './scan/irregular-cells';

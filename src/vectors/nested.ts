@@ -1,22 +1,40 @@
 // Lists, maps and structs are held as child vectors, so their parts lie in the heap, under the budget, like any column.
-// Choosing rows of a list copies only its starts and ends: the children stay where they are.
+// Choosing rows of a list copies only its starts and ends: the children stay where they are. They may stay encoded
+// too, so that the elements of a file's lists reach a GROUP BY as the codes of the file's dictionary.
 import type { Allocator } from '../memory';
-import { inputAddress, outputAddress } from '../memory/addresses';
+import { inputAddress, isInHeap, outputAddress } from '../memory/addresses';
 import { kernel } from '../memory/kernel';
 import type { DataType } from '../types';
 import type { Value } from '../types/values';
 import type { Vector } from '.';
 import type { Batch } from './batch';
+import { type EncodedVector, flatten } from './encoded';
 import { gatherFlags, gatherInt32s } from './gather';
 import type { NullMask } from './layout';
 
 /** How many items are measured to estimate the size of all. */
 const SAMPLED_ITEMS = 1024;
 
+/** The kernel lists places four at a time. */
+const SPARE_PLACES = 4;
+
 /** The items of some rows: for each, its row, and its place in the child vectors. */
 export interface Items {
   readonly rows: Int32Array;
   readonly places: Int32Array;
+}
+
+export function itemsOfSpans(starts: Int32Array, ends: Int32Array, allocator: Allocator): Items {
+  const count = kernel.countTextBytes(inputAddress(starts), inputAddress(ends), starts.length);
+  const [rows, places] = [allocator.int32s(count + SPARE_PLACES), allocator.int32s(count + SPARE_PLACES)];
+  kernel.listPlaces(
+    inputAddress(starts),
+    inputAddress(ends),
+    starts.length,
+    outputAddress(places),
+    outputAddress(rows),
+  );
+  return { rows: rows.subarray(0, count), places: places.subarray(0, count) };
 }
 
 /** What lists and maps share: each row is a span of the child vectors, from its start up to its end. */
@@ -25,7 +43,7 @@ export abstract class SpanVector {
 
   protected constructor(
     readonly type: DataType,
-    readonly children: readonly Vector[],
+    readonly encodedChildren: readonly EncodedVector[],
     readonly starts: Int32Array,
     readonly ends: Int32Array,
     readonly nulls: NullMask,
@@ -33,10 +51,14 @@ export abstract class SpanVector {
     this.length = starts.length;
   }
 
+  get children(): Vector[] {
+    return this.encodedChildren.map(flatten);
+  }
+
   /** A list or a map, as the type says. */
   static of(
     type: DataType,
-    [first, second]: readonly Vector[],
+    [first, second]: readonly EncodedVector[],
     starts: Int32Array,
     ends: Int32Array,
     nulls: NullMask,
@@ -49,7 +71,7 @@ export abstract class SpanVector {
   /** Spans that lie end to end, each from its own offset to the next. */
   static packed(
     type: DataType,
-    children: readonly Vector[],
+    children: readonly EncodedVector[],
     offsets: Int32Array,
     nulls: NullMask = null,
   ): ListVector | MapVector {
@@ -58,14 +80,14 @@ export abstract class SpanVector {
 
   gather(rows: Int32Array, allocator: Allocator): ListVector | MapVector {
     const [starts, ends] = [this.starts, this.ends].map((offsets) => gatherInt32s(offsets, rows, allocator));
-    return SpanVector.of(this.type, this.children, starts, ends, gatherFlags(this.nulls, rows, allocator));
+    return SpanVector.of(this.type, this.encodedChildren, starts, ends, gatherFlags(this.nulls, rows, allocator));
   }
 
   slice(start: number, end: number): ListVector | MapVector {
-    const { type, children, starts, ends, nulls } = this;
+    const { type, encodedChildren, starts, ends, nulls } = this;
     return SpanVector.of(
       type,
-      children,
+      encodedChildren,
       starts.subarray(start, end),
       ends.subarray(start, end),
       nulls?.subarray(start, end) ?? null,
@@ -81,22 +103,13 @@ export abstract class SpanVector {
     const items = this.itemCount();
     if (items === 0) return 4 * this.length;
     const start = this.starts.find((first, row) => first < this.ends[row]) as number;
-    const end = Math.min(this.children[0].length, start + Math.min(items, SAMPLED_ITEMS));
-    const sampled = this.children.reduce((sum, child) => sum + child.slice(start, end).byteSize(), 0);
+    const end = Math.min(this.encodedChildren[0].length, start + Math.min(items, SAMPLED_ITEMS));
+    const sampled = this.encodedChildren.reduce((sum, child) => sum + flatten(child.slice(start, end)).byteSize(), 0);
     return 4 * this.length + (items * sampled) / (end - start);
   }
 
   items(allocator: Allocator): Items {
-    const count = this.itemCount();
-    const [rows, places] = [allocator.int32s(count), allocator.int32s(count)];
-    kernel.listPlaces(
-      inputAddress(this.starts),
-      inputAddress(this.ends),
-      this.length,
-      outputAddress(places),
-      outputAddress(rows),
-    );
-    return { rows, places };
+    return itemsOfSpans(this.starts, this.ends, allocator);
   }
 
   /** The children of just these rows, in row order. */
@@ -112,26 +125,27 @@ export abstract class SpanVector {
 
   /** Notes where each row ends among its `packedChildren`, counting on from `offsets[0]`. */
   packOffsets(offsets: Int32Array): Int32Array {
-    for (let row = 0; row < this.length; row++) offsets[row + 1] = offsets[row] + this.ends[row] - this.starts[row];
+    const { starts, ends, length } = this;
+    if (isInHeap(offsets)) kernel.packOffsets(inputAddress(starts), inputAddress(ends), length, outputAddress(offsets));
+    else for (let row = 0; row < length; row++) offsets[row + 1] = offsets[row] + ends[row] - starts[row];
     return offsets;
   }
 }
 
 export class ListVector extends SpanVector {
-  constructor(
-    type: DataType,
-    readonly elements: Vector,
-    starts: Int32Array,
-    ends: Int32Array,
-    nulls: NullMask = null,
-  ) {
+  constructor(type: DataType, elements: EncodedVector, starts: Int32Array, ends: Int32Array, nulls: NullMask = null) {
     super(type, [elements], starts, ends, nulls);
+  }
+
+  get elements(): Vector {
+    return flatten(this.encodedChildren[0]);
   }
 
   get(row: number): Value[] | null {
     if (this.nulls?.[row]) return null;
+    const { elements } = this;
     const list: Value[] = [];
-    for (let place = this.starts[row]; place < this.ends[row]; place++) list.push(this.elements.get(place));
+    for (let place = this.starts[row]; place < this.ends[row]; place++) list.push(elements.get(place));
     return list;
   }
 }
@@ -139,8 +153,8 @@ export class ListVector extends SpanVector {
 export class MapVector extends SpanVector {
   constructor(
     type: DataType,
-    readonly keys: Vector,
-    readonly values: Vector,
+    keys: EncodedVector,
+    values: EncodedVector,
     starts: Int32Array,
     ends: Int32Array,
     nulls: NullMask = null,
@@ -150,9 +164,9 @@ export class MapVector extends SpanVector {
 
   get(row: number): Map<Value, Value> | null {
     if (this.nulls?.[row]) return null;
+    const [keys, values] = this.children;
     const map = new Map<Value, Value>();
-    for (let place = this.starts[row]; place < this.ends[row]; place++)
-      map.set(this.keys.get(place), this.values.get(place));
+    for (let place = this.starts[row]; place < this.ends[row]; place++) map.set(keys.get(place), values.get(place));
     return map;
   }
 }

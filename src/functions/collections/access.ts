@@ -15,9 +15,10 @@ import { implicitlyConvertible } from '../../types/coercion';
 import type { Exact, Value } from '../../types/values';
 import { type FixedVector, ListVector, type MapVector, type StructVector } from '../../vectors';
 import { memberMarker } from '../../vectors/members';
+import { valuesAt } from '../../vectors/places';
 import type { Argument, ScalarBinding } from '../definition';
 import { type CallSite, scalar } from '../signature';
-import { itemsAt, NOT_FOUND, placesOfMarked } from './search';
+import { placesAtIndexes, placesOfMarked } from './search';
 
 /** A Map tells byte arrays apart by identity, so a binary key has to be searched for. */
 function valueOfBinaryKey(map: Map<Value, Value>, wanted: Uint8Array): Value {
@@ -25,14 +26,9 @@ function valueOfBinaryKey(map: Map<Value, Value>, wanted: Uint8Array): Value {
   return null;
 }
 
-const elementKernel: ScalarBinding['vectorized'] = ([lists, indexes], allocator) => {
-  const { starts, ends, elements, length } = lists as ListVector;
-  const places = allocator.int32s(length);
-  for (let row = 0; row < length; row++) {
-    const index = Number((indexes as FixedVector).get(row) ?? NOT_FOUND);
-    places[row] = index >= 0 && index < ends[row] - starts[row] ? starts[row] + index : NOT_FOUND;
-  }
-  return itemsAt(elements, places, allocator);
+const elementKernel: ScalarBinding['vectorized'] = ([column, indexes], allocator) => {
+  const lists = column as ListVector;
+  return valuesAt(lists.encodedChildren[0], placesAtIndexes(lists, indexes as FixedVector, allocator), allocator);
 };
 
 function entryKernel(keyType: DataType, { type, constant }: Argument): ScalarBinding['vectorized'] {
@@ -41,7 +37,7 @@ function entryKernel(keyType: DataType, { type, constant }: Argument): ScalarBin
   if (!mark) return undefined;
   return ([column], allocator) => {
     const maps = column as MapVector;
-    return itemsAt(maps.values, placesOfMarked(maps, mark, allocator), allocator);
+    return valuesAt(maps.encodedChildren[1], placesOfMarked(maps, mark, allocator), allocator);
   };
 }
 
@@ -104,7 +100,7 @@ function bindField(site: CallSite): ScalarBinding {
     call: (structs: (Value[] | null)[]): Value => structs.map(pick),
     vectorized([lists]) {
       const { elements, starts, ends, nulls } = lists as ListVector;
-      return new ListVector(arrayOf(type), (elements as StructVector).fields.vector(index), starts, ends, nulls);
+      return new ListVector(arrayOf(type), (elements as StructVector).fields.encoded(index), starts, ends, nulls);
     },
   };
 }

@@ -1,4 +1,6 @@
 import type { Allocator } from '../../memory';
+import { inputAddress, outputAddress } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
 import { type ArrayType, arrayOf, BOOLEAN, type DataType, INT, isText, sameType, typeName } from '../../types';
 import { unionType } from '../../types/coercion';
 import { comparatorFor } from '../../types/compare';
@@ -8,7 +10,7 @@ import { memberMarker } from '../../vectors/members';
 import type { Argument, ScalarBinding } from '../definition';
 import { type CallSite, scalar } from '../signature';
 import { fieldOf } from './access';
-import { NOT_FOUND, placesOfMarked } from './search';
+import { placesOfMarked } from './search';
 
 function arrayArgument(site: CallSite): ArrayType {
   const [type] = site.types;
@@ -20,7 +22,7 @@ const sizeOf = (items: Value): number =>
 
 function sizesOf({ starts, ends, nulls, length }: SpanVector, allocator: Allocator): Int32Array {
   const sizes = allocator.int32s(length);
-  for (let row = 0; row < length; row++) sizes[row] = nulls?.[row] ? -1 : ends[row] - starts[row];
+  kernel.measureSpans(inputAddress(starts), inputAddress(ends), inputAddress(nulls), length, outputAddress(sizes));
   return sizes;
 }
 
@@ -30,7 +32,7 @@ function containsKernel(type: DataType, wanted: Argument): ScalarBinding['vector
   if (!mark) return undefined;
   return ([lists], allocator) => {
     const places = placesOfMarked(lists as ListVector, mark, allocator);
-    for (let row = 0; row < places.length; row++) places[row] = places[row] === NOT_FOUND ? 0 : 1;
+    kernel.markSomewhere(outputAddress(places), places.length);
     return new Int32Vector(BOOLEAN, places);
   };
 }
@@ -71,8 +73,8 @@ function bindMapPart(site: CallSite, part: 'key' | 'value'): ScalarBinding {
     acceptsNulls: true,
     call: (map: Map<Value, Value> | null): Value => [...((part === 'key' ? map?.keys() : map?.values()) ?? [])],
     vectorized([maps]) {
-      const { children, starts, ends } = maps as SpanVector;
-      return new ListVector(arrayOf(type[part]), children[part === 'key' ? 0 : 1], starts, ends);
+      const { encodedChildren, starts, ends } = maps as SpanVector;
+      return new ListVector(arrayOf(type[part]), encodedChildren[part === 'key' ? 0 : 1], starts, ends);
     },
   };
 }

@@ -1,47 +1,36 @@
 // Finding one item in each list or map of a column, without making the lists.
 import type { Allocator } from '../../memory';
-import { DictionaryVector, type SpanVector, type Vector } from '../../vectors';
-import { builderOf } from '../../vectors/builder';
+import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
+import { DictionaryVector, type FixedVector, type SpanVector } from '../../vectors';
+import { flatten } from '../../vectors/encoded';
 import type { MemberMarker } from '../../vectors/members';
-import { withoutRepeats } from '../../vectors/repeats';
+import { placesAt } from '../../vectors/places';
 
-export const NOT_FOUND = -1;
-
-/** For each row, the place of its last element or key that `mark` marks. */
+/** For each row, the place of its last element or key that `mark` marks, if it has one. */
 export function placesOfMarked(spans: SpanVector, mark: MemberMarker, allocator: Allocator): Int32Array {
-  const {
-    starts,
-    ends,
-    length,
-    children: [child],
-  } = spans;
-  // The child may hold a whole table's items, of which these rows use a few.
-  const searchesAll = child.length <= 2 * spans.itemCount();
-  const marks = mark(searchesAll ? child : child.gather(spans.items(allocator).places, allocator), allocator);
-  const found = allocator.int32s(length);
-  for (let row = 0, listed = 0; row < length; row++) {
-    found[row] = NOT_FOUND;
-    for (let place = starts[row]; place < ends[row]; place++) {
-      if (marks[searchesAll ? place : listed++]) found[row] = place;
-    }
-  }
-  return found;
+  const { starts, ends, length } = spans;
+  const [child] = spans.encodedChildren;
+  const lastMarked = (from: Int32Array, to: Int32Array, marks: Int32Array, codes: Int32Array | null): Int32Array => {
+    const found = allocator.int32s(length);
+    const marking = [inputAddress(codes), inputAddress(marks)] as const;
+    kernel.lastMarkedPlaces(inputAddress(from), inputAddress(to), length, ...marking, outputAddress(found));
+    return found;
+  };
+  // The child, or its dictionary, may hold a whole table's items, of which these rows use a few.
+  const [values, codes] = child instanceof DictionaryVector ? [child.entries, child.codes] : [child, null];
+  if (values.length <= 2 * spans.itemCount()) return lastMarked(starts, ends, mark(flatten(values), allocator), codes);
+  const { places } = spans.items(allocator);
+  const offsets = spans.packOffsets(zeroed(allocator.int32s(length + 1)));
+  const marks = mark(flatten(child.gather(places, allocator)), allocator);
+  return placesAt(places, lastMarked(offsets, offsets.subarray(1), marks, null), allocator);
 }
 
-/** The items at those places, and NULL for each that was not found. It overwrites `places`. */
-export function itemsAt(child: Vector, places: Int32Array, allocator: Allocator): DictionaryVector {
-  if (!places.includes(NOT_FOUND)) return new DictionaryVector(child, places, allocator);
-  const found = allocator.int32s(places.length);
-  let count = 0;
-  for (let row = 0; row < places.length; row++) {
-    if (places[row] !== NOT_FOUND) found[count++] = places[row];
-    places[row] = places[row] === NOT_FOUND ? 0 : count;
-  }
-  const items = new DictionaryVector(child, found.subarray(0, count), allocator);
-  const distinct = withoutRepeats(items, allocator);
-  if (distinct) places.set(places.map((code) => code && 1 + distinct.codes[code - 1]));
-  const entries = builderOf(child.type, allocator);
-  entries.push(null);
-  entries.append(distinct?.entries ?? items.flat());
-  return new DictionaryVector(entries.vector(), places, allocator);
+/** For each row, the place of its element at the row's index, if it has one. */
+export function placesAtIndexes({ starts, ends }: SpanVector, indexes: FixedVector, allocator: Allocator): Int32Array {
+  const { kernelLayout, words, nulls, length } = indexes;
+  const places = allocator.int32s(length);
+  const wanted = [kernelLayout, inputAddress(words), inputAddress(nulls)] as const;
+  kernel.placesAtIndexes(inputAddress(starts), inputAddress(ends), ...wanted, length, outputAddress(places));
+  return places;
 }

@@ -12,6 +12,17 @@ export function countLevel(levels: usize, count: i32, level: u8): i32 {
   return found;
 }
 
+/** Whether any level is `low` or more, and below `high`. It reads past the end. */
+export function hasLevelBetween(levels: usize, count: i32, low: u8, high: u8): bool {
+  const lowest = i8x16.splat(low);
+  const span = i8x16.splat(high - low);
+  for (let i = 0; i < count; i += 16) {
+    const found = i8x16.bitmask(i8x16.lt_u(i8x16.sub(v128.load(levels + i), lowest), span));
+    if (found) return i + ctz(found) < count;
+  }
+  return false;
+}
+
 /** Sets a flag for each level below `level`. It may write up to sixteen bytes past the end. */
 export function flagLevelsBelow(levels: usize, count: i32, level: u8, out: usize): void {
   const limit = i8x16.splat(level);
@@ -20,7 +31,11 @@ export function flagLevelsBelow(levels: usize, count: i32, level: u8, out: usize
 
 /** How many of the entries come before the start of a row that has `rows` starts before it. */
 export function entriesOfRows(repetitions: usize, count: i32, rows: i32): i32 {
-  for (let i = 0; i < count; i++) {
+  let i = 0;
+  for (; i + 16 <= count && rows >= 16; i += 16) {
+    rows -= popcnt(i8x16.bitmask(i8x16.eq(v128.load(repetitions + i), i8x16.splat(0))));
+  }
+  for (; i < count; i++) {
     rows -= i32(load<u8>(repetitions + i) === 0);
     if (rows < 0) return i;
   }

@@ -5,7 +5,6 @@ import { kernel } from '../../../memory/kernel';
 import { type DataType, TINYINT } from '../../../types';
 import { type EncodedVector, Int32Vector, SpanVector, StructVector, type Vector } from '../../../vectors';
 import { Batch, rowRange, Selected } from '../../../vectors/batch';
-import { flatten } from '../../../vectors/encoded';
 import { withUniqueKeys } from '../../../vectors/map-keys';
 import { damaged, readingFile } from '../../columnar/errors';
 import { LazyColumn } from '../../columnar/lazy-column';
@@ -73,7 +72,7 @@ export class CollectionReader extends ParentReader {
 
   protected decode(slots: Slots, arena: Allocator): Vector {
     const offsets = offsetsOf(this.lengths.read(slots.filled, arena), slots, MAX_ELEMENTS, arena);
-    const items = this.children.map((child) => flatten(child.next(allFilled(offsets[slots.count]), arena)()));
+    const items = this.children.map((child) => child.next(allFilled(offsets[slots.count]), arena)());
     return withUniqueKeys(SpanVector.packed(this.type, items, offsets, slots.nulls), arena);
   }
 }

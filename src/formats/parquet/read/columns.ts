@@ -3,7 +3,6 @@ import type { Allocator } from '../../../memory';
 import { arrayOf, type DataType, isComplex, mapOf, type StructType, structOf, VOID } from '../../../types';
 import { ConstantVector, type EncodedVector, SpanVector, StructVector } from '../../../vectors';
 import { Batch, rowRange, Selected } from '../../../vectors/batch';
-import { flatten } from '../../../vectors/encoded';
 import { withUniqueKeys } from '../../../vectors/map-keys';
 import { damaged } from '../../columnar/errors';
 import { LazyColumn } from '../../columnar/lazy-column';
@@ -129,7 +128,7 @@ function listColumn(type: DataType, levels: Levels, items: readonly Column[], le
   return (stretch, count) => {
     const entries = stretch.read(stretch.cheapest(leaves));
     const offsets = counted(offsetsOf(entries, levels, stretch.allocator), count + 1);
-    const children = items.map((item) => flatten(item(stretch, offsets[count])));
+    const children = items.map((item) => item(stretch, offsets[count]));
     const spans = SpanVector.packed(type, children, offsets, nullsOf(entries, levels, stretch.allocator));
     return withUniqueKeys(spans, stretch.allocator);
   };

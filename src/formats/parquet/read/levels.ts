@@ -22,8 +22,13 @@ function levelsOfValues(
   return levels.subarray(0, kernel.levelsOfValues(...entries, column.repetition, column.exists, outputAddress(levels)));
 }
 
+function mayHaveNulls({ definitions }: EntryLevels, { exists, defined }: Levels): boolean {
+  if (!definitions || defined <= exists) return false;
+  return kernel.hasLevelBetween(inputAddress(definitions), definitions.length, exists, defined);
+}
+
 export function nullsOf(entries: EntryLevels, column: Levels, allocator: Allocator): NullMask {
-  const levels = column.defined > column.exists && levelsOfValues(entries, column, allocator);
+  const levels = mayHaveNulls(entries, column) && levelsOfValues(entries, column, allocator);
   if (!levels) return null;
   const nulls = allocator.bytes(levels.length + SLACK).subarray(0, levels.length);
   kernel.flagLevelsBelow(inputAddress(levels), levels.length, column.defined, outputAddress(nulls));
