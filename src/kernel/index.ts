@@ -3,6 +3,8 @@
 export * from './aggregate';
 export * from './arithmetic';
 export * from './avro';
+export * from './codecs/deflate/deflate';
+export * from './codecs/deflate/inflate';
 export * from './codecs/lz4';
 export { matchTableBytes } from './codecs/lz77';
 export * from './codecs/lzo';

@@ -83,5 +83,6 @@ export const kernel = onceOpen(({ module, memory }) => {
   const exports = new WebAssembly.Instance(module, { env: { memory } }).exports as Kernel;
   // Each thread writes the same values, so none need wait for another.
   exports.fillTables();
+  exports.fillSnappyTags();
   return exports;
 });

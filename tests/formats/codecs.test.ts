@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { constants, deflateRawSync, inflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { snappyUncompress } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
@@ -6,7 +8,18 @@ import { HiveletError } from '../../src/errors';
 import { loadCodec, maxCompressedLength } from '../../src/formats/codecs';
 import { threadMemory } from '../../src/memory/addresses';
 
-const WRITABLE = ['deflate', 'zlib', 'gzip', 'brotli', 'zstd', 'snappy', 'lz4', 'hadoopSnappy', 'hadoopLz4'] as const;
+const WRITABLE = [
+  'deflate',
+  'quickDeflate',
+  'zlib',
+  'gzip',
+  'brotli',
+  'zstd',
+  'snappy',
+  'lz4',
+  'hadoopSnappy',
+  'hadoopLz4',
+] as const;
 
 const rows = Array.from({ length: 40 }, (_, i) => `row ${(i * i) % 17},${'ab'.repeat(((i % 7) * i) % 30)};`);
 const sample = Buffer.from(`${rows.join('')}${'-'.repeat(20000)}row 16,row 9,abab;`);
@@ -71,6 +84,60 @@ test('another program reads our Snappy and LZ4', async () => {
     ),
     { seed: 2, numRuns: 60 },
   );
+});
+
+describe('Deflate agrees with zlib', () => {
+  const noise = (seed, length) => createHash('shake128', { outputLength: length }).update(`${seed}`).digest();
+  /** Each byte is half as common as the one before, which calls for the longest codes. */
+  const skewed = (seed, length) => {
+    const words = noise(seed, 4 * length);
+    return Buffer.alloc(length).map((_, i) => 7 * Math.clz32(words.readUInt32LE(4 * i)));
+  };
+  const stretch = fc.oneof(
+    repetitive,
+    fc.tuple(fc.nat(2), fc.nat(40_000)).map((shape) => noise(...shape)),
+    fc.tuple(fc.nat(2), fc.nat(20_000)).map((shape) => Buffer.from(noise(...shape).toString('hex'))),
+    fc.tuple(fc.nat(), fc.nat(70_000)).map((shape) => skewed(...shape)),
+  );
+  const inputs = fc.array(stretch, { maxLength: 4 }).map((stretches) => Buffer.concat(stretches));
+  const options = fc.record({
+    level: fc.nat(9),
+    memLevel: fc.integer({ min: 1, max: 9 }),
+    strategy: fc.nat(constants.Z_FIXED),
+  });
+
+  test('on what zlib wrote', async () => {
+    const codec = await loadCodec('quickDeflate');
+    const isRead = (bytes, chosen, spare) =>
+      decompressed(codec, deflateRawSync(bytes, chosen), bytes.length + spare).equals(bytes);
+    fc.assert(fc.property(inputs, options, fc.nat(400), isRead), { seed: 4, numRuns: 150 });
+  });
+
+  test('on what the kernel wrote', async () => {
+    const codec = await loadCodec('quickDeflate');
+    const isRead = (bytes) => inflateRawSync(compressed(codec, bytes)).equals(bytes);
+    const examples = [[Buffer.alloc(65_535)], [noise(0, 65_535)], [Buffer.concat(Array(9).fill(noise(0, 30_000)))]];
+    fc.assert(fc.property(inputs, isRead), { seed: 5, numRuns: 150, examples });
+  });
+
+  test('on which damaged blocks are refused, and on what the others hold', async () => {
+    const codec = await loadCodec('quickDeflate');
+    const capacity = 2 * sample.length;
+    const outcomeOf = (read) => {
+      try {
+        return read().toString('latin1');
+      } catch {
+        return undefined;
+      }
+    };
+    const agrees = (chosen, at, bit) => {
+      const block = deflateRawSync(sample, chosen);
+      block[at % block.length] ^= 1 << bit;
+      const expected = outcomeOf(() => inflateRawSync(block, { maxOutputLength: capacity }));
+      return outcomeOf(() => decompressed(codec, block, capacity)) === expected;
+    };
+    fc.assert(fc.property(options, fc.nat(400), fc.nat(7), agrees), { seed: 6, numRuns: 1000 });
+  });
 });
 
 describe.each([...WRITABLE, 'lzo'])('damaged %s', (name) => {

@@ -8,8 +8,8 @@ export { type Codec, type Decompressor, maxCompressedLength } from './codec';
 const CODECS = {
   /** Deflate with no header. */
   deflate: async () => (await import('./zlib')).deflate,
-  /** The same format, written with about half the work and a twentieth more bytes. It is what ORC calls ZLIB. */
-  quickDeflate: async () => (await import('./zlib')).quickDeflate,
+  /** The same format, written several times faster and up to a tenth larger. It is what ORC calls ZLIB. */
+  quickDeflate: async () => (await import('./lz77')).quickDeflate,
   zlib: async () => (await import('./zlib')).zlib,
   gzip: async () => (await import('./zlib')).gzip,
   brotli: async () => (await import('./zlib')).brotli,

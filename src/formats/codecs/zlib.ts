@@ -1,6 +1,7 @@
-// The codecs that come with Node.
+// The codecs that come with Node. Bare Deflate is read by the kernel, which is faster.
 import * as node from 'node:zlib';
 import { type Codec, corruptBlock } from './codec';
+import { quickDeflate } from './lz77';
 
 type Transform = (source: Uint8Array, options?: node.ZlibOptions & node.BrotliOptions) => Buffer;
 
@@ -28,12 +29,10 @@ function nodeCodec(name: string, compress: Transform, decompress: Transform): Co
 /** Brotli's default quality, 11, compresses about a megabyte a second. */
 const BROTLI_OPTIONS = { params: { [node.constants.BROTLI_PARAM_QUALITY]: 4 } };
 
-export const deflate = nodeCodec('deflate', node.deflateRawSync, node.inflateRawSync);
-export const quickDeflate = nodeCodec(
-  'deflate',
-  (source) => node.deflateRawSync(source, { level: 2 }),
-  node.inflateRawSync,
-);
+export const deflate: Codec = {
+  ...nodeCodec('deflate', node.deflateRawSync, node.inflateRawSync),
+  decompress: quickDeflate.decompress,
+};
 export const zlib = nodeCodec('zlib', node.deflateSync, node.inflateSync);
 export const gzip = nodeCodec('gzip', node.gzipSync, node.gunzipSync);
 export const brotli = nodeCodec(

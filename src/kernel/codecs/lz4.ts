@@ -1,5 +1,5 @@
 // LZ4's block format: sequences of a token, literals and a match. The last sequence ends after its literals.
-import { CORRUPT, clearMatchTable, copyLiteral, copyMatch, findMatch, matchLength, stride } from './lz77';
+import { CORRUPT, clearMatchTable, copyLiteral, copyMatch, findMatch, matchDistance, matchLength } from './lz77';
 
 const MIN_MATCH: usize = 4;
 /** Half a token with this value says that the length goes on in the following bytes, until one is not 255. */
@@ -59,18 +59,15 @@ export function lz4Compress(source: usize, length: i32, target: usize, table: us
   let literal = source;
   clearMatchTable(table);
   // The format lets no match start in the last twelve bytes, or reach into the last five.
-  for (let at = source; at + 12 < end; ) {
-    const distance = inline.always(findMatch(table, at));
-    if (distance === 0) {
-      at += stride(at - literal);
-      continue;
-    }
+  for (const limit = end - 12; ; ) {
+    const at = inline.always(findMatch(table, source, literal, limit, 0xffff));
+    if (at >= limit) break;
+    const distance = matchDistance;
     const matched = inline.always(matchLength(at, distance, end - 5));
     to = putTokenAndLiteral(to, literal, at - literal, matched - MIN_MATCH);
     store<u16>(to, distance);
     to = putLongLength(to + 2, matched - MIN_MATCH);
-    at += matched;
-    literal = at;
+    literal = at + matched;
   }
   return i32(putTokenAndLiteral(to, literal, end - literal, 0) - target);
 }

@@ -3,6 +3,8 @@ import { floatAt, intAt, setFloat, setInt } from '../arrays';
 
 const POWERS_OF_TEN: usize = 64;
 const MONTH_STARTS: usize = 256;
+/** A third table, of 2 KiB, is filled by `../codecs/snappy.ts`. */
+export const SNAPPY_TAGS: usize = 62 * 1024;
 
 /** Up to here a power of ten is an exact double. */
 export const MAX_POWER = 22;
