@@ -6,7 +6,7 @@ import { formats } from '../src/formats/registry';
 // A folder may import itself and the layers below it, but not its neighbours in a layer.
 const layers = [
   ['index.ts', 'cli'],
-  ['server', 'remote', 'check'],
+  ['server', 'remote', 'check', 'diff'],
   ['session'],
   ['exec'],
   ['planner', 'metastore'],

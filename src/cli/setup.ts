@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { HiveletError } from '../errors';
-import type { Connection } from '../session/connection';
 import { Host, type HostOptions } from '../session/host';
 import { readScript, type Script, scriptOf } from '../session/script';
 import { Session, type SessionOptions } from '../session/session';
@@ -46,7 +45,7 @@ interface ScriptFiles {
 }
 
 /** The connection lasts as long as the process. */
-export async function connect(flags: SessionFlags & ScriptFiles, { dry, readsRows }: Purpose): Promise<Connection> {
+export async function connect(flags: SessionFlags & ScriptFiles, { dry, readsRows }: Purpose): Promise<Session> {
   protectScripts(flags);
   const host = await Host.open({ ...hostOptions(flags), dry });
   return new Session(host, { ...sessionOptionsOf(flags), stdin: readsRows ? () => openStdin() : undefined });

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { HiveletError } from '../errors';
 import { define } from './definition';
+import { diffOptions } from './diff-options';
 import { manyScriptOptions, scriptOptions, sessionOptions, warehouseOptions } from './options';
 import { PICTURE_FORMATS } from './pictures/formats';
 import { serverOptions } from './server-options';
@@ -100,6 +101,19 @@ export function addSubcommands(program: Command, report: (succeeded: boolean) =>
   }).action(async (paths, _, command) => {
     report(await (await import('./commands/test')).test(paths, flagsOf(command)));
   });
+
+  define(program.command('diff'), {
+    description: 'Compares two tables, files or queries, or a shadow with its original. It exits 1 if they differ.',
+    argument: ['<a>', 'a table, a file, folder or glob, or a query'],
+    options: [...diffOptions(), ...sessionOptions(), ...warehouseOptions()],
+    examples: [
+      'hivelet diff old.csv new.csv --key id',
+      'hivelet diff mart.daily "select * from staging.daily where total > 0" --ignore loaded_at',
+      'hivelet diff mart.daily --key id --metastore thrift://host:9083',
+    ],
+  })
+    .argument('[b]', 'the same; without it, the shadow <a> is compared with its original')
+    .action(async (a, b, _, command) => report(await (await import('./commands/diff')).diff(a, b, flagsOf(command))));
 
   define(program.command('serve'), {
     description: "Speaks HiveServer2's protocol to beeline, JDBC and other clients.",

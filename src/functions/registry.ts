@@ -4,6 +4,7 @@ import { binaryFunctions } from './binary';
 import { collectionFunctions } from './collections';
 import { datetimeFunctions } from './datetime';
 import type { FunctionDefinition } from './definition';
+import { diffFunctions } from './diff';
 import { documentFunctions } from './documents';
 import { internalFunctions } from './internal';
 import { introspectionFunctions } from './introspection';
@@ -40,7 +41,7 @@ const namesOf = ({ name, aliases = [] }: FunctionDefinition): string[] => [name,
 /** The functions that one session can call: the built-in ones, and those of its plugins. */
 export class FunctionRegistry {
   private readonly byName = new Map<string, FunctionDefinition>();
-  private readonly unloaded = Object.values(families);
+  private readonly unloaded = [...Object.values(families), () => diffFunctions];
 
   /** The function with this name or alias, in any letter case. */
   find(name: string): FunctionDefinition | undefined {

@@ -1,11 +1,12 @@
 import type { RowEncoding } from '../formats/output';
-import type { Statement } from '../parser/ast';
+import type { Query, Statement } from '../parser/ast';
 import type { Environment } from '../planner/bind/environment';
 import type { PlanDescription } from '../planner/explain';
 import type { TracedStatement } from '../planner/lineage/flow';
 import type { Effect } from '../planner/lineage/model';
 import type { LogicalPlan } from '../planner/plan';
 import type { QueryContext } from '../settings';
+import type { StatementSources } from '../sources/statement-sources';
 import type { Field } from '../types';
 import type { Batch } from '../vectors/batch';
 import type { Script, ScriptStatement } from './script';
@@ -36,6 +37,8 @@ export interface RunOptions {
   readonly explain?: 'plan' | 'analyze';
   /** Run this in place of what the text parses to. */
   readonly syntax?: Statement;
+  /** Binds a query in the binder's place. It is called again whenever a bare file's column is widened. */
+  readonly bind?: (query: Query, environment: Environment, sources: StatementSources) => LogicalPlan;
   /** Filled in as the statement is bound, for whoever checks it. */
   readonly observed?: Observations;
   readonly onNotice?: (message: string) => void;

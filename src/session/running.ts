@@ -124,7 +124,7 @@ export function runAnalysis(
 function planQuery({ query, summarize }: QueryStatement, run: StatementRun): Promise<PlannedQuery> {
   return run.catalog.withSnapshot(async () => {
     const environment = await run.environment(query);
-    const rows = bindQuery(query, environment);
+    const rows = (run.options.bind ?? bindQuery)(query, environment, run.sources);
     const bound = summarize ? bindQuery(summaryOf(query, resultFields(rows)), environment) : rows;
     const logical = run.options.encoding?.format === 'hive' ? trimConstants(bound, run.query) : bound;
     const [{ qualifiers }] = logical.outputs;

@@ -88,6 +88,16 @@ export class StatementSources {
     return table && sourceOf(table, this.measurements.get(input));
   }
 
+  /** Has a column of a bare table read as it is spelt, in place of the type that was guessed for it. */
+  readAsText(name: BareName, column: string): void {
+    const input = this.inputs.get(keyOf(name));
+    const table = input === undefined ? undefined : this.tables.get(input);
+    if (input === undefined || !table) return;
+    // A value that has twice failed to fit leaves no type but STRING.
+    const misfit = { path: '', column, text: '""' };
+    this.tables.set(input, table.widened(misfit).widened(misfit));
+  }
+
   /** Notes the files of a plan that is about to run, those of declared tables too. */
   beginScan(files: readonly InputFile[]): void {
     this.all.rejects?.protect(files.map(({ path }) => path));
