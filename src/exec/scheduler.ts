@@ -26,6 +26,7 @@ import type { PipeScans } from './pipe-scans';
 import { prunedByKeys } from './scan-pruning';
 import type { ResultOf, RowOperator, SinkSpec } from './stage';
 import { andThen, concatenate, type Stream, streamOf, streamOfBlocks } from './stream';
+import { dealtForSorting } from './window/dealing';
 import type { Workspace } from './workspace';
 
 export interface StageRunner {
@@ -217,7 +218,8 @@ export class Scheduler {
 
   private async openSorted(op: ReduceSink, keyed: boolean): Promise<Stream> {
     const { id, columns, orderBy, topRows, topRanks } = op;
-    const spec = {
+    const spec: SortSpec = {
+      kind: 'sort',
       id,
       input: this.parentOf(op).columns,
       payload: columns,
@@ -226,7 +228,10 @@ export class Scheduler {
       topRows,
       topRanks,
     };
-    const { runs, release } = await this.sort(await this.openParent(op, ALL_ROWS), spec);
+    const rows = await this.openParent(op, ALL_ROWS);
+    const dealt = keyed ? await dealtForSorting(rows, spec, this.runner) : undefined;
+    if (dealt) return dealt;
+    const { runs, release } = await this.sort(rows, spec);
     const ranges = keyRanges(runs);
     const source = { kind: 'sorted', id, payload: typesOf(columns), runs, ranges, keyed, countAs: id } as const;
     return { ...streamOf(source, ranges.length, release), isSorted: true };

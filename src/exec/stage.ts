@@ -30,7 +30,14 @@ import { generateStep } from './operators/generate';
 import { filterStep, LimitStep, projectionStep } from './operators/row-steps';
 import { type ScanProgress, ScanSource, type ScanSpec } from './operators/scan';
 import { type ScriptSpec, scriptSource } from './operators/script';
-import { type SortedSpec, type SortSpec, sortedSource, sortSink } from './operators/sort';
+import {
+  type DealtSortSpec,
+  dealtSortSource,
+  type SortedSpec,
+  type SortSpec,
+  sortedSource,
+  sortSink,
+} from './operators/sort';
 import { blocksSource, collectSink, valuesSource } from './operators/stored-rows';
 import { type WriteSpec, writeSink } from './operators/write';
 import type { StageControl } from './stage-control';
@@ -62,6 +69,7 @@ interface Counted {
 export type SourceSpec =
   | ScanSpec
   | SortedSpec
+  | DealtSortSpec
   | CommonJoinSpec
   | PartitionedJoinSpec
   | BuildSpec
@@ -121,6 +129,8 @@ export function createSource(spec: SourceSpec, { workspace, control, progress }:
       return finalGroupBySource(spec.op, spec.pieces, workspace);
     case 'sorted':
       return sortedSource(spec, workspace.store(spec.id));
+    case 'dealtSort':
+      return dealtSortSource(spec, workspace);
     case 'commonJoin':
       return new CommonJoinSource(spec, workspace);
     case 'partitionedJoin':

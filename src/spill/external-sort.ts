@@ -19,6 +19,13 @@ export interface TopRanks {
   readonly ranking: 'row_number' | 'rank' | 'dense_rank';
 }
 
+export interface SortOptions {
+  /** Only this many rows will be read. */
+  readonly topRows?: number;
+  readonly topRanks?: TopRanks;
+  readonly runBytes?: number;
+}
+
 /** A run is kept this small even when the budget allows more, so that it is sorted in the processor's cache. */
 const RUN_BYTES = 8 * 2 ** 20;
 
@@ -28,18 +35,23 @@ const SPARE_ROWS = 2048;
 /** The first half of an external merge sort: batches go in, and sorted runs come out, few enough to merge at once. */
 export class Sorter {
   private readonly memory: Reservation;
-  private readonly buffer: BatchBuilder;
+  private buffer: BatchBuilder;
   private readonly arena = this.store.budget.arena();
   private readonly runs: Run[] = [];
+  private readonly limit: number;
+  private readonly topRanks: TopRanks | undefined;
+  private readonly runBytes: number;
   /** With a limit: the key of the last row that is still wanted. */
   private cutoff: TextVector | undefined;
 
   constructor(
     private readonly store: BlockStore,
     private readonly types: readonly DataType[],
-    private readonly limit = Number.POSITIVE_INFINITY,
-    private readonly topRanks?: TopRanks,
+    { topRows = Number.POSITIVE_INFINITY, topRanks, runBytes = RUN_BYTES }: SortOptions,
   ) {
+    this.limit = topRows;
+    this.topRanks = topRanks;
+    this.runBytes = runBytes;
     this.memory = store.budget.reserve(store.holder);
     this.buffer = new BatchBuilder(types, this.memory);
   }
@@ -63,13 +75,38 @@ export class Sorter {
     buffer.append(rows ? batch.take(rows, this.arena) : batch);
     // The buffer's arrays double when they are full, so they may take up to twice what they hold.
     const needed = 2 * buffer.byteSize + SORT_BYTES_PER_ROW * buffer.length;
-    const isFull = buffer.byteSize > RUN_BYTES || !memory.canGrow(needed - memory.size);
+    const isFull = buffer.byteSize > this.runBytes || !memory.canGrow(needed - memory.size);
     if (isFull || buffer.length > 2 * this.limit + Math.min(this.store.batchRows, SPARE_ROWS)) this.writeRun();
   }
 
   *finish(): Generator<undefined, Run[]> {
+    yield* this.shortenRuns();
+    return this.runs;
+  }
+
+  /** In place of `finish`, for rows that no other thread has a share of. It can then be filled again. */
+  *drain(): Generator<Batch> {
+    const { buffer, store, runs, arena } = this;
+    if (runs.length > 0) {
+      for (const _ of this.shortenRuns()) yield this.buffer.batch();
+      yield* mergeRuns(runs, {}, store, this.types);
+      store.free(runs.splice(0).flat());
+    } else if (buffer.length > 0) {
+      const unsorted = buffer.batch();
+      const order = sortedRows(unsorted.vector(KEY) as TextVector, this.memory);
+      for (let at = 0; at < order.length; at += store.batchRows) {
+        yield unsorted.take(order.subarray(at, at + store.batchRows), arena.reset());
+      }
+      this.memory.free(order);
+      buffer.clear();
+    }
+  }
+
+  /** Writes the last run, and merges runs until the rest can be merged at once. */
+  private *shortenRuns(): Generator<undefined> {
     this.writeRun();
     this.memory.release();
+    this.buffer = new BatchBuilder(this.types, this.memory);
     const { runs, store } = this;
     const { limit, terms } = store.budget;
     // Each thread will merge the runs of all threads, with two blocks of each in memory.
@@ -85,7 +122,6 @@ export class Sorter {
       store.free(group.flat());
       runs.splice(at, group.length, merged);
     }
-    return runs;
   }
 
   private writeRun(): void {

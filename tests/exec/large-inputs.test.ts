@@ -110,3 +110,13 @@ test('a limit turns rows away by their first key, but keeps those that tie on it
   const ids = [...facts.keys()].filter((id) => id % 11 && id % 7 === 6).slice(-3);
   expect(best).toEqual(ids.reverse().map((id) => [6, BigInt(id)]));
 });
+
+test.each([{}, { 'hivelet.spill.force': true }])(
+  'a window over dealt rows gives what a full sort does, with %o',
+  async (more) => {
+    const sql = `select sum(id * place), sum(gap), max(total) from (select id, row_number() over w as place,
+    id - lag(id) over w as gap, sum(n) over w as total from facts window w as (partition by n, shop % 3 order by id desc)) t`;
+    const onePiece = await rows(sql, { 'hivelet.piece.bytes': 2 ** 25 });
+    expect(await rows(sql, { ...SMALL_PIECES, ...more })).toEqual(onePiece);
+  },
+);

@@ -2,16 +2,11 @@
 // Then the states are partitioned by key, so that each partition can be merged and finished by one thread alone.
 import type { Column } from '../../expr/expr';
 import type { GroupBy } from '../../planner/physical';
-import { type Block, bytesIn, rowsIn } from '../../spill/block-store';
-import { unite } from '../hash/partitions';
+import type { Block } from '../../spill/block-store';
+import { piecesOf, unite } from '../hash/partitions';
 import { atOnce, type Sink, type Source, type Step } from '../operator';
 import type { Workspace } from '../workspace';
 import { Aggregator } from './aggregator';
-
-/** Partitions are merged together until they have this many rows, which is worth a thread's while. */
-const ROWS_PER_PIECE = 16_384;
-/** Merging also stops at this many bytes, since a few groups of `collect_list` can be large. */
-const BYTES_PER_PIECE = 4 * 2 ** 20;
 
 export type PartialStates = ReturnType<Aggregator['takeStates']>;
 
@@ -30,13 +25,7 @@ export function piecesOfStates(op: GroupBy, byThread: readonly PartialStates[], 
   const dealer = new Aggregator(op, workspace, 0);
   for (const states of dealer.store.read(whole, dealer.stateTypes, true)) dealer.merge(states);
   const dealt = dealer.takeStates(false);
-  const pieces: Block[][] = [[]];
-  for (const blocks of unite('partitions' in dealt ? [...partitioned, dealt.partitions] : partitioned)) {
-    const last = pieces[pieces.length - 1];
-    if (rowsIn(last) >= ROWS_PER_PIECE || bytesIn(last) >= BYTES_PER_PIECE) pieces.push([]);
-    pieces[pieces.length - 1] = pieces[pieces.length - 1].concat(blocks);
-  }
-  return pieces;
+  return piecesOf(unite('partitions' in dealt ? [...partitioned, dealt.partitions] : partitioned));
 }
 
 export function finalGroupBySource(op: GroupBy, pieces: readonly (readonly Block[])[], workspace: Workspace): Source {

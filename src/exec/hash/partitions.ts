@@ -1,7 +1,7 @@
 import type { Allocator, Arena } from '../../memory';
 import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
-import type { Block, BlockStore } from '../../spill/block-store';
+import { type Block, type BlockStore, bytesIn, rowsIn } from '../../spill/block-store';
 import type { Batch } from '../../vectors/batch';
 
 /** The rows with each id from 0 up to `count`, in their order. `idOf` is `(ids[row] >>> shift) & mask`. */
@@ -49,4 +49,20 @@ export class Partitions {
 /** Each partition's blocks from all threads. */
 export function unite(byThread: readonly (readonly (readonly Block[])[])[]): Block[][] {
   return byThread[0].map((_, partition) => byThread.flatMap((partitions) => partitions[partition]));
+}
+
+/** Partitions are put together until they have this many rows, which is worth a thread's while. */
+const ROWS_PER_PIECE = 16_384;
+/** It also stops at this many bytes, since a few rows can be large, as the groups of `collect_list` are. */
+const BYTES_PER_PIECE = 4 * 2 ** 20;
+
+/** Makes pieces of a useful size out of whole partitions. */
+export function piecesOf(partitions: readonly (readonly Block[])[]): Block[][] {
+  const pieces: Block[][] = [[]];
+  for (const blocks of partitions) {
+    const last = pieces[pieces.length - 1];
+    if (rowsIn(last) >= ROWS_PER_PIECE || bytesIn(last) >= BYTES_PER_PIECE) pieces.push([]);
+    pieces[pieces.length - 1] = pieces[pieces.length - 1].concat(blocks);
+  }
+  return pieces;
 }

@@ -1,14 +1,14 @@
 import type { Column, Expr } from '../../expr/expr';
 import type { Allocator } from '../../memory';
 import type { SortKey } from '../../planner/plan';
-import type { BlockStore } from '../../spill/block-store';
+import type { Block, BlockStore } from '../../spill/block-store';
 import { keyedTypes, Sorter, type TopRanks } from '../../spill/external-sort';
 import { type KeyRange, mergeRuns, PAYLOAD, type Run } from '../../spill/merge';
 import { ASCENDING, SortKeys } from '../../spill/sort-key';
 import { BINARY, type DataType, INT } from '../../types';
 import { Int32Vector, TextVector, type Vector } from '../../vectors';
 import { Batch } from '../../vectors/batch';
-import type { Sink, Source } from '../operator';
+import { type Sink, type Source, typesOf } from '../operator';
 import type { Workspace } from '../workspace';
 
 export interface SortSpec {
@@ -25,19 +25,22 @@ export interface SortSpec {
   readonly nullRejecting?: readonly number[];
 }
 
-export function sortSink(spec: SortSpec, workspace: Workspace): Sink<Run[]> {
+/** A sorter, and the function that gives it input rows along with their keys. */
+function sorterFor(
+  spec: SortSpec,
+  workspace: Workspace,
+  runBytes?: number,
+): { sorter: Sorter; add(batch: Batch): void } {
   const { partitionBy = [], orderBy, payload, nullRejecting = [] } = spec;
   const evaluator = workspace.evaluator(spec.input);
   const keyExprs = [...partitionBy, ...orderBy.map((key) => key.expr)];
   const keyPositions = [...keyExprs.keys()];
   const evaluateKeys = evaluator.projection(keyExprs);
   const evaluatePayload = evaluator.projection(payload);
-  const sorter = new Sorter(
-    workspace.store(spec.id),
-    keyedTypes(payload.map((expr) => expr.type)),
-    spec.topRows,
-    spec.topRanks,
-  );
+  const sorter = new Sorter(workspace.store(spec.id), keyedTypes(payload.map((expr) => expr.type)), {
+    ...spec,
+    runBytes,
+  });
   const arena = workspace.arena();
   /** Under a limit, the first key alone turns most rows away, and their other keys need not be fetched or encoded. */
   const candidatesOf = (keyed: Batch): Batch => {
@@ -46,9 +49,10 @@ export function sortSink(spec: SortSpec, workspace: Workspace): Sink<Run[]> {
     return keyed.take(sorter.candidates(firstKeys, arena) as Int32Array, arena);
   };
   return {
-    push(input) {
+    sorter,
+    add(input) {
       const batch = candidatesOf(evaluateKeys(input, arena.reset()).beside(evaluatePayload(input, arena).columns));
-      if (batch.length === 0) return undefined;
+      if (batch.length === 0) return;
       const values = batch.pick(keyPositions).vectors();
       const keys = new SortKeys(values, batch.length, arena).write(partitionBy.map(() => ASCENDING));
       const partitionLengths = keys.lengths();
@@ -62,9 +66,36 @@ export function sortSink(spec: SortSpec, workspace: Workspace): Sink<Run[]> {
       );
       const keyed = new Batch(batch.length, [key, new Int32Vector(INT, groupLengths)]);
       sorter.add(keyed.beside(batch.columns.slice(keyPositions.length)));
-      return undefined;
     },
-    finish: () => sorter.finish(),
+  };
+}
+
+export function sortSink(spec: SortSpec, workspace: Workspace): Sink<Run[]> {
+  const { sorter, add } = sorterFor(spec, workspace);
+  return { push: (batch) => void add(batch), finish: () => sorter.finish() };
+}
+
+/** Rows that have been dealt out by their leading keys. Each piece is sorted by one thread, and keeps its sort keys. */
+export interface DealtSortSpec {
+  readonly kind: 'dealtSort';
+  readonly sort: SortSpec;
+  readonly pieces: readonly (readonly Block[])[];
+}
+
+/** To sort a piece of this size at once is quicker than to merge its runs, though it outgrows the processor's cache. */
+const PIECE_RUN_BYTES = 64 * 2 ** 20;
+
+export function dealtSortSource({ sort, pieces }: DealtSortSpec, workspace: Workspace): Source {
+  const { sorter, add } = sorterFor(sort, workspace, PIECE_RUN_BYTES);
+  const store = workspace.store(sort.id);
+  return {
+    *read(piece) {
+      for (const batch of store.read(pieces[piece], typesOf(sort.input), true)) {
+        add(batch);
+        yield batch.slice(0, 0);
+      }
+      yield* sorter.drain();
+    },
   };
 }
 
