@@ -11,6 +11,7 @@ const options = {
   alias: { 'lodash-es': './scripts/build/lodash-stand-in.mjs' },
   mainFields: ['module', 'main'],
   external: [
+    '@aws-sdk/credential-provider-node',
     '@viz-js/viz',
     '@xmldom/xmldom',
     'hive-driver',

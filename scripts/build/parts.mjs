@@ -9,7 +9,7 @@ import { bundle } from './bundling.mjs';
 /** These run when they are loaded, so nothing else may share their parts. */
 const PROGRAMS = ['src/cli/main.ts', 'src/cli/watchdog.ts', 'src/exec/threads/worker.ts', 'src/server/engine/main.ts'];
 /** What an I/O thread loads by name (see `src/storage/blocking`). */
-const SERVICES = ['src/storage/blocking/answering.ts', 'src/metastore/service.ts'];
+const SERVICES = ['src/storage/s3/service/index.ts', 'src/storage/blocking/answering.ts', 'src/metastore/service.ts'];
 /** Any other package joins the part that imports it. */
 const PACKAGES = ['chalk', 'tmp'];
 

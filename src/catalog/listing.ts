@@ -1,7 +1,9 @@
 import { join } from 'node:path';
-import { localFileSystem } from '../storage';
-import { refuseBrokenLink } from '../storage/listing';
+import { type FileStatus, localFileSystem } from '../storage';
+import { entryPath, statOfEntry } from '../storage/listing';
+import { MountedFileSystem } from '../storage/mounted';
 import type { Paths } from '../storage/paths';
+import { isS3Uri } from '../storage/s3-uri';
 import { isHidden } from './names';
 
 export interface DataFile {
@@ -9,6 +11,7 @@ export interface DataFile {
   readonly size: number;
   /** Differs between two files that have had the same path. */
   readonly identity: string;
+  readonly remote?: FileStatus['remote'];
 }
 
 /** The entries of a folder that are not hidden, by name. A missing folder has none, as in Hive. */
@@ -16,13 +19,22 @@ export function visibleEntries(folder: string): string[] {
   return localFileSystem.list(folder).filter((name) => !isHidden(name));
 }
 
-/** The files that hold a folder's rows. Sub-folders count, since Hive writes them for a UNION. */
-export function dataFiles(folder: string, paths: Paths): DataFile[] {
-  return visibleEntries(folder).flatMap((name) => {
-    const path = paths.check(join(folder, name));
-    const status = localFileSystem.stat(path) ?? refuseBrokenLink(path);
-    if (status?.kind === 'folder') return dataFiles(path, paths);
-    return status?.kind === 'file' ? [{ path, size: status.size, identity: status.identity }] : [];
+/**
+ * The files that hold a folder's rows. Sub-folders count, since Hive writes them for a UNION. The folder's path has been
+ * resolved. A caller with many folders shares one `view` between them, and has it list them all ahead.
+ */
+export function dataFiles(folder: string, paths: Paths, view = new MountedFileSystem(paths)): DataFile[] {
+  const files = view.holderOf(folder);
+  files.listAhead?.([folder], 'tree');
+  return files.list(folder).flatMap((name) => {
+    if (isHidden(name)) return [];
+    // Only a local entry can be a link, which may lead out of the allowed folders.
+    const path = isS3Uri(folder) ? entryPath(folder, name) : paths.check(join(folder, name));
+    const status = statOfEntry(files, path);
+    if (status?.kind === 'folder') return dataFiles(path, paths, view);
+    return status?.kind === 'file'
+      ? [{ path, size: status.size, identity: status.identity, remote: status.remote }]
+      : [];
   });
 }
 

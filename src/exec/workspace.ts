@@ -48,6 +48,7 @@ export class Workspace {
   private readonly scratch: ScratchFile;
   private statistics = new Map<string, OperatorStatistics>();
   private readonly notices = new Map<string, Notice>();
+  private readonly cleanups: (() => void)[] = [];
 
   constructor(readonly job: Job) {
     const { context } = job;
@@ -96,7 +97,12 @@ export class Workspace {
     return { statistics, notices };
   }
 
+  onClose(cleanup: () => void): void {
+    this.cleanups.push(cleanup);
+  }
+
   close(): void {
+    for (const cleanup of this.cleanups.splice(0)) cleanup();
     this.budget.releaseAll();
     this.scratch.remove();
   }

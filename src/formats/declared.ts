@@ -110,8 +110,8 @@ export function declaredFiles(table: TableDeclaration): (file: Omit<ListedFile, 
   const format = declared.specOf(table);
   const standIn = declared.standIn?.(table);
   const encoding = declaredEncoding(table);
-  return ({ path, size }) => {
-    const file = { path, name: path, size, format, candidates: standIn ? [format, standIn] : [format] };
+  return ({ path, size, remote }) => {
+    const file = { path, name: path, size, remote, format, candidates: standIn ? [format, standIn] : [format] };
     if (declared !== text || size === 0) return file;
     const codec = UNREAD_COMPRESSION.exec(path)?.[1];
     if (codec) throw new HiveletError('unsupported', `${path} is compressed with ${codec}, which is not supported`);

@@ -4,7 +4,7 @@ import type { HiveletError } from '../errors';
 import type { Arena, Reservation } from '../memory';
 import type { ByteBuilder } from '../memory/bytes';
 import type { QueryContext } from '../settings';
-import type { Awaitable, OpenFile } from '../storage';
+import type { Awaitable, ByteRange, OpenFile } from '../storage';
 import type { DataType, Field } from '../types';
 import type { ColumnStatistics } from '../types/statistics';
 import type { Batch, Flow } from '../vectors/batch';
@@ -108,6 +108,8 @@ export interface FormatCode<Spec extends FormatSpec = FormatSpec, Shared = unkno
   inspect?(source: OpenFile): Awaitable<FileSummary>;
   /** Divides a file for threads to take. It is called once for each scan, on the main thread. */
   splits(request: SplitRequest<Spec>): Awaitable<Splits<Shared>>;
+  /** For a remote file, what the reader of each split will want. A format without it is taken to read every byte. */
+  ranges?(request: ReadRequest<Spec, Shared>): Promise<ByteRange[][]>;
   /** Each thread opens its own reader, when it first takes a split of the file. */
   open(request: ReadRequest<Spec, Shared>): Awaitable<FileReader>;
   /** All the writers of one thread share `memory`. Each frees what it took when it finishes, and none releases it. */

@@ -1,6 +1,7 @@
 // Every file format. To add one, describe it in `format.ts` in a folder of its own, add its spec to `FormatSpec`, and
 // list it here. DDL, bare files, LOAD, scans and writes all find it through this list.
 import { type Awaitable, type OpenFile, readRange } from '../storage';
+import { endRangesOf } from '../storage/reading';
 import { avro } from './avro/format';
 import { type FileFormat, type FormatCode, SIGNATURE_BYTES } from './format';
 import { orc } from './orc/format';
@@ -38,6 +39,7 @@ export function formatOfBytes(head: Buffer, tail: Buffer, expected: readonly Fil
 
 /** A file's first and last bytes, and all of them if it is tiny. */
 export async function endsOf(source: OpenFile): Promise<[head: Buffer, tail: Buffer, whole?: Buffer]> {
+  if (source.prefetch) await source.prefetch(endRangesOf(source.size));
   // A table may have thousands of tiny files, and each of those takes only one read.
   const start = Buffer.allocUnsafe(source.size <= TINY_BYTES ? source.size : SIGNATURE_BYTES);
   const head = start.subarray(0, await source.read(0, start));

@@ -1,6 +1,6 @@
 // A text file says nothing of itself, so its statistics come from a few short stretches, spread from its start to its
 // end. Cells are found by splitting at the delimiter, with no regard for quotes: a wrong cell only blurs an estimate.
-import { type ListedFile, readLocalRange } from '../storage';
+import { type ListedFile, readRangeAtOnce } from '../storage';
 import { type DataType, isNumeric } from '../types';
 import type { ColumnStatistics, Measurement } from '../types/statistics';
 import type { FormatSpec, InputFile } from './spec';
@@ -36,7 +36,7 @@ export function sampleText(file: InputFile): Measurement {
 /** The whole lines of each stretch. A small file is read whole, and each of its lines is a stretch. */
 function readStretches(file: ListedFile): { stretches: string[][]; lineBytes: number } {
   const linesAt = (offset: number, length: number): string[] =>
-    readLocalRange(file, offset, length).toString('latin1').split('\n');
+    readRangeAtOnce(file, offset, length).toString('latin1').split('\n');
   if (file.size <= STRETCHES * STRETCH_BYTES) {
     const lines = linesAt(0, file.size).filter(Boolean);
     return { stretches: lines.map((line) => [line]), lineBytes: Math.max(1, file.size) / Math.max(1, lines.length) };

@@ -91,13 +91,21 @@ export class Session implements Connection {
       allowed: restrictions?.paths,
       layer: options.layer,
       defaultFileSystem,
+      s3Access: () => ({ settings: this.variables.s3Settings, memory: host.engine.memoryBudget }),
       user,
     });
     const environment = restrictions?.environment === false ? undefined : process.env;
     this.user = user;
     this.memory = options.memory;
     this.mayRunPrograms = restrictions?.programs ?? true;
-    this.variables = new Variables({ ...options, user, cwd: paths.cwd, environment, tuning: restrictions?.tuning });
+    this.variables = new Variables({
+      ...options,
+      user,
+      cwd: paths.cwd,
+      environment,
+      tuning: restrictions?.tuning,
+      isRestricted: restrictions !== undefined,
+    });
     if (options.saved) this.variables.restore(options.saved.variables);
     for (const [key, value] of options.clientSettings ?? []) this.variables.set(key, value);
     const read = { ...options.read, memoryBudget: host.engine.memoryBudget };

@@ -1,5 +1,6 @@
 import { tmpdir } from 'node:os';
 import { didYouMean, HiveletError } from '../errors';
+import { HIDDEN, isSecretSetting } from '../errors/secrets';
 import { namesOfSetting, SETTINGS, setting } from '../settings';
 import { checkSupported } from '../settings/unsupported';
 import { type Substitution, substituteVariables } from './substitution';
@@ -17,6 +18,8 @@ export interface VariablesOptions {
   readonly environment?: NodeJS.ProcessEnv;
   /** False if the session may not raise the limits that it starts with. */
   readonly tuning?: boolean;
+  /** The session is a client's, and reaches S3 as the server's operator has chosen. */
+  readonly isRestricted?: boolean;
   /** The statements run on another server, which may follow settings that hivelet does not. */
   readonly isRemote?: boolean;
 }
@@ -34,6 +37,10 @@ const LIMITING = [
 /** A client may not change these, which decide how much of the machine a statement takes. */
 const TUNING = /^hivelet\.(?!text\.)/;
 
+/** With these, a client could have the server send its signed requests to any host. */
+const S3_ACCESS =
+  /^fs\.s3a\.(bucket\..+\.)?(endpoint(\.region)?|(access|secret)\.key|session\.token|path\.style\.access|aws\.credentials\.provider|connection\.ssl\.enabled)$/;
+
 /** Hive's four namespaces of names that SET assigns and `${…}` reads. */
 export class Variables {
   readonly settings = new Map<string, string>();
@@ -47,6 +54,11 @@ export class Variables {
     if (options.environment) this.system.set('user.dir', options.cwd).set('java.io.tmpdir', tmpdir());
     for (const [key, value] of options.settings ?? []) this.assign(key, value);
     this.initialSettings = new Map(this.settings);
+  }
+
+  /** The settings by which S3 is reached. A client's never count, however they came to be set. */
+  get s3Settings(): ReadonlyMap<string, string> {
+    return this.options.isRestricted ? this.initialSettings : this.settings;
   }
 
   save(): SavedVariables {
@@ -86,6 +98,11 @@ export class Variables {
   }
 
   private checkAllowed(name: string, value: string): void {
+    if (this.options.isRestricted && S3_ACCESS.test(name)) {
+      throw new HiveletError('permission', `this session may not change ${name}`, {
+        hint: "the server's operator chooses how S3 is reached, with --hiveconf",
+      });
+    }
     if (this.options.tuning !== false) return;
     const limit = LIMITING.find((each) => each === name);
     const raises =
@@ -132,10 +149,12 @@ export class Variables {
       return keys.flatMap((each) => this.show(each));
     }
     const value = this.lookUp(...qualify(key, 'hiveconf')) ?? this.hivevar.get(key);
-    return [value === undefined ? `${key} is undefined` : `${key}=${value}`];
+    return [value === undefined ? `${key} is undefined` : `${key}=${isSecretSetting(key) ? HIDDEN : value}`];
   }
 
   private lookUp(namespace: Namespace, name: string): string | undefined {
+    if (this.options.isRestricted && namespace === 'hiveconf' && isSecretSetting(name))
+      return this.settings.has(name) ? HIDDEN : undefined;
     if (namespace === 'hiveconf') return this.settings.get(name) ?? (isKnown(name) ? `${SETTINGS[name]}` : undefined);
     if (namespace !== 'env') return this[namespace].get(name);
     const { environment } = this.options;

@@ -1,43 +1,61 @@
 // A glob is matched one folder at a time, through a `FileSystem`. Libraries that walk the disk themselves pass over a
 // folder that they cannot list, which would leave its rows out of a result without a word.
-import { join } from 'node:path';
 import picomatch from 'picomatch';
 import type { FileSystem } from './file-system';
-import { GLOB_CHARACTER, statOfEntry } from './listing';
+import { entryPath, GLOB_CHARACTER, statOfEntry } from './listing';
 
 /** `**` stands for any number of folders. */
 const ANY_DEPTH = '**';
 /** The innermost braces with a slash in them. The choices in other braces are left to the matcher of one name. */
 const BRACES_WITH_SLASH = /\{([^{}]*\/[^{}]*)\}/;
 
+interface Reached {
+  readonly path: string;
+  /** The identities of the folders that `**` has passed, so that a link back to one ends the walk. */
+  readonly above: readonly string[];
+}
+
 /** The files and folders under `root` that match, sorted. A wildcard never matches a name that `isSkipped`. */
-export async function matchGlob(
+export function matchGlob(
   files: FileSystem,
   root: string,
   pattern: string,
   isSkipped: (name: string) => boolean = () => false,
-): Promise<string[]> {
+): string[] {
   const matches = new Set<string>();
 
-  /** `above` holds the identities of the folders that `**` has passed, so that a link back to one ends the walk. */
-  async function walk(folder: string, [step, ...rest]: readonly string[], above: readonly string[]): Promise<void> {
+  /** All the folders that have come to one step are taken together, so that a remote store can list them at once. */
+  function walk(folders: readonly Reached[], [step, ...rest]: readonly string[]): void {
+    if (folders.length === 0) return;
     const isLiteral = !GLOB_CHARACTER.test(step) && !step.includes('\\');
-    if (step === ANY_DEPTH && rest.length > 0) await walk(folder, rest, above);
-    const names = isLiteral ? [step] : (await files.list(folder)).filter(matcherOf(step, isSkipped));
-    for (const name of names) {
-      const path = join(folder, name);
-      const status = isLiteral ? await files.stat(path) : await statOfEntry(files, path);
-      if (!status || (step === ANY_DEPTH && above.includes(status.identity))) continue;
-      if (rest.length === 0) matches.add(path);
-      if (status.kind !== 'folder') continue;
-      if (step === ANY_DEPTH) await walk(path, [step, ...rest], [...above, status.identity]);
-      else if (rest.length > 0) await walk(path, rest, above);
+    // A listing also answers for a literal name, and saves asking for it in each folder in turn.
+    if (!isLiteral || folders.length > 1) {
+      files.listAhead?.(
+        folders.map(({ path }) => path),
+        step === ANY_DEPTH ? 'tree' : 'entries',
+      );
     }
+    if (step === ANY_DEPTH && rest.length > 0) walk(folders, rest);
+    const isMatch = isLiteral ? undefined : matcherOf(step, isSkipped);
+    const inner: Reached[] = [];
+    for (const { path: folder, above } of folders) {
+      for (const name of isMatch ? files.list(folder).filter(isMatch) : [step]) {
+        const path = entryPath(folder, name);
+        const status = isLiteral ? files.stat(path) : statOfEntry(files, path);
+        if (!status || (step === ANY_DEPTH && above.includes(status.identity))) continue;
+        if (rest.length === 0) matches.add(path);
+        if (status.kind === 'folder')
+          inner.push({ path, above: step === ANY_DEPTH ? [...above, status.identity] : above });
+      }
+    }
+    if (step === ANY_DEPTH) walk(inner, [step, ...rest]);
+    else if (rest.length > 0) walk(inner, rest);
   }
 
-  const top = await files.stat(root);
+  const top = files.stat(root);
   if (top?.kind !== 'folder') return [];
-  for (const choice of choicesOf(pattern)) await walk(root, choice.split('/').filter(Boolean), [top.identity]);
+  for (const choice of choicesOf(pattern))
+    walk([{ path: root, above: [top.identity] }], choice.split('/').filter(Boolean));
   return [...matches].sort();
 }
 

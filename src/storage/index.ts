@@ -1,32 +1,39 @@
 // Where bytes are kept. A `FileSystem` lists folders and opens files, and an `OpenFile` reads any range into the
 // caller's buffer. Nothing here knows what the bytes mean: that is the work of `formats`.
 //
-// A plan names its files by path and holds no handle, so any thread can find the file system and open them itself.
-import type { Awaitable, FileSystem, ListedFile, OpenFile } from './file-system';
+// A plan names its files by path and holds no handle, so any thread can open them itself.
+import { CONCURRENT_REQUESTS, mapConcurrently } from './concurrency';
+import type { Awaitable, ListedFile, OpenFile } from './file-system';
 import { localFileSystem } from './local';
+import { readAtOnce } from './reading';
+import { S3Object } from './s3/object';
 
-export type { Awaitable, FileStatus, FileSystem, ListedFile, OpenFile } from './file-system';
+export type { Awaitable, ByteRange, FileStatus, FileSystem, ListedFile, OpenFile } from './file-system';
 export { localFileSystem } from './local';
 export { chunksOf, fileOfStream, readAtOnce, readRange, whenReady } from './reading';
 
-/** The file system that holds a resolved path. A mounted URI has become a local path by the time it is in a plan. */
-export function fileSystemOf(_path: string): FileSystem {
-  return localFileSystem;
-}
-
+/** A mounted URI has become a local path by the time it is in a plan. */
 export function openFile(file: ListedFile): OpenFile {
-  return fileSystemOf(file.path).open(file);
+  return file.remote ? new S3Object(file) : localFileSystem.open(file);
 }
 
-/** A stretch of a local file, for code that cannot wait. It is shorter than `length` only at the file's end. */
-export function readLocalRange(file: ListedFile, offset: number, length: number): Buffer {
-  const source = localFileSystem.open(file);
+/** A stretch of a file, for code that cannot pause. It is shorter than `length` only at the file's end. */
+export function readRangeAtOnce(file: ListedFile, offset: number, length: number): Buffer {
+  const source = openFile(file);
   try {
     const bytes = Buffer.allocUnsafe(length);
-    return bytes.subarray(0, source.read(offset, bytes));
+    return bytes.subarray(0, readAtOnce(source, offset, bytes));
   } finally {
     source.close();
   }
+}
+
+/** As `map`. Local files are taken one by one, and remote ones many at a time, since each keeps its action waiting. */
+export function mapFiles<File extends ListedFile, Result>(
+  files: readonly File[],
+  action: (file: File) => Promise<Result>,
+): Promise<Result[]> {
+  return mapConcurrently(files, action, files.some(({ remote }) => remote) ? CONCURRENT_REQUESTS : 1);
 }
 
 /** Keeps a file open for as long as `use` takes. */

@@ -3,12 +3,18 @@ import { basename, join, sep } from 'node:path';
 import { HiveletError } from '../errors';
 import type { FileStatus, FileSystem } from './file-system';
 import { exists } from './paths';
+import { isS3Uri } from './s3-uri';
 
 export const GLOB_CHARACTER = /[*?[{]/;
 
+/** As `join`, which would take one slash out of a URI's two. */
+export function entryPath(folder: string, name: string): string {
+  return isS3Uri(folder) ? `${folder.replace(/\/$/, '')}/${name}` : join(folder, name);
+}
+
 /** What is at a path that a folder's listing has just named. Nothing is, if it has been removed since. */
-export async function statOfEntry(files: FileSystem, path: string): Promise<FileStatus | undefined> {
-  return (await files.stat(path)) ?? refuseBrokenLink(path);
+export function statOfEntry(files: FileSystem, path: string): FileStatus | undefined {
+  return files.stat(path) ?? refuseBrokenLink(path);
 }
 
 /** A link that leads nowhere may stand for a disk that is not mounted, and so for rows that would be missed. */
@@ -32,7 +38,7 @@ export function refuseTransactional(root: string, path: string, isDeclared = fal
     return delta !== undefined && (isDeclared || /^[0-]/.test(delta) || /^bucket_\d+/.test(basename(path)));
   });
   if (index < 0) return;
-  const table = join(root, ...steps.slice(0, index));
+  const table = steps.slice(0, index).filter(Boolean).reduce(entryPath, root);
   throw new HiveletError(
     'unsupported',
     `${table} holds a transactional table (${steps[index]}), which hivelet cannot read`,

@@ -1,18 +1,22 @@
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { explainSystemError, HiveletError, isSystemError } from '../errors';
+import type { S3Access } from './s3';
+import { containsS3Uri, isS3Uri, normalS3Uri } from './s3-uri';
 
 export interface PathOptions {
   readonly cwd: string;
   /** The local folder that stands for each URI, such as `hdfs://prod/data`. */
   readonly mounts?: ReadonlyMap<string, string>;
-  /** If given, the only folders that a statement may reach. */
+  /** If given, the only folders that a statement may reach. Those in S3 are URIs. */
   readonly allowed?: readonly string[];
   readonly layer?: PathLayer;
   /** The present value of `fs.defaultFS`. */
   readonly defaultFileSystem?: () => string | undefined;
   /** Whose home folder a relative path starts in, on a cluster's file system. */
   readonly user?: string;
+  /** How the session reaches S3 at present. Without it, only a mount can stand for a bucket. */
+  readonly s3Access?: () => S3Access;
 }
 
 /** Stands between statements and the real files, and takes all their writes. */
@@ -28,7 +32,7 @@ export interface PathLayer {
 const FILE_URI = /^file:(?:\/\/(?:localhost)?(?=\/)|(?!\/\/))/i;
 const URI_ROOT = /^[a-z][a-z0-9+.-]+:(?:\/\/[^/]*|(?=\/))/i;
 
-/** Turns each path that a statement names into an absolute local one. */
+/** Turns each path that a statement names into an absolute local one or, only for reading, a URI in S3. */
 export class Paths {
   readonly cwd: string;
   private readonly mounts: readonly (readonly [uri: string, folder: string])[];
@@ -42,7 +46,7 @@ export class Paths {
     this.mounts = [...mounts]
       .map(([uri, folder]) => [uri.replace(/\/+$/, ''), resolve(cwd, folder)] as const)
       .sort(([a], [b]) => b.length - a.length);
-    this.allowed = allowed?.map((folder) => realPath(resolve(cwd, folder)));
+    this.allowed = allowed?.map((folder) => (isS3Uri(folder) ? normalS3Uri(folder) : realPath(resolve(cwd, folder))));
   }
 
   /** Where to read and write what the text names. */
@@ -52,6 +56,7 @@ export class Paths {
 
   /** For a file that is only read. It keeps its real path, which messages show, unless a layer has hidden that. */
   resolveForReading(text: string): string {
+    if (this.isInS3(text)) return this.permitted(normalS3Uri(text));
     const path = this.absolute(text);
     return this.layer?.covers(path) ? this.check(path) : this.permitted(path);
   }
@@ -77,9 +82,18 @@ export class Paths {
     return this.isRemote(text) ? this.mounted(text) : resolve(this.cwd, text.replace(FILE_URI, ''));
   }
 
-  /** Whether the text names a place on another file system, which only a mount can reach. */
+  /** Whether the text names a place on another file system, such as HDFS or S3. */
   isRemote(text: string): boolean {
     return URI_ROOT.test(text.replace(FILE_URI, ''));
+  }
+
+  /** Whether the text names a place that is read from S3 itself, since no mount stands for it. */
+  isInS3(text: string): boolean {
+    return isS3Uri(text) && this.options.s3Access !== undefined && !this.mountOf(text);
+  }
+
+  s3Access(): S3Access {
+    return (this.options.s3Access as () => S3Access)();
   }
 
   /** As `resolve`, for a path that is absolute already, such as an entry of a folder. */
@@ -91,8 +105,9 @@ export class Paths {
   /** Refuses an absolute path that leads, through links or not, outside the allowed folders. */
   private permitted(path: string): string {
     if (!this.allowed) return path;
-    const real = realPath(path);
-    if (this.allowed.some((folder) => contains(folder, real))) return path;
+    const real = isS3Uri(path) ? path : realPath(path);
+    const holds = isS3Uri(path) ? containsS3Uri : contains;
+    if (this.allowed.some((folder) => isS3Uri(folder) === isS3Uri(path) && holds(folder, real))) return path;
     throw new HiveletError('permission', `${path} is outside the folders that this server may use`, {
       hint: 'its operator can add a folder with --allow-path',
     });
@@ -106,6 +121,15 @@ export class Paths {
     const mount = this.mountOf(uri);
     if (!mount) {
       const root = URI_ROOT.exec(uri)?.[0].replace(/:(\/\/)?$/, ':///');
+      if (this.isInS3(uri)) {
+        throw new HiveletError(
+          'unsupported',
+          `${normalS3Uri(uri)} is in S3, where hivelet only reads tables and data files`,
+          {
+            hint: `a local folder can stand for it: --mount ${root}=DIR`,
+          },
+        );
+      }
       throw new HiveletError('io', `${uri} is not on this machine, and no --mount stands for it`, {
         hint: `name a local folder for it: --mount ${root}=DIR`,
       });

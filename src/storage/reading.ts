@@ -1,6 +1,6 @@
 // Ways to read an `OpenFile`, whether it answers at once or with a promise.
 import type { ByteStream } from './byte-stream';
-import type { Awaitable, OpenFile } from './file-system';
+import type { Awaitable, ByteRange, OpenFile } from './file-system';
 
 /** Inside a generator that may yield promises, such as a `Flow`, `yield* whenReady(answer)` is `await answer`. */
 export function* whenReady<T>(answer: Awaitable<T>): Generator<Promise<unknown>, T> {
@@ -14,15 +14,25 @@ export function* whenReady<T>(answer: Awaitable<T>): Generator<Promise<unknown>,
 
 /** A stretch of a file, in a buffer of its own. It is shorter than `length` only at the file's end. */
 export async function readRange(file: OpenFile, offset: number, length: number): Promise<Buffer> {
+  if (file.prefetch) await file.prefetch([[offset, offset + length]]);
   const bytes = Buffer.allocUnsafeSlow(length);
   return bytes.subarray(0, await file.read(offset, bytes));
 }
 
-/** For code that cannot pause, such as a lazy column. A remote file must have been asked for the range beforehand. */
+/** Enough for most footers, and for a sample of text. */
+const END_BYTES = 16 * 1024;
+
+/** The two ends of a file, which are read before any other part. */
+export const endRangesOf = (size: number): [head: ByteRange, tail: ByteRange] => [
+  [0, Math.min(size, END_BYTES)],
+  [Math.max(0, size - END_BYTES), size],
+];
+
+/** For code that cannot pause, such as a lazy column. */
 export function readAtOnce(file: OpenFile, offset: number, target: Uint8Array): number {
   const count = file.read(offset, target);
   if (typeof count === 'number') return count;
-  throw new Error(`${file.name} was read without waiting, but it is not local`);
+  throw new Error(`${file.name} was read without waiting, but it answers with a promise`);
 }
 
 /** A file from its start, up to the size that it was listed with. It is closed at the end. */

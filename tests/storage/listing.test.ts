@@ -36,8 +36,8 @@ describe('a glob', () => {
   test('fails on a folder that cannot be listed, but only if it has to look there', async () => {
     // The superuser can list any real folder.
     const files = {
-      stat: async (path) => localFileSystem.stat(path),
-      async list(folder) {
+      stat: (path) => localFileSystem.stat(path),
+      list(folder) {
         if (folder === join(root, 'b')) throw new HiveletError('io', 'cannot list b');
         return localFileSystem.list(folder);
       },

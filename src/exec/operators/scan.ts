@@ -1,6 +1,7 @@
 // This folder holds the sources, steps and sinks that need only one file each. Most pipelines start with a table scan,
 // which has each file's format divide it into splits, reads a split as one piece, and adds the partition columns.
 import { isAbsolute } from 'node:path';
+import { cancellation } from '../../errors';
 import { rowLimitUnder } from '../../errors/limits';
 import { type Literal, literal } from '../../expr/expr';
 import { recognisedFile } from '../../formats/declared';
@@ -10,13 +11,23 @@ import type { InputFile, ReadColumn } from '../../formats/spec';
 import type { TableScan } from '../../planner/physical';
 import { setting } from '../../settings';
 import { openSpool, type SpoolHandle } from '../../sources/spool';
-import { fileOfStream, type OpenFile, openFile, whenReady, withOpenFile } from '../../storage';
+import {
+  type ByteRange,
+  fileOfStream,
+  mapFiles,
+  type OpenFile,
+  openFile,
+  whenReady,
+  withOpenFile,
+} from '../../storage';
+import { beginStep, endReadAhead, endStep, planReadAhead, type ReadAhead } from '../../storage/s3/read-ahead';
 import { BIGINT, INT, STRING } from '../../types';
 import { ConstantVector, Int64Vector } from '../../vectors';
 import type { Batch, BatchColumn, Flow } from '../../vectors/batch';
 import type { Source } from '../operator';
 import type { StageControl } from '../stage-control';
-import { KILOBYTES_READ, type Workspace } from '../workspace';
+import { CANCELLED, KILOBYTES_READ, type Workspace } from '../workspace';
+import { rangesOfSplits } from './scan-read-ahead';
 
 /** A file as it will be read, and how it divides. */
 export interface DividedFile extends Splits {
@@ -33,6 +44,8 @@ export interface ScanSpec {
   readonly firstPieces: readonly number[];
   /** The copy that is read in place of the file, if that is a pipe. */
   readonly spool?: SpoolHandle;
+  /** It fetches remote files ahead of their readers. Its steps are the pieces. */
+  readonly readAhead?: ReadAhead;
 }
 
 export const pieceBytesOf = (workspace: Workspace): number =>
@@ -41,30 +54,52 @@ export const pieceBytesOf = (workspace: Workspace): number =>
 export async function planScan(scan: TableScan, workspace: Workspace, spool?: ScanSpec['spool']): Promise<ScanSpec> {
   // Positions are counted, so a reader that skipped rows would give the later ones those of others.
   const op = scan.sources.some(({ kind }) => kind === 'position') ? { ...scan, bounds: [] } : scan;
-  const files: DividedFile[] = [];
+  const listed = op.files.map(({ file }) => (spool ? { ...file, size: spool.size } : file));
+  const divided = await mapFiles(listed, (file) => divide(file, spool, op, workspace));
+  const files = divided.map(({ ranges: _, ...file }) => file);
   const firstPieces = [0];
-  for (const { file } of op.files) {
-    const divided = await divide(spool ? { ...file, size: spool.size } : file, spool, op, pieceBytesOf(workspace));
-    firstPieces.push(firstPieces[files.length] + divided.count);
-    files.push(divided);
-  }
-  return { kind: 'scan', op, files, firstPieces, spool };
+  for (const [index, { count }] of files.entries()) firstPieces.push(firstPieces[index] + count);
+  if (!listed.some(({ remote }) => remote)) return { kind: 'scan', op, files, firstPieces, spool };
+
+  const readAhead = planReadAhead(
+    divided.flatMap(({ file, count, ranges }) =>
+      Array.from({ length: count }, (_, split) => ranges?.[split] && { file, ranges: ranges[split] }),
+    ),
+  );
+  if (readAhead) workspace.onClose(() => endReadAhead(readAhead));
+  return { kind: 'scan', op, files, firstPieces, readAhead };
 }
 
 async function divide(
   listed: InputFile,
   spool: SpoolHandle | undefined,
-  { bounds }: TableScan,
-  splitBytes: number,
-): Promise<DividedFile> {
+  op: TableScan,
+  workspace: Workspace,
+): Promise<DividedFile & { readonly ranges?: readonly ByteRange[][] }> {
   if (listed.isPipe && !spool) return { file: listed, count: 1 };
   // An empty bucket is an empty file, whatever the format.
   if (listed.size === 0) return { file: listed, count: 0 };
+  if (Atomics.load(workspace.job.counters, CANCELLED)) throw cancellation();
   return withOpenFile({ ...listed, path: spool?.path ?? listed.path }, async (source) => {
     const file = await recognisedFile(source, listed);
     const code = await codeFor(file.format);
-    return { file, ...(await code.splits({ file, source, splitBytes, bounds })) };
+    const request = { file, source, splitBytes: pieceBytesOf(workspace), bounds: op.bounds };
+    const splits = await code.splits(request);
+    if (!file.remote) return { file, ...splits };
+    return {
+      file,
+      ...splits,
+      ranges: await rangesOfSplits(code, request, splits, { id: op.id, columns: readColumnsOf(op) }, workspace),
+    };
   });
+}
+
+function readColumnsOf({ sources, columns, sample }: TableScan): ReadColumn[] {
+  const wanted = sources.flatMap((source, index): ReadColumn[] => {
+    if (source.kind === 'field') return [{ ...source, kind: 'field', type: columns[index].type }];
+    return source.kind === 'offset' ? [{ kind: 'offset' }] : [];
+  });
+  return sample && sample.kind !== 'rows' ? [...wanted, { kind: 'offset' }] : wanted;
 }
 
 /** Where a source is in its piece, so that a fetch task can go on from there with wider types. */
@@ -93,17 +128,28 @@ export class ScanSource implements Source {
     private readonly control: StageControl,
     private readonly progress: ScanProgress,
   ) {
-    const { sources, columns, sample } = spec.op;
-    this.readColumns = sources.flatMap((source, index): ReadColumn[] => {
-      if (source.kind === 'field') return [{ ...source, kind: 'field', type: columns[index].type }];
-      return source.kind === 'offset' ? [{ kind: 'offset' }] : [];
-    });
-    if (sample && sample.kind !== 'rows') this.readColumns.push({ kind: 'offset' });
+    const { sample } = spec.op;
+    this.readColumns = readColumnsOf(spec.op);
     const totalBytes = (): number => spec.files.reduce((sum, { file }) => sum + file.size, 0);
     this.sampleBytesLeft = sample?.kind === 'percent' ? (totalBytes() * sample.amount) / 100 : (sample?.amount ?? 0);
   }
 
-  *read(piece: number): Flow {
+  read(piece: number): Flow {
+    const { readAhead } = this.spec;
+    return readAhead ? this.readFetched(piece, readAhead) : this.readSplit(piece);
+  }
+
+  private *readFetched(piece: number, readAhead: ReadAhead): Flow {
+    try {
+      // A read would wait too, but would keep the thread from its events, such as a cancellation or a progress bar's.
+      yield beginStep(readAhead, piece);
+      yield* this.readSplit(piece);
+    } finally {
+      endStep(readAhead, piece);
+    }
+  }
+
+  private *readSplit(piece: number): Flow {
     const { firstPieces, files } = this.spec;
     const { progress } = this;
     let index = Math.max(0, this.fileIndex);

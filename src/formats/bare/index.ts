@@ -2,7 +2,14 @@
 
 import { HiveletError } from '../../errors';
 import { rowLimitUnder } from '../../errors/limits';
-import { type FileSystem, type ListedFile, localFileSystem, type OpenFile, withOpenFile } from '../../storage';
+import {
+  type FileSystem,
+  type ListedFile,
+  localFileSystem,
+  mapFiles,
+  type OpenFile,
+  withOpenFile,
+} from '../../storage';
 import { ByteStream } from '../../storage/byte-stream';
 import { compressionOf, type StreamCompression } from '../compression';
 import { canonicalEncoding } from '../decode';
@@ -39,16 +46,16 @@ export async function openBareTable(
   const filled = listed.filter(({ size }) => size > 0);
   const name = listed.length === 1 ? listed[0].name : source;
   if (filled.length === 0) throw new HiveletError('data', `${name} is empty, so it has no columns`);
-  const found: Awaited<ReturnType<typeof sniff>>[] = [];
-  for (const file of filled) found.push(await withOpenFile(file, sniff));
+  const found = await mapFiles(filled, (file) => withOpenFile(file, sniff));
   const [{ format }] = found;
   const stranger = found.findIndex((other) => other.format !== format);
   if (stranger >= 0) throw mixedFormats(filled[stranger].name, format.name);
   const encoding = format.bareSpec ? undefined : canonicalEncoding(options.encoding);
-  const coded = filled.map(({ path, name, size }, index) => ({
+  const coded = filled.map(({ path, name, size, remote }, index) => ({
     path,
     name,
     size,
+    remote,
     encoding,
     compression: found[index].compression,
   }));

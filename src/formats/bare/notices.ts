@@ -1,5 +1,5 @@
 // What a CSV file is read as, where its author may have meant something else.
-import { readLocalRange } from '../../storage';
+import { readRangeAtOnce } from '../../storage';
 import { meansMissing } from './cells';
 import { type CsvDialect, isValue } from './dialect';
 import type { Guess } from './guess';
@@ -11,7 +11,7 @@ const NAME_OF_DATE = /(?<![a-z])(date|DATE)(?![a-z])|Date(?![a-z])|_(at|on)$/;
 
 export function totalsNotices(file: BareFile): string[] {
   if (file.isPipe || file.compression || file.encoding) return [];
-  const label = TOTALS_ROW.exec(readLocalRange(file, Math.max(0, file.size - TAIL_BYTES), TAIL_BYTES).toString())?.[1];
+  const label = TOTALS_ROW.exec(readRangeAtOnce(file, Math.max(0, file.size - TAIL_BYTES), TAIL_BYTES).toString())?.[1];
   return label
     ? [`${file.name}: the last row starts with '${label}', and is read as data; WHERE can leave it out`]
     : [];

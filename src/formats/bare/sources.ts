@@ -1,13 +1,11 @@
 // Which files a path, a glob or a folder stands for.
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { didYouMean, HiveletError } from '../../errors';
-import type { FileStatus, FileSystem } from '../../storage';
-import { GLOB_CHARACTER, refuseTransactional, statOfEntry } from '../../storage/listing';
+import type { FileStatus, FileSystem, ListedFile } from '../../storage';
+import { entryPath, GLOB_CHARACTER, refuseTransactional, statOfEntry } from '../../storage/listing';
+import { isS3Uri } from '../../storage/s3-uri';
 
-export interface SourceFile {
-  readonly path: string;
-  readonly name: string;
-  readonly size: number;
+export interface SourceFile extends ListedFile {
   /** The `k=v` folders between the source and the file. */
   readonly folders: readonly (readonly [key: string, value: string | null])[];
 }
@@ -19,20 +17,25 @@ const isHidden = (name: string): boolean => name.startsWith('_') || name.startsW
 
 /** A name that exists is taken as it is, even if it could be read as a glob. */
 export async function listSource(source: string, cwd: string, files: FileSystem): Promise<SourceFile[]> {
-  const path = resolve(cwd, source);
-  const isGlob = GLOB_CHARACTER.test(source) && !(await files.stat(path));
-  const root = isGlob ? await fixedFolderOf(path, files) : path;
+  const path = isS3Uri(source) ? source : resolve(cwd, source);
+  const isGlob = GLOB_CHARACTER.test(source) && !files.stat(path);
+  const root = isGlob ? fixedFolderOf(path, files) : path;
   const found = new Map<string, FileStatus>();
-  for (const match of isGlob ? await matchesOf(root, relative(root, path), files) : [path]) {
-    await collect(match, files, found, []);
-  }
-  if (found.size === 0) throw await noFiles(source, path, isGlob, files);
-  return [...found].map(([file, { size }]) => {
+  const matches = isGlob ? await matchesOf(root, relative(root, path), files) : [path];
+  if (isS3Uri(path))
+    files.listAhead?.(
+      matches.filter((match) => files.stat(match)?.kind === 'folder'),
+      'tree',
+    );
+  for (const match of matches) collect(match, files, found, []);
+  if (found.size === 0) throw noFiles(source, path, isGlob, files);
+  return [...found].map(([file, { size, remote }]) => {
     refuseTransactional(root, file);
     return {
       path: file,
-      name: nameOf(file, isAbsolute(source), cwd),
+      name: remote ? file : nameOf(file, isAbsolute(source), cwd),
       size,
+      remote,
       folders: partitionFolders(relative(root, file)),
     };
   });
@@ -43,9 +46,9 @@ function nameOf(file: string, absolute: boolean, cwd: string): string {
   return absolute && name.startsWith('..') ? file : name;
 }
 
-async function fixedFolderOf(pattern: string, files: FileSystem): Promise<string> {
+function fixedFolderOf(pattern: string, files: FileSystem): string {
   const parent = dirname(pattern);
-  return GLOB_CHARACTER.test(parent) && !(await files.stat(parent)) ? fixedFolderOf(parent, files) : parent;
+  return GLOB_CHARACTER.test(parent) && !files.stat(parent) ? fixedFolderOf(parent, files) : parent;
 }
 
 async function matchesOf(root: string, pattern: string, files: FileSystem): Promise<string[]> {
@@ -55,18 +58,13 @@ async function matchesOf(root: string, pattern: string, files: FileSystem): Prom
 }
 
 /** `ancestors` holds the identities of the folders above, so that a link back to one of them ends the walk. */
-async function collect(
-  path: string,
-  files: FileSystem,
-  found: Map<string, FileStatus>,
-  ancestors: readonly string[],
-): Promise<void> {
-  const status = await statOfEntry(files, path);
+function collect(path: string, files: FileSystem, found: Map<string, FileStatus>, ancestors: readonly string[]): void {
+  const status = statOfEntry(files, path);
   if (!status || ancestors.includes(status.identity)) return;
   if (status.kind === 'file') found.set(path, status);
   else if (status.kind === 'folder') {
-    const names = (await files.list(path)).filter((name) => !isHidden(name));
-    for (const name of names) await collect(join(path, name), files, found, [...ancestors, status.identity]);
+    const names = files.list(path).filter((name) => !isHidden(name));
+    for (const name of names) collect(entryPath(path, name), files, found, [...ancestors, status.identity]);
   } else {
     const hint =
       status.kind === 'pipe' ? 'a pipe must be named by itself' : 'pipe it into hivelet, and select FROM stdin';
@@ -74,11 +72,13 @@ async function collect(
   }
 }
 
-async function noFiles(source: string, path: string, isGlob: boolean, files: FileSystem): Promise<HiveletError> {
+function noFiles(source: string, path: string, isGlob: boolean, files: FileSystem): HiveletError {
   if (isGlob) return new HiveletError('io', `no file matches ${source}`);
-  if (await files.stat(path)) return new HiveletError('io', `the folder ${source} has no data files`);
+  if (files.stat(path)) return new HiveletError('io', `the folder ${source} has no data files`);
+  // A bucket's listing may be long, or forbidden.
+  const neighbours = isS3Uri(path) ? [] : files.list(dirname(path));
   return new HiveletError('io', `cannot read ${source}: no such file or folder`, {
-    hint: didYouMean(basename(path), await files.list(dirname(path))),
+    hint: didYouMean(basename(path), neighbours),
   });
 }
 

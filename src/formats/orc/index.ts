@@ -36,6 +36,7 @@ export async function loadOrcCode(table: OrcSpec): Promise<FormatCode<OrcSpec, r
       const splits = splitsOf(await openOrcFile(request.source), request.splitBytes);
       return { count: splits.length, shared: splits };
     },
+    ranges: async (request) => new OrcReader(request, await openOrcFile(request.source)).ranges(),
     open: async (request) => new OrcReader(request, await openOrcFile(request.source)),
     writer: (spec, fields, _context, memory) => new OrcWriter(fields, writeOptionsOf(spec), codec, memory),
   };

@@ -17,6 +17,7 @@ export async function loadParquetCode(table: ParquetSpec): Promise<FormatCode<Pa
   return {
     inspect: async (source) => summaryOf(source.name, await readFooter(source)),
     splits: async ({ source }) => ({ count: (await readFooter(source)).rowGroups.length }),
+    ranges: async (request) => new ParquetReader(request, await readFooter(request.source)).ranges(),
     open: async (request) => new ParquetReader(request, await readFooter(request.source)),
     writer: (spec, fields, _context, memory) => new ParquetWriter(fields, writerOptionsOf(spec, codec), memory),
   };

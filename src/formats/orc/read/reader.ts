@@ -1,3 +1,4 @@
+import type { ByteRange } from '../../../storage';
 import { BIGINT, structOf } from '../../../types';
 import type { StructVector } from '../../../vectors';
 import type { Batch, Flow } from '../../../vectors/batch';
@@ -9,6 +10,7 @@ import { allFilled, type ColumnReader } from './column';
 import { constantReader, findChild, positionalLevelsOf, type ReaderFactory, readerFor } from './evolution';
 import type { OrcFile } from './file';
 import { StructReader } from './nested';
+import { rangesOfOrcSplits } from './ranges';
 import { type Split, strideOf } from './splits';
 import { bytesPerRow, isComparable, rulesOut } from './statistics';
 import { Stripe } from './stripe';
@@ -33,6 +35,7 @@ interface OpenStripe {
 
 export class OrcReader implements FileReader {
   private readonly factories: ReaderFactory[] = [];
+  private readonly columns: FileColumn[] = [];
   private readonly filters: Filter[] = [];
   private readonly batchRows: number;
   private stripeStatistics: Uint8Array[][] | undefined = undefined;
@@ -51,6 +54,11 @@ export class OrcReader implements FileReader {
     for (let next = this.reading(() => batches.next()); !next.done; next = this.reading(() => batches.next())) {
       yield next.value;
     }
+  }
+
+  ranges(): Promise<ByteRange[][]> {
+    const { source, shared = [] } = this.request;
+    return rangesOfOrcSplits(this.file, source, shared, this.columns, (stripe) => this.rulesOutStripe(stripe));
   }
 
   close(): void {}
@@ -72,6 +80,7 @@ export class OrcReader implements FileReader {
       const column = findChild(file.root, wanted.name, levels > 0 ? wanted.index : undefined);
       this.factories.push(readerFor(column, wanted, levels - 1));
       if (!column) continue;
+      this.columns.push(column);
       rowBytes += bytesPerRow(file, column);
       if (!isComparable(column, wanted.type)) continue;
       for (const bounds of request.bounds) if (bounds.index === wanted.index) this.filters.push({ column, bounds });

@@ -1,3 +1,4 @@
+import type { ByteRange } from '../../../storage';
 import { BIGINT, sameType } from '../../../types';
 import { ConstantVector } from '../../../vectors';
 import { type Flow, settled } from '../../../vectors/batch';
@@ -15,6 +16,7 @@ import { type Column, ColumnMatcher, lazyBatch, nullColumn, type Stretch } from 
 import { loadDecompressor } from './decompression';
 import { type Leaf, leafOf } from './leaves';
 import { ChunkPages } from './pages';
+import { rangesOfGroup } from './ranges';
 import { intersection, type LeafFilter, mayPass, passingPages, type RowRange } from './skipping';
 import { holdsOnlyNulls } from './summary';
 
@@ -67,6 +69,11 @@ export class ParquetReader implements FileReader {
         yield lazyBatch(this.columns, this.stretch(start, end), end - start);
       }
     }
+  }
+
+  ranges(): ByteRange[][] {
+    const leaves = [...this.matcher.leaves.keys()];
+    return this.footer.rowGroups.map((group) => rangesOfGroup(group, leaves, this.filters, this.request.arena.reset()));
   }
 
   close(): void {
