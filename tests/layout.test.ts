@@ -98,6 +98,6 @@ test('no two exports share a name, without a reason', () => {
   const names = files
     .filter((file) => !hasOwnWords.test(relative(root, file)))
     .flatMap((file) => [...new Set(Array.from(readFileSync(file, 'utf8').matchAll(declaration), ([, name]) => name))]);
-  // The library's Column is public, and so keeps its name.
-  expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual(['Column']);
+  // The library's Column is public, and so keeps its name. An I/O thread finds each `service` by that name.
+  expect(names.filter((name, index) => name !== 'service' && names.indexOf(name) !== index)).toEqual(['Column']);
 });

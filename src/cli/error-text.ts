@@ -1,5 +1,6 @@
 import stringWidth from 'string-width';
 import type { HiveletError, Position } from '../errors';
+import { maskSecrets } from '../errors/secrets';
 import { printable } from '../errors/wording';
 import type { Palette } from './palette';
 
@@ -23,7 +24,7 @@ export function errorLines(
 
 function excerptLines({ excerpt, line, column, width = 1 }: Position, colours: Palette): string[] {
   if (excerpt === undefined) return [];
-  const characters = [...excerpt];
+  const characters = [...maskSecrets(excerpt)];
   const caret = (column ?? 1) - 1;
   const start = caret > EXCERPT_REACH ? caret - EXCERPT_REACH / 2 : 0;
   const end = caret + EXCERPT_REACH;

@@ -16,6 +16,8 @@ interface Figures {
 export interface PlanDescription {
   readonly mode: PhysicalPlan['mode'];
   readonly rules?: PhysicalPlan['rules'];
+  /** What an analysed statement asked of S3, for its listings too. */
+  readonly s3?: { readonly requests: number; readonly bytes: number };
   readonly operators: readonly ({
     readonly id: string;
     readonly parents: readonly string[];

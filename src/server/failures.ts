@@ -1,4 +1,5 @@
 import { type ErrorKind, explainSystemError, HiveletError } from '../errors';
+import { maskSecrets } from '../errors/secrets';
 import { printable } from '../errors/wording';
 import type { Failure } from '../wire/tcli';
 import { hiveEquivalent } from './hive-errors';
@@ -26,7 +27,7 @@ export class InvalidHandle extends HiveletError {
 }
 
 export function log(message: string): void {
-  process.stderr.write(`${new Date().toISOString()} ${printable(message)}\n`);
+  process.stderr.write(`${new Date().toISOString()} ${printable(maskSecrets(message))}\n`);
 }
 
 /** What a client is told. The trace of a bug goes to the operator alone. */

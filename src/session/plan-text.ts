@@ -20,11 +20,12 @@ export function planJson(plan: PlanDescription): string[] {
  * Draws the DAG as a tree for each sink, with an operator's inputs below it. A single input stays in line, so that only
  * joins and unions indent. An operator that feeds several is drawn once, and then referred to.
  */
-export function planTree({ mode, rules, operators }: PlanDescription, style: PlanStyle = PLAIN): string[] {
+export function planTree({ mode, rules, operators, s3 }: PlanDescription, style: PlanStyle = PLAIN): string[] {
   const byId = new Map(operators.map((operator) => [operator.id, operator]));
   const drawn = new Set<string>();
   const lines = [style.faint(mode === 'fetch' ? 'Fetch task' : 'Staged plan')];
   if (rules) lines.push(style.faint(`Changed by ${rules.join(', ') || 'no rule'}`));
+  if (s3) lines.push(style.figures(`S3: ${counted(s3.requests, 'request')}, ${sizeText(s3.bytes)}`));
 
   function draw(top: string, lead: string, indent: string): void {
     for (let operator = byId.get(top); operator; operator = byId.get(operator.parents[0]), lead = indent) {

@@ -7,6 +7,7 @@ import type { PhysicalPlan } from '../planner/physical';
 import type { Output } from '../planner/plan';
 import { summaryOf } from '../planner/summary';
 import { setting } from '../settings';
+import { meterS3Traffic } from '../storage/s3/connection';
 import type { Field } from '../types';
 import { Batch } from '../vectors/batch';
 import { openCursor, type Result } from './connection';
@@ -109,6 +110,7 @@ export function runAnalysis(
   depth: 'plan' | 'analyze',
   commits = true,
 ): Promise<Result> {
+  const s3Traffic = depth === 'analyze' ? meterS3Traffic() : undefined;
   return widening(run, async () => {
     const planned = await (statement.kind === 'query' ? planQuery(statement, run) : prepare(statement, run));
     if (!planned || planned.kind === 'listing') return { kind: 'done' };
@@ -117,7 +119,9 @@ export function runAnalysis(
     // A dry run commits to a catalog in memory, where later statements will look for a table that this one makes.
     else if (commits && (execution || run.dry)) await commit(planned, execution, run);
     else if (execution) await discardFiles(planned, execution, run);
-    return { kind: 'plan', plan: describePlan(planned.physical, execution?.statistics), json: false };
+    const plan = describePlan(planned.physical, execution?.statistics);
+    const s3 = s3Traffic?.();
+    return { kind: 'plan', plan: s3 ? { ...plan, s3 } : plan, json: false };
   });
 }
 

@@ -1,4 +1,5 @@
 import { HiveletError, type Position, type Span } from '../errors';
+import { maskSecrets } from '../errors/secrets';
 import { splitScript } from '../parser';
 import { localFileSystem } from '../storage';
 
@@ -50,6 +51,6 @@ function positionAt({ script, text, offset, line }: ScriptStatement, start: numb
     file: script.name,
     line: line + text.slice(0, start).split('\n').length - 1,
     column: [...script.text.slice(lineStart, at)].length + 1,
-    excerpt: script.text.slice(lineStart).split(/\r?\n/, 1)[0],
+    excerpt: maskSecrets(script.text.slice(lineStart).split(/\r?\n/, 1)[0]),
   };
 }

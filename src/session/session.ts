@@ -7,6 +7,7 @@ import { type Catalog, DEFAULT_DATABASE, type TemporaryTables } from '../catalog
 import { cancellation, HiveletError } from '../errors';
 import { cleanUpInterrupted } from '../errors/interruption';
 import { explainStackOverflow } from '../errors/limits';
+import { maskSecrets } from '../errors/secrets';
 import { functionsOf } from '../functions/registry';
 import { parseStatement } from '../parser';
 import type { Statement } from '../parser/ast';
@@ -225,7 +226,7 @@ export class Session implements Connection {
     sql: string,
     { effect, options }: StatementRun,
   ): Promise<void> {
-    const statement = { file: script.name, line, sql };
+    const statement = { file: script.name, line, sql: maskSecrets(sql) };
     if (effect) options.onEffect?.(statement, effect);
     if (this.catalog.dry || this.host.hooks.length === 0) return;
     const outputs = effect?.kind === 'write' ? traceLineage(effect.plan, effect.targets) : [];

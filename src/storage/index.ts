@@ -5,7 +5,7 @@
 import { CONCURRENT_REQUESTS, mapConcurrently } from './concurrency';
 import type { Awaitable, ListedFile, OpenFile } from './file-system';
 import { localFileSystem } from './local';
-import { readAtOnce } from './reading';
+import { endRangesOf, readAtOnce } from './reading';
 import { S3Object } from './s3/object';
 
 export type { Awaitable, ByteRange, FileStatus, FileSystem, ListedFile, OpenFile } from './file-system';
@@ -34,6 +34,17 @@ export function mapFiles<File extends ListedFile, Result>(
   action: (file: File) => Promise<Result>,
 ): Promise<Result[]> {
   return mapConcurrently(files, action, files.some(({ remote }) => remote) ? CONCURRENT_REQUESTS : 1);
+}
+
+/** For a loop that reads the ends of one file after another. Remote ones are fetched in bunches, just before their turn. */
+export async function* withEndsFetched<Item extends { readonly file: ListedFile }>(
+  items: readonly Item[],
+): AsyncGenerator<Item> {
+  for (let start = 0; start < items.length; start += CONCURRENT_REQUESTS) {
+    const bunch = items.slice(start, start + CONCURRENT_REQUESTS);
+    await Promise.all(bunch.map(({ file }) => file.remote && openFile(file).prefetch?.(endRangesOf(file.size))));
+    yield* bunch;
+  }
 }
 
 /** Keeps a file open for as long as `use` takes. */

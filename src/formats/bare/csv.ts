@@ -1,5 +1,7 @@
 // The schema of CSV files, which are matched by header.
+
 import { HiveletError } from '../../errors';
+import { withEndsFetched } from '../../storage';
 import { isText } from '../../types';
 import type { Misfit } from '../misfit';
 import type { CsvSpec } from '../spec';
@@ -27,7 +29,7 @@ interface Layout extends CsvDialect {
 
 export async function surveyCsv(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {
   const layouts: Layout[] = [];
-  for (const file of files) {
+  for await (const file of withEndsFetched(files)) {
     const previous = layouts.length >= FILES_SAMPLED && options.header !== false ? layouts.at(-1) : undefined;
     layouts.push(await layoutOf(file, { previous, thorough: layouts.length === 0 }, options));
   }

@@ -1,6 +1,8 @@
 // The schema of JSON Lines files. A string stays a STRING, since JSON has already said what is a number,
 // unless it is a time that Hive's functions could not read as text: one in ISO 8601, or in the `--date-format`.
+
 import { HiveletError } from '../../errors';
+import { withEndsFetched } from '../../storage';
 import { type Json, JsonNumber, type JsonObject, parseJson } from '../../text/json';
 import { isIsoTimestamp } from '../../time/iso';
 import {
@@ -69,7 +71,7 @@ function layoutOfFile(file: BareFile): ReturnType<typeof jsonLayoutOf> {
 export async function surveyJson(table: string, files: readonly SampledFile[], options: ReadOptions): Promise<Survey> {
   const bytes = Math.max(LEAST_SAMPLE_BYTES, Math.floor(SAMPLE_BYTES / files.length));
   const samples: JsonObject[][] = [];
-  for (const { file, ...sampling } of files) {
+  for await (const { file, ...sampling } of withEndsFetched(files)) {
     samples.push(await readSample(file.name, sampling, bytes, (sample) => objectsOf(file.name, sample)));
   }
   const members = membersOf(samples.flat());

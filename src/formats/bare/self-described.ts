@@ -1,7 +1,7 @@
 // The schema of bare files that hold their own, such as Parquet's. The columns of several are matched by name.
 
 import { HiveletError } from '../../errors';
-import { withOpenFile } from '../../storage';
+import { withEndsFetched, withOpenFile } from '../../storage';
 import { type Field, sameType, typeName } from '../../types';
 import type { FileFormat } from '../format';
 import { codeFor } from '../registry';
@@ -28,7 +28,7 @@ export async function surveySelfDescribed(
   const found = new Map<string, FoundField>();
   const totals = new Map<string, number>();
   const rowCounts: (number | undefined)[] = [];
-  for (const { file, copy } of files) {
+  for await (const { file, copy } of withEndsFetched(files)) {
     const summary = await withOpenFile(copy ?? file, (source) => code.inspect?.(source));
     if (!summary) throw new Error(`${format.name} files cannot be inspected`);
     for (const [what, count] of Object.entries({ rows: summary.rows, ...summary.counts })) {

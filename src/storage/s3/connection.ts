@@ -22,7 +22,14 @@ export function s3ThreadAt(address: string): S3Thread {
   return joined;
 }
 
-/** All that this thread's statements have asked of S3 so far. */
-export function s3Traffic(): Traffic {
-  return own && !own.hasEnded ? own.call('traffic') : { requests: 0, bytes: 0 };
+/** Gives a function that says what has been asked of S3 since this call, if anything has. */
+export function meterS3Traffic(): () => Traffic | undefined {
+  const soFar = (): Traffic => (own && !own.hasEnded ? own.call('traffic') : { requests: 0, bytes: 0 });
+  const before = soFar();
+  return () => {
+    const { requests, bytes } = soFar();
+    return requests > before.requests
+      ? { requests: requests - before.requests, bytes: bytes - before.bytes }
+      : undefined;
+  };
 }

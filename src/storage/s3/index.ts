@@ -9,7 +9,7 @@ import { bucketAndKeyOf } from '../s3-uri';
 import { ownS3Thread } from './connection';
 import { S3Object } from './object';
 import { bucketOptionsOf } from './options';
-import type { Listing, ObjectEntry } from './service/listing';
+import type { FolderListing, ObjectEntry } from './service/listing';
 
 export interface S3Access {
   readonly settings: ReadonlyMap<string, string>;
@@ -58,7 +58,7 @@ export class S3FileSystem implements FileSystem {
     return new S3Object(file);
   }
 
-  private remember(folder: string, { objects, folders }: Listing, depth: 'entries' | 'tree'): void {
+  private remember(folder: string, { objects, folders }: FolderListing, depth: 'entries' | 'tree'): void {
     const namesIn = (uri: string): Set<string> => {
       if (!this.names.has(uri)) this.names.set(uri, new Set());
       return this.names.get(uri) as Set<string>;

@@ -6,7 +6,7 @@ import type { BucketOptions } from '../options';
 import type { PlacedBlock, SharedPages } from '../pages';
 import { BlockCache } from './cache';
 import { BucketClient, type ObjectVersion, type Place } from './client';
-import { type Listing, listFolder, type ObjectEntry, statObject } from './listing';
+import { type FolderListing, listFolder, type ObjectEntry, statObject } from './listing';
 import { ReadSchedule, type ScheduledRead } from './schedule';
 import { loadTransport, traffic } from './transport';
 
@@ -44,7 +44,7 @@ export const service = {
 
   stat: ({ client, uri }: Place): Promise<ObjectEntry | 'folder' | undefined> => statObject(clients[client], uri),
 
-  list: (folders: readonly Place[], depth: 'entries' | 'tree'): Promise<Listing[]> =>
+  list: (folders: readonly Place[], depth: 'entries' | 'tree'): Promise<FolderListing[]> =>
     mapConcurrently(folders, ({ client, uri }) => listFolder(clients[client], uri, depth)),
 
   pages: (): SharedPages => cache.shared,

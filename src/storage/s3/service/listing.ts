@@ -12,7 +12,7 @@ export interface ObjectEntry {
   readonly etag: string;
 }
 
-export interface Listing {
+export interface FolderListing {
   readonly objects: ObjectEntry[];
   /** A listing of a whole tree has none, since its objects' names show them. */
   readonly folders: string[];
@@ -29,8 +29,8 @@ interface ListBucketResult {
 
 type Repeated<Element> = Element | Element[];
 
-export async function listFolder(client: BucketClient, uri: string, depth: 'entries' | 'tree'): Promise<Listing> {
-  const listing: Listing = { objects: [], folders: [] };
+export async function listFolder(client: BucketClient, uri: string, depth: 'entries' | 'tree'): Promise<FolderListing> {
+  const listing: FolderListing = { objects: [], folders: [] };
   const query: Record<string, string> = depth === 'entries' ? { delimiter: '/' } : {};
   for (;;) {
     const { objects, folders, next } = await listPage(client, uri, query);
@@ -47,7 +47,7 @@ async function listPage(
   client: BucketClient,
   uri: string,
   more: Readonly<Record<string, string>>,
-): Promise<Listing & { next?: string }> {
+): Promise<FolderListing & { next?: string }> {
   const { key } = bucketAndKeyOf(uri);
   const prefix = key && `${key}/`;
   // A key may hold characters that XML cannot.
