@@ -5,7 +5,7 @@ import { HiveletError } from '../errors';
 import { nearnessTest, positionOf, reachOf } from '../functions/diff/nearness';
 import type { Value } from '../types/values';
 import type { ComparedColumn } from './columns';
-import { Pairing, type Side, type Surplus } from './pairing';
+import { NearPairing, type Side, type Surplus } from './pairing';
 
 export type ValueCounts = Record<Side, number>;
 
@@ -64,7 +64,7 @@ function unpairedValues({ entries }: Bag, column: ComparedColumn): ValueCounts |
     return { side: excess > 0 ? 'a' : 'b', values: [value], count: Math.abs(excess), position: position([value]) };
   });
   const counts = { a: 0, b: 0 };
-  const pairing = new Pairing(
+  const pairing = new NearPairing(
     reachOf(tolerance),
     ([a], [b]) => areNear(a, b),
     ({ side, count }) => {

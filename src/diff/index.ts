@@ -12,13 +12,13 @@ import type { Session } from '../session/session';
 import type { StatementSources } from '../sources/statement-sources';
 import { isComplex, isText } from '../types';
 import { type ColumnOptions, type ComparedColumn, matchColumns, type SchemaChanges, type SideColumn } from './columns';
-import { type Condition, conditionOf, type Operand } from './operands';
+import { type Condition, conditionOf, type DiffOperand } from './operands';
 import type { Side } from './pairing';
 import { type SideQuery, surplusQuery } from './query';
 import { NOWHERE, rowsWhere, unionAll } from './syntax';
 import { type RowChanges, Tally } from './tally';
 
-export type Operands = Readonly<Record<Side, Operand>>;
+export type Operands = Readonly<Record<Side, DiffOperand>>;
 
 export interface DiffOptions extends ColumnOptions, Pick<RunOptions, 'onStart' | 'onNotice'> {
   readonly where?: string;
@@ -52,7 +52,7 @@ const SETTINGS = [
   ['hive.support.quoted.identifiers', 'column'],
 ] as const;
 
-export async function compare(session: Session, operands: Operands, options: DiffOptions): Promise<Difference> {
+export async function findDifference(session: Session, operands: Operands, options: DiffOptions): Promise<Difference> {
   const { onStart, onNotice } = options;
   const condition = options.where === undefined ? undefined : conditionOf(options.where, session);
   const binding = new DiffBinding(operands, condition, options);
@@ -126,13 +126,13 @@ class DiffBinding {
   }
 }
 
-function columnsOf(operand: Operand, environment: Environment): SideColumn[] {
+function columnsOf(operand: DiffOperand, environment: Environment): SideColumn[] {
   const fields = placed(operand, () => resultFields(bindQuery(operand.query, environment)));
   const bare = operand.bareName && environment.bareTable(operand.bareName)?.sampled;
   return fields.map((field) => ({ ...field, isGuessed: !!bare && !bare.fixedTypes.has(field.name.toLowerCase()) }));
 }
 
-function placed<T>({ place }: Pick<Operand, 'place'>, work: () => T): T {
+function placed<T>({ place }: Pick<DiffOperand, 'place'>, work: () => T): T {
   try {
     return work();
   } catch (error) {

@@ -14,7 +14,7 @@ import { allOf, NOWHERE, named } from './syntax';
 /** Points an error at the text that the user wrote. */
 type Placing = (error: unknown) => unknown;
 
-export interface Operand {
+export interface DiffOperand {
   readonly label: string;
   readonly query: Query;
   /** The name under which it may be a bare table. */
@@ -31,7 +31,7 @@ const QUERY_START = /^(?:[\s(]|--.*\n)*(?:select|with|from|values)[\s(*]/i;
 const TABLE_NAME = /^(?:(\w+|`(?:[^`]|``)+`)\.)?(\w+|`(?:[^`]|``)+`)$/;
 
 /** `title` is what messages call the text of a query. */
-export function operandOf(argument: string, title: string, session: Session): Operand {
+export function operandOf(argument: string, title: string, session: Session): DiffOperand {
   const exists = (): boolean => localFileSystem.stat(session.catalog.paths.resolveReal(argument)) !== undefined;
   const refuseAmbiguous = (kind: string, spelling: string): never => {
     throw new HiveletError('usage', `${argument} is both a ${kind} and a file or folder`, {
@@ -70,7 +70,7 @@ export function tableNameIn(argument: string): QualifiedName | undefined {
   return { database: database ? named(unquoted(database)) : undefined, name: named(unquoted(name)), span: NOWHERE };
 }
 
-export function tableOperand(name: QualifiedName, label: string): Operand {
+export function tableOperand(name: QualifiedName, label: string): DiffOperand {
   const query = allOf({ kind: 'table', name, properties: [], span: NOWHERE });
   return { label, query, bareName: name.database ? undefined : { kind: 'name', name: lower(name.name) } };
 }
@@ -85,7 +85,7 @@ function isTable(name: QualifiedName, session: Session): boolean {
   return session.catalog.find(tableNamed(name, session.database)) !== undefined;
 }
 
-function queryOperand(text: string, title: string, session: Session): Operand {
+function queryOperand(text: string, title: string, session: Session): DiffOperand {
   const [written, ...others] = statementsOf({ name: title, text });
   const statement = session.parse(written);
   if (statement.kind !== 'query' || statement.summarize || others.length > 0) {

@@ -26,7 +26,7 @@ interface Waiting {
 const MOST_WAITING = 8192;
 
 /** Takes rows in the order of their positions, and hands on those that are left without a partner. */
-export class Pairing {
+export class NearPairing {
   private waiting: Waiting[] = [];
 
   constructor(

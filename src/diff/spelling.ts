@@ -1,4 +1,4 @@
-import { jsonSpelling } from '../formats/write/spelling';
+import { jsonSpelling } from '../formats/output';
 import { isComplex, isNumeric } from '../types';
 import type { Value } from '../types/values';
 import type { ComparedColumn } from './columns';

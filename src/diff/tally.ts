@@ -5,7 +5,7 @@ import { comparatorFor } from '../types/compare';
 import type { Value } from '../types/values';
 import { ColumnBags, type ValueCounts } from './column-bags';
 import type { ComparedColumn } from './columns';
-import { Pairing, type Side, type Surplus } from './pairing';
+import { NearPairing, type Side, type Surplus } from './pairing';
 import { widestTolerance } from './query';
 
 type Row = readonly Value[];
@@ -45,7 +45,7 @@ export class Tally {
   private readonly tests = this.columns.map(({ type, tolerance }) => nearnessTest(type, tolerance ?? EXACT));
   private readonly sameKey = equalityOn(this.columns, ({ isKey }) => isKey);
   private readonly sameExactValues = equalityOn(this.columns, ({ isKey, tolerance }) => !isKey && !tolerance);
-  private readonly pairing = new Pairing(
+  private readonly pairing = new NearPairing(
     reachOf(widestTolerance(this.columns)),
     (a, b) => this.tests.every((areNear, i) => areNear(a[i], b[i])),
     (rows) => this.addUnpaired(rows),

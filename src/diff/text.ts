@@ -57,6 +57,7 @@ function columnLines({ columns, changedIn, valuesOnly }: Difference): string[] {
 }
 
 function exampleLines({ columns, examples }: Difference): string[] {
+  if (columns.length === 0) return [];
   const cells = (side: Side, values: readonly Value[], keysOnly = false): string =>
     columns
       .flatMap((column, i) =>

@@ -1,4 +1,4 @@
-import { compare, type Difference, differs } from '../../diff';
+import { type Difference, differs, findDifference } from '../../diff';
 import { differenceJson } from '../../diff/json';
 import { operandOf } from '../../diff/operands';
 import { differenceLines } from '../../diff/text';
@@ -32,7 +32,7 @@ async function differenceOf(a: string, b: string | undefined, flags: DiffFlags):
     await runScripts(session, (flags.init ?? []).map(scriptFile), { onStart, onNotice, onResult: drain });
     if (b === undefined) throw new HiveletError('usage', `there is nothing to compare ${a} with`);
     const operands = { a: operandOf(a, '<a>', session), b: operandOf(b, '<b>', session) };
-    return compare(session, operands, { key, ignore, where, tolerance, examples, onStart, onNotice });
+    return findDifference(session, operands, { key, ignore, where, tolerance, examples, onStart, onNotice });
   });
 }
 

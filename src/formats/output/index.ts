@@ -9,6 +9,7 @@ import type { RowEncoding } from './encoding';
 import { headed } from './headed';
 import { csvStyle, excelStyle, hiveStyle, jsonStyle } from './styles';
 
+export { jsonSpelling } from '../write/spelling';
 export type { RowEncoding } from './encoding';
 
 export const OUTPUT_FORMATS = ['table', 'csv', 'tsv', 'json', 'jsonl', 'markdown', 'excel', 'hive'] as const;
