@@ -37,3 +37,22 @@ explain select count(distinct shop), sum(distinct total), count(*) from sales;
 -->       columns shop, total
 select count(distinct shop), sum(distinct total), count(*) from sales;
 --> 3 | 21 | 200
+
+-- A count or an exact sum needs no copy: the second aggregate merges the states of the first.
+explain select count(distinct shop), count(*), max(cast(item as bigint)) filter (where shop > 1) from sales;
+--> Staged plan
+--> Changed by split-distinct, prune-columns
+--> FS_8  to the client
+--> SEL_7  count, count, max
+--> GBY_6  mergepartial: count(shop), merged count(_count), merged max(_max)
+--> RS_5  all rows together
+--> GBY_4  hash: count(shop), merged count(_count), merged max(_max)
+--> GBY_3  mergepartial: partial count(*), partial max(cast(item as bigint)) where shop > 1 by shop
+--> RS_2  by shop
+--> GBY_1  hash: partial count(*), partial max(cast(item as bigint)) where shop > 1 by shop
+--> TS_0  default.sales (1 file, 1.9 KiB)
+-->       columns shop, item
+select count(distinct shop), count(*), max(cast(item as bigint)) filter (where shop > 1) from sales;
+--> 3 | 200 | 19
+select count(distinct shop), count(*), sum(item) from sales where shop > 9;
+--> 0 | 0 | NULL

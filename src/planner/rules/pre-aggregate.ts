@@ -2,11 +2,12 @@ import type { Column, Expr } from '../../expr/expr';
 import { isVolatile, rebind } from '../../expr/rebind';
 import { columnsIn, fingerprint, readsOnly, substitute } from '../../expr/walk';
 import type { QueryContext } from '../../settings';
-import { isText, structOf } from '../../types';
+import { isText } from '../../types';
 import { Estimator, keysOf } from '../estimate';
 import { splitCondition } from '../join-keys';
 import type { Aggregate, AggregateCall, Assignment, ColumnIds, Expand, Join, Plan } from '../plan';
 import { idsOf, mapInputs, outputOf, passThrough } from '../tree';
+import { firstHalf, secondHalf } from './aggregate-halves';
 import { mapTrees, type Rule } from './rule';
 
 /** On fewer rows a second aggregate saves nothing, and doubles would be added in another order than Hive's. */
@@ -72,7 +73,7 @@ class PreAggregator {
       varying.map((expr) => [fingerprint(expr), { column: this.columnFor(expr), expr }]),
     );
     const partials = aggregate.aggregates.map((call) =>
-      this.partial({ ...call, args: call.args.map((arg) => substitute(arg, copies)) }),
+      firstHalf({ ...call, args: call.args.map((arg) => substitute(arg, copies)) }, this.ids, this.context),
     );
     const states = partials.map(({ column }) => this.columnFor(column));
     const expand: Expand = {
@@ -87,7 +88,7 @@ class PreAggregator {
     return {
       ...aggregate,
       input: expand,
-      aggregates: aggregate.aggregates.map((call, index) => merging(call, states[index])),
+      aggregates: aggregate.aggregates.map((call, index) => secondHalf(call, states[index])),
     };
   }
 
@@ -115,23 +116,13 @@ class PreAggregator {
       estimator.rows(join) >= rows / 2;
     if (!isWorthwhile || groupKeys.some(isVolatile)) return undefined;
 
-    const partials = aggregate.aggregates.map((call) => this.partial(call));
+    const partials = aggregate.aggregates.map((call) => firstHalf(call, this.ids, this.context));
     const below: Aggregate = { kind: 'aggregate', input: facts, keys: keys.map(passThrough), aggregates: partials };
-    const aggregates = aggregate.aggregates.map((call, index) => merging(call, partials[index].column));
+    const aggregates = aggregate.aggregates.map((call, index) => secondHalf(call, partials[index].column));
     return { ...aggregate, input: { ...join, [side]: below }, aggregates };
-  }
-
-  private partial(call: AggregateCall): AggregateCall {
-    const { stateTypes = [] } = rebind('aggregate', call, this.context).vectorized ?? {};
-    const type = structOf(stateTypes.map((part, index) => ({ name: `part${index}`, type: part })));
-    return { ...call, column: this.ids.create(`_${call.name}`, type), givesState: true };
   }
 
   private columnFor(expr: Expr): Column {
     return this.ids.create(expr.kind === 'column' ? expr.name : '_key', expr.type);
   }
-}
-
-function merging(call: AggregateCall, state: Column): AggregateCall {
-  return { ...call, args: [state], originalArgs: call.originalArgs ?? call.args };
 }

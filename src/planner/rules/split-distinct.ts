@@ -5,12 +5,13 @@ import type { QueryContext } from '../../settings';
 import { INT } from '../../types';
 import type { Aggregate, AggregateCall, Assignment, ColumnIds, Plan } from '../plan';
 import { columnOf, passThrough, rewriteUp } from '../tree';
+import { firstHalf, secondHalf } from './aggregate-halves';
 import { mapTrees, type Rule } from './rule';
 
 /**
  * Turns DISTINCT aggregates into two plain ones, which spill and run in parallel like any other: the first removes
- * repeated arguments, and the second aggregates what is left. Where the calls have different arguments, each row is
- * first copied once for each set of them, with a tag.
+ * repeated arguments, and the second aggregates what is left. Simple calls beside them pass their states from the
+ * first to the second. Where the calls differ more, each row is first copied once for each set of arguments, with a tag.
  */
 export const splitDistinct: Rule = (plan, context) =>
   mapTrees(plan, (tree) =>
@@ -20,6 +21,13 @@ export const splitDistinct: Rule = (plan, context) =>
   );
 
 const isDistinct = ({ distinct, name }: AggregateCall): boolean => distinct && name !== 'min' && name !== 'max';
+
+/** Its state is small, and gives the same result however the rows are grouped, as a sum of doubles would not. */
+function canBeHalved(call: AggregateCall, context: QueryContext): boolean {
+  const { vectorized, result } = rebind('aggregate', call, context);
+  const isExact = result.kind === 'bigint' || result.kind === 'decimal';
+  return vectorized !== undefined && isExact && ['count', 'sum', 'avg', 'min', 'max'].includes(call.name);
+}
 
 /** The calls that see the same copies of the rows, rewritten to read the columns that those copies fill. */
 interface CallSet {
@@ -57,10 +65,21 @@ function split({ input, keys, aggregates }: Aggregate, ids: ColumnIds, context: 
   const sets = callSets(aggregates, ids);
   const all = [...sets.values()];
   const copy = ({ name, type }: Column): Column => ids.create(name, type);
+  const [only, ...others] = all.filter((set) => set !== sets.get(PLAIN));
+  const plainCalls = aggregates.filter((call) => !isDistinct(call)).map((call) => ({ ...call, distinct: false }));
   // With no keys at all, the first aggregate would make a row even of an empty input.
-  if (all.length === 1 && keys.length + all[0].inputs.length > 0) {
-    const inner: Plan = { kind: 'aggregate', input, keys: [...keys, ...all[0].inputs], aggregates: [] };
-    return { kind: 'aggregate', input: inner, keys: keys.map(columnOf).map(passThrough), aggregates: all[0].calls };
+  if (
+    others.length === 0 &&
+    keys.length + only.inputs.length > 0 &&
+    plainCalls.every((call) => canBeHalved(call, context))
+  ) {
+    const halves = plainCalls.map((call) => firstHalf(call, ids, context));
+    return {
+      kind: 'aggregate',
+      input: { kind: 'aggregate', input, keys: [...keys, ...only.inputs], aggregates: halves },
+      keys: keys.map(columnOf).map(passThrough),
+      aggregates: [...only.calls, ...plainCalls.map((call, index) => secondHalf(call, halves[index].column))],
+    };
   }
 
   const tag = ids.create('_tag', INT);
