@@ -22,7 +22,7 @@ import { columnIndex, epochSecondsOf, newTableName, tableOrView } from './lookup
 import { withoutProvider } from './providers';
 import { checkDefaults, checkedTable, declaredBucketing, declaredColumn, declaredSkew, withConstraint } from './schema';
 import { bindLasting } from './views';
-import { stagedWrite } from './write/staged-write';
+import { appendingTo, stagedWrite } from './write/staged-write';
 import { TableWriter } from './write/table-writer';
 
 export async function createTable(written: CreateTable, context: StatementContext): Promise<Write | undefined> {
@@ -91,14 +91,7 @@ async function createTableAs(
     refuse(`${folder} already holds files`, span, 'remove them, or name another LOCATION');
   };
   checkVacant();
-  const destination = {
-    kind: 'table',
-    table,
-    staticPartition: [],
-    overwrite: false,
-    ifNotExists: false,
-    span,
-  } as const;
+  const destination = appendingTo(table, span);
   const aimed = aimAtTable(plan, table, environment, span);
   return stagedWrite(aimed, [destination], context, (transaction, [files], staging) => {
     if (isTaken(name, statement, context)) return;

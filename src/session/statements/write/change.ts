@@ -2,7 +2,7 @@ import type { Change } from '../../../parser/ast';
 import { bindChange } from '../../../planner/bind/changes';
 import type { StatementContext, Write } from '../../context';
 import { currentTable } from './insert';
-import { stagedWrite } from './staged-write';
+import { appendingTo, stagedWrite } from './staged-write';
 import { TableWriter } from './table-writer';
 import { tableTarget } from './targets';
 
@@ -11,14 +11,7 @@ export async function changeRows(statement: Change, context: StatementContext): 
   const { plan, lineage, target } = bindChange(statement, await context.environment(statement));
   const { table, units } = target;
   const { span } = statement.target;
-  const destination = {
-    kind: 'table',
-    table,
-    staticPartition: [],
-    overwrite: false,
-    ifNotExists: false,
-    span,
-  } as const;
+  const destination = appendingTo(table, span);
   const write = stagedWrite(plan, [destination], context, (transaction, [rows, tally], staging) => {
     // The rows that a MERGE inserts are tallied under NULL.
     const replaced = new Set(tally.flatMap(({ partition: [unit] }) => (unit === null ? [] : [units[unit as number]])));

@@ -2,10 +2,10 @@
 // them into place, so a failure or a kill leaves either the old rows or the new.
 import { isDeepStrictEqual } from 'node:util';
 import { dataFiles, fullName, type Staging, type Table, type Transaction } from '../../../catalog';
-import { explainSystemError } from '../../../errors';
+import { explainSystemError, type Span } from '../../../errors';
 import type { WrittenFile } from '../../../exec/execution';
 import { checkFileFormat, substitution, writeWarnings } from '../../../formats/declared';
-import type { Destination } from '../../../planner/bind';
+import type { Destination, TableDestination } from '../../../planner/bind';
 import type { LogicalPlan } from '../../../planner/plan';
 import { declarationOf } from '../../../sources/warehouse';
 import { contains } from '../../../storage/paths';
@@ -91,4 +91,9 @@ function warnOfSurprises(table: Table, folder: string, context: StatementContext
     context.notice(`${fullName(table)} is declared ${formats.declared}, but its new files are ${formats.written}`);
   }
   for (const warning of writeWarnings(fullName(table), declaration)) context.notice(warning);
+}
+
+/** The destination of rows that are added to a table, each to the partition that it names. */
+export function appendingTo(table: Table, span: Span): TableDestination {
+  return { kind: 'table', table, staticPartition: [], overwrite: false, ifNotExists: false, span };
 }
