@@ -5,6 +5,6 @@ const { run } = require('./launch.js');
 run('src/exec/threads/worker.ts');
 
 // A worker is often ready before the statement has been planned. It spends that time on loading what most stages use.
-const likely =
-  'exec vectors spill memory exec/operators expr expr/evaluate types storage formats exec/hash exec/aggregate';
-for (const part of likely.split(' ')) run(`src/${part}`);
+const LIKELY_PARTS = `exec vectors spill memory settings types storage formats expr expr/evaluate exec/operators
+  exec/hash exec/aggregate exec/join functions functions/operators functions/aggregates`;
+for (const part of LIKELY_PARTS.split(/\s+/)) run(`src/${part}`);

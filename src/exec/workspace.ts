@@ -23,6 +23,10 @@ export interface Job {
 export const CANCELLED = 0;
 export const KILOBYTES_READ = 1;
 
+/** A thread with this much of the budget has room for long batches. */
+const ROOMY_BYTES = 128 * 2 ** 20;
+const LONG_BATCH_ROWS = 4 * BATCH_ROWS;
+
 export interface Notice {
   readonly rank: number;
   readonly message: string;
@@ -56,6 +60,12 @@ export class Workspace {
     this.batchRows = Math.max(1, Math.min(BATCH_ROWS, setting(context, 'hivelet.batch.rows')));
     this.budget = new Budget(job.budget);
     this.scratch = new ScratchFile(job.scratch);
+  }
+
+  /** What a scan of narrow rows may give at once, unless the budget is tight or the user has asked for short batches. */
+  get longBatchRows(): number {
+    const { batchRows, budget } = this;
+    return batchRows === BATCH_ROWS && budget.limit / budget.terms.threads >= ROOMY_BYTES ? LONG_BATCH_ROWS : batchRows;
   }
 
   arena(): Arena {

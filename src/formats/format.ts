@@ -152,6 +152,8 @@ export interface ReadRequest<Spec extends FormatSpec = FormatSpec, Shared = unkn
   /** The columns of each batch, in order. There may be none. */
   readonly columns: readonly ReadColumn[];
   readonly batchRows: number;
+  /** How long a batch of narrow rows may be, if that is longer. */
+  readonly longBatchRows?: number;
   /** The bytes of the longest row that may be read, if the memory budget allows less than the usual limit. */
   readonly rowLimit?: number;
   /** For the reader's batches. It lies in the heap, where the kernel can reach it. */

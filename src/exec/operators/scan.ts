@@ -214,6 +214,7 @@ export class ScanSource implements Source {
       columns: this.readColumns,
       splitBytes: pieceBytesOf(workspace),
       batchRows: workspace.batchRows,
+      longBatchRows: workspace.longBatchRows,
       rowLimit: rowLimitUnder(workspace.budget.limit),
       bounds: op.bounds,
       arena: this.readerArena,

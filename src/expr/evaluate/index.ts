@@ -8,7 +8,7 @@ import { type Allocator, Arena, unpooled } from '../../memory';
 import type { QueryContext } from '../../settings';
 import type { Value } from '../../types/values';
 import { ConstantVector } from '../../vectors';
-import { Batch, type BatchColumn } from '../../vectors/batch';
+import { BATCH_ROWS, Batch, type BatchColumn } from '../../vectors/batch';
 import { BatchBuilder } from '../../vectors/batch-builder';
 import type { Column, Expr } from '../expr';
 import { isVolatileCall, rebind } from '../rebind';
@@ -31,8 +31,12 @@ const MAX_LIVE_VALUES = 2 ** 20;
 const MIN_SLICE_ROWS = 64;
 
 const nodeCount = (exprs: readonly Expr[]): number => exprs.reduce((sum, expr) => sum + 1 + nodeCount(argsOf(expr)), 0);
-const sliceRowsFor = (exprs: readonly Expr[]): number =>
-  Math.max(MIN_SLICE_ROWS, Math.floor(MAX_LIVE_VALUES / nodeCount(exprs)));
+
+/** For a batch of some length, how many rows to take at a time. A long batch is cut into no more slices than a usual one. */
+function slicingFor(exprs: readonly Expr[]): (length: number) => number {
+  const rows = Math.max(MIN_SLICE_ROWS, Math.floor(MAX_LIVE_VALUES / nodeCount(exprs)));
+  return (length) => rows * Math.max(1, Math.ceil(length / BATCH_ROWS));
+}
 
 /** Prepares expressions over batches that hold the given columns. */
 export class Evaluator implements ColumnScope {
@@ -48,8 +52,9 @@ export class Evaluator implements ColumnScope {
   /** Gives the rows for which a condition is TRUE. */
   selector(condition: Expr): Selector {
     const select = selectorOf(condition, this);
-    const sliceRows = sliceRowsFor([condition]);
+    const sliceRowsFor = slicingFor([condition]);
     return (batch, allocator) => {
+      const sliceRows = sliceRowsFor(batch.length);
       if (batch.length > 0 && batch.length <= sliceRows) return select(batch, allocator);
       const kept = allocator.int32s(batch.length);
       let count = 0;
@@ -128,10 +133,11 @@ export class Evaluator implements ColumnScope {
   private computation(exprs: readonly Expr[]): (batch: Batch, allocator: Allocator) => readonly BatchColumn[] {
     const nodes = exprs.map((expr) => this.node(expr));
     const types = exprs.map(({ type }) => type);
-    const sliceRows = sliceRowsFor(exprs);
+    const sliceRowsFor = slicingFor(exprs);
     const compute = (batch: Batch, allocator: Allocator): BatchColumn[] =>
       nodes.map((node, index) => toVector(node(batch, allocator), types[index], batch.length, allocator));
     return (batch, allocator) => {
+      const sliceRows = sliceRowsFor(batch.length);
       if (batch.length > 0 && batch.length <= sliceRows) return compute(batch, allocator);
       const results = new BatchBuilder(types, allocator);
       for (const column of results.columns) column.reserve(batch.length);

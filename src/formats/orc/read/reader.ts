@@ -2,6 +2,7 @@ import type { ByteRange } from '../../../storage';
 import { BIGINT, structOf } from '../../../types';
 import type { StructVector } from '../../../vectors';
 import type { Batch, Flow } from '../../../vectors/batch';
+import { batchRowsFor } from '../../columnar/batch-size';
 import { readingFile } from '../../columnar/errors';
 import type { ColumnBounds, FileReader, ReadRequest } from '../../format';
 import type { OrcSpec } from '../../spec';
@@ -14,9 +15,6 @@ import { rangesOfOrcSplits } from './ranges';
 import { type Split, strideOf } from './splits';
 import { bytesPerRow, isComparable, rulesOut } from './statistics';
 import { Stripe } from './stripe';
-
-/** Wide rows come fewer at a time. */
-const BATCH_BYTES = 4 * 2 ** 20;
 
 interface Filter {
   readonly column: FileColumn;
@@ -46,7 +44,7 @@ export class OrcReader implements FileReader {
     private readonly file: OrcFile,
   ) {
     const rowBytes = this.reading(() => this.matchColumns());
-    this.batchRows = Math.max(1, Math.min(request.batchRows, Math.floor(BATCH_BYTES / rowBytes)));
+    this.batchRows = batchRowsFor(request, rowBytes);
   }
 
   *read(split: number): Flow {

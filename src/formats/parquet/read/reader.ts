@@ -3,6 +3,7 @@ import { BIGINT, sameType } from '../../../types';
 import { ConstantVector } from '../../../vectors';
 import { type Flow, settled } from '../../../vectors/batch';
 import type { Decompressor } from '../../codecs';
+import { batchRowsFor } from '../../columnar/batch-size';
 import { onlyWidens } from '../../columnar/conversion';
 import { readingFile } from '../../columnar/errors';
 import type { FileReader, ReadRequest } from '../../format';
@@ -19,9 +20,6 @@ import { ChunkPages } from './pages';
 import { rangesOfGroup } from './ranges';
 import { intersection, type LeafFilter, mayPass, passingPages, type RowRange } from './skipping';
 import { holdsOnlyNulls } from './summary';
-
-/** Rows with long values or long lists come in smaller batches, of about this size. */
-const BATCH_BYTES = 16 * 2 ** 20;
 
 /** Gives batches whose columns are lazy: a page is fetched and decoded only when a row of it is asked for. */
 export class ParquetReader implements FileReader {
@@ -119,7 +117,7 @@ export class ParquetReader implements FileReader {
       (sum, chunk) => sum + chunk.uncompressedBytes + 8 * chunk.valueCount,
       0,
     );
-    return Math.min(this.request.batchRows, Math.ceil((BATCH_BYTES * this.group.rowCount) / Math.max(bytes, 1)));
+    return batchRowsFor(this.request, bytes / this.group.rowCount);
   }
 
   private stretch(start: number, end: number): Stretch {
