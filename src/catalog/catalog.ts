@@ -19,8 +19,12 @@ import {
   type TableOrView,
   type TablePartition,
 } from './model';
-import { escapePathName, isValidName, partitionName } from './names';
-import { DATABASES, databaseKey, tableKey, tablesOf } from './records';
+import { databaseFolder, escapePathName, isOnS3, isValidName, partitionName } from './names';
+import { PartitionSet } from './partitions';
+import { DATABASES, databaseKey, LEDGER_KEY, tableKey, tablesOf } from './records';
+import type { PartitionChoice, RemoteCatalog } from './remote';
+import { Overlay } from './shadow';
+import type { Ledger } from './shadow/ledger';
 import { Transaction } from './transaction';
 import type { Warehouse } from './warehouse';
 
@@ -39,7 +43,22 @@ export interface TemporaryTables {
   readonly tables: Map<string, Table>;
 }
 
-/** One session's view of a warehouse: its tables, and the session's temporary ones, which hide them. */
+interface Attempt<T> {
+  readonly transaction: Transaction;
+  readonly result: T;
+  readonly notices: readonly string[];
+}
+
+export interface CatalogOptions {
+  /** The catalog changes these in place, and leaves them when it is closed. */
+  readonly borrowed?: TemporaryTables;
+  /** Brings a stored table up to date with what lies outside the catalog, such as a file that holds its schema. */
+  readonly refresh?: (table: Table) => Table;
+  /** Production's catalog, whose tables show wherever the warehouse has none of the same name. */
+  readonly remote?: RemoteCatalog;
+}
+
+/** One session's view of a warehouse: its tables, the session's temporary ones above them, and production's beneath. */
 export class Catalog {
   private readonly temporaryTables: Map<string, Table>;
   private temporaryFolder?: string;
@@ -48,15 +67,20 @@ export class Catalog {
   private unchecked: (readonly DataFile[])[] = [];
   private precious?: ReadonlyMap<string, string>;
   private watched?: Set<TableOrView>;
+  /** It is made when production is first met, so that other runs never load its code. */
+  private overlay?: Overlay;
+  /** Whether the warehouse had shadows of a metastore's tables when the current statement first asked. */
+  private hasShadows?: boolean;
+  /** Told of what the current statement does to shadows. */
+  onNotice?: (message: string) => void;
 
   constructor(
     readonly warehouse: Warehouse,
     readonly paths: Paths,
-    /** The catalog changes these in place, and leaves them when it is closed. */
-    private readonly borrowed?: TemporaryTables,
-    /** Brings a stored table up to date with what lies outside the catalog, such as a file that holds its schema. */
-    private readonly refresh = (table: Table): Table => table,
+    private readonly options: CatalogOptions = {},
   ) {
+    const { borrowed, remote } = options;
+    if (remote) this.overlay = this.shadows;
     this.temporaryTables = borrowed?.tables ?? new Map();
     this.temporaryFolder = borrowed && join(warehouse.scratch, borrowed.folderName);
   }
@@ -65,14 +89,34 @@ export class Catalog {
     return this.warehouse.dry;
   }
 
+  get shadows(): Overlay {
+    this.overlay ??= new Overlay(this.warehouse, this.paths, this.options.remote, (message) =>
+      this.onNotice?.(message),
+    );
+    return this.overlay;
+  }
+
+  /** Forgets what the last statement learned of production. A check keeps it, since it asks for the same tables often. */
+  beginStatement(onNotice?: (message: string) => void): void {
+    this.onNotice = onNotice;
+    this.hasShadows = undefined;
+    if (this.warehouse.listsFiles) this.overlay?.production.forget();
+  }
+
   databaseNames(): string[] {
-    return [...new Set([DEFAULT_DATABASE, ...this.warehouse.list(DATABASES)])].sort();
+    const remote = this.overlay?.production.databaseNames() ?? [];
+    return [...new Set([DEFAULT_DATABASE, ...this.warehouse.list(DATABASES), ...remote])].sort();
   }
 
   findDatabase(written: string): Database | undefined {
     const name = written.toLowerCase();
-    const record = isValidName(name) ? this.warehouse.read(databaseKey(name)) : undefined;
-    if (record && !('kind' in record)) return record;
+    const local = isValidName(name) ? this.localDatabase(name) : undefined;
+    return (isValidName(name) && this.overlay?.production.database(name, local)) || local;
+  }
+
+  private localDatabase(name: string): Database | undefined {
+    const record = this.warehouse.read(databaseKey(name));
+    if (record && 'functions' in record) return record;
     if (name !== DEFAULT_DATABASE) return undefined;
     const comment = 'Default Hive database';
     return { name, comment, location: '.', owner: 'public', properties: new Map(), functions: new Map() };
@@ -94,13 +138,15 @@ export class Catalog {
   tableNames(written: string): string[] {
     const database = written.toLowerCase();
     const temporary = [...this.temporaryTables.values()].filter((table) => table.database === database);
-    const stored = isValidName(database) ? this.warehouse.list(tablesOf(database)) : [];
+    const stored = isValidName(database)
+      ? [...this.warehouse.list(tablesOf(database)), ...(this.overlay?.production.tableNames(database) ?? [])]
+      : [];
     return [...new Set([...stored, ...temporary.map((table) => table.name)])].sort();
   }
 
   find(name: TableName): TableOrView | undefined {
     const stored = this.temporaryTables.get(tableKey(lowerCased(name))) ?? this.findPermanent(name);
-    const table = stored?.kind === 'table' ? this.refresh(stored) : stored;
+    const table = stored?.kind === 'table' ? (this.options.refresh?.(stored) ?? stored) : stored;
     if (table) this.watched?.add(table);
     return table;
   }
@@ -118,7 +164,33 @@ export class Catalog {
   findPermanent(name: TableName): TableOrView | undefined {
     if (!isValidName(name.database) || !isValidName(name.name)) return undefined;
     const record = this.warehouse.read(tableKey(lowerCased(name)));
-    return record && 'kind' in record ? record : undefined;
+    const local = record && 'kind' in record ? record : undefined;
+    return this.overlay || local?.origin ? this.shadows.production.find(lowerCased(name), local) : local;
+  }
+
+  /** All of a table's partitions, or at least those that are chosen. Production's are fetched here. */
+  partitionsOf(table: TableOrView, choice?: PartitionChoice): readonly TablePartition[] {
+    return this.withPartitions(table, choice).partitions;
+  }
+
+  /** The table with those partitions in it, as a statement needs it that will change or drop them. */
+  withPartitions<T extends TableOrView>(table: T, choice?: PartitionChoice): T {
+    const { origin } = table;
+    const added = origin ? this.shadows.production.partitions(table, choice) : [];
+    if (!origin || added.length === 0) return table;
+    const partitions = new PartitionSet({ ...table, partitions: [...table.partitions, ...added] }).toList();
+    return { ...table, partitions, origin: { ...origin, fetched: [...(origin.fetched ?? []), ...added] } };
+  }
+
+  /** The values of all of a table's partitions, which production gives far sooner than the partitions. */
+  partitionValuesOf(table: TableOrView): (readonly string[])[] {
+    const remote = table.origin ? this.shadows.production.partitionValues(table) : [];
+    return [...table.partitions.map(({ values }) => values), ...remote];
+  }
+
+  /** Adds a temporary table without a commit. Its files are not its own, so it must be external. */
+  lend(table: Table): void {
+    this.temporaryTables.set(tableKey(table), { ...table, temporary: true, external: true });
   }
 
   get(name: TableName, span?: Span): TableOrView {
@@ -146,6 +218,7 @@ export class Catalog {
 
   /** Refuses to delete, or to empty, a folder whose loss nobody could have meant. */
   guard(path: string): void {
+    this.overlay?.production.refuseOverlap(path);
     this.precious ??= new Map([
       [realPath(this.warehouse.system), "the warehouse's catalog"],
       [realPath(this.warehouse.root), 'the warehouse'],
@@ -164,12 +237,37 @@ export class Catalog {
 
   /** Where a table goes that names no location. */
   defaultLocation({ database, name }: TableName, temporary: boolean): Location {
-    if (!temporary) return joinLocation(this.database(database).location, escapePathName(name));
+    if (!temporary) {
+      const known = this.database(database).name;
+      const { location = databaseFolder(known) } = this.localDatabase(known) ?? {};
+      // A new table has nothing in production, whose folder may not even be within reach.
+      const isShadowed = isOutside(location, this.paths) && this.isShadowRun;
+      return joinLocation(isShadowed ? databaseFolder(known) : location, escapePathName(name));
+    }
     this.temporaryFolder ??= join(this.warehouse.scratch, ownedName());
     return relative(this.warehouse.root, join(this.temporaryFolder, nonce()));
   }
 
-  pathOf(location: Location): string {
+  /** Whether a location may only be read. S3 always is, and in a shadow run so is all that is outside the warehouse. */
+  isProduction(location: Location): boolean {
+    if (!isOutside(location, this.paths)) return false;
+    return this.isShadowRun || (isOnS3(location) && !this.paths.mountOf(location));
+  }
+
+  /** A warehouse that holds shadows goes on protecting production when the metastore is not named. */
+  private get isShadowRun(): boolean {
+    if (this.options.remote) return true;
+    this.hasShadows ??= Boolean((this.warehouse.read(LEDGER_KEY) as Ledger | undefined)?.metastore.length);
+    return this.hasShadows;
+  }
+
+  /** Where to write in order to change a location. For one of production's, that is its twin in the warehouse. */
+  pathOf(location: Location, owner: string = location): string {
+    return this.isProduction(location) ? this.shadows.mirror.twinOf(location, owner) : this.ownPathOf(location);
+  }
+
+  /** As `pathOf`, for a location that a statement has said is LOCAL, and so is no part of production. */
+  ownPathOf(location: Location): string {
     // A dry run opens nothing, so it can do without mounts.
     if (this.dry && this.paths.isRemote(location) && !this.paths.mountOf(location)) return location;
     if (this.paths.isRemote(location) || isAbsolute(location)) return this.paths.resolve(location);
@@ -182,8 +280,25 @@ export class Catalog {
     return `file:${isAbsolute(location) ? location : join(this.warehouse.root, location)}`;
   }
 
+  /** Where a table's or a partition's files are written. `filesOf` also knows those that it has in production. */
   folderOf(table: Table, partition?: Pick<TablePartition, 'values' | 'location'>): string {
-    return this.pathOf(locationOf(table, partition));
+    const location = locationOf(table, partition);
+    const isUnderTable = location.startsWith(`${table.location}/`);
+    return this.pathOf(location, table.origin ? fullName(table.origin) : isUnderTable ? table.location : location);
+  }
+
+  /** The files that a table or a partition has now. A statement that reads their rows uses `listFiles`. */
+  filesOf(table: Table, partition?: Pick<TablePartition, 'values' | 'location'>): DataFile[] {
+    return [...this.inheritedFiles(table, partition), ...this.ownFiles(table, this.folderOf(table, partition))];
+  }
+
+  private inheritedFiles(table: Table, partition?: Pick<TablePartition, 'values' | 'location'>): DataFile[] {
+    const location = locationOf(table, partition);
+    return this.isProduction(location) ? this.shadows.inheritedFiles(table, location) : [];
+  }
+
+  private ownFiles(table: Table, folder: string): DataFile[] {
+    return table.origin?.isOriginal ? [] : dataFiles(folder, this.paths);
   }
 
   /**
@@ -201,8 +316,9 @@ export class Catalog {
     check();
     const files = parts.map((partition) => {
       const folder = this.folderOf(table, partition);
-      const listed = dataFiles(folder, this.paths);
-      this.reads.set(folder, listed);
+      const own = this.ownFiles(table, folder);
+      if (!table.origin?.isOriginal) this.reads.set(folder, own);
+      const listed = [...this.inheritedFiles(table, partition), ...own];
       this.unchecked.push(listed);
       return listed;
     });
@@ -272,28 +388,24 @@ export class Catalog {
   }
 
   private attemptChange<T>(build: (transaction: Transaction) => T, staging: Staging): T {
-    const attempt = (): { readonly transaction: Transaction; readonly result: T } => {
+    const attempt = (): Attempt<T> => {
       const transaction = new Transaction(this.warehouse, staging, (path) => this.guard(path));
-      return { transaction, result: build(transaction) };
+      const result = build(transaction);
+      return { transaction, result, notices: this.overlay?.amend(transaction) ?? [] };
     };
     try {
       // A statement that fails, or has nothing to store, must not leave a warehouse behind.
       const trial = this.warehouse.unmade ? attempt() : undefined;
       if (trial && !trial.transaction.changesDisk) {
-        this.commit(trial.transaction, staging);
-        return trial.result;
+        return this.commit(trial, staging);
       }
-      return this.warehouse.exclusively(() => {
-        const { transaction, result } = attempt();
-        this.commit(transaction, staging);
-        return result;
-      });
+      return this.warehouse.exclusively(() => this.commit(attempt(), staging));
     } finally {
       staging.discard();
     }
   }
 
-  private commit(transaction: Transaction, staging: Staging): void {
+  private commit<T>({ transaction, result, notices }: Attempt<T>, staging: Staging): T {
     const moves = transaction.plan();
     uninterrupted(() => {
       this.warehouse.commit({ moves, records: transaction.records }, staging);
@@ -302,10 +414,12 @@ export class Catalog {
         else this.temporaryTables.delete(key);
       }
     });
+    if (!this.dry) for (const message of notices) this.onNotice?.(message);
+    return result;
   }
 
   close(): void {
-    if (!this.borrowed) this.dropTemporaryTables();
+    if (!this.options.borrowed) this.dropTemporaryTables();
   }
 
   dropTemporaryTables(): void {
@@ -318,6 +432,8 @@ export function locationOf(table: Table, partition?: Pick<TablePartition, 'value
   if (!partition || partition.values.length === 0) return table.location;
   return partition.location ?? joinLocation(table.location, partitionName(table.partitionColumns, partition.values));
 }
+
+const isOutside = (location: Location, paths: Paths): boolean => isAbsolute(location) || paths.isRemote(location);
 
 function joinLocation(folder: Location, name: string): Location {
   return folder.includes(':/') ? `${folder.replace(/(?<=[^/:]|\/\/)\/$/, '')}/${name}` : posix.join(folder, name);

@@ -1,7 +1,7 @@
 // The catalog is what Hive's metastore would be: the record of databases, tables and partitions (`./model`). It is kept
 // as JSON files inside the warehouse, which several processes may share (`./warehouse`). A statement reads through its
 // session's `Catalog`, and collects its changes in a `Transaction`, which is committed whole or not at all
-// (`./commit`).
+// (`./commit`). With a metastore (`./remote`), production's tables show beneath the warehouse's own (`./shadow`).
 export { Catalog, locationOf, type TemporaryTables } from './catalog';
 export { ownedName } from './commit/owner';
 export type { Staging } from './commit/staging';
@@ -10,5 +10,13 @@ export * from './model';
 export * from './names';
 export { PartitionSet } from './partitions';
 export type * from './remote';
+export {
+  changesOf,
+  discardShadows,
+  listShadows,
+  type Shadow,
+  shadowNamed,
+  type TableChanges,
+} from './shadow/inventory';
 export type { Transaction } from './transaction';
 export { Warehouse, type WarehouseOptions } from './warehouse';

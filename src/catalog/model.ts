@@ -77,12 +77,32 @@ export interface Constraint {
   readonly check?: { readonly text: string; readonly enabled: boolean };
 }
 
+/** What ties a table or view to the one in production that it was fetched from, or is a shadow of. */
+export interface TableOrigin extends TableName {
+  /** Production's definition at the time, as text. A column is its name and type. */
+  readonly columns: readonly string[];
+  readonly partitionColumns: readonly string[];
+  readonly storage: string;
+  /** Why its rows cannot be read from production's files. */
+  readonly unreadable?: string;
+  /** The values of production's partitions that have been dropped here. */
+  readonly droppedPartitions: readonly (readonly string[])[];
+  /** Production's partitions that `Catalog.withPartitions` put among the table's. They are never stored. */
+  readonly fetched?: readonly TablePartition[];
+  /** It stands for production's table as that really is, whatever has been written or deleted here. */
+  readonly isOriginal?: boolean;
+}
+
 interface Described extends TableName {
   /** Without the partition columns, which follow them in a row. */
   readonly columns: readonly TableColumn[];
   readonly partitionColumns: readonly TableColumn[];
-  /** Empty if there are no partition columns. Sorted by name, once stored. */
+  /**
+   * Empty if there are no partition columns. Sorted by name, once stored. With an `origin` these are only the local
+   * ones: ask `Catalog.partitionsOf` for production's too.
+   */
   readonly partitions: readonly TablePartition[];
+  readonly origin?: TableOrigin;
   /** The table's comment is among them, as `comment`. */
   readonly properties: Properties;
   readonly owner: string;

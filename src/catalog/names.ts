@@ -1,5 +1,6 @@
 import { HiveletError, type Span } from '../errors';
 import type { Field } from '../types';
+import { DEFAULT_DATABASE } from './model';
 
 /** The value of the partition that takes NULLs and empty strings. */
 export const DEFAULT_PARTITION = '__HIVE_DEFAULT_PARTITION__';
@@ -22,6 +23,10 @@ export function partitionName(columns: readonly Field[], values: readonly string
   return values.map((value, i) => `${escapePathName(columns[i].name)}=${escapePathName(value)}`).join('/');
 }
 
+/** Where a database goes that names no location, relative to the warehouse. */
+export const databaseFolder = (name: string): string =>
+  name === DEFAULT_DATABASE ? '.' : `${escapePathName(name)}.db`;
+
 /** Whether a database or a table can have this name. Hive allows no dot, so `..` is out. */
 export function isValidName(name: string): boolean {
   return /^[\w/]+$/.test(name) && escapePathName(name).length <= MAX_NAME_LENGTH;
@@ -39,3 +44,5 @@ export function checkName(name: string, object: string, span: Span): string {
 export const isHidden = (name: string): boolean => name.startsWith('.') || name.startsWith('_');
 
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+export const isOnS3 = (location: string): boolean => /^s3[an]?:\/\//i.test(location);

@@ -1,7 +1,8 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync, writeFileSync } from 'node:fs';
 import { nonce } from './commit/owner';
 import { RecordEncoder } from './record-encoder';
-import { type CatalogRecord, decodeRecord } from './records';
+import { type CatalogRecord, decodeRecord, LEDGER_KEY } from './records';
+import { decodeLedger } from './shadow/ledger';
 
 /** A file's revision lies within its first bytes. */
 const HEAD_BYTES = 64;
@@ -17,7 +18,8 @@ export class RecordFiles {
       const fingerprint = fingerprintOf(descriptor);
       const known = this.known.get(key);
       if (known?.fingerprint === fingerprint) return known.record;
-      const record = decodeRecord(key, readFileSync(descriptor, 'utf8'), path);
+      const text = readFileSync(descriptor, 'utf8');
+      const record = key === LEDGER_KEY ? decodeLedger(text, path) : decodeRecord(key, text, path);
       this.known.set(key, { fingerprint, record });
       return record;
     });

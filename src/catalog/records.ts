@@ -1,23 +1,39 @@
 import { HiveletError } from '../errors';
 import { type DataType, INSTANT } from '../types';
-import type { Database, Layout, Properties, Storage, Table, TableColumn, TableName, TableOrView } from './model';
+import type {
+  Database,
+  Layout,
+  Properties,
+  Storage,
+  Table,
+  TableColumn,
+  TableName,
+  TableOrigin,
+  TableOrView,
+} from './model';
 import { escapePathName } from './names';
+import type { Ledger } from './shadow/ledger';
 
 /** Raise this version for any change that an older hivelet would misread. A file gets the lowest that can describe it. */
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 
 /** What one file of the catalog holds. Its key is that file's path in the catalog's folder. */
-export type CatalogRecord = Database | TableOrView;
+export type CatalogRecord = Database | TableOrView | Ledger;
 
 export const RECORD_SUFFIX = '.json';
+export const LEDGER_KEY = `shadows${RECORD_SUFFIX}`;
 export const DATABASES = 'databases';
 export const tablesOf = (database: string): string => `tables/${escapePathName(database)}`;
 export const databaseKey = (name: string): string => `${DATABASES}/${escapePathName(name)}${RECORD_SUFFIX}`;
 export const tableKey = ({ database, name }: TableName): string =>
   `${tablesOf(database)}/${escapePathName(name)}${RECORD_SUFFIX}`;
 
-/** Version 1 knows nothing of a CHECK or a materialized view, and would write to either as to any table. */
+/**
+ * Version 1 knows nothing of a CHECK or a materialized view, and would write to either as to any table. Version 2 would
+ * take a shadow's few partitions for all of them, and write to production's folders.
+ */
 export function leastVersionOf(record: TableOrView): number {
+  if (record.origin) return 3;
   return record.kind === 'table' && (record.definition || record.constraints.some(({ check }) => check)) ? 2 : 1;
 }
 
@@ -25,7 +41,8 @@ export function encodeVersioned(fields: object, leastVersion = 1): string {
   let version = leastVersion;
   const plain = (_: string, value: unknown): unknown => {
     if (value instanceof Map) return Object.fromEntries(value);
-    if ((value as DataType | null)?.kind === INSTANT.kind) version = 2;
+    if (value instanceof Set) return [...value];
+    if ((value as DataType | null)?.kind === INSTANT.kind) version = Math.max(version, 2);
     return value;
   };
   const members = JSON.stringify(fields, plain).slice(1);
@@ -96,8 +113,12 @@ export class RecordJson {
       : this.refuse('a list');
   }
 
+  map<T>(read: (value: RecordJson) => T): Map<string, T> {
+    return new Map(Object.entries(this.object()).map(([key, value]) => [key, read(new RecordJson(value, key))]));
+  }
+
   properties(): Properties {
-    return new Map(Object.entries(this.object()).map(([key, value]) => [key, new RecordJson(value, key).text()]));
+    return this.map(text);
   }
 
   refuse(expected: string): never {
@@ -143,6 +164,7 @@ function tableFrom(json: RecordJson): TableOrView {
     properties: json.at('properties').properties(),
     owner: json.at('owner').text(),
     created: json.at('created').number(),
+    ...json.at('origin').optional((origin) => ({ origin: originFrom(origin) })),
   };
   if (json.at('kind').oneOf(['table', 'view']) === 'view') {
     return { kind: 'view', ...described, ...definitionFrom(json) };
@@ -171,6 +193,18 @@ function tableFrom(json: RecordJson): TableOrView {
         .optional((check) => ({ text: check.at('text').text(), enabled: check.at('enabled').flag() })),
     })),
     definition: json.at('definition').optional(definitionFrom),
+  };
+}
+
+function originFrom(json: RecordJson): TableOrigin {
+  return {
+    database: json.at('database').text(),
+    name: json.at('name').text(),
+    columns: texts(json.at('columns')),
+    partitionColumns: texts(json.at('partitionColumns')),
+    storage: json.at('storage').text(),
+    unreadable: json.at('unreadable').optional(text),
+    droppedPartitions: json.at('droppedPartitions').list(texts),
   };
 }
 

@@ -50,6 +50,10 @@ export type PartitionPredicate =
       readonly value: string;
     };
 
+/** The partitions that a statement needs: those that may pass a test, or those with exactly these values. */
+export type PartitionChoice =
+  PartitionPredicate | { readonly kind: 'values'; readonly values: readonly (readonly string[])[] };
+
 export interface RemoteColumnStatistics {
   readonly distinct?: number;
   readonly nulls?: number;

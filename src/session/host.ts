@@ -1,6 +1,6 @@
 import { availableParallelism, tmpdir, totalmem } from 'node:os';
 import { resolve } from 'node:path';
-import { Catalog, type TemporaryTables, Warehouse } from '../catalog';
+import { Catalog, type RemoteCatalog, type Table, type TemporaryTables, Warehouse } from '../catalog';
 import { Engine } from '../exec/engine';
 import { loadPlugins } from '../functions/plugin';
 import { parseType } from '../parser';
@@ -35,12 +35,14 @@ export class Host {
     private readonly warehouse: Warehouse,
     readonly plugins: readonly string[],
     readonly hooks: readonly Hook[],
+    readonly remote: RemoteCatalog | undefined,
     private readonly ownsEngine = true,
   ) {
     process.on('exit', this.removeFiles);
   }
 
-  static async open(options: HostOptions): Promise<Host> {
+  /** `remote` is production's catalog, if the caller has one already. */
+  static async open(options: HostOptions, remote?: RemoteCatalog): Promise<Host> {
     const paths = (options.plugins ?? []).map((path) => resolve(path));
     const plugins = await loadPlugins(paths, parseType);
     const engine = new Engine({
@@ -55,12 +57,12 @@ export class Host {
       listsFiles: options.dry !== 'catalog',
     });
     const hooks = [...(options.hooks ?? []), ...plugins.flatMap((plugin) => plugin.hooks)];
-    return new Host(engine, warehouse, paths, hooks);
+    return new Host(engine, warehouse, paths, hooks, remote);
   }
 
   /** A host with a throw-away warehouse of its own, that borrows all else from this one. */
   withFreshWarehouse(): Host {
-    return new Host(this.engine, new Warehouse({}), this.plugins, this.hooks, false);
+    return new Host(this.engine, new Warehouse({}), this.plugins, this.hooks, this.remote, false);
   }
 
   get warehouseFolder(): string {
@@ -68,7 +70,8 @@ export class Host {
   }
 
   openCatalog(paths: Paths, temporaryTables?: TemporaryTables): Catalog {
-    const catalog = new Catalog(this.warehouse, paths, temporaryTables, (table) => withCurrentColumns(table, paths));
+    const refresh = (table: Table): Table => withCurrentColumns(table, paths);
+    const catalog = new Catalog(this.warehouse, paths, { borrowed: temporaryTables, refresh, remote: this.remote });
     this.catalogs.add(catalog);
     return catalog;
   }
@@ -81,6 +84,7 @@ export class Host {
   async close(): Promise<void> {
     process.off('exit', this.removeFiles);
     if (this.ownsEngine) await this.engine.close();
+    if (this.ownsEngine) this.remote?.close();
     this.removeFiles();
   }
 

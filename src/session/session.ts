@@ -3,7 +3,14 @@
 // (`./library`) and the server all run statements this way. What several sessions share belongs to their host
 // (`./host`).
 import { userInfo } from 'node:os';
-import { type Catalog, DEFAULT_DATABASE, type TemporaryTables } from '../catalog';
+import {
+  type Catalog,
+  changesOf,
+  DEFAULT_DATABASE,
+  type TableChanges,
+  type TableName,
+  type TemporaryTables,
+} from '../catalog';
 import { cancellation, HiveletError } from '../errors';
 import { cleanUpInterrupted } from '../errors/interruption';
 import { explainStackOverflow } from '../errors/limits';
@@ -189,6 +196,20 @@ export class Session implements Connection {
       ...this.state.macros.keys(),
       ...this.state.functionClasses.keys(),
     ];
+  }
+
+  /** How a table or view differs from production's, if it does. */
+  shadowOf(name: TableName): TableChanges | undefined {
+    return changesOf(this.catalog.shadows, name);
+  }
+
+  /** Lets statements read production's own table or view beside its shadow, under the temporary name that this gives. */
+  exposeOriginal(name: TableName): string {
+    const original = this.catalog.shadows.original(this.shadowOf(name)?.origin ?? name);
+    const alias = `production__${original.database}__${original.name}`.replace(/\W/g, '_').slice(0, 128);
+    if (original.kind === 'view') this.state.temporaryViews.set(alias, { ...original, name: alias });
+    else this.catalog.lend({ ...original, database: this.database, name: alias });
+    return alias;
   }
 
   save(): SavedSession {

@@ -30,6 +30,7 @@ export class StatementRun implements StatementContext {
     readonly query: QueryContext,
   ) {
     this.catalog = session.catalog;
+    this.catalog.beginStatement(this.notice);
     this.state = session.state;
     this.dry = session.catalog.dry;
     this.sources = new StatementSources(session.bareTables, this.notice);

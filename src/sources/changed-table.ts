@@ -5,6 +5,7 @@ import type { InputFile } from '../formats/spec';
 import { typeName } from '../types';
 import type { Value } from '../types/values';
 import type { TableSource } from './table-source';
+import type { DeclaredPartition } from './warehouse';
 
 /** Files that are written again together if a row of any of them changes. */
 export interface RewriteUnit {
@@ -37,13 +38,12 @@ export class ChangedTable {
     plain: TableSource,
     private readonly catalog: Catalog,
   ) {
-    const stored = new Map(plain.partitions().map((partition, i) => [partition, table.partitions.at(i)]));
     this.source = {
       ...plain,
       files: (partitions) =>
         plain
           .files(partitions)
-          .map((files, i) => this.numbered(files, stored.get(partitions[i]), partitions[i].values)),
+          .map((files, i) => this.numbered(files, (partitions[i] as DeclaredPartition).stored, partitions[i].values)),
     };
   }
 

@@ -3,6 +3,7 @@
 //
 // Its methods answer at once, so that planning is synchronous. What has to be waited for, such as a sample of a pipe,
 // is fetched before the statement is bound (see `StatementSources`).
+import type { PartitionPredicate } from '../catalog';
 import type { InputFile } from '../formats/spec';
 import type { Field } from '../types';
 import type { ColumnStatistics } from '../types/statistics';
@@ -13,8 +14,11 @@ export interface TableSource {
   readonly name: string;
   readonly fields: readonly Field[];
   readonly partitionFields: readonly Field[];
-  /** All partitions, or those that match. A table without partition columns has one, with no values. */
-  partitions(filter?: PartitionFilter): readonly Partition[];
+  /**
+   * All partitions, or those that match. A table without partition columns has one, with no values. The predicate is
+   * as much of the filter as a metastore could test, and so spares fetching the partitions that fail it.
+   */
+  partitions(filter?: PartitionFilter, predicate?: PartitionPredicate): readonly Partition[];
   /** The files of each of these partitions, from one snapshot. Those of other partitions are never listed. */
   files(partitions: readonly Partition[]): readonly (readonly InputFile[])[];
   /** Estimates for these files, by which the planner orders joins. */
@@ -37,8 +41,8 @@ export interface TableStatistics {
 }
 
 /** The source with only the partitions that match. They are listed once, so estimates and scan see the same files. */
-export function narrowed(source: TableSource, filter?: PartitionFilter): TableSource {
-  const kept = source.partitions(filter);
+export function narrowed(source: TableSource, filter?: PartitionFilter, predicate?: PartitionPredicate): TableSource {
+  const kept = source.partitions(filter, predicate);
   const listed = new Map(source.files(kept).map((files, index) => [kept[index], files]));
   return {
     ...source,

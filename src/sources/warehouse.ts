@@ -2,9 +2,10 @@ import { textParser } from '../casts/text-forms';
 import {
   type Catalog,
   DEFAULT_PARTITION,
-  dataFiles,
   fullName,
   type Layout,
+  type PartitionChoice,
+  type PartitionPredicate,
   type Table,
   type TablePartition,
 } from '../catalog';
@@ -22,7 +23,7 @@ import type { Measurement } from '../types/statistics';
 import type { Value } from '../types/values';
 import { propertiesOf, readSchema } from './own-schema';
 import { TableMeasurements } from './statistics';
-import type { Partition, TableSource } from './table-source';
+import type { Partition, PartitionFilter, TableSource } from './table-source';
 
 /** A table that the catalog declares. */
 export function warehouseSource(
@@ -31,18 +32,14 @@ export function warehouseSource(
   context: QueryContext,
   measurements = new TableMeasurements(),
 ): TableSource {
-  const stored = new Map<Partition, TablePartition>(
-    table.partitions.map((partition) => [{ values: partitionValues(table, partition) }, partition]),
-  );
-  const all = table.partitionColumns.length > 0 ? [...stored.keys()] : [{ values: [] }];
   return {
     name: fullName(table),
     fields: table.columns,
     partitionFields: table.partitionColumns,
-    partitions: (filter) => filter?.(all) ?? all,
+    partitions: (filter, predicate) => matchingPartitions(catalog, table, filter, predicate),
     files(partitions): InputFile[][] {
       if (partitions.length === 0) return [];
-      const chosen = partitions.flatMap((partition) => stored.get(partition) ?? []);
+      const chosen = partitions.flatMap((partition) => (partition as DeclaredPartition).stored ?? []);
       return filesOf(catalog, table, chosen, context);
     },
     statistics: (files) => measurements.statistics(table.columns, files),
@@ -54,17 +51,44 @@ export function warehouseSource(
  * byte or hundreds. Partitions have not been pruned yet, so only the last one is listed.
  */
 export async function measureTable(catalog: Catalog, table: Table): Promise<Measurement | undefined> {
-  const partition = table.partitions.at(-1);
+  if (!catalog.warehouse.listsFiles || table.origin?.unreadable !== undefined) return undefined;
+  const values = catalog.partitionValuesOf(table).slice(-1);
+  const partition = catalog.partitionsOf(table, { kind: 'values', values }).at(-1);
+  if (!partition && table.partitionColumns.length > 0) return undefined;
   const { bareSpec, standIn } = declaredFormat((partition?.layout ?? table).storage);
-  if (!catalog.warehouse.listsFiles || !(bareSpec || standIn)) return undefined;
+  if (!(bareSpec || standIn)) return undefined;
   try {
-    const [largest] = dataFiles(catalog.folderOf(table, partition), catalog.paths).sort((a, b) => b.size - a.size);
+    const [largest] = catalog.filesOf(table, partition).sort((a, b) => b.size - a.size);
     return largest && (await measureFooter({ ...largest, name: largest.path }));
   } catch (error) {
     // If the statement reads this file, its scan will report what is wrong.
     if (error instanceof HiveletError) return undefined;
     throw error;
   }
+}
+
+export interface DeclaredPartition extends Partition {
+  /** Absent if the table has no partition columns. */
+  readonly stored?: TablePartition;
+}
+
+function matchingPartitions(
+  catalog: Catalog,
+  table: Table,
+  filter?: PartitionFilter,
+  predicate?: PartitionPredicate,
+): readonly Partition[] {
+  const keep = (partitions: readonly DeclaredPartition[]): readonly Partition[] => filter?.(partitions) ?? partitions;
+  if (table.partitionColumns.length === 0) return keep([{ values: [] }]);
+  // A filter that a metastore cannot test is tried on the partitions' values, and only those that pass are fetched.
+  const byValues = (): PartitionChoice => {
+    const named = catalog.partitionValuesOf(table).map((texts) => ({ texts, values: partitionValues(table, texts) }));
+    return { kind: 'values', values: (keep(named) as typeof named).map(({ texts }) => texts) };
+  };
+  // A check lists no files, and so has no use for production's partitions.
+  const fetches = table.origin && catalog.warehouse.listsFiles;
+  const candidates = fetches ? catalog.partitionsOf(table, predicate ?? (filter && byValues())) : table.partitions;
+  return keep(candidates.map((stored) => ({ values: partitionValues(table, stored.values), stored })));
 }
 
 /** What a table says of its new files or, given a partition's layout, of that partition's. */
@@ -81,7 +105,7 @@ export function declarationOf(
 }
 
 /** The values that a partition's rows have in the partition columns. */
-function partitionValues(table: Table, { values }: TablePartition): Value[] {
+function partitionValues(table: Table, values: readonly string[]): Value[] {
   return table.partitionColumns.map(({ type }, i) => parsePartitionValue(type, values[i]));
 }
 
@@ -105,7 +129,7 @@ function filesOf(
     if (files.length === 0) return [];
     const partition = table.partitionColumns.length === 0 ? undefined : partitions[i];
     const folder = catalog.folderOf(table, partition);
-    for (const { path } of files) refuseTransactional(folder, path, isTransactional);
+    for (const { path } of files) if (path.startsWith(folder)) refuseTransactional(folder, path, isTransactional);
     const layout = partition?.layout ?? table;
     const describe = describers.get(layout) ?? declaredFiles(declarationOf(table, context, layout, catalog.paths));
     describers.set(layout, describe);

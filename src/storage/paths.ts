@@ -76,7 +76,8 @@ export class Paths {
     return lacksHost && this.mountOf(root + text.slice(written.length)) ? root + text.slice(written.length) : text;
   }
 
-  private absolute(text: string): string {
+  /** As `resolveReal`, with no check that the path may be used. */
+  absolute(text: string): string {
     if (text === '') throw new HiveletError('semantic', 'a path cannot be empty');
     if (text.includes('\0')) throw new HiveletError('semantic', 'a path cannot hold a NUL character');
     return this.isRemote(text) ? this.mounted(text) : resolve(this.cwd, text.replace(FILE_URI, ''));

@@ -7,6 +7,7 @@ import { threadMemory } from '../../memory/addresses';
 import type { QueryContext } from '../../settings';
 import { narrowed, type PartitionFilter } from '../../sources/table-source';
 import { BATCH_ROWS, Batch } from '../../vectors/batch';
+import { partitionPredicate } from '../partition-predicate';
 import type { Filter, Plan, Scan } from '../plan';
 import { columnOf, idsOf, mapInputs } from '../tree';
 import { mapTrees, type Rule } from './rule';
@@ -49,7 +50,8 @@ function prune({ condition }: Filter, scan: Scan, context: QueryContext): Plan {
       return Array.from(select(values, arena.reset()), (row) => some[row]);
     });
   };
-  const input = { ...scan, source: narrowed(scan.source, test === TRUE ? undefined : filter) };
+  const source = test === TRUE ? narrowed(scan.source) : narrowed(scan.source, filter, partitionPredicate(test, scan));
+  const input = { ...scan, source };
   const rest = conjuncts(condition).filter((term) => !isDecided(term));
   return rest.length > 0 ? { kind: 'filter', input, condition: and(rest) } : input;
 }

@@ -87,8 +87,13 @@ async function createTableAs(
   }
   const checkVacant = (): void => {
     const folder = context.catalog.folderOf(table);
-    if (context.dry || visibleEntries(folder).length === 0) return;
-    refuse(`${folder} already holds files`, span, 'remove them, or name another LOCATION');
+    const isProduction = context.catalog.isProduction(table.location);
+    if (context.dry || (isProduction ? context.catalog.filesOf(table) : visibleEntries(folder)).length === 0) return;
+    refuse(
+      `${isProduction ? table.location : folder} already holds files`,
+      span,
+      'remove them, or name another LOCATION',
+    );
   };
   checkVacant();
   const destination = appendingTo(table, span);

@@ -1,4 +1,4 @@
-import { checkName, DEFAULT_DATABASE, escapePathName } from '../../catalog';
+import { checkName, DEFAULT_DATABASE, databaseFolder } from '../../catalog';
 import { refuse } from '../../errors';
 import type { AlterDatabase, CreateDatabase, DropDatabase, Use } from '../../parser/ast';
 import type { StatementContext } from '../context';
@@ -15,8 +15,7 @@ export function createDatabase(statement: CreateDatabase, { catalog, query }: St
     if (catalog.findDatabase(name)) {
       return statement.ifNotExists ? undefined : refuse(`the database ${name} already exists`, span);
     }
-    const location =
-      statement.location === undefined ? `${escapePathName(name)}.db` : catalog.locate(statement.location);
+    const location = statement.location === undefined ? databaseFolder(name) : catalog.locate(statement.location);
     const properties = new Map(statement.properties);
     const { comment } = statement;
     transaction.putDatabase({ name, comment, location, owner: query.user, properties, functions: new Map() });

@@ -6,7 +6,7 @@ import { setting } from '../../settings';
 import { contains } from '../../storage/paths';
 import type { StatementContext } from '../context';
 import { baseTable, tableName, temporaryView } from './lookup';
-import { existingPartitions } from './partition-spec';
+import { existingPartitions, withNamedPartitions } from './partition-spec';
 
 /** Whether a DROP of something that is not there is no error. */
 export function ignoresMissing(ifExists: boolean, { query }: StatementContext): boolean {
@@ -46,12 +46,12 @@ export function removeTable(transaction: Transaction, table: TableOrView, catalo
 export function truncateTable({ name, partition }: TruncateTable, context: StatementContext): undefined {
   const { catalog } = context;
   catalog.reclaim((transaction) => {
-    const table = baseTable(name, context, 'TRUNCATE');
+    const table = withNamedPartitions(baseTable(name, context, 'TRUNCATE'), partition, context);
     if (table.external) refuse(`${fullName(table)} is external, so it cannot be truncated`, name.span);
     const whole = table.partitionColumns.length === 0 && partition.length === 0;
-    for (const part of whole ? [undefined] : existingPartitions(table, partition, context)) {
-      transaction.empty(catalog.folderOf(table, part));
-    }
-    transaction.put(table);
+    const emptied = new Set(whole ? [undefined] : existingPartitions(table, partition, context));
+    for (const part of emptied) transaction.empty(catalog.folderOf(table, part));
+    // A shadow keeps only the partitions that are not production's own objects.
+    transaction.put({ ...table, partitions: table.partitions.map((part) => (emptied.has(part) ? { ...part } : part)) });
   });
 }

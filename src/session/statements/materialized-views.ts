@@ -29,7 +29,7 @@ export async function alterMaterializedView(
   );
   const destination = { kind: 'table', table, staticPartition: [], overwrite: true, ifNotExists: false, span } as const;
   return stagedWrite(plan, [destination], context, (transaction, [files], staging) => {
-    const current = currentTable(table, context);
+    const current = context.catalog.withPartitions(currentTable(table, context));
     const writer = new TableWriter({ ...current, partitions: [] }, transaction, context);
     const target = writer.addWritten(destination, files, staging);
     const folders = current.partitions.map((partition) => context.catalog.folderOf(current, partition));

@@ -60,10 +60,27 @@ export function fullValues(table: TableOrView, spec: PartitionSpec, span: Span, 
   );
 }
 
-export function matchingPartitions(table: TableOrView, wanted: readonly (string | undefined)[]): TablePartition[] {
-  return table.partitions.filter(({ values }) =>
-    wanted.every((value, i) => value === undefined || value === values[i]),
-  );
+type WantedValues = readonly (string | undefined)[];
+
+export function matchesValues(wanted: WantedValues, values: readonly string[]): boolean {
+  return wanted.every((value, i) => value === undefined || value === values[i]);
+}
+
+/** The table with those of production's partitions in it that a clause names. A local table has them all already. */
+export function withNamedPartitions<T extends TableOrView>(
+  table: T,
+  spec: PartitionSpec,
+  context: StatementContext,
+): T {
+  if (!table.origin) return table;
+  const wanted = partialValues(table, spec, context);
+  const isWhole = (values: WantedValues): values is string[] => !values.includes(undefined);
+  const { catalog } = context;
+  if (spec.length === 0) return catalog.withPartitions(table);
+  const values = isWhole(wanted)
+    ? [wanted]
+    : catalog.partitionValuesOf(table).filter((own) => matchesValues(wanted, own));
+  return catalog.withPartitions(table, { kind: 'values', values });
 }
 
 /** The partitions that a clause names. A clause with any value in it must name at least one. */
@@ -72,7 +89,10 @@ export function existingPartitions(
   spec: PartitionSpec,
   context: StatementContext,
 ): TablePartition[] {
-  const found = matchingPartitions(table, partialValues(table, spec, context));
+  const wanted = partialValues(table, spec, context);
+  const found = withNamedPartitions(table, spec, context).partitions.filter(({ values }) =>
+    matchesValues(wanted, values),
+  );
   const given = spec.filter(({ value }) => value !== undefined);
   if (found.length > 0 || given.length === 0) return found;
   const written = given.map(({ column, value }) => `${column.text}=${value}`).join(', ');

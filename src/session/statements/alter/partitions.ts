@@ -31,21 +31,24 @@ import {
   onePartition,
   partialValues,
   partitionText,
+  withNamedPartitions,
 } from '../partition-spec';
 import type { Alteration } from './alteration';
 
 export function addPartitions(
   action: Of<AlterAction, 'addPartitions'>,
-  { table, statement, transaction, context }: Alteration,
+  { table: found, statement, transaction, context }: Alteration,
 ): TableOrView {
   const { catalog } = context;
+  const named = action.partitions.map(({ spec }) => fullValues(found, spec, statement.span, context));
+  const table = catalog.withPartitions(found, { kind: 'values', values: named });
   const partitions = new PartitionSet(table);
   const layout: Layout =
     table.kind === 'table'
       ? partitionLayoutOf(table)
       : { columns: table.columns, storage: declaredStorage(undefined, undefined) };
-  for (const { spec, location } of action.partitions) {
-    const values = fullValues(table, spec, statement.span, context);
+  for (const [index, { spec, location }] of action.partitions.entries()) {
+    const values = named[index];
     const name = partitionName(table.partitionColumns, values);
     if (partitions.has(name)) {
       if (action.ifNotExists) continue;
@@ -72,8 +75,9 @@ function partitionLocation(table: TableOrView, text: string, { catalog }: Statem
 }
 
 export function dropPartitions(action: Of<AlterAction, 'dropPartitions'>, alteration: Alteration): TableOrView {
-  const { table, statement, transaction, context } = alteration;
-  checkPartitioned(table, statement.name.span);
+  const { statement, transaction, context } = alteration;
+  checkPartitioned(alteration.table, statement.name.span);
+  const table = withDroppedPartitions(action, alteration);
   const partitions = new PartitionSet(table);
   const isCanonical = hasCanonicalValues(table, context);
   const dropped = new Set(
@@ -95,6 +99,17 @@ export function dropPartitions(action: Of<AlterAction, 'dropPartitions'>, altera
   const remaining = partitions.toList();
   if (isCanonical) canonicalLists.set(remaining, table.partitionColumns);
   return { ...table, partitions: remaining };
+}
+
+/** Fetches those of production's partitions that the statement drops. */
+function withDroppedPartitions(action: Of<AlterAction, 'dropPartitions'>, { table, context }: Alteration): TableOrView {
+  if (!table.origin) return table;
+  const all = context.catalog.partitionValuesOf(table);
+  const values = action.partitions.flatMap((conditions) => {
+    const tests = conditions.map((condition) => partitionTest(table, condition, context));
+    return all.filter((own) => tests.every((test) => test({ values: own })));
+  });
+  return context.catalog.withPartitions(table, { kind: 'values', values });
 }
 
 /** What a DROP leaves of a canonical list is canonical too, for as long as the columns stay the same. */
@@ -137,7 +152,7 @@ function partitionTest(
   table: TableOrView,
   { column, operator, value, span }: PartitionCondition,
   context: StatementContext,
-): (partition: TablePartition) => boolean {
+): (partition: Pick<TablePartition, 'values'>) => boolean {
   const index = columnIndex(table.partitionColumns, column, 'partition column');
   const field = table.partitionColumns[index];
   if (value === DEFAULT_PARTITION) {
@@ -173,7 +188,8 @@ export function renamePartition(to: PartitionSpec, alteration: Alteration<Table>
     onePartition(table, statement.partition, context) ?? refuse('name the partition to rename', statement.span);
   const values = fullValues(table, to, statement.span, context);
   const name = partitionName(table.partitionColumns, values);
-  if (new PartitionSet(table).has(name)) refuse(`${fullName(table)} already has the partition ${name}`, to[0].span);
+  const present = new PartitionSet(catalog.withPartitions(table, { kind: 'values', values: [values] }));
+  if (present.has(name)) refuse(`${fullName(table)} already has the partition ${name}`, to[0].span);
   const renamed = { ...old, values, location: table.external ? locationOf(table, old) : undefined };
   if (!table.external) transaction.move(catalog.folderOf(table, old), catalog.folderOf(table, renamed));
   return { ...table, partitions: table.partitions.map((partition) => (partition === old ? renamed : partition)) };
@@ -186,7 +202,11 @@ export function exchangePartitions(
 ): Table {
   const { catalog } = context;
   const { span } = action.source;
-  const source = baseTable(action.source, context, 'EXCHANGE PARTITION');
+  const source = withNamedPartitions(
+    baseTable(action.source, context, 'EXCHANGE PARTITION'),
+    action.partition,
+    context,
+  );
   if (!sameFields(source.columns, table.columns) || !sameFields(source.partitionColumns, table.partitionColumns)) {
     refuse(`${fullName(source)} and ${fullName(table)} do not have the same columns`, span);
   }
@@ -195,7 +215,8 @@ export function exchangePartitions(
     refuse('the partition columns that are given must be the first ones', action.partition[0].span);
   }
   const leaving = new Set(existingPartitions(source, action.partition, context));
-  const present = new PartitionSet(table);
+  const values = [...leaving].map((partition) => partition.values);
+  const present = new PartitionSet(catalog.withPartitions(table, { kind: 'values', values }));
   const arriving = [...leaving].map((partition) => {
     const name = partitionName(table.partitionColumns, partition.values);
     if (present.has(name)) refuse(`${fullName(table)} already has the partition ${name}`, span);

@@ -16,7 +16,7 @@ import { withSchemaColumns } from '../../../sources/own-schema';
 import type { StatementContext } from '../../context';
 import { withoutExternal } from '../create-table';
 import { columnIndex, newTableName, notView, type Of, tableOrView, temporaryView } from '../lookup';
-import { existingPartitions, onePartition } from '../partition-spec';
+import { existingPartitions, onePartition, withNamedPartitions } from '../partition-spec';
 import { checkDefaults, checkedTable, declaredColumn, declaredSkew, withConstraint } from '../schema';
 import { renaming } from '../write/targets';
 import type { Alteration } from './alteration';
@@ -30,7 +30,9 @@ export async function alterTable(statement: AlterTable, context: StatementContex
     refuse(`${name.name.text} is a temporary view`, name.span, 'use CREATE OR REPLACE TEMPORARY VIEW');
   const environment = await context.environment();
   const build = (transaction: Transaction): void => {
-    const table = tableOrView(name, context);
+    const found = tableOrView(name, context);
+    const reachesPartitions = statement.partition.length > 0 || ('cascade' in action && action.cascade);
+    const table = reachesPartitions ? withNamedPartitions(found, statement.partition, context) : found;
     const kind = kindOf(table);
     if (kind !== object) refuse(`${fullName(table)} is a ${kind}`, name.span, `use ALTER ${kind.toUpperCase()}`);
     const altered = alter(action, { table, statement, transaction, context, environment });

@@ -12,7 +12,7 @@ import { lower } from '../../../parser/names';
 import { setting } from '../../../settings';
 import type { Listing, StatementContext } from '../../context';
 import { columnIndex, listing, notView, type Of, singleColumn, tableOrView } from '../lookup';
-import { checkPartitioned, existingPartitions, matchingPartitions, partialValues } from '../partition-spec';
+import { checkPartitioned, existingPartitions, matchesValues, partialValues } from '../partition-spec';
 
 /** Hive's patterns for names: `*` is any text, `.` any character, and `|` divides choices. Anchors add nothing. */
 export function matching(names: readonly string[], pattern: string | undefined): string[] {
@@ -66,8 +66,12 @@ export function showColumns({ table, pattern }: Of<Show, 'showColumns'>, context
 export function showPartitions(statement: Of<Show, 'showPartitions'>, context: StatementContext): Listing {
   const table = tableOrView(statement.table, context);
   checkPartitioned(table, statement.table.span);
-  const partitions = matchingPartitions(table, partialValues(table, statement.partition, context));
-  const names = partitions.map(({ values }) => partitionName(table.partitionColumns, values));
+  const wanted = partialValues(table, statement.partition, context);
+  const names = context.catalog
+    .partitionValuesOf(table)
+    .filter((values) => matchesValues(wanted, values))
+    .map((values) => partitionName(table.partitionColumns, values))
+    .sort(compareText);
   return singleColumn(
     'partition',
     setting(context.query, 'hive.decode.partition.name') ? names.map(unescapePathName) : names,

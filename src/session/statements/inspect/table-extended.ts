@@ -1,4 +1,4 @@
-import { dataFiles, locationOf, type Table, type TableOrView, type TablePartition } from '../../../catalog';
+import { locationOf, type Table, type TableOrView, type TablePartition } from '../../../catalog';
 import type { Show } from '../../../parser/ast';
 import { type DataType, type Field, isUnion, typeName } from '../../../types';
 import type { Listing, StatementContext } from '../../context';
@@ -34,8 +34,8 @@ function linesOf(table: TableOrView, partition: TablePartition | undefined, cont
 }
 
 function fileLines(table: Table, partition: TablePartition | undefined, { catalog }: StatementContext): string[] {
-  const parts = partition || table.partitionColumns.length === 0 ? [partition] : table.partitions;
-  const files = parts.flatMap((part) => dataFiles(catalog.folderOf(table, part), catalog.paths));
+  const parts = partition || table.partitionColumns.length === 0 ? [partition] : catalog.partitionsOf(table);
+  const files = parts.flatMap((part) => catalog.filesOf(table, part));
   const sizes = files.map(({ size }) => size).sort((a, b) => a - b);
   return [
     `totalNumberFiles:${sizes.length}`,

@@ -45,6 +45,7 @@ export async function loadData(statement: LoadData, context: StatementContext): 
     catalog.change((transaction) => {
       const { table, values } = target();
       const writer = new TableWriter(table, transaction, context);
+      writer.fetch([values]);
       const folder = writer.open(values, overwrite, span);
       const taken = new Set(overwrite || context.dry ? [] : visibleEntries(folder));
       if (!local) for (const source of sources) transaction.remove(source);

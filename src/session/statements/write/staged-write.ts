@@ -44,8 +44,9 @@ export function stagedWrite(
 }
 
 export function folderOf(destination: Destination, { catalog }: StatementContext): string {
-  if (destination.kind === 'table') return catalog.pathOf(destination.table.location);
-  return catalog.pathOf(catalog.locate(destination.path, destination.local));
+  if (destination.kind === 'table') return catalog.folderOf(destination.table);
+  const location = catalog.locate(destination.path, destination.local);
+  return destination.local ? catalog.ownPathOf(location) : catalog.pathOf(location);
 }
 
 function stage(destination: Destination, staging: Staging, context: StatementContext): string {

@@ -32,14 +32,14 @@ const MAX_FILE_NAME_BYTES = 255;
 
 /** Puts one statement's new files into one table, making the partitions that they need. */
 export class TableWriter {
-  private readonly partitions: PartitionSet;
+  private partitions: PartitionSet;
   private readonly layout: Layout;
   /** The folders that have been readied. */
   readonly opened = new Set<string>();
   private stamp = Date.now() * 1000;
 
   constructor(
-    private readonly table: Table,
+    private table: Table,
     private readonly transaction: Transaction,
     private readonly context: StatementContext,
   ) {
@@ -51,6 +51,7 @@ export class TableWriter {
   addWritten(destination: Of<Destination, 'table'>, files: readonly WrittenFile[], staging: Staging): Target {
     const { overwrite, ifNotExists, staticPartition, span } = destination;
     const groups = this.byPartition(staticPartition, files);
+    this.fetch(Array.from(groups.values(), ({ values }) => values));
     if (staticPartition.length < this.table.partitionColumns.length) this.checkCount(groups.size, span);
     const filled: (readonly string[])[] = [];
     for (const [name, { values, written }] of groups) {
@@ -72,6 +73,10 @@ export class TableWriter {
     const { table, transaction, context } = this;
     const groups = this.byPartition([], files);
     if (files.length === 0) groups.clear();
+    this.fetch([
+      ...units.map(({ partition }) => partition?.values ?? []),
+      ...Array.from(groups.values(), ({ values }) => values),
+    ]);
     const removed = new Set(units.flatMap((unit) => unit.paths));
     for (const path of removed) transaction.remove(path);
     for (const { partition, values: read, isOutdated } of units) {
@@ -94,6 +99,15 @@ export class TableWriter {
     return [...groups.values()].map(({ values }) => values);
   }
 
+  /** Learns which of these partitions production has. A check writes nothing, and so need not know. */
+  fetch(values: readonly (readonly string[])[]): void {
+    const { catalog } = this.context;
+    if (!this.table.origin || !catalog.warehouse.listsFiles) return;
+    const table = { ...this.table, partitions: this.partitions.toList() };
+    this.table = catalog.withPartitions(table, { kind: 'values', values });
+    this.partitions = new PartitionSet(this.table);
+  }
+
   /** Readies the folder of a partition, or with no values of the table, to take files. */
   open(values: readonly string[], overwrite: boolean, span: Span): string {
     const { table, transaction } = this;
@@ -109,7 +123,9 @@ export class TableWriter {
     const entries = catalog.dry ? [] : visibleEntries(folder);
     for (const entry of entries) refuseTransactional(folder, join(folder, entry));
     for (const entry of entries) this.stamp = Math.max(this.stamp, Number(STAMPED_NAME.exec(entry)?.[1] ?? 0));
-    if (!overwrite && entries.length > 0) this.checkAppendable(folder, old, span);
+    const hasFiles = (): boolean =>
+      entries.length > 0 || (!catalog.dry && catalog.filesOf(table, old ?? { values }).length > 0);
+    if (!overwrite) this.checkAppendable(folder, old, hasFiles, span);
     if (overwrite && !this.opened.has(folder)) {
       catalog.checkUnchanged(folder);
       transaction.empty(folder);
@@ -189,12 +205,17 @@ export class TableWriter {
     return usual ?? requiredExtension(declaration);
   }
 
-  private checkAppendable(folder: string, partition: TablePartition | undefined, span: Span): void {
+  private checkAppendable(
+    folder: string,
+    partition: TablePartition | undefined,
+    hasFiles: () => boolean,
+    span: Span,
+  ): void {
     const { table } = this;
-    if (table.properties.get('immutable')?.toLowerCase() === 'true') {
+    if (table.properties.get('immutable')?.toLowerCase() === 'true' && hasFiles()) {
       refuse(`${fullName(table)} is immutable, and already holds rows`, span, 'use OVERWRITE');
     }
-    if (partition && !isDeepStrictEqual(partition.layout.storage, table.storage)) {
+    if (partition && !isDeepStrictEqual(partition.layout.storage, table.storage) && hasFiles()) {
       refuse(`the files in ${folder} are not in the format that ${fullName(table)} has now`, span, 'use OVERWRITE');
     }
   }

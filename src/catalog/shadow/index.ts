@@ -1,0 +1,80 @@
+// A shadow run reads production's tables and keeps every write in the local warehouse. It works as an overlay file
+// system does, in two layers that know little of each other:
+//
+// - Names (`./production`). A name that the warehouse lacks is looked up in the remote catalog. Changing such a table
+//   stores a local record, its shadow, which holds only the partitions that changed.
+// - Files (`./mirror`). Each of production's folders has a twin in the warehouse, and statements are only ever given
+//   the twin to write to. A read sees the files of both, less those of production that a statement has deleted.
+//
+// So statements need not know that they run on shadows. What they ask a transaction to delete is turned into notes in
+// the ledger (`./amendment`, `./ledger`), which is committed with the rest. `./inventory` lists shadows and discards them.
+
+import { HiveletError } from '../../errors';
+import type { Paths } from '../../storage/paths';
+import type { DataFile } from '../listing';
+import { fullName, type Location, type Table, type TableName, type TableOrView } from '../model';
+import { isOnS3 } from '../names';
+import { LEDGER_KEY } from '../records';
+import type { RemoteCatalog } from '../remote';
+import type { Transaction } from '../transaction';
+import type { Warehouse } from '../warehouse';
+import { Amendment } from './amendment';
+import { readLedger } from './ledger';
+import { Mirror, productionFiles } from './mirror';
+import { Production } from './production';
+
+export class Overlay {
+  readonly production: Production;
+  readonly mirror: Mirror;
+
+  constructor(
+    readonly warehouse: Warehouse,
+    private readonly paths: Paths,
+    remote: RemoteCatalog | undefined,
+    notice: (message: string) => void,
+  ) {
+    this.production = new Production(warehouse, paths, remote, notice);
+    this.mirror = new Mirror(warehouse, paths);
+  }
+
+  /** Production's table or view, to be read as it really is. */
+  original(name: TableName): TableOrView {
+    if (!this.production.remote) {
+      const hint = 'name its catalog with --metastore';
+      throw new HiveletError('usage', `production's ${fullName(name)} cannot be read without a metastore`, { hint });
+    }
+    const table = this.production.original(name);
+    if (!table?.origin) throw new HiveletError('semantic', `production has no table named ${fullName(name)}`);
+    return { ...table, origin: { ...table.origin, isOriginal: true } };
+  }
+
+  /** The files of production that a table still has in one of its folders. */
+  inheritedFiles(table: Table, location: Location): DataFile[] {
+    const open = (source: Location): string | undefined => this.open(table, source);
+    if (!table.origin?.isOriginal) return this.mirror.inheritedFiles(location, readLedger(this.warehouse), open);
+    const folder = open(location);
+    return folder === undefined ? [] : productionFiles(folder, this.paths);
+  }
+
+  /** The path at which to list one of a table's folders in production. A dry run does without one that is out of reach. */
+  private open(table: Table, source: Location): string | undefined {
+    const { paths } = this;
+    const isReachable = !paths.isRemote(source) || paths.mountOf(source) !== undefined || isOnS3(source);
+    const unreadable = table.origin?.unreadable;
+    if (unreadable === undefined && isReachable) return paths.resolveForReading(source);
+    if (unreadable === undefined && this.warehouse.dry) return undefined;
+    const connect = `run the statement on the cluster: hivelet --connect jdbc:hive2://HOST:10000/${table.database} …`;
+    const reason = unreadable ?? `its files are in ${source}, and no --mount stands for that`;
+    const root = /^[^/]*(\/\/[^/]*|\/)/.exec(source)?.[0];
+    throw new HiveletError('unsupported', `${fullName(table.origin ?? table)} cannot be read here: ${reason}`, {
+      hint: unreadable === undefined ? `add --mount ${root}=DIR, or ${connect}` : connect,
+    });
+  }
+
+  /** Rewrites a transaction so that it leaves production alone. It gives what to tell the user after the commit. */
+  amend(transaction: Transaction): string[] {
+    // Only a discard writes the ledger itself, and what that removes is local.
+    if (transaction.records.has(LEDGER_KEY)) return [];
+    return new Amendment(this, transaction, readLedger(this.warehouse)).apply();
+  }
+}
