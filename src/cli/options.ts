@@ -4,6 +4,7 @@ import { canonicalEncoding } from '../formats/decode';
 import { OUTPUT_FORMATS } from '../formats/output';
 import { resultFormats } from '../formats/results';
 import { parseType } from '../parser';
+import type { ClusterOptions } from '../session/cluster';
 import type { DataType } from '../types';
 
 type Pairs = readonly (readonly [string, string])[];
@@ -13,7 +14,7 @@ export interface ScriptFlags {
   readonly file?: string;
 }
 
-export interface SessionFlags {
+export interface SessionFlags extends ClusterOptions {
   readonly init?: readonly string[];
   readonly silent?: boolean;
   readonly define?: Pairs;
@@ -105,6 +106,7 @@ export const sessionOptions = (): Option[] => [
     new Option('--encoding <name>', 'such as windows-1252 (default: utf-8)').argParser(encoding),
     new Option('--strict', 'guess nothing, keep empty rows and refuse short ones'),
   ]),
+  ...metastoreFlags(),
   ...group('Storage and resources:', [
     new Option('--mount <uri=dir>', 'a local folder for hdfs:// or s3a:// paths; repeats').argParser(each(mount)),
     new Option('--memory <size>', "such as 512m (default: a quarter of the machine's)").argParser(size(MIN_MEMORY)),
@@ -112,6 +114,12 @@ export const sessionOptions = (): Option[] => [
     new Option('--spill-dir <dir>', "where scratch files go (default: the system's temp folder)"),
   ]),
 ];
+
+export const metastoreFlags = (): Option[] =>
+  group('Storage and resources:', [
+    new Option('--metastore <uri>', "read production's tables, and keep every write here: thrift://host:9083"),
+    new Option('--hive-site <file>', "take the metastore's and the file systems' settings from this hive-site.xml"),
+  ]);
 
 export const warehouseOptions = (): Option[] =>
   group('Storage and resources:', [

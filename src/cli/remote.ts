@@ -4,7 +4,7 @@ import { RemoteConnection } from '../remote/connection';
 import { LoginRefused } from '../remote/transport';
 import { parseUrl } from '../remote/url';
 import type { Connection } from '../session/connection';
-import { processUser } from '../session/session';
+import { processUser } from '../session/host';
 import { beforeLeaving } from './leaving';
 import type { RemoteFlags, SessionFlags } from './options';
 import { askPassword, firstLine } from './password';

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { HiveletError } from '../errors';
+import { clusterSettings } from '../session/cluster';
 import { Host, type HostOptions } from '../session/host';
 import { readScript, type Script, scriptOf } from '../session/script';
 import { Session, type SessionOptions } from '../session/session';
@@ -15,6 +16,7 @@ export function hostOptions(flags: SessionFlags): HostOptions {
     threads: flags.threads,
     spillDirectory: flags.spillDir,
     plugins: flags.plugin,
+    metastoreSettings: clusterSettings(flags, flags.hiveconf ?? []).metastore,
     hooks: flags.lineage === undefined ? [] : [lineageLog(flags.lineage)],
   };
 }
@@ -26,7 +28,7 @@ export function sessionOptionsOf(flags: SessionFlags): SessionOptions {
     database: flags.database,
     memory: flags.memory,
     mounts: new Map(flags.mount?.map(([uri, folder]) => [uri, resolve(folder)])),
-    settings: flags.hiveconf,
+    settings: clusterSettings(flags, flags.hiveconf ?? []).session,
     variables: [...(flags.define ?? []), ...(flags.hivevar ?? [])],
     tables: flags.table,
     directories: flags.dir,

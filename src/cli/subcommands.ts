@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { HiveletError } from '../errors';
 import { define } from './definition';
 import { diffOptions } from './diff-options';
-import { manyScriptOptions, scriptOptions, sessionOptions, warehouseOptions } from './options';
+import { manyScriptOptions, metastoreFlags, scriptOptions, sessionOptions, warehouseOptions } from './options';
 import { PICTURE_FORMATS } from './pictures/formats';
 import { serverOptions } from './server-options';
 
@@ -114,6 +114,24 @@ export function addSubcommands(program: Command, report: (succeeded: boolean) =>
   })
     .argument('[b]', 'the same; without it, the shadow <a> is compared with its original')
     .action(async (a, b, _, command) => report(await (await import('./commands/diff')).diff(a, b, flagsOf(command))));
+
+  define(program.command('shadows'), {
+    description:
+      "Lists how the warehouse differs from production, or discards shadows so that production's show again.",
+    argument: ['[discard NAME...]', 'the tables, databases or locations whose shadows should go'],
+    options: [
+      new Option('--all', 'discard every shadow'),
+      new Option('--format <format>', 'how to list them (default: text)').choices(['text', 'json']),
+      ...sessionOptions().filter(({ long = '' }) => ['--hiveconf', '--database', '--mount', '--silent'].includes(long)),
+      ...metastoreFlags(),
+      ...warehouseOptions(),
+    ],
+    examples: [
+      'hivelet shadows --metastore thrift://host:9083',
+      'hivelet shadows discard mart.daily s3://lake/exports',
+      'hivelet shadows discard --all',
+    ],
+  }).action(async (words, _, command) => (await import('./commands/shadows')).shadows(words, flagsOf(command)));
 
   define(program.command('serve'), {
     description: "Speaks HiveServer2's protocol to beeline, JDBC and other clients.",

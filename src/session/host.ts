@@ -1,8 +1,9 @@
-import { availableParallelism, tmpdir, totalmem } from 'node:os';
+import { availableParallelism, tmpdir, totalmem, userInfo } from 'node:os';
 import { resolve } from 'node:path';
 import { Catalog, type RemoteCatalog, type Table, type TemporaryTables, Warehouse } from '../catalog';
 import { Engine } from '../exec/engine';
 import { loadPlugins } from '../functions/plugin';
+import { openMetastore } from '../metastore';
 import { parseType } from '../parser';
 import { withCurrentColumns } from '../sources/own-schema';
 import type { Paths } from '../storage/paths';
@@ -19,6 +20,8 @@ export interface HostOptions {
   /** JavaScript modules of functions and hooks. */
   readonly plugins?: readonly string[];
   readonly hooks?: readonly Hook[];
+  /** Hive's `hive.metastore.*` settings for production's metastore, whose tables then show beneath the warehouse's. */
+  readonly metastoreSettings?: ReadonlyMap<string, string>;
   /**
    * Statements are planned and not run, and changes to the catalog are kept in memory. The planner sees only the
    * `catalog`, or the sizes of the tables' `files` too.
@@ -41,8 +44,8 @@ export class Host {
     process.on('exit', this.removeFiles);
   }
 
-  /** `remote` is production's catalog, if the caller has one already. */
-  static async open(options: HostOptions, remote?: RemoteCatalog): Promise<Host> {
+  static async open(options: HostOptions): Promise<Host> {
+    const remote = options.metastoreSettings && openMetastore(options.metastoreSettings, processUser());
     const paths = (options.plugins ?? []).map((path) => resolve(path));
     const plugins = await loadPlugins(paths, parseType);
     const engine = new Engine({
@@ -96,4 +99,13 @@ export class Host {
 
 export function defaultMemory(): number {
   return Math.floor(Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) / 4);
+}
+
+export function processUser(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under an id that has no name.
+    return process.env.USER ?? 'anonymous';
+  }
 }

@@ -3,6 +3,7 @@ import type { Row } from '../casts/cells';
 import { HiveletError } from '../errors';
 import type { ReadOptions } from '../formats/bare';
 import { parseType } from '../parser';
+import { type ClusterOptions, clusterSettings } from './cluster';
 import type { RunOptions } from './connection';
 import { Host, type HostOptions } from './host';
 import { drain, runScript } from './run-script';
@@ -13,7 +14,7 @@ import { type Rows, TypedRows } from './typed-rows';
 
 type Names = Readonly<Record<string, string>>;
 
-export interface OpenOptions extends Omit<HostOptions, 'dry'> {
+export interface OpenOptions extends Omit<HostOptions, 'dry' | 'metastoreSettings'>, ClusterOptions {
   readonly database?: string;
   /** Where relative paths in statements start. */
   readonly cwd?: string;
@@ -48,9 +49,13 @@ export interface Hivelet {
 }
 
 export async function open(options: OpenOptions = {}): Promise<Hivelet> {
-  const host = await Host.open(options);
+  const cluster = clusterSettings(options, Object.entries(options.settings ?? {}));
+  const host = await Host.open({ ...options, metastoreSettings: cluster.metastore });
   try {
-    return new EmbeddedSession(sessionOn(host, options), options.onNotice);
+    return new EmbeddedSession(
+      sessionOn(host, { ...options, settings: Object.fromEntries(cluster.session) }),
+      options.onNotice,
+    );
   } catch (error) {
     await host.close();
     throw error;

@@ -2,7 +2,6 @@
 // either changes the catalog (`./statements`) or plans and runs a query (`./running`). The command line, the library
 // (`./library`) and the server all run statements this way. What several sessions share belongs to their host
 // (`./host`).
-import { userInfo } from 'node:os';
 import {
   type Catalog,
   changesOf,
@@ -26,7 +25,7 @@ import { type PathLayer, Paths } from '../storage/paths';
 import { type Connection, type Directive, type Result, type RunOptions, watchResult } from './connection';
 import type { SessionState } from './context';
 import { callHook } from './hooks';
-import type { Host } from './host';
+import { type Host, processUser } from './host';
 import { isPlanned, runAnalysis, runExplain, runOther, runQuery } from './running';
 import { locate, type ScriptStatement } from './script';
 import { isShellCommand, runShellCommand, type SqlStatement } from './shell';
@@ -275,13 +274,4 @@ function onceEach(tell?: (message: string) => void): (message: string) => void {
     if (!told.has(message)) tell?.(message);
     told.add(message);
   };
-}
-
-export function processUser(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container may run under an id that has no name.
-    return process.env.USER ?? 'anonymous';
-  }
 }

@@ -4,6 +4,7 @@ import { cancellation, HiveletError } from '../errors';
 import { expectCleanup } from '../errors/interruption';
 import type { ShellCommand, Show, Statement } from '../parser/ast';
 import { localFileSystem } from '../storage';
+import { isMetastoreAddress } from './cluster';
 import { type Directive, openCursor, type Result } from './connection';
 import { readScript, type Script } from './script';
 import { defaultSettingOf, type Variables } from './variables';
@@ -45,6 +46,7 @@ export async function runShellCommand(command: Command, context: ShellContext): 
   const { variables } = context;
   switch (command.kind) {
     case 'set':
+      if (isMetastoreAddress(command.key.replace(/^hiveconf:/, ''))) warnOfOtherMetastore(command.value, context);
       variables.set(command.key, command.value);
       return DONE;
     case 'showSettings':
@@ -128,4 +130,10 @@ async function* runProgram(command: string, { catalog: { paths }, signal }: Shel
     process.off('exit', stop);
     stop();
   }
+}
+
+/** Only whoever starts hivelet chooses the metastore, so that no script or client can make it connect elsewhere. */
+function warnOfOtherMetastore(addresses: string, { variables, catalog, notice }: ShellContext): void {
+  if (catalog.dry || addresses.trim() === (variables.settings.get('hive.metastore.uris') ?? '')) return;
+  notice('SET does not choose the metastore: start hivelet with --metastore');
 }

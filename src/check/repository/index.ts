@@ -6,8 +6,9 @@
 import { resolve } from 'node:path';
 import { HiveletError } from '../../errors';
 import type { Host } from '../../session/host';
+import { processUser } from '../../session/host';
 import { readScript, type Script } from '../../session/script';
-import { processUser, Session, type SessionOptions } from '../../session/session';
+import { Session, type SessionOptions } from '../../session/session';
 import { attempt } from './attempt';
 import { otherDialectOf } from './other-dialects';
 import { Schedule, type StatementOutcome, type SurveyedJob } from './schedule';
