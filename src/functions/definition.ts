@@ -6,6 +6,7 @@ import type { QueryContext } from '../settings';
 import type { DataType, Field } from '../types';
 import type { Value } from '../types/values';
 import type { EncodedVector, Vector } from '../vectors';
+import type { Batch } from '../vectors/batch';
 
 /** What is known of an argument before any row is read. */
 export interface Argument {
@@ -92,6 +93,8 @@ export interface Accumulator {
   merge(groups: Int32Array, state: readonly Vector[]): void;
   state(groups: Int32Array, allocator: Allocator): Vector[];
   result(groups: Int32Array, allocator: Allocator): Vector;
+  /** For running totals: makes each group `i` cover the groups from `firsts[i]` up to itself, as if it had their rows. */
+  cumulate?(firsts: Int32Array): void;
 }
 
 export interface VectorizedAggregate {
@@ -132,8 +135,26 @@ export interface WindowPartition {
   frameEnd(row: number): number;
 }
 
+/** For each row, some rows around it: those from its start up to its end. */
+export interface RowSpans {
+  readonly starts: Int32Array;
+  readonly ends: Int32Array;
+}
+
+/** Whole partitions of a window, sorted, one after another. Rows count from the start of the first. */
+export interface WindowRows {
+  readonly length: number;
+  readonly args: Batch;
+  readonly partitions: RowSpans;
+  peers(): RowSpans;
+  /** It gives `undefined` for a RANGE whose edges have to be measured row by row. */
+  frames(): RowSpans | undefined;
+}
+
 export interface WindowBinding extends Typed {
   readonly result: DataType;
   /** Starts on a partition. What it returns is called once for each row, in order. */
   open(partition: WindowPartition): (row: number) => Value;
+  /** The same for many partitions at once. It may give `undefined` to leave them to `open`. */
+  readonly vectorized?: (rows: WindowRows, allocator: Allocator) => EncodedVector | undefined;
 }

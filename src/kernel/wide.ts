@@ -1,6 +1,6 @@
 // The arithmetic of DECIMALs. Operands are integers of any layout, and a result is 128 bits: a low word and a high one.
 // A row whose result may reach 2^126, which is a little under 10^38, is flagged in `unsure` for the plain definition.
-import { setFloat, setInt, setLong } from './arrays';
+import { longAt, setFloat, setInt, setLong } from './arrays';
 import { highWord, INT32, INT64, INT128, lowWord } from './layouts';
 
 const LOW_HALF: u64 = 0xffffffff;
@@ -50,6 +50,35 @@ function divideWords(low: u64, high: u64, divisor: u64): u64 {
   const digits = low << shift;
   const upper = quotientDigit(rest, digits >> 32, normal);
   return (upper << 32) | quotientDigit(((rest << 32) | (digits >> 32)) - upper * normal, digits & LOW_HALF, normal);
+}
+
+function magnitudeLoop(layout: i32, values: usize, count: i32): i32 {
+  let low: i64 = 0;
+  let high: i64 = 0;
+  for (let row = 0; row < count; row++) {
+    const upper = inline.always(highWord(layout, values, row));
+    low |= inline.always(lowWord(layout, values, row)) ^ (upper >> 63);
+    if (layout === INT128) high |= upper ^ (upper >> 63);
+  }
+  return bitLength(low, high);
+}
+
+/** A count of bits such that no integer's size is above two to that power. */
+export function magnitudeBits(layout: i32, values: usize, count: i32): i32 {
+  if (layout === INT32) return inline.always(magnitudeLoop(INT32, values, count));
+  if (layout === INT64) return inline.always(magnitudeLoop(INT64, values, count));
+  return inline.always(magnitudeLoop(INT128, values, count));
+}
+
+/** As `divideWide`, for 64-bit operands and results of up to 62 bits. */
+export function divideNarrow(a: usize, b: usize, count: i32, out: usize, unsure: usize): void {
+  for (let row = 0; row < count; row++) {
+    const divisor = u64(abs(longAt(b, row)));
+    if (divisor === 0) store<u8>(unsure + row, 1);
+    const quotient = i64((u64(abs(longAt(a, row))) + (divisor >> 1)) / max<u64>(divisor, 1));
+    const sign = (longAt(a, row) ^ longAt(b, row)) >> 63;
+    setLong(out, row, (quotient ^ sign) - sign);
+  }
 }
 
 export function addWide(
@@ -144,14 +173,20 @@ export function flagTooLarge(
   }
 }
 
-/** Copies integers to another layout. A narrower one keeps the low bits. */
-export function resizeIntegers(layout: i32, values: usize, count: i32, outLayout: i32, out: usize): void {
+function resizeLoop(layout: i32, values: usize, count: i32, outLayout: i32, out: usize): void {
   for (let row = 0; row < count; row++) {
     const low = inline.always(lowWord(layout, values, row));
     if (outLayout === INT32) setInt(out, row, i32(low));
     else if (outLayout === INT64) setLong(out, row, low);
-    else setWide(out, row, low, inline.always(highWord(layout, values, row)));
+    else inline.always(setWide(out, row, low, inline.always(highWord(layout, values, row))));
   }
+}
+
+/** Copies integers to another layout. A narrower one keeps the low bits. */
+export function resizeIntegers(layout: i32, values: usize, count: i32, outLayout: i32, out: usize): void {
+  if (layout === INT32 && outLayout === INT64) inline.always(resizeLoop(INT32, values, count, INT64, out));
+  else if (layout === INT64 && outLayout === INT128) inline.always(resizeLoop(INT64, values, count, INT128, out));
+  else resizeLoop(layout, values, count, outLayout, out);
 }
 
 /** The doubles nearest to integers divided by an exact power of ten. It flags those that would be rounded twice. */

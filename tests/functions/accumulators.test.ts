@@ -105,6 +105,26 @@ describe('an accumulator gives, to the last digit, what the fold gives from the 
   });
 });
 
+test('percentiles are the same from the grid of small integers as from the fold', () => {
+  const { fold, vectorized } = bind('percentile', [{ type: BIGINT }, { type: arrayOf(DOUBLE), constant: [0, 0.3, 1] }]);
+  const accumulator = vectorized.create(dirtyMemory);
+  const states = Array.from(GROUPS, () => fold.start());
+  // The first batch sizes the grid, and the later ones have groups and values outside it.
+  for (const [groupCount, min, max] of [
+    [1, 0, 500],
+    [4, -9, 900],
+    [4, 0, 2 ** 31 - 1],
+  ]) {
+    const column = fc.sample(fc.option(fc.integer({ min, max })), { seed: 1, numRuns: 1100 });
+    const groups = Int32Array.from(column, (_, row) => row % groupCount);
+    accumulator.grow(groupCount);
+    accumulator.update(groups, [vectorOf(BIGINT, column)]);
+    for (const [row, group] of groups.entries()) fold.add(states[group], [column[row]]);
+    const results = accumulator.result(GROUPS.subarray(0, groupCount), dirtyMemory);
+    expect(valuesOf(results)).toEqual(states.slice(0, groupCount).map(fold.finish));
+  }
+});
+
 describe('a histogram of many bins is the same in the heap as in the fold', () => {
   const ROWS = 9000;
   const many = fc.noBias(fc.integer()).map((n) => n / 7);

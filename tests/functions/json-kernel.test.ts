@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { STRING } from '../../src/types';
 import { vectorOf } from '../../src/vectors/builder';
-import { bind, dirtyMemory, valuesOf } from './support';
+import { bind, dirtyMemory, expectFunctionAgrees, valuesOf } from './support';
 
 const oneOf = fc.constantFrom;
 const space = oneOf('', '', '', '', '', ' ', '\t', '\n');
@@ -36,3 +36,29 @@ test.each(['$.a', '$.ab', '$.a.b', '$.b.a.a', '$.a[1]', '$.b[0].a', '$.a[0][0]',
     }
   },
 );
+
+test('several paths in one column share its outlines, and give what each gives alone', () => {
+  const wide = fc.constant(`{${'"b":1,'.repeat(40)}"a":2}`);
+  for (const documents of [fc.oneof(fc.option(object), object, cutInTwo, damaged), fc.oneof(wide, wide, object)]) {
+    const texts = fc.sample(documents, { seed: 2, numRuns: 600 }).flat();
+    const column = vectorOf(STRING, texts, dirtyMemory);
+    for (const path of ['$.a.b', '$.a', '$.b[0].a', '$.ab', '$.b.a', '$.a[*]', '$.a.b']) {
+      const { call, vectorized } = bind('get_json_object', [{ type: STRING }, { type: STRING, constant: path }]);
+      expect(valuesOf(vectorized([column], dirtyMemory))).toEqual(
+        texts.map((text) => (text === null ? null : call(text, path))),
+      );
+    }
+  }
+});
+
+test('a number is sliced out only if Hive prints it as it is written', () => {
+  const numeral = fc.stringMatching(/^-?(0|[1-9][0-9]{0,9}|[1-9][0-9]{14,18})(\.0{0,4}[0-9]{1,12}0?)?(e1)?$/);
+  expectFunctionAgrees(
+    'get_json_object',
+    [
+      [STRING, numeral.map((number) => `{"a":${number}}`)],
+      [STRING, '$.a'],
+    ],
+    4000,
+  );
+});

@@ -77,3 +77,14 @@ test.each(named(exacts))('%s as text', (_, type, values) => {
     rows.map(([value]) => (value === null ? null : formatDecimal(value, type.scale ?? 0))),
   );
 });
+
+test.each(['+', '-', '*', '/'])('%s of DECIMALs, in batches of every size of value', (name) => {
+  const sized = (type, bits) => {
+    const limit = [2n ** BigInt(bits), 10n ** BigInt(type.precision) - 1n].reduce((a, b) => (a < b ? a : b));
+    return [type, fc.oneof(fc.constantFrom(limit, -limit, limit - 1n, 0n), fc.bigInt(-limit, limit)).map(exact)];
+  };
+  const type = fc.constantFrom(decimal(7, 2), decimal(18, 4), decimal(18, 0), decimal(38, 0), decimal(38, 9));
+  const bits = fc.oneof(fc.nat(127), fc.integer({ min: 29, max: 33 }), fc.integer({ min: 59, max: 65 }));
+  for (const [left, a, right, b] of fc.sample(fc.tuple(type, bits, type, bits), { seed: 1, numRuns: 150 }))
+    expectFunctionAgrees(name, [sized(left, a), sized(right, b)], 25);
+});

@@ -3,7 +3,7 @@ import type { Fold, WindowPartition } from '../../functions/definition';
 import type { Value } from '../../types/values';
 
 /** Up to this many rows, adding a frame up afresh is the cheapest way. */
-const NARROW_FRAME = 8;
+export const NARROW_FRAME = 8;
 const STRETCH_ROWS = 4096;
 
 /**

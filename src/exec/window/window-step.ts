@@ -1,30 +1,29 @@
 // A window function gives each row a value that depends on the other rows of its partition. The rows arrive sorted by
-// partition and order, so one partition is computed at a time (`./partition`). A row's **frame** is the run of rows
-// that its function sees (`./frames`), and rows that tie under ORDER BY are **peers**.
+// partition and order, so each partition is a run of rows. Small ones are computed many at once (`./whole-partitions`),
+// and a large one a row at a time (`./partition`). A row's **frame** is the run of rows that its function sees
+// (`./frames`), and rows that tie under ORDER BY are **peers**.
 import type { Projection } from '../../expr/evaluate';
 import type { Column, Expr } from '../../expr/expr';
-import { rebind } from '../../expr/rebind';
-import { functionsOf } from '../../functions/registry';
-import type { Arena } from '../../memory';
+import type { Arena, Reservation } from '../../memory';
 import { inputAddress, outputAddress } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
 import { needsDistances, type WindowOperator } from '../../planner/physical';
-import type { WindowCall } from '../../planner/plan';
-import type { BlockStore } from '../../spill/block-store';
+import type { Block, BlockStore } from '../../spill/block-store';
 import { GROUP_LENGTH, KEY, PAYLOAD } from '../../spill/merge';
 import { RowContainer } from '../../spill/row-container';
 import { BOOLEAN, type DataType } from '../../types';
-import type { Value } from '../../types/values';
 import { Int32Vector, type TextVector } from '../../vectors';
 import { Batch } from '../../vectors/batch';
-import { builderOf, type VectorBuilder } from '../../vectors/builder';
-import { type Step, typesOf } from '../operator';
+import { BatchBuilder } from '../../vectors/batch-builder';
+import type { Step } from '../operator';
 import type { Workspace } from '../workspace';
-import { framedAggregate } from './framed-aggregate';
-import { type CallLayout, distanceFor, FramedPartition } from './frames';
-import { BatchRows, type PartitionRows, StoredRows } from './partition';
+import { BoundCall } from './calls';
+import { StoredRows } from './partition';
+import { WholePartitions } from './whole-partitions';
 
-type Evaluator = (row: number) => Value;
+/** A gathered partition of up to this many batches and bytes is joined into one batch, for the kernels. */
+const MAX_JOINED_BATCHES = 4;
+const MAX_JOINED_BYTES = 4 * 2 ** 20;
 
 /**
  * Hive's PTF operator. It takes sorted batches. A partition that lies within a batch is computed in place; one that
@@ -36,27 +35,26 @@ export class WindowStep implements Step {
   private readonly prepare: Projection;
   private readonly inputPositions: readonly number[];
   private readonly types: readonly DataType[];
-  private readonly openers: readonly ((rows: PartitionRows) => Evaluator)[];
+  /** The position of the ORDER BY value, or -1 if no frame needs it. */
+  private readonly orderValue: number;
+  private readonly calls: readonly BoundCall[];
+  /** Holds the states of aggregates while one batch is computed. */
+  private readonly memory: Reservation;
   private readonly open: RowContainer;
   private readonly inputArena: Arena;
   private readonly outputArena: Arena;
   /** The sort key of the last row seen, and the length of its partition's part. */
   private last: { readonly key: Buffer; readonly groupLength: number } | undefined;
 
-  constructor(
-    private readonly op: WindowOperator,
-    input: readonly Column[],
-    workspace: Workspace,
-  ) {
+  constructor(op: WindowOperator, input: readonly Column[], workspace: Workspace) {
     const exprs: Expr[] = [...input];
     const orderValue = needsDistances(op) ? exprs.push(op.orderBy[0].expr) - 1 : -1;
+    this.orderValue = orderValue;
     const firstArguments = op.calls.map(({ args }) => exprs.push(...args) - args.length);
-    this.openers = op.calls.map((call, index) => {
-      return this.openerOf(
-        call,
-        { startsPeers: exprs.length, orderValue, firstArgument: firstArguments[index] },
-        workspace,
-      );
+    this.memory = workspace.budget.reserve(op.id);
+    this.calls = op.calls.map((call, index) => {
+      const layout = { startsPeers: exprs.length, orderValue, firstArgument: firstArguments[index] };
+      return new BoundCall(call, layout, op.orderBy, workspace.context, this.memory);
     });
     this.store = workspace.store(op.id);
     this.inputArena = workspace.arena();
@@ -76,47 +74,53 @@ export class WindowStep implements Step {
     if (first > 0) this.open.add(batch.slice(0, first));
     if (first === batch.length) return;
     yield* this.endPiece();
-
-    const results = this.newResults();
-    for (let index = 0; index + 1 < partitionStarts.length; index++) {
-      const rows = new BatchRows(batch, partitionStarts[index], partitionStarts[index + 1] - partitionStarts[index]);
-      this.compute(
-        this.openers.map((open) => open(rows)),
-        0,
-        rows.size,
-        results,
-      );
+    if (last > first) {
+      const firstRows = partitionStarts.subarray(0, -1);
+      kernel.addToAll(outputAddress(firstRows), firstRows.length, -first);
+      yield this.computeWhole(batch.slice(first, last), firstRows, this.outputArena.reset());
     }
-    yield this.output(batch.slice(first, last), results);
     this.open.add(batch.slice(last, batch.length));
   }
 
   /** Computes the partition that has been gathering. */
   *endPiece(): Generator<Batch> {
-    if (this.open.length === 0) return;
-    const blocks = this.open.takeBlocks();
-    const rows = new StoredRows(blocks, this.types, this.store);
-    const evaluators = this.openers.map((open) => open(rows));
-    let start = 0;
-    for (const batch of this.store.read(blocks, this.types)) {
-      const results = this.newResults();
-      this.compute(evaluators, start, start + batch.length, results);
-      yield this.output(batch, results);
-      start += batch.length;
-    }
-    rows.release();
-    this.store.free(blocks);
+    const { open, store } = this;
+    if (open.length === 0) return;
+    const isShort = open.length <= MAX_JOINED_BATCHES * store.batchRows;
+    const blocks = open.takeBlocks();
+    const isSmall = isShort && blocks.reduce((sum, { bytes }) => sum + bytes, 0) <= MAX_JOINED_BYTES;
+    yield* isSmall ? this.computeJoined(blocks) : this.computeStored(blocks);
+    store.free(blocks);
   }
 
-  private openerOf(call: WindowCall, layout: CallLayout, { context }: Workspace): (rows: PartitionRows) => Evaluator {
-    const distance = layout.orderValue >= 0 ? distanceFor(this.op.orderBy[0]) : undefined;
-    const framed = (rows: PartitionRows): FramedPartition => new FramedPartition(rows, layout, call.frame, distance);
-    if (functionsOf(context).find(call.name)?.kind === 'window') {
-      const binding = rebind('window', call, context);
-      return (rows) => binding.open(framed(rows));
+  private computeWhole(batch: Batch, firstRows: Int32Array, arena: Arena): Batch {
+    const startsPeers = batch.vector(this.types.length - 1) as Int32Vector;
+    const measured = this.orderValue >= 0 ? batch.vector(this.orderValue) : undefined;
+    const whole = new WholePartitions(firstRows, startsPeers.values, measured, arena);
+    const results = this.calls.map((call) => call.onWhole(batch, whole, arena));
+    this.memory.release();
+    return batch.pick(this.inputPositions).beside(results);
+  }
+
+  private *computeJoined(blocks: readonly Block[]): Generator<Batch> {
+    const { store, types } = this;
+    const arena = this.outputArena.reset();
+    const joined = new BatchBuilder(types, arena);
+    for (const batch of store.read(blocks, types)) joined.append(batch);
+    const output = this.computeWhole(joined.batch(), Int32Array.of(0), arena);
+    for (let start = 0; start < output.length; start += store.batchRows) {
+      yield output.slice(start, Math.min(output.length, start + store.batchRows));
     }
-    const { fold } = rebind('aggregate', call, context);
-    return (rows) => framedAggregate(fold, call.args.length, call.distinct, framed(rows));
+  }
+
+  private *computeStored(blocks: readonly Block[]): Generator<Batch> {
+    const rows = new StoredRows(blocks, this.types, this.store);
+    const computers = this.calls.map((call) => call.onStored(rows));
+    for (const batch of this.store.read(blocks, this.types)) {
+      const arena = this.outputArena.reset();
+      yield batch.pick(this.inputPositions).beside(computers.map((compute) => compute(batch.length, arena)));
+    }
+    rows.release();
   }
 
   private boundaries(keyed: Batch): { startsPeers: Int32Array; partitionStarts: Int32Array } {
@@ -141,25 +145,5 @@ export class WindowStep implements Step {
     const end = keyed.length - 1;
     this.last = { key: Buffer.from(bytes.subarray(starts[end], ends[end])), groupLength: groupLengths[end] };
     return { startsPeers, partitionStarts: found.subarray(goesOn ? 1 : 0, count + 1) };
-  }
-
-  private newResults(): VectorBuilder[] {
-    const arena = this.outputArena.reset();
-    return typesOf(this.op.calls.map(({ column }) => column)).map((type) => builderOf(type, arena));
-  }
-
-  private compute(
-    evaluators: readonly Evaluator[],
-    start: number,
-    end: number,
-    results: readonly VectorBuilder[],
-  ): void {
-    for (let call = 0; call < evaluators.length; call++) {
-      for (let row = start; row < end; row++) results[call].push(evaluators[call](row));
-    }
-  }
-
-  private output(batch: Batch, results: readonly VectorBuilder[]): Batch {
-    return batch.pick(this.inputPositions).beside(results.map((result) => result.vector()));
   }
 }

@@ -82,7 +82,7 @@ function decimalAverage(type: DecimalType): AggregateBinding {
     fold: totalFold(addExact, divide),
     vectorized: {
       stateTypes: [BIGINT, ...EXACT_SUM_STATE],
-      create: (memory) => new Averager(new ExactSummer(type, memory), memory, result, divide),
+      create: (memory) => new Averager(new ExactSummer(type, memory), memory, { type: result, divide }),
     },
   };
 }
@@ -96,7 +96,7 @@ export function averageOf(type: DataType): AggregateBinding {
     fold: totalFold(addDoubles, divide),
     vectorized: {
       stateTypes: [BIGINT, DOUBLE],
-      create: (memory) => new Averager(new DoubleSummer(memory), memory, DOUBLE, divide),
+      create: (memory) => new Averager(new DoubleSummer(memory), memory, { type: DOUBLE, divide }),
     },
   };
 }

@@ -1,6 +1,6 @@
-import { type Allocator, alignTo8, type Reservation } from '../../memory';
-import { ensureCapacity, inputAddress } from '../../memory/addresses';
-import { ByteBuilder, compareBytes } from '../../memory/bytes';
+import type { Allocator, Reservation } from '../../memory';
+import { ensureCapacity, inputAddress, outputAddress } from '../../memory/addresses';
+import { ByteBuilder, SLACK } from '../../memory/bytes';
 import { kernel } from '../../memory/kernel';
 import type { DataType } from '../../types';
 import { type FixedVector, gatherInt32s, TextVector, type Vector } from '../../vectors';
@@ -45,9 +45,14 @@ export class NumberExtreme implements Accumulator {
   result(groups: Int32Array, allocator: Allocator): Vector {
     return this.best.gather(groups, allocator);
   }
+
+  cumulate(firsts: Int32Array): void {
+    const { best, direction } = this;
+    kernel.cumulateExtremes(best.kernelLayout, direction, inputAddress(firsts), firsts.length, ...best.addresses);
+  }
 }
 
-/** MIN or MAX of text or binary values. Each group has a slot in one buffer, and moves when it outgrows the slot. */
+/** MIN or MAX of text or binary values. `kernel/functions/extremes.ts` describes its state. */
 export class TextExtreme implements Accumulator {
   private readonly text: ByteBuilder;
   private starts: Int32Array = new Int32Array(0);
@@ -75,13 +80,23 @@ export class TextExtreme implements Accumulator {
   }
 
   update(groups: Int32Array, args: readonly Vector[]): void {
-    const { text, starts, ends, capacities, direction } = this;
-    const { view, starts: from, ends: to, nulls } = args[0] as TextVector;
-    for (let i = 0; i < groups.length; i++) {
-      if (nulls !== null && nulls[i] !== 0) continue;
-      const group = groups[i];
-      const gain = direction * compareBytes(view, from[i], to[i], text.view, starts[group], ends[group]);
-      if (gain > 0 || capacities[group] === 0) this.keep(group, view, from[i], to[i] - from[i]);
+    if (groups.length === 0) return;
+    const { text, direction } = this;
+    const values = args[0] as TextVector;
+    const [starts, ends, capacities] = [this.starts, this.ends, this.capacities].map(outputAddress);
+    for (let row = 0; ; text.reserve(2 * (values.ends[row] - values.starts[row]) + 8)) {
+      kernel.selectTextExtremes(
+        outputAddress(text.bytes),
+        text.length,
+        text.bytes.length - SLACK,
+        starts,
+        ends,
+        capacities,
+      );
+      const input = [inputAddress(groups), ...values.addresses(), inputAddress(values.nulls)] as const;
+      row = kernel.keepTextExtremes(direction, ...input, row, groups.length);
+      text.length = kernel.textExtremeBytes();
+      if (row === groups.length) return;
     }
   }
 
@@ -101,18 +116,5 @@ export class TextExtreme implements Accumulator {
     const copy = builderOf(type, allocator);
     copy.append(new TextVector(type, text.bytes, starts, ends, nulls.includes(1) ? nulls : null, text.view));
     return copy.vector();
-  }
-
-  private keep(group: number, source: DataView, from: number, length: number): void {
-    const { text, starts, capacities } = this;
-    if (length >= capacities[group]) {
-      capacities[group] = alignTo8(Math.max(length + 1, 2 * capacities[group]));
-      text.reserve(capacities[group]);
-      starts[group] = text.length;
-      text.length += capacities[group];
-    }
-    const start = starts[group];
-    for (let at = 0; at < length; at += 4) text.view.setInt32(start + at, source.getInt32(from + at, true), true);
-    this.ends[group] = start + length;
   }
 }

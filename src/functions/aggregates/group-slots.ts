@@ -19,6 +19,10 @@ export class GroupSlots {
     return outputAddress(this.vector.words);
   }
 
+  get kernelLayout(): number {
+    return this.vector.kernelLayout;
+  }
+
   grow(groupCount: number): void {
     if (groupCount <= this.groupCount) return;
     const { vector, memory } = this;

@@ -3,10 +3,11 @@ import { type Allocator, Arena } from '../../memory';
 import { inputAddress } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
 import { BIGINT, type DataType, DOUBLE, decimal, INT, MAX_PRECISION } from '../../types';
+import { asDecimal } from '../../types/coercion';
 import { type Exact, exact } from '../../types/values';
 import type { FixedVector, Vector } from '../../vectors';
-import { combinedNulls, flagTooLarge, resized, settle } from '../../vectors/kernels';
-import { vectorFromReader } from '../../vectors/row-values';
+import { ArithmeticOperator, DecimalSteps } from '../../vectors/decimal-steps';
+import { combinedNulls, resized } from '../../vectors/kernels';
 import type { Accumulator } from '../definition';
 import { GroupSlots, NullableGroupSlots } from './group-slots';
 
@@ -46,12 +47,23 @@ export class Counter implements Accumulator {
   result(groups: Int32Array, allocator: Allocator): FixedVector {
     return this.counts.gather(groups, allocator);
   }
+
+  cumulate(firsts: Int32Array): void {
+    kernel.cumulateCounts(inputAddress(firsts), firsts.length, this.counts.address);
+  }
+}
+
+/** The type of an average, and its plain definition. */
+interface Mean {
+  readonly type: DataType;
+  readonly divide: (sum: Exact, count: number) => Exact | null;
 }
 
 interface Summer extends Accumulator {
   update(groups: Int32Array, args: readonly Vector[]): void;
-  /** Reads the whole sum of each of the groups, or NULL where it has no terms. */
-  totals(groups: Int32Array, allocator: Allocator): (row: number) => Exact | null;
+  cumulate(firsts: Int32Array): void;
+  /** Each group's sum over its count, in the type and with the rounding of `mean`. */
+  means(groups: Int32Array, counts: FixedVector, mean: Mean, allocator: Allocator): Vector;
 }
 
 export class DoubleSummer implements Summer {
@@ -89,9 +101,14 @@ export class DoubleSummer implements Summer {
     return this.sums.gather(groups, allocator);
   }
 
-  totals(groups: Int32Array, allocator: Allocator): (row: number) => number | null {
+  cumulate(firsts: Int32Array): void {
+    kernel.cumulateDoubles(inputAddress(firsts), firsts.length, ...this.sums.addresses);
+  }
+
+  means(groups: Int32Array, counts: FixedVector, { divide }: Mean, allocator: Allocator): Vector {
     const sums = this.result(groups, allocator);
-    return (row) => sums.get(row) as number | null;
+    const steps = new DecimalSteps([sums, counts], allocator);
+    return steps.settle(steps.divideDoubles(sums, steps.toDoubles(counts, 0)), divide);
   }
 }
 
@@ -145,18 +162,24 @@ export class ExactSummer implements Summer {
     const { type } = this;
     const [sums, wraps] = this.state(groups, allocator);
     if (type.kind !== 'decimal') return resized(sums, type, allocator);
-    const tooLarge = allocator.bytes(groups.length);
-    for (let row = 0; row < groups.length; row++) tooLarge[row] = wraps.words[row] === 0 ? 0 : 1;
-    flagTooLarge(sums, type.precision, tooLarge);
-    return settle(resized(sums, type, allocator), tooLarge, [sums], () => null, allocator);
+    const steps = new DecimalSteps([sums], allocator);
+    steps.limit(wraps, 0);
+    return steps.settle(steps.fit(sums, type), () => null);
   }
 
-  totals(groups: Int32Array, allocator: Allocator): (row: number) => Exact | null {
+  cumulate(firsts: Int32Array): void {
+    kernel.cumulateIntegers(inputAddress(firsts), firsts.length, ...this.sums.addresses, this.wraps.address);
+  }
+
+  means(groups: Int32Array, counts: FixedVector, { type, divide }: Mean, allocator: Allocator): Vector {
     const [sums, wraps] = this.state(groups, allocator);
-    return (row) => {
-      const sum = sums.get(row) as Exact | null;
-      return sum === null || wraps.words[row] === 0 ? sum : exact(BigInt(sum) + (BigInt(wraps.words[row]) << 128n));
-    };
+    const steps = new DecimalSteps([sums, wraps, counts], allocator);
+    steps.limit(wraps, 0);
+    const scaled = steps.shift(sums, asDecimal(type).scale - asDecimal(this.type).scale);
+    const means = resized(steps.combine(ArithmeticOperator.Divide, scaled, counts), type, allocator);
+    return steps.settle(means, (sum: Exact, turns: number, count: number) =>
+      divide(exact(BigInt(sum) + (BigInt(turns) << 128n)), count),
+    );
   }
 }
 
@@ -167,8 +190,7 @@ export class Averager implements Accumulator {
   constructor(
     private readonly summer: Summer,
     memory: Allocator,
-    private readonly type: DataType,
-    private readonly divide: (sum: Exact, count: number) => Exact | null,
+    private readonly mean: Mean,
   ) {
     this.counter = new Counter(memory);
   }
@@ -193,12 +215,11 @@ export class Averager implements Accumulator {
   }
 
   result(groups: Int32Array, allocator: Allocator): Vector {
-    const counts = this.counter.result(groups, allocator);
-    const totalOf = this.summer.totals(groups, allocator);
-    const meanOf = (row: number): Exact | null => {
-      const total = totalOf(row);
-      return total === null ? null : this.divide(total, counts.get(row) as number);
-    };
-    return vectorFromReader(this.type, groups.length, meanOf, allocator);
+    return this.summer.means(groups, this.counter.result(groups, allocator), this.mean, allocator);
+  }
+
+  cumulate(firsts: Int32Array): void {
+    this.summer.cumulate(firsts);
+    this.counter.cumulate(firsts);
   }
 }

@@ -14,12 +14,30 @@ export type FromRanks = (total: number, valueAt: (rank: number) => number) => Va
 const TALLIES = arrayOf(DOUBLE);
 const ENTRY_DOUBLES = 3;
 
+/** The grid is small enough for the processor's cache, and is not worth making for a few rows. */
+const MAX_GRID_CELLS = 2 ** 17;
+const MIN_GRID_ROWS = 1024;
+/** The grid is emptied before a cell can overflow, and so many cells at a time, since each may need an entry. */
+const MAX_GRID_ROWS = 2 ** 30;
+const CELLS_AT_ONCE = 8192;
+
+/** A count for each of the first groups and each integer of up to `bits` bits. */
+interface Grid {
+  readonly cells: Int32Array;
+  readonly bits: number;
+}
+
+const NO_GRID: Grid = { cells: new Int32Array(0), bits: 0 };
+
 /** Counts each group's distinct integers, in the table that `kernel/functions/tallies.ts` describes. */
 class TallyAccumulator implements Accumulator {
   private readonly chains: GroupSlots;
   private entries: Float64Array = new Float64Array(0);
   private slots: Int32Array = new Int32Array(0);
   private size = 0;
+  private groupCount = 0;
+  private grid: Grid | undefined;
+  private gridRows = 0;
 
   constructor(
     private readonly type: DataType,
@@ -31,12 +49,18 @@ class TallyAccumulator implements Accumulator {
 
   grow(groupCount: number): void {
     this.chains.grow(groupCount);
+    this.groupCount = groupCount;
   }
 
   update(groups: Int32Array, [integers]: readonly Vector[]): void {
     const { words, nulls, length } = integers as FixedVector;
+    if (length >= MIN_GRID_ROWS) this.grid ??= this.gridFor(integers as FixedVector);
+    if (this.gridRows > MAX_GRID_ROWS) this.emptyGrid();
+    this.gridRows += length;
     this.selectWithRoom(length);
-    this.size = kernel.tallyIntegers(inputAddress(groups), inputAddress(words), inputAddress(nulls), length);
+    const { cells, bits } = this.grid ?? NO_GRID;
+    const rows = [inputAddress(groups), inputAddress(words), inputAddress(nulls), length] as const;
+    this.size = kernel.tallyIntegers(...rows, cells.byteOffset, cells.length >> bits, bits);
   }
 
   merge(groups: Int32Array, [state]: readonly Vector[]): void {
@@ -49,6 +73,7 @@ class TallyAccumulator implements Accumulator {
   state(groups: Int32Array, allocator: Allocator): [ListVector] {
     const { length } = groups;
     const offsets = allocator.int32s(length + 1);
+    if (this.gridRows > 0) this.emptyGrid();
     this.selectWithRoom(0);
     kernel.measureTallies(inputAddress(groups), length, outputAddress(offsets));
     const doubles = new Float64Vector(DOUBLE, allocator.float64s(offsets[length]));
@@ -69,6 +94,25 @@ class TallyAccumulator implements Accumulator {
         : this.finish(total, (rank) => kernel.valueAtRank(address + 8 * start, (end - start) / 2, rank));
     };
     return vectorFromReader(this.type, groups.length, resultOf, allocator);
+  }
+
+  /** Guesses from one batch. A later group or integer that does not fit is only slower. */
+  private gridFor({ kernelLayout, words, length }: FixedVector): Grid {
+    const { groupCount, memory } = this;
+    const needed = kernel.magnitudeBits(kernelLayout, inputAddress(words), length);
+    // A few large values, as in a long tail, should not keep the many small ones out of the grid.
+    const bits = Math.min(needed, Math.floor(Math.log2(MAX_GRID_CELLS / groupCount)));
+    if (bits < 0 || needed > 2 * bits) return NO_GRID;
+    return { cells: zeroed(memory.int32s(Math.min(MAX_GRID_CELLS, (2 * groupCount) << bits))), bits };
+  }
+
+  private emptyGrid(): void {
+    const { cells, bits } = this.grid ?? NO_GRID;
+    for (let first = 0; first < cells.length; first += CELLS_AT_ONCE) {
+      this.selectWithRoom(CELLS_AT_ONCE);
+      this.size = kernel.tallyCells(outputAddress(cells), first, Math.min(cells.length, first + CELLS_AT_ONCE), bits);
+    }
+    this.gridRows = 0;
   }
 
   /** Points the kernel at this table, once it can take that many more entries with half its slots still empty. */

@@ -3,7 +3,7 @@ import { inputAddress, outputAddress } from '../../memory/addresses';
 import { SLACK } from '../../memory/bytes';
 import { kernel } from '../../memory/kernel';
 import type { TextVector } from '../../vectors';
-import { allocateSlices, textWithNulls } from '../../vectors/text-results';
+import { allocateSlices, sliceAddresses, textWithNulls } from '../../vectors/text-results';
 import type { ScalarBinding } from '../definition';
 
 interface Algorithm {
@@ -64,11 +64,7 @@ export function digestKernel(name: string): ScalarBinding['vectorized'] {
     const digests = allocateSlices(allocator.bytes((length + LANES) * room + SLACK), length, allocator);
     const [scratch, output] = [allocator.bytes(SCRATCH_BYTES), digests.bytes].map(outputAddress);
     kernel.digestTexts(number, ...data.addresses(), length, inputAddress(constants), scratch, room, output);
-    const { starts, ends } = digests;
-    for (let row = 0; row < length; row++) {
-      starts[row] = row * room;
-      ends[row] = row * room + hexDigits;
-    }
+    kernel.spaceSlices(room, hexDigits, length, ...sliceAddresses(digests));
     return textWithNulls(digests, data.nulls);
   };
 }

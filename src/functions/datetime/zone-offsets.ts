@@ -1,18 +1,22 @@
+import { outputAddress, threadMemory, zeroed } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
 import { SECONDS_PER_DAY, secondsOf, timestampOf } from '../../time';
 import { type TimeZone, toInstant } from '../../time/zone';
 
-/** Some 45 years' worth, so that the days of one column seldom share a slot. */
-const SLOTS = 1 << 14;
-const NO_DAY = 2 ** 31 - 1;
-const CHANGING = 2 ** 31 - 1;
+/** Some 45 years' worth, so that the days of one column seldom share an entry. */
+const ENTRIES = 1 << 14;
+
+/** This thread's cache, for all zones, as `kernel/functions/zones.ts` describes it. */
+let cache: Int32Array | undefined;
+let zoneCount = 0;
 
 /**
  * Moves columns of seconds between UTC and a zone's clocks, in place. Nearly every day is far from a change of the clocks,
  * and then one offset serves all of it in both directions, so the zone is asked only once about that day.
  */
 class ZoneOffsets {
-  private readonly days = new Int32Array(SLOTS).fill(NO_DAY);
-  private readonly offsets = new Int32Array(SLOTS);
+  private readonly number = ++zoneCount;
+  private readonly changingDays = new Set<number>();
 
   constructor(private readonly zone: TimeZone) {}
 
@@ -25,25 +29,28 @@ class ZoneOffsets {
   }
 
   private shift(seconds: Float64Array, direction: number, nearChange: (second: number) => number): void {
-    const { days, offsets } = this;
-    for (let row = 0; row < seconds.length; row++) {
-      const second = seconds[row];
-      const day = Math.floor(second / SECONDS_PER_DAY);
-      const slot = day & (SLOTS - 1);
-      if (days[slot] !== day) {
-        days[slot] = day;
-        offsets[slot] = this.steadyOffset(day);
-      }
-      seconds[row] = offsets[slot] === CHANGING ? nearChange(second) : second + direction * offsets[slot];
+    const { number, changingDays } = this;
+    cache ??= zeroed(threadMemory.int32s(3 * ENTRIES));
+    const [times, entries] = [outputAddress(seconds), outputAddress(cache)];
+    for (let row = 0; ; ) {
+      row = kernel.shiftTimes(times, row, seconds.length, direction, number, entries, ENTRIES - 1);
+      if (row === seconds.length) return;
+      const day = Math.floor(seconds[row] / SECONDS_PER_DAY);
+      const offset = changingDays.has(day) ? undefined : this.steadyOffset(day);
+      if (offset === undefined) {
+        changingDays.add(day);
+        seconds[row] = nearChange(seconds[row]);
+        row++;
+      } else cache.set([day, number, offset], 3 * kernel.entryOfDay(day, number, ENTRIES - 1));
     }
   }
 
   /** The offset that holds from the day before until the day after, if one does. */
-  private steadyOffset(day: number): number {
+  private steadyOffset(day: number): number | undefined {
     const offset = this.zone(day * SECONDS_PER_DAY);
     for (let near = day - 1; near <= day + 1; near++) {
       const start = near * SECONDS_PER_DAY;
-      if (this.zone(start) !== offset || this.zone(start + SECONDS_PER_DAY - 1) !== offset) return CHANGING;
+      if (this.zone(start) !== offset || this.zone(start + SECONDS_PER_DAY - 1) !== offset) return undefined;
     }
     return offset;
   }

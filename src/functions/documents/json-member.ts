@@ -1,10 +1,12 @@
-import { inputAddress, outputAddress } from '../../memory/addresses';
-import { ByteBuilder, byteSource } from '../../memory/bytes';
+import { Arena } from '../../memory';
+import { inputAddress, isInHeap, outputAddress, threadMemory } from '../../memory/addresses';
+import { byteSource } from '../../memory/bytes';
 import { kernel } from '../../memory/kernel';
-import { decodeText } from '../../memory/raw-bytes';
-import { STRING } from '../../types';
+import { INT } from '../../types';
 import type { Value } from '../../types/values';
-import { TextVector } from '../../vectors';
+import { Int32Vector, type TextVector } from '../../vectors';
+import { rowRange } from '../../vectors/batch';
+import { allocateSlices, settleText, sliceAddresses } from '../../vectors/text-results';
 import type { ScalarBinding } from '../definition';
 
 /** Keys and indexes, within the kernel's bounds on their count and size, and then perhaps a wildcard and anything. */
@@ -17,6 +19,27 @@ function stepsOf(path: string): Uint8Array {
     key ? [key.length, ...Buffer.from(key)] : [INDEX_STEP + Number(index)],
   );
   return byteSource(Uint8Array.of(...steps.flat(), 0)).bytes;
+}
+
+/** How many top-level members the outlines have room for, on average. */
+const MEMBERS_PER_ROW = 16;
+
+const outlineMemory = new Arena(threadMemory);
+let outlined: { readonly texts: TextVector; readonly select: () => void } | undefined;
+
+/** Points the kernel at the outlines of the texts, and gives whether it has made them already. */
+function selectOutlines(texts: TextVector): boolean {
+  // An outline holds addresses, and bytes outside the heap have a new one for each call.
+  const isKnown = outlined?.texts === texts && isInHeap(texts.bytes);
+  if (!outlined || !isKnown) {
+    const { length } = texts;
+    const room = MEMBERS_PER_ROW * length;
+    outlineMemory.reset();
+    const [starts, ends, entries] = [length, length, 3 * room].map((size) => outputAddress(outlineMemory.int32s(size)));
+    outlined = { texts, select: () => kernel.selectOutlines(starts, ends, entries, room) };
+  }
+  outlined.select();
+  return isKnown;
 }
 
 /**
@@ -36,35 +59,21 @@ export function memberKernel(
   return ([argument], allocator) => {
     const texts = argument as TextVector;
     const { length } = texts;
-    const [starts, ends, leftovers] = [allocator.int32s(length), allocator.int32s(length), allocator.int32s(length)];
-    const nulls = allocator.bytes(length);
-    const leftoverCount = kernel.findJsonMembers(
+    const [nulls, leftovers] = [allocator.bytes(length), allocator.bytes(length)];
+    const members = allocateSlices(texts.bytes, length, allocator, nulls);
+    const hasOutlines = selectOutlines(texts);
+    const output = [...sliceAddresses(members), outputAddress(nulls), outputAddress(leftovers)] as const;
+    kernel.findJsonMembers(
       ...texts.addresses(),
       length,
       inputAddress(steps),
       rest === undefined,
-      outputAddress(starts),
-      outputAddress(ends),
-      outputAddress(nulls),
-      outputAddress(leftovers),
+      hasOutlines,
+      ...output,
     );
-    if (leftoverCount === 0) return new TextVector(STRING, texts.bytes, starts, ends, nulls, texts.view);
-
-    // Some results are no slices of the input, so all are copied to a buffer of their own.
-    const results = new ByteBuilder(allocator);
-    for (let row = 0, leftover = 0; row < length; row++) {
-      const start = results.length;
-      if (leftover < leftoverCount && leftovers[leftover] === row) {
-        const result = nulls[row]
-          ? extract(texts.get(row) as string, path)
-          : resultOf(decodeText(texts.bytes, starts[row], ends[row]));
-        nulls[row] = result === null ? 1 : 0;
-        results.text(result ?? '');
-        leftover++;
-      } else results.slice(texts, starts[row], ends[row]);
-      starts[row] = start;
-      ends[row] = results.length;
-    }
-    return new TextVector(STRING, results.bytes, starts, ends, nulls, results.view);
+    if (!kernel.hasAnyFlag(outputAddress(leftovers), length)) return members;
+    const resultAt = (row: number): string | null =>
+      nulls[row] ? extract(texts.get(row) as string, path) : resultOf(members.get(row) as string);
+    return settleText(members, leftovers, [new Int32Vector(INT, rowRange(0, length, allocator))], resultAt, allocator);
   };
 }

@@ -3,6 +3,7 @@ import { kernel } from '../../memory/kernel';
 import { encodeText } from '../../memory/raw-bytes';
 import { BOOLEAN, STRING } from '../../types';
 import { Int32Vector, type TextVector } from '../../vectors';
+import { withNulls } from '../../vectors/kernels';
 import type { ScalarBinding } from '../definition';
 import { rememberLast } from '../remember';
 import { type CallSite, scalar, sigWith } from '../signature';
@@ -97,6 +98,10 @@ function vectorized(text: string): ScalarBinding['vectorized'] {
         inputAddress(needle),
         needle.length,
       );
+    if (needsOnlyRuns) {
+      kernel.markSomewhere(outputAddress(cursors), length);
+      return withNulls(new Int32Vector(BOOLEAN, cursors), nulls);
+    }
     const rows = allocator.int32s(length);
     const count = kernel.selectIntRange(
       outputAddress(cursors),
@@ -108,7 +113,7 @@ function vectorized(text: string): ScalarBinding['vectorized'] {
     );
     const matches = zeroed(cursors);
     for (let i = 0; i < count; i++) {
-      matches[rows[i]] = needsOnlyRuns || pattern.matches(bytes, starts[rows[i]], ends[rows[i]]) ? 1 : 0;
+      matches[rows[i]] = pattern.matches(bytes, starts[rows[i]], ends[rows[i]]) ? 1 : 0;
     }
     return new Int32Vector(BOOLEAN, matches, nulls);
   };

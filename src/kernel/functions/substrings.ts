@@ -46,3 +46,11 @@ export function sliceTexts(
     setInt(sliceEnds, row, lengths ? inline.always(skipForward(text, start, end, intAt(lengths, row))) : end);
   }
 }
+
+/** Slices of one length, which start `step` bytes apart. */
+export function spaceSlices(step: i32, length: i32, count: i32, sliceStarts: usize, sliceEnds: usize): void {
+  for (let row = 0; row < count; row++) {
+    setInt(sliceStarts, row, row * step);
+    setInt(sliceEnds, row, row * step + length);
+  }
+}

@@ -71,10 +71,36 @@ export function indexTallies(): void {
     setInt(slots, slotOf(intAt(entryAt(number), GROUP), floatAt(entryAt(number), 0)), number);
 }
 
-/** Adds 64-bit integers, and gives the count of entries. A percentile is a double, so they are rounded at once. */
-export function tallyIntegers(groups: usize, values: usize, nulls: usize, count: i32): i32 {
+/**
+ * Adds 64-bit integers, and gives the count of entries. A percentile is a double, so they are rounded at once.
+ * Those of up to `bits` bits, in the first `gridGroups` groups, need no hashing: they are counted in a grid of 32-bit cells.
+ */
+export function tallyIntegers(
+  groups: usize,
+  values: usize,
+  nulls: usize,
+  count: i32,
+  grid: usize,
+  gridGroups: i32,
+  bits: i32,
+): i32 {
   for (let row = 0; row < count; row++) {
-    if (!isNull(nulls, row)) inline.always(tally(intAt(groups, row), f64(longAt(values, row)), 1));
+    if (isNull(nulls, row)) continue;
+    const group = intAt(groups, row);
+    const value = longAt(values, row);
+    if (group < gridGroups && value >> bits === 0) {
+      const cell = (group << bits) + i32(value);
+      setInt(grid, cell, intAt(grid, cell) + 1);
+    } else inline.always(tally(group, f64(value), 1));
+  }
+  return size;
+}
+
+/** Moves the counts of some cells of the grid to the table, and gives the count of entries. */
+export function tallyCells(grid: usize, first: i32, end: i32, bits: i32): i32 {
+  for (let cell = first; cell < end; cell++) {
+    if (intAt(grid, cell) !== 0) tally(cell >> bits, f64(cell & ((1 << bits) - 1)), f64(intAt(grid, cell)));
+    setInt(grid, cell, 0);
   }
   return size;
 }

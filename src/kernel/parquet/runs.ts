@@ -95,15 +95,27 @@ function unpackBitGroups(from: usize, groups: u32, out: usize): void {
   }
 }
 
+/** Spreads groups of eight two-bit values, as a list's levels are, to a byte each. Each step halves all the parts at once. */
+function unpackPairGroups(from: usize, groups: u32, out: usize): void {
+  for (let group: u32 = 0; group < groups; group++) {
+    const packed = u64(load<u16>(from + (group << 1)));
+    const fours = (packed | (packed << 24)) & 0x000000ff000000ff;
+    const twos = (fours | (fours << 12)) & 0x000f000f000f000f;
+    store<u64>(out + (group << 3), (twos | (twos << 6)) & 0x0303030303030303);
+  }
+}
+
 function unpack<T>(packed: usize, index: u32, width: u32, count: u32, out: usize): void {
   const end = index + count;
-  const hasFastPath = sizeof<T>() === 1 ? width === 1 : width - 1 < MAX_VECTOR_WIDTH;
+  const hasFastPath = width - 1 < (sizeof<T>() === 1 ? 2 : MAX_VECTOR_WIDTH);
   while (index < end) {
     const groups = (end - index) >> 3;
     let done: u32 = 1;
     if (hasFastPath && groups > 0 && (index & 7) === 0) {
-      if (sizeof<T>() === 1) unpackBitGroups(packed + (index >> 3), groups, out);
-      else unpackIntGroups(packed + (index >> 3) * width, width, groups, out);
+      const from = packed + (index >> 3) * width;
+      if (sizeof<T>() > 1) unpackIntGroups(from, width, groups, out);
+      else if (width === 1) unpackBitGroups(from, groups, out);
+      else unpackPairGroups(from, groups, out);
       done = groups << 3;
     } else store<T>(out, packedAt(packed, index, width));
     index += done;

@@ -97,7 +97,7 @@ function skipEscape(at: usize): usize {
 }
 
 function skipString(at: usize): usize {
-  for (at = skipPlainText(at + 1); load<u8>(at) === BACKSLASH; at = skipPlainText(skipEscape(at))) {
+  for (at = inline.always(skipPlainText(at + 1)); load<u8>(at) === BACKSLASH; at = skipPlainText(skipEscape(at))) {
     if (escapedUnit(at) < 0) return 0;
   }
   return load<u8>(at) === QUOTE ? at + 1 : 0;
@@ -123,10 +123,10 @@ function skipCollection(at: usize, depth: i32): usize {
   do {
     at = skipSpace(at + 1);
     if (opening === OPEN_BRACE) {
-      at = load<u8>(at) === QUOTE ? skipString(at) : 0;
-      if (at) at = skipColon(at);
+      at = load<u8>(at) === QUOTE ? inline.always(skipString(at)) : 0;
+      if (at) at = inline.always(skipColon(at));
     }
-    if (at) at = skipValue(at, depth);
+    if (at) at = load<u8>(at) === QUOTE ? inline.always(skipString(at)) : skipValue(at, depth);
     if (!at) return 0;
     at = skipSpace(at);
   } while (load<u8>(at) === COMMA);

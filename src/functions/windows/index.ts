@@ -1,8 +1,9 @@
-import { castFunction } from '../casts';
-import { type DataType, DOUBLE, INT, isInteger, typeName } from '../types';
-import type { Value } from '../types/values';
-import type { WindowBinding, WindowFunction, WindowPartition } from './definition';
-import { type CallSite, type Manual, window } from './signature';
+import { castFunction } from '../../casts';
+import { type DataType, DOUBLE, INT, isInteger, typeName } from '../../types';
+import type { Value } from '../../types/values';
+import type { WindowBinding, WindowFunction, WindowPartition } from '../definition';
+import { type CallSite, type Manual, window } from '../signature';
+import { denseRankKernel, frameEdgeKernel, rankKernel, rowNumberKernel, shiftKernel } from './kernels';
 
 type RowValues = (row: number) => Value;
 
@@ -18,6 +19,7 @@ function ranking(
   open: WindowBinding['open'],
   doc: string,
   shown: string[],
+  vectorized?: WindowBinding['vectorized'],
 ): WindowFunction {
   return window(name, {
     usage: `${name}() OVER (...)`,
@@ -25,7 +27,7 @@ function ranking(
     examples: example(`${name}()`, ...shown),
     bind: (site) => {
       site.arity(0);
-      return { parameters: [], result, open };
+      return { parameters: [], result, open, vectorized };
     },
   });
 }
@@ -58,6 +60,7 @@ function bindShift(site: CallSite, direction: 1 | -1): WindowBinding {
       if (other >= 0 && other < partition.size) return partition.argument(0, other);
       return types.length > 2 ? partition.argument(2, row) : null;
     },
+    vectorized: shiftKernel(direction * distance, types.length > 2),
   };
 }
 
@@ -85,28 +88,45 @@ function lastValues(partition: WindowPartition, skipsNulls: boolean): RowValues 
   };
 }
 
-function bindFrameEdge(site: CallSite, open: typeof firstValues): WindowBinding {
+function bindFrameEdge(site: CallSite, edge: 'first' | 'last'): WindowBinding {
   site.arity(1, 2);
   const { types } = site;
   if (types.length > 1) site.expect(1, ({ kind }) => kind === 'boolean', 'a boolean');
   const skipsNulls = types.length > 1 && site.constant(1) === true;
-  return { parameters: types, result: types[0], open: (partition) => open(partition, skipsNulls) };
+  const open = edge === 'first' ? firstValues : lastValues;
+  return {
+    parameters: types,
+    result: types[0],
+    open: (partition) => open(partition, skipsNulls),
+    vectorized: frameEdgeKernel(edge, skipsNulls),
+  };
 }
 
 export const windowFunctions = [
-  ranking('row_number', INT, () => (row) => row + 1, 'The number of the row in its partition, from 1.', [
-    '1',
-    '2',
-    '3',
-  ]),
+  ranking(
+    'row_number',
+    INT,
+    () => (row) => row + 1,
+    'The number of the row in its partition, from 1.',
+    ['1', '2', '3'],
+    rowNumberKernel,
+  ),
   ranking(
     'rank',
     INT,
     (partition) => (row) => partition.peersStart(row) + 1,
     'One more than the number of rows that sort before this one. Ties share a rank and leave a gap.',
     ['1', '1', '3'],
+    rankKernel,
   ),
-  ranking('dense_rank', INT, denseRanks, 'The rank of the row, with no gaps after ties.', ['1', '1', '2']),
+  ranking(
+    'dense_rank',
+    INT,
+    denseRanks,
+    'The rank of the row, with no gaps after ties.',
+    ['1', '1', '2'],
+    denseRankKernel,
+  ),
   ranking(
     'percent_rank',
     DOUBLE,
@@ -147,12 +167,12 @@ export const windowFunctions = [
     usage: 'first_value(x [, skip_nulls]) OVER (...)',
     doc: "x in the first row of the frame or, if skip_nulls is true, the frame's first x that is not NULL.",
     examples: example('first_value(x)', '5', '5', '5'),
-    bind: (site) => bindFrameEdge(site, firstValues),
+    bind: (site) => bindFrameEdge(site, 'first'),
   }),
   window('last_value', {
     usage: 'last_value(x [, skip_nulls]) OVER (...)',
     doc: "x in the last row of the frame or, if skip_nulls is true, the frame's last x that is not NULL.",
     examples: example('last_value(if(x < 7, x, null), true)', '5', '5', '5'),
-    bind: (site) => bindFrameEdge(site, lastValues),
+    bind: (site) => bindFrameEdge(site, 'last'),
   }),
 ];
