@@ -41,6 +41,12 @@ export function linkRows(heads: usize, filter: usize, links: usize, mask: i32, r
   }
 }
 
+/** Whether any chain has a second row. */
+export function hasLongChain(links: usize, count: i32): bool {
+  for (let row = 0; row < count; row++) if (intAt(links, 2 * row + 1) >= 0) return true;
+  return false;
+}
+
 /** Lists the rows whose hash passes the filter, and gives their count. */
 export function siftRows(filter: usize, mask: i32, hashes: usize, count: i32, out: usize): i32 {
   let kept = 0;

@@ -49,6 +49,11 @@ export class Candidates {
 
   next(limit: number, firstOnly: boolean, allocator: Allocator): Pairs {
     const { index, rows, hashes, entries, cursor } = this;
+    if (index.isDirect) {
+      const start = cursor[0];
+      cursor[0] = Math.min(rows.length, start + limit);
+      return { streamed: rows.subarray(start, cursor[0]), held: entries.subarray(start, cursor[0]) };
+    }
     const [streamed, held] = [allocator.int32s(limit), allocator.int32s(limit)];
     const walk = [
       outputAddress(index.links),

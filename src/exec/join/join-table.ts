@@ -2,7 +2,7 @@ import type { Allocator } from '../../memory';
 import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
 import type { FixedVector, NullMask, Vector } from '../../vectors';
-import type { Batch } from '../../vectors/batch';
+import { type Batch, rowRange } from '../../vectors/batch';
 import { hashRows } from '../hash/hash-rows';
 import type { KeyBounds } from './key-bounds';
 
@@ -11,6 +11,10 @@ const LINKING_ROWS = 16_384;
 /** A dense index may have this many buckets for each row, or this many in all, which still fit the processor's cache. */
 const DENSE_BUCKETS_PER_ROW = 4;
 const DENSE_BUCKETS = 2 ** 17;
+
+/** The Bloom filter is given up if it has seen this many rows, and has passed more than this share of them. */
+const TRIAL_ROWS = 100_000;
+const USELESS_SHARE = 0.9;
 
 const spanOf = ({ min, max }: KeyBounds): number => max - min + 1;
 
@@ -36,6 +40,9 @@ export class JoinIndex {
   readonly links: Int32Array;
   private readonly filter: Int32Array;
   readonly denseBounds: KeyBounds | undefined;
+  private hasRepeatedKey: boolean | undefined = undefined;
+  /** How many rows this thread has put to the filter, and how many of them passed. */
+  private readonly sifted = { rows: 0, passed: 0 };
 
   static lengthFor(rows: number, bounds?: KeyBounds): number {
     return 1.25 * bucketCount(rows, bounds) + 2 * rows;
@@ -68,6 +75,13 @@ export class JoinIndex {
       outputAddress(offsets),
     );
     return offsets;
+  }
+
+  /** Whether a bucket holds nothing but its key's one row, as for a table's own ids. Ask only once it is linked. */
+  get isDirect(): boolean {
+    if (!this.denseBounds) return false;
+    this.hasRepeatedKey ??= kernel.hasLongChain(inputAddress(this.links), this.rows);
+    return !this.hasRepeatedKey;
   }
 
   // An index is cleared, then given the hashes of all its rows, and then linked.
@@ -103,12 +117,19 @@ export class JoinIndex {
 
   /** The hashes of some keys, and the rows whose key may be in the index. */
   sift(keys: readonly Vector[], length: number, allocator: Allocator): { hashes: Int32Array; rows: Int32Array } {
-    const { heads, filter } = this;
-    const [hashes, rows] = [this.hashesOf(keys, length, allocator), allocator.int32s(length)];
+    const { heads, filter, sifted, denseBounds } = this;
+    const hashes = this.hashesOf(keys, length, allocator);
+    // A filter that nearly all rows pass costs each a cache miss, and saves none.
+    if (!denseBounds && sifted.rows > TRIAL_ROWS && sifted.passed > USELESS_SHARE * sifted.rows) {
+      return { hashes, rows: rowRange(0, length, allocator) };
+    }
+    const rows = allocator.int32s(length);
     const rest = [inputAddress(hashes), length, outputAddress(rows)] as const;
-    const count = this.denseBounds
+    const count = denseBounds
       ? kernel.siftOffsets(inputAddress(heads), ...rest)
       : kernel.siftRows(inputAddress(filter), heads.length - 1, ...rest);
+    sifted.rows += length;
+    sifted.passed += count;
     return { hashes, rows: rows.subarray(0, count) };
   }
 }
