@@ -1,6 +1,6 @@
 // People filter a bare file by what they see in it: `day = '3/25/2024'`, `size <> 'NA'`, `month IN (3, 11)` for the
 // folder `month=03`. By Hive's rules those would match nothing, so constants are read as the column's cells are.
-import { castTo } from '../../expr/bind-call';
+import { callOf, castTo } from '../../expr/bind-call';
 import { type Column, type Expr, literal } from '../../expr/expr';
 import { foldConstants } from '../../expr/fold';
 import { type ColumnSample, isMissingMark } from '../../formats/bare/column-sample';
@@ -12,6 +12,9 @@ import type { Binder } from './binder';
 
 /** `=`, `<>` and `<=>`; the other comparisons; or a value and the list that it is looked up in. */
 type Test = 'equality' | 'order' | 'list';
+
+const COMPARES_ARGUMENTS = /^(nullif|field|greatest|least)$/;
+const SEARCHES_ARRAY = /^array_(contains|position|remove)$/;
 
 const SHORT_NUMBER = /^[-+]?\d{1,15}(\.\d{1,15})?$/;
 
@@ -35,6 +38,20 @@ export function inFileSpelling(written: readonly Expr[], test: Test, binder: Bin
     if (sample) return (isText(expr.type) ? besideText : besideValues)(expr as Column, sample, operands, test, binder);
   }
   return hasDate ? operands.map((expr) => asDateOfSomeFile(expr, binder)) : operands;
+}
+
+/**
+ * The arguments of a call, made fit for a function that compares them. A missing value's mark is left alone: it is NULL
+ * already, and reading the column as text would change the type of the result.
+ */
+export function argumentsInFileSpelling(name: string, args: readonly Expr[], binder: Binder): readonly Expr[] {
+  if (COMPARES_ARGUMENTS.test(name)) return inFileSpelling(args, 'order', binder);
+  if (!SEARCHES_ARRAY.test(name) || args.length !== 2 || binder.bareText.size === 0) return args;
+  const [list, wanted] = args;
+  if (list.kind !== 'call' || list.name !== 'array') return args;
+  const [, ...elements] = inFileSpelling([wanted, ...list.args], 'order', binder);
+  const isRespelt = elements.some(({ type }, index) => type.kind !== list.args[index].type.kind);
+  return isRespelt ? [callOf('array', elements, binder.context), wanted] : args;
 }
 
 function besideText(

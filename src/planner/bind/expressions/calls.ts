@@ -12,6 +12,7 @@ import { lower } from '../../../parser/names';
 import type { QueryContext } from '../../../settings';
 import { BIGINT, type DataType, DOUBLE, isText, STRING, TIMESTAMP } from '../../../types';
 import { isInstant } from '../../../types/coercion';
+import { argumentsInFileSpelling } from '../bare-comparisons';
 import { type Binder, located, within } from '../binder';
 import type { Clause } from '../clause';
 import { bindAggregate } from '../select/aggregation';
@@ -53,7 +54,8 @@ export function bindCall(node: Call, clause: Clause): Expr {
     warnOfPercentPattern(name, args, clause);
     if (args.some(({ type }) => isInstant(type)))
       return callWithInstants({ name, definition }, args, node.span, clause);
-    return call(name, args, node.span, clause);
+    const respelt = located(node.span, () => argumentsInFileSpelling(name, args, clause.binder));
+    return call(name, respelt, node.span, clause);
   }
   warnOfQuotedNames(node, clause);
   if (definition.kind === 'aggregate' && !node.over) return bindAggregate(node, { name, definition }, clause);
