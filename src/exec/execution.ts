@@ -1,4 +1,5 @@
 import type { RowEncoding } from '../formats/output/encoding';
+import type { Skipped } from '../planner/physical';
 import type { Pipe } from '../sources/pipe';
 import type { Value } from '../types/values';
 import type { Batch } from '../vectors/batch';
@@ -46,6 +47,7 @@ export interface OperatorStatistics {
   spilledBytes: number;
   milliseconds: number;
   peakBytes: number;
+  readonly skipped: Skipped;
 }
 
 /** One run of a plan. Call one of `batches`, `encoded` and `write`. Its scratch files go when that ends, however it ends. */

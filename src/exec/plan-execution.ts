@@ -1,6 +1,6 @@
 import { HiveletError } from '../errors';
 import type { RowEncoding } from '../formats/output/encoding';
-import type { FileSink, PhysicalPlan } from '../planner/physical';
+import type { FileSink, PhysicalPlan, Skipped } from '../planner/physical';
 import type { Block } from '../spill/block-store';
 import type { Batch } from '../vectors/batch';
 import type { StageOutcome } from './driver';
@@ -205,6 +205,7 @@ export class PlanExecution implements Execution, StageRunner {
         total.spilledBytes += part.spilledBytes;
         total.milliseconds += part.milliseconds;
         total.peakBytes += part.peakBytes;
+        for (const unit of Object.keys(part.skipped) as (keyof Skipped)[]) total.skipped[unit] += part.skipped[unit];
       }
       for (const [topic, notice] of report.notices) {
         if (!this.told.has(topic) && notice.rank < (notices.get(topic)?.rank ?? Number.POSITIVE_INFINITY))

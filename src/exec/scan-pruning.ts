@@ -2,7 +2,7 @@
 // open the partitions that hold none, nor the row groups whose statistics lie outside the keys' range.
 import type { ColumnBounds } from '../formats/format';
 import type { Allocator } from '../memory';
-import type { TableScan } from '../planner/physical';
+import type { Skipped, TableScan } from '../planner/physical';
 import { isNumeric } from '../types';
 import type { Value } from '../types/values';
 import { vectorOf } from '../vectors/builder';
@@ -24,6 +24,13 @@ export function prunedByKeys(scan: TableScan, filters: readonly KeyFilter[], scr
     files = Array.from(indexOf(table).sift(values, files.length, scratch).rows, (row) => files[row]);
   }
   return { ...scan, files, bounds };
+}
+
+export function countPruned(before: TableScan, after: TableScan, skipped: Skipped): void {
+  if (after.files.length === before.files.length) return;
+  const partitionsOf = ({ files }: TableScan): number => new Set(files.map(({ partition }) => partition)).size;
+  skipped.files += before.files.length - after.files.length;
+  if (before.partitions !== undefined) skipped.partitions += partitionsOf(before) - partitionsOf(after);
 }
 
 /** How to find the value of a column that is the same throughout a file. */

@@ -23,7 +23,7 @@ import { planScan } from './operators/scan';
 import type { SortSpec } from './operators/sort';
 import { inPieceOrder } from './operators/stored-rows';
 import type { PipeScans } from './pipe-scans';
-import { prunedByKeys } from './scan-pruning';
+import { countPruned, prunedByKeys } from './scan-pruning';
 import type { ResultOf, RowOperator, SinkSpec } from './stage';
 import { andThen, concatenate, type Stream, streamOf, streamOfBlocks } from './stream';
 import { dealtForSorting } from './window/dealing';
@@ -110,10 +110,9 @@ export class Scheduler {
     const demand = { filters: [...own, ...inherited], mayStopEarly };
     if (parent.kind !== 'scan' || this.isFork(parent)) return this.open(parent, demand);
     // Key filters that wait until after the query's own filter can still tell the scan what to skip.
-    return this.open(
-      prunedByKeys(parent, op.kind === 'filter' ? filters : demand.filters, this.workspace.arena()),
-      demand,
-    );
+    const pruned = prunedByKeys(parent, op.kind === 'filter' ? filters : demand.filters, this.workspace.arena());
+    countPruned(parent, pruned, this.workspace.statisticsOf(parent.id).skipped);
+    return this.open(pruned, demand);
   }
 
   /** An operator with several children runs once, and each of them reads its stored rows. */

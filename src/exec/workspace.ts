@@ -38,7 +38,13 @@ export interface Report {
   readonly notices: ReadonlyMap<string, Notice>;
 }
 
-export const noStatistics = (): OperatorStatistics => ({ rows: 0, spilledBytes: 0, milliseconds: 0, peakBytes: 0 });
+export const noStatistics = (): OperatorStatistics => ({
+  rows: 0,
+  spilledBytes: 0,
+  milliseconds: 0,
+  peakBytes: 0,
+  skipped: { partitions: 0, files: 0, stripes: 0, rowGroups: 0 },
+});
 
 /** What one thread's operators share while they work on one statement. */
 export class Workspace {

@@ -28,6 +28,8 @@ export interface FileFormat<Spec extends FormatSpec = FormatSpec> {
   emptyFile?(table: TableDeclaration): Uint8Array;
   /** For files that hold their own schema: how to read one that belongs to no declared table. */
   readonly bareSpec?: Spec;
+  /** Whether a file says how many rows it has, so that `splits` can tell. */
+  readonly countsRows?: boolean;
   /** The spec of a query's result, if that differs from the spec of a table's new files. */
   resultSpecOf?(table: TableDeclaration): Spec;
   /** The table property that matches columns by their place, which helps where a file's names clash. */
@@ -141,6 +143,8 @@ export interface SplitRequest<Spec extends FormatSpec = FormatSpec> {
 
 export interface Splits<Shared = unknown> {
   readonly count: number;
+  /** How many rows they hold together, if the file says. */
+  readonly rows?: number;
   /** Plain data that is copied to each thread. A typed array over a `SharedArrayBuffer` in it stays shared. */
   readonly shared?: Shared;
 }
@@ -164,6 +168,8 @@ export interface ReadRequest<Spec extends FormatSpec = FormatSpec, Shared = unkn
   readonly shared?: Shared;
   /** Blocks until the reader of an earlier split has stored a value other than 0 in a shared slot, and gives it. */
   awaitSlot(slots: Int32Array, index: number): number;
+  /** Counts a part of the file that `bounds` ruled out whole, for EXPLAIN ANALYZE. */
+  noteSkipped?(unit: 'rowGroups' | 'stripes'): void;
   /** Tells the user something once, however many threads say it: of one topic, the lowest rank is shown. */
   notice(topic: string, rank: number, message: () => string): void;
 }

@@ -1,7 +1,16 @@
 import { counted, sizeText } from '../errors/wording';
 import { type Column, conjuncts, type Expr } from '../expr/expr';
 import { printExpr } from '../expr/print';
-import type { CommonJoin, JoinInput, Operator, Pairing, PhysicalPlan, ReduceSink, TableScan } from './physical';
+import type {
+  CommonJoin,
+  JoinInput,
+  Operator,
+  Pairing,
+  PhysicalPlan,
+  ReduceSink,
+  Skipped,
+  TableScan,
+} from './physical';
 import type { AggregateCall, SortKey } from './plan';
 
 /** What a run found out about one operator. */
@@ -10,6 +19,7 @@ interface Figures {
   readonly spilledBytes: number;
   readonly milliseconds: number;
   readonly peakBytes: number;
+  readonly skipped: Skipped;
 }
 
 /** A plan as `explain --format json` prints it. */
@@ -23,7 +33,10 @@ export interface PlanDescription {
     readonly parents: readonly string[];
     readonly children: readonly string[];
     readonly details: readonly string[];
-  } & Partial<Figures>)[];
+    readonly estimatedRows?: number;
+    /** Only a scan that has been run has this. */
+    readonly skipped?: Skipped;
+  } & Partial<Omit<Figures, 'skipped'>>)[];
 }
 
 const MAX_DETAIL_LENGTH = 400;
@@ -41,11 +54,29 @@ export function describePlan(
     rules,
     operators: operators.map((op) => {
       const figures = statistics?.get(op.id);
-      const rounded = figures && { ...figures, milliseconds: Math.round(figures.milliseconds * 100) / 100 };
+      const rounded = figures && {
+        ...figures,
+        milliseconds: Math.round(figures.milliseconds * 100) / 100,
+        skipped: skippedBy(op, figures),
+      };
       const details = detailsOf(op).filter(Boolean).map(shortened);
-      return { id: op.id, parents: op.parents, children: children.get(op.id) ?? [], details, ...rounded };
+      return {
+        id: op.id,
+        parents: op.parents,
+        children: children.get(op.id) ?? [],
+        details,
+        estimatedRows: roughly(op.estimatedRows),
+        ...rounded,
+      };
     }),
   };
+}
+
+/** More than two digits would claim a precision that no estimate has. */
+const roughly = (rows?: number): number | undefined => rows && Number(Math.round(rows).toPrecision(2));
+
+function skippedBy(op: Operator, { skipped }: Figures): Skipped | undefined {
+  return op.kind === 'scan' ? { ...skipped, partitions: skipped.partitions + (op.prunedPartitions ?? 0) } : undefined;
 }
 
 /** All that EXPLAIN could say of the operators, as text to compare. */

@@ -9,13 +9,13 @@ import type { LogicalPlan } from './plan';
 import { rules } from './rules';
 import type { NamedRule } from './rules/rule';
 
-/** Rewrites a bound statement by each rule in turn, and builds its operator DAG. */
-export function planStatement(bound: LogicalPlan, context: QueryContext): PhysicalPlan {
+/** Rewrites a bound statement by each rule in turn, and builds its operator DAG. A plan that `isShown` carries estimates. */
+export function planStatement(bound: LogicalPlan, context: QueryContext, isShown = false): PhysicalPlan {
   const mode = isFetchTask(bound, context) ? 'fetch' : 'staged';
   const chosen = rules.filter(({ isRequired }) => isRequired || setting(context, 'hivelet.optimize'));
-  if (setting(context, 'hivelet.explain.rules')) return { mode, ...traceRules(bound, chosen, context) };
+  if (setting(context, 'hivelet.explain.rules')) return { mode, ...traceRules(bound, chosen, context, isShown) };
   const optimised = chosen.reduce((plan, { rewrite }) => rewrite(plan, context), bound);
-  return { mode, operators: lowerPlan(optimised, context) };
+  return { mode, operators: lowerPlan(optimised, context, isShown) };
 }
 
 /** A rule may rebuild a plan to no effect, so it counts as a change only if the operators would differ. */
@@ -23,6 +23,7 @@ function traceRules(
   bound: LogicalPlan,
   chosen: readonly NamedRule[],
   context: QueryContext,
+  isShown: boolean,
 ): Omit<PhysicalPlan, 'mode'> {
   let plan = bound;
   let operators = lowerPlan(plan, context);
@@ -33,5 +34,5 @@ function traceRules(
     operators = lowerPlan(plan, context);
     if (outlineOf(operators) !== before) changedBy.push(name);
   }
-  return { operators, rules: changedBy };
+  return { operators: lowerPlan(plan, context, isShown), rules: changedBy };
 }

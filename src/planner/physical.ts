@@ -40,7 +40,12 @@ interface Node<Kind> {
   readonly parents: readonly string[];
   /** The columns of the batches that it makes, in order. */
   readonly columns: readonly Column[];
+  /** How many rows the planner expects of it. Only a plan that is to be shown has this. */
+  readonly estimatedRows?: number;
 }
+
+/** What a scan did not have to read. */
+export type Skipped = Record<'partitions' | 'files' | 'stripes' | 'rowGroups', number>;
 
 export interface TableScan extends Node<'scan'> {
   readonly table: string;
@@ -49,6 +54,8 @@ export interface TableScan extends Node<'scan'> {
   readonly files: readonly ScanFile[];
   /** How many partitions are read, for a table that has partition columns. */
   readonly partitions?: number;
+  /** How many more the query's filter ruled out, where the table can say without listing them. */
+  readonly prunedPartitions?: number;
   readonly bounds: readonly ColumnBounds[];
   readonly sample?: Sample;
 }

@@ -88,7 +88,9 @@ export interface ScanColumn {
     | { readonly kind: 'fileName' | 'offset' }
     // `number` is one of the file's `numbers`. `position` is a BIGINT that tells a file's rows apart in every scan.
     | { readonly kind: 'number'; readonly of: 'file' | 'unit' }
-    | { readonly kind: 'position' };
+    | { readonly kind: 'position' }
+    // A scan with this column reads no field, and each of its rows stands for this many of a file's.
+    | { readonly kind: 'rowCount' };
 }
 
 /** Constant rows. A SELECT without FROM reads one row of no columns. */

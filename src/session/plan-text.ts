@@ -38,9 +38,12 @@ export function planTree({ mode, rules, operators, s3 }: PlanDescription, style:
       drawn.add(id);
       const [first = '', ...more] = details.map(printable);
       const figures = figuresOf(operator);
-      lines.push([head, first, figures && style.figures(figures)].filter(Boolean).join('  '));
+      const estimate = operator.estimatedRows === undefined ? '' : `~${counted(operator.estimatedRows, 'row')}`;
+      lines.push(
+        [head, first, estimate && style.faint(estimate), figures && style.figures(figures)].filter(Boolean).join('  '),
+      );
       const margin = `${indent}${parents.length > 0 ? '│' : ' '}${' '.repeat(id.length + 1)}`;
-      for (const detail of more) lines.push(`${style.faint(margin)}${detail}`);
+      for (const detail of [...more, ...skippedText(operator)]) lines.push(`${style.faint(margin)}${detail}`);
       if (parents.length < 2) continue;
       for (const parent of parents.slice(0, -1)) draw(parent, `${indent}├─ `, `${indent}│  `);
       draw(parents[parents.length - 1], `${indent}└─ `, `${indent}   `);
@@ -57,6 +60,14 @@ export function planTree({ mode, rules, operators, s3 }: PlanDescription, style:
 
 function figuresOf(operator: Operator): string {
   return operator.rows === undefined ? '' : `[${[counted(operator.rows, 'row'), ...costsOf(operator)].join(', ')}]`;
+}
+
+const SKIPPED_UNITS = { partitions: 'partition', files: 'file', stripes: 'stripe', rowGroups: 'row group' } as const;
+
+function skippedText({ skipped }: Operator): string[] {
+  const counts = Object.entries(skipped ?? {}).filter(([, count]) => count > 0);
+  const parts = counts.map(([unit, count]) => counted(count, SKIPPED_UNITS[unit as keyof typeof SKIPPED_UNITS]));
+  return parts.length === 0 ? [] : [`skipped ${parts.join(', ')}`];
 }
 
 /** The time, memory and spill of an operator that has been run. */

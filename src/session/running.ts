@@ -111,6 +111,7 @@ export function runAnalysis(
   commits = true,
 ): Promise<Result> {
   const s3Traffic = depth === 'analyze' ? meterS3Traffic() : undefined;
+  run.explains = true;
   return widening(run, async () => {
     const planned = await (statement.kind === 'query' ? planQuery(statement, run) : prepare(statement, run));
     if (!planned || planned.kind === 'listing') return { kind: 'done' };

@@ -22,6 +22,8 @@ export class StatementRun implements StatementContext {
   readonly state: SessionState;
   readonly dry: boolean;
   effect?: Effect;
+  /** Whether the plan is to be shown, with its estimates. */
+  explains = false;
   readonly sources: StatementSources;
 
   constructor(
@@ -65,7 +67,8 @@ export class StatementRun implements StatementContext {
       const { names, tables } = sourcesOf(reader, { catalog, context, temporaryView });
       await unlessCancelled(sources.open(names, onSize), this.options.signal);
       // Only the planning of a join uses estimates, so no other statement pays for them.
-      if (tables.length + names.filter((name) => sources.get(name)).length > 1) await sources.measure(catalog, tables);
+      const isJoin = tables.length + names.filter((name) => sources.get(name)).length > 1;
+      if (isJoin || this.explains) await sources.measure(catalog, tables);
     }
     const { macros, functionClasses } = this.state;
     return {
@@ -88,7 +91,7 @@ export class StatementRun implements StatementContext {
     const { observed } = this.options;
     if (observed) observed.plan = logical;
     if (observed?.bindsOnly && this.dry) return { mode: 'staged', operators: [] };
-    return planStatement(logical, this.query);
+    return planStatement(logical, this.query, this.explains);
   }
 
   start(plan: PhysicalPlan, how: Pick<ExecutionOptions, 'resumeAt' | 'analyze'> = {}): Execution {

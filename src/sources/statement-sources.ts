@@ -29,6 +29,8 @@ export class StatementSources {
   private readonly tables = new Map<BareInput, BareTable>();
   /** By the name of a declared table, or by the input of a bare one. */
   private readonly measurements = new Map<string | BareInput, TableMeasurements>();
+  /** All scans of a table get one source, which is how the planner knows that they read the same rows. */
+  private readonly sources = new Map<Table | BareTable, TableSource>();
   /** The files of the plan that was started last. */
   private scanned: readonly InputFile[] = [];
 
@@ -66,6 +68,7 @@ export class StatementSources {
   /** Reads one footer of each columnar table, among these and the bare ones, for the planner's estimates. */
   async measure(catalog: Catalog, tables: readonly Table[]): Promise<void> {
     const { measurements } = this;
+    this.sources.clear();
     for (const table of tables) {
       const name = fullName(table);
       if (!measurements.has(name)) measurements.set(name, new TableMeasurements(await measureTable(catalog, table)));
@@ -78,14 +81,14 @@ export class StatementSources {
   }
 
   declared(catalog: Catalog, table: Table, context: QueryContext): TableSource {
-    return warehouseSource(catalog, table, context, this.measurements.get(fullName(table)));
+    return this.once(table, () => warehouseSource(catalog, table, context, this.measurements.get(fullName(table))));
   }
 
   get(name: BareName): BareSource | undefined {
     const input = this.inputs.get(keyOf(name));
     if (input === undefined) return undefined;
     const table = this.tables.get(input);
-    return table && sourceOf(table, this.measurements.get(input));
+    return table && this.once(table, () => sourceOf(table, this.measurements.get(input)));
   }
 
   /** Has a column of a bare table read as it is spelt, in place of the type that was guessed for it. */
@@ -120,6 +123,11 @@ export class StatementSources {
     await checkBlamedFiles(error, this.scanned);
     await this.checkBlamedPipes(error);
     throw error;
+  }
+
+  private once<Source extends TableSource>(table: Table | BareTable, make: () => Source): Source {
+    if (!this.sources.has(table)) this.sources.set(table, make());
+    return this.sources.get(table) as Source;
   }
 
   private async opening(name: Wanted, step: () => Promise<unknown>): Promise<void> {
@@ -169,6 +177,7 @@ function sourceOf(sampled: BareTable, measurements = new TableMeasurements()): B
     fields,
     partitionFields,
     sampled,
+    partitionCount: partitions.length,
     partitions: (filter) => filter?.(partitions) ?? partitions,
     files: (chosen) => chosen.map((partition) => (partition as BarePartition).files),
     statistics: (files) => ({ ...measurements.statistics(fields, files), parsedBytes: undefined }),

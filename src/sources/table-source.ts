@@ -14,6 +14,8 @@ export interface TableSource {
   readonly name: string;
   readonly fields: readonly Field[];
   readonly partitionFields: readonly Field[];
+  /** How many partitions the table has, if that is known without asking a server. */
+  readonly partitionCount?: number;
   /**
    * All partitions, or those that match. A table without partition columns has one, with no values. The predicate is
    * as much of the filter as a metastore could test, and so spares fetching the partitions that fail it.

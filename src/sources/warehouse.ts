@@ -36,6 +36,7 @@ export function warehouseSource(
     name: fullName(table),
     fields: table.columns,
     partitionFields: table.partitionColumns,
+    partitionCount: table.origin || table.partitionColumns.length === 0 ? undefined : table.partitions.length,
     partitions: (filter, predicate) => matchingPartitions(catalog, table, filter, predicate),
     files(partitions): InputFile[][] {
       if (partitions.length === 0) return [];

@@ -17,6 +17,7 @@ export interface Query {
 }
 
 const MAX_ROWS = 400;
+const COUNT = { name: 'count(*)', type: 'bigint' };
 const JOINS = ['', '', 'left', 'right', 'full', 'left semi', 'left anti'];
 const SET_OPERATIONS = ['union all', 'union', 'intersect', 'intersect all', 'except', 'except all'];
 /** A sum of wider decimals can overflow part of the way, and so depends on the order of its rows. */
@@ -59,6 +60,9 @@ export class Queries {
       this.setOperation,
       this.lateralView,
       this.subquery,
+      this.totals,
+      this.groupsTwice,
+      this.star,
     ];
     return this.random.pick(steps).call(this, () => this.input(depth - 1));
   }
@@ -134,7 +138,7 @@ export class Queries {
     // Integers are averaged as doubles, which round differently in different orders.
     const averages = summed.startsWith('decimal') ? [{ name: `avg(${distinct}${argument})`, type: 'derived' }] : [];
     const call = random.pick([
-      { name: 'count(*)', type: 'bigint' },
+      COUNT,
       { name: `count(${distinct}${name})`, type: 'bigint' },
       { name: `${random.pick(['min', 'max'])}(${name})`, type },
       { name: `sum(${distinct}${argument})`, type: SUM_TYPES[summed] },
@@ -218,6 +222,46 @@ export class Queries {
       `${a} <= (select max(${b}) from ${correlated})`,
     ]);
     return this.select(this.some(outer.columns), `${this.from(outer)} where ${condition}`, outer.rows);
+  }
+
+  /** Several totals of the same tables, each with a filter of its own. */
+  private totals(): Relation {
+    const { random } = this;
+    const table = random.pick(['large', 'medium', 'vacant']);
+    const joined = random.oneIn(2) ? `${table}, (select id as partner from small) s` : table;
+    const link = joined === table ? 'true' : 'id % 8 = partner';
+    const parts = random.several(2, 4, () => {
+      const calls = random.several(1, 2, () => (random.oneIn(3) ? COUNT : this.aggregate(COLUMNS)));
+      const where = random.oneIn(4) ? '' : ` and (${this.over(COLUMNS).condition()})`;
+      return this.select(calls, `${joined}${link === 'true' && !where ? '' : ` where ${link}${where}`}`, 1);
+    });
+    const columns = parts.flatMap((part) => part.columns);
+    return this.select(columns, parts.map((part) => this.from(part)).join(' cross join '), 1);
+  }
+
+  /** The same groups on both sides of a join. */
+  private groupsTwice(): Relation {
+    const key = this.random.pick(COLUMNS.filter(isScalar));
+    const from = `large${this.where(COLUMNS)} group by ${key.name}`;
+    const [a, b] = [0, 1].map(() => this.select([key, this.aggregate(COLUMNS)], from, ROWS.large));
+    const on = `${a.columns[0].name} <=> ${b.columns[0].name}`;
+    const where = this.random.oneIn(2) ? this.where(a.columns) : '';
+    return this.select([...a.columns, ...b.columns], `${this.from(a)} join ${this.from(b)} on ${on}${where}`, a.rows);
+  }
+
+  /** A run of joins for the planner to order, with an outer join and an IN among them. */
+  private star(): Relation {
+    const { random } = this;
+    const tables = random.several(3, 5, () => this.table());
+    const idOf = ({ columns }: Relation) => columns[COLUMNS.findIndex(({ name }) => name === 'id')].name;
+    const joins = tables.slice(1).map((table, index) => {
+      const partner = idOf(random.pick(tables.slice(0, index + 1)));
+      return `${random.pick(['', '', 'left'])} join ${this.from(table)} on ${partner} = ${idOf(table)}`;
+    });
+    const inner = this.table();
+    const where = ` where ${idOf(random.pick(tables))} in (select ${idOf(inner)} from ${this.from(inner)})`;
+    const columns = this.some(tables.flatMap((table) => table.columns));
+    return this.select(columns, `${this.from(tables[0])} ${joins.join(' ')}${where}`, tables[0].rows);
   }
 
   private sorted(relation: Relation): Relation {

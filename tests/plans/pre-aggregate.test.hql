@@ -10,16 +10,16 @@ create table labels as select id, concat('name ', id % 2) as name, concat('maker
 explain select shop, count(seconds), avg(seconds) from views group by shop with rollup;
 --> Staged plan
 --> Changed by pre-aggregate, prune-columns
---> FS_9  to the client
---> SEL_8  shop, count, avg
---> GBY_7  mergepartial: merged count(_count), merged avg(_avg) by shop, grouping__id
---> RS_6  by shop, grouping__id
---> GBY_5  hash: merged count(_count), merged avg(_avg) by shop, grouping__id
---> UDTF_4  2 rows for each: (shop, 0, _count, _avg), (null, 1, _count, _avg)
---> GBY_3  mergepartial: partial count(seconds), partial avg(seconds) by shop
---> RS_2  by shop
---> GBY_1  hash: partial count(seconds), partial avg(seconds) by shop
---> TS_0  default.views (1 file, 785.2 KiB)
+--> FS_9  to the client  ~6 rows
+--> SEL_8  shop, count, avg  ~6 rows
+--> GBY_7  mergepartial: merged count(_count), merged avg(_avg) by shop, grouping__id  ~6 rows
+--> RS_6  by shop, grouping__id  ~6 rows
+--> GBY_5  hash: merged count(_count), merged avg(_avg) by shop, grouping__id  ~6 rows
+--> UDTF_4  2 rows for each: (shop, 0, _count, _avg), (null, 1, _count, _avg)  ~6 rows
+--> GBY_3  mergepartial: partial count(seconds), partial avg(seconds) by shop  ~3 rows
+--> RS_2  by shop  ~3 rows
+--> GBY_1  hash: partial count(seconds), partial avg(seconds) by shop  ~3 rows
+--> TS_0  default.views (1 file, 785.2 KiB)  ~120,000 rows
 -->       columns shop, seconds
 select shop, count(seconds), avg(seconds) from views group by shop with rollup;
 --> NULL | 96000 | 3.0
@@ -31,19 +31,67 @@ select shop, count(seconds), avg(seconds) from views group by shop with rollup;
 explain select name, maker, count(*), sum(seconds) from views v join labels l on v.item = l.id group by name, maker;
 --> Staged plan
 --> Changed by pre-aggregate, prune-columns
---> FS_10  to the client
---> SEL_9  name, maker, count, sum
---> GBY_8  mergepartial: merged count(_count), merged sum(_sum) by name, maker
---> RS_7  by name, maker
---> GBY_6  hash: merged count(_count), merged sum(_sum) by name, maker
---> MAPJOIN_5  inner on item = id, holding l
---> ├─ GBY_3  mergepartial: partial count(*), partial sum(seconds) by item
---> │  RS_2  by item
---> │  GBY_1  hash: partial count(*), partial sum(seconds) by item
---> │  TS_0  default.views as v (1 file, 785.2 KiB)
+--> FS_10  to the client  ~4 rows
+--> SEL_9  name, maker, count, sum  ~4 rows
+--> GBY_8  mergepartial: merged count(_count), merged sum(_sum) by name, maker  ~4 rows
+--> RS_7  by name, maker  ~4 rows
+--> GBY_6  hash: merged count(_count), merged sum(_sum) by name, maker  ~4 rows
+--> MAPJOIN_5  inner on item = id, holding l  ~20 rows
+--> ├─ GBY_3  mergepartial: partial count(*), partial sum(seconds) by item  ~20 rows
+--> │  RS_2  by item  ~20 rows
+--> │  GBY_1  hash: partial count(*), partial sum(seconds) by item  ~20 rows
+--> │  TS_0  default.views as v (1 file, 785.2 KiB)  ~120,000 rows
 --> │        columns item, seconds
---> └─ TS_4  default.labels as l (1 file, 350 B)
+--> └─ TS_4  default.labels as l (1 file, 350 B)  ~20 rows
 -->          columns id, name, maker
 select name, maker, count(*), sum(seconds) from views v join labels l on v.item = l.id group by name, maker;
 --> name 0 | maker 0 | 60000 | 144000
 --> name 1 | maker 1 | 60000 | 144000
+
+-- A condition on the other side of the join chooses among the groups' sums.
+explain select maker, sum(case when name = 'name 1' then seconds end), count(case when name = 'name 0' then 1 end) from views v join labels l on v.item = l.id group by maker;
+--> Staged plan
+--> Changed by pre-aggregate, prune-columns
+--> FS_10  to the client  ~2 rows
+--> SEL_9  maker, sum, count  ~2 rows
+--> GBY_8  mergepartial: merged sum(_sum) where name = 'name 1', merged count(_count) where name = 'name 0' by maker  ~2 rows
+--> RS_7  by maker  ~2 rows
+--> GBY_6  hash: merged sum(_sum) where name = 'name 1', merged count(_count) where name = 'name 0' by maker  ~2 rows
+--> MAPJOIN_5  inner on item = id, holding l  ~20 rows
+--> ├─ GBY_3  mergepartial: partial sum(seconds), partial count(1) by item  ~20 rows
+--> │  RS_2  by item  ~20 rows
+--> │  GBY_1  hash: partial sum(seconds), partial count(1) by item  ~20 rows
+--> │  TS_0  default.views as v (1 file, 785.2 KiB)  ~120,000 rows
+--> │        columns item, seconds
+--> └─ TS_4  default.labels as l (1 file, 350 B)  ~20 rows
+-->          columns id, name, maker
+select maker, sum(case when name = 'name 1' then seconds end), count(case when name = 'name 0' then 1 end) from views v join labels l on v.item = l.id group by maker;
+--> maker 0 | NULL | 60000
+--> maker 1 | 144000 | 0
+
+-- Both sides of an INTERSECT lose their repeated rows before they are joined.
+explain select seconds from views intersect select item from views;
+--> Staged plan
+--> Changed by pre-aggregate, prune-columns
+--> FS_11  to the client  ~7 rows
+--> GBY_10  mergepartial: distinct by seconds  ~7 rows
+--> RS_9  by seconds  ~7 rows
+--> GBY_8  hash: distinct by seconds  ~7 rows
+--> MAPJOIN_7  semi on item <=> seconds, holding views  ~7 rows
+--> ├─ SEL_6  item  ~120,000 rows
+--> │  TS_5  default.views (1 file, 785.2 KiB)  ~120,000 rows
+--> │        columns item
+--> └─ GBY_4  mergepartial: distinct by seconds  ~7 rows
+-->    RS_3  by seconds  ~7 rows
+-->    GBY_2  hash: distinct by seconds  ~7 rows
+-->    SEL_1  seconds  ~120,000 rows
+-->    TS_0  default.views (1 file, 785.2 KiB)  ~120,000 rows
+-->          columns seconds
+select seconds from views intersect select item from views;
+--> 0
+--> 1
+--> 2
+--> 3
+--> 4
+--> 5
+--> 6

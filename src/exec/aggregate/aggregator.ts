@@ -1,5 +1,6 @@
 import type { Column } from '../../expr/expr';
 import { rebind } from '../../expr/rebind';
+import { fingerprint } from '../../expr/walk';
 import type { Accumulator, AggregateBinding, VectorizedAggregate } from '../../functions/definition';
 import type { Allocator, Reservation } from '../../memory';
 import { zeroed } from '../../memory/addresses';
@@ -87,14 +88,20 @@ export class Aggregator {
     const exprs = [...keys];
     const positions = aggregates.map(({ args }) => args.map((arg) => exprs.push(arg) - 1));
     const evaluate = evaluator.projection(exprs);
-    const filters = aggregates.map(({ filter }) => filter && evaluator.selector(filter));
+    // Calls often have the same filter, which is then tested once.
+    const filterKeys = aggregates.map(({ filter }) => filter && fingerprint(filter));
+    const filterOf = filterKeys.map((key) => filterKeys.indexOf(key));
+    const filters = aggregates.map(({ filter }, index) =>
+      filter && filterOf[index] === index ? evaluator.selector(filter) : undefined,
+    );
     return (batch, piece) => {
       const arena = this.arena.reset();
       const values = evaluate(batch, arena);
       const groups = this.groupsOf(values);
+      const passing = filters.map((filter) => filter?.(batch, arena));
       this.accumulators.forEach((accumulator, index) => {
         const args = values.pick(positions[index]);
-        const rows = filters[index]?.(batch, arena);
+        const rows = passing[filterOf[index]];
         if (!rows) accumulator.update(groups, args.vectors(), piece);
         else if (rows.length > 0)
           accumulator.update(gatherInt32s(groups, rows, arena), args.take(rows, arena).vectors(), piece);

@@ -23,7 +23,7 @@ import {
 import { beginStep, endReadAhead, endStep, planReadAhead, type ReadAhead } from '../../storage/s3/read-ahead';
 import { BIGINT, INT, STRING } from '../../types';
 import { ConstantVector, Int64Vector } from '../../vectors';
-import type { Batch, BatchColumn, Flow } from '../../vectors/batch';
+import { Batch, type BatchColumn, type Flow } from '../../vectors/batch';
 import type { Source } from '../operator';
 import type { StageControl } from '../stage-control';
 import { CANCELLED, KILOBYTES_READ, type Workspace } from '../workspace';
@@ -70,6 +70,10 @@ export async function planScan(scan: TableScan, workspace: Workspace, spool?: Sc
   return { kind: 'scan', op, files, firstPieces, readAhead };
 }
 
+/** Whether the file's own count of its rows is all that the scan needs of it. */
+const isCounted = ({ sources }: TableScan, { rows }: Splits): boolean =>
+  rows !== undefined && sources.some(({ kind }) => kind === 'rowCount');
+
 async function divide(
   listed: InputFile,
   spool: SpoolHandle | undefined,
@@ -85,6 +89,7 @@ async function divide(
     const code = await codeFor(file.format);
     const request = { file, source, splitBytes: pieceBytesOf(workspace), bounds: op.bounds };
     const splits = await code.splits(request);
+    if (isCounted(op, splits)) return { file, rows: splits.rows, count: splits.rows ? 1 : 0 };
     if (!file.remote) return { file, ...splits };
     return {
       file,
@@ -121,6 +126,7 @@ export class ScanSource implements Source {
   /** What TABLESAMPLE still allows of this file: rows, or the offset at which to stop. */
   private allowance = Number.POSITIVE_INFINITY;
   private sampleBytesLeft: number;
+  private readonly givesCounts = this.spec.op.sources.some(({ kind }) => kind === 'rowCount');
 
   constructor(
     private readonly spec: ScanSpec,
@@ -156,6 +162,10 @@ export class ScanSource implements Source {
     while (firstPieces[index + 1] <= piece) index++;
     if (index !== this.fileIndex) yield* this.open(index);
     if (this.allowance <= 0) return;
+    if (isCounted(this.spec.op, files[index])) {
+      yield this.counted(files[index].rows as number);
+      return;
+    }
 
     const { size } = files[index].file;
     // A position is the split's number, and then the row's in the split.
@@ -171,7 +181,8 @@ export class ScanSource implements Source {
       progress.rowsToSkip -= skipped;
       progress.rowsRead += item.length;
       const sampled = this.sampledRows(item);
-      yield this.complete(item.slice(Math.min(skipped, sampled), sampled), position);
+      if (!this.givesCounts) yield this.complete(item.slice(Math.min(skipped, sampled), sampled), position);
+      else if (item.length > 0) yield this.counted(item.length);
       position += BigInt(item.length);
       if (this.allowance <= 0) break;
     }
@@ -205,6 +216,7 @@ export class ScanSource implements Source {
       if (source.kind === 'number') return literal(file.numbers?.[source.of] ?? null, INT);
       return source.kind === 'fileName' ? literal(uri, STRING) : undefined;
     });
+    if (isCounted(op, files[index])) return;
     const code = yield* whenReady(codeFor(file.format));
     this.source = this.sourceOf(file);
     const reader = code.open({
@@ -220,6 +232,7 @@ export class ScanSource implements Source {
       arena: this.readerArena,
       memory: this.memory,
       awaitSlot: (slots, slot) => this.control.waitForNonZero(slots, slot),
+      noteSkipped: (unit) => void workspace.statisticsOf(op.id).skipped[unit]++,
       notice: (topic, rank, message) => workspace.notice(topic, rank, message),
     });
     this.reader = yield* whenReady(reader);
@@ -245,6 +258,12 @@ export class ScanSource implements Source {
     if (rows < 0) return batch.length;
     this.allowance = 0;
     return rows;
+  }
+
+  /** One row that stands for this many of the file's. */
+  private counted(rows: number): Batch {
+    const types = this.spec.op.columns.map(({ type }) => type);
+    return Batch.fromRows(types, [this.constants.map((constant) => (constant ? constant.value : rows))]);
   }
 
   private complete(batch: Batch, firstPosition: bigint): Batch {

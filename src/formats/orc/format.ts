@@ -20,6 +20,7 @@ export const orc: FileFormat<OrcSpec> = {
     startsWithMagic(head, 'ORC', 5) ||
     (head.toString('latin1').startsWith('ORC') && tail.toString('latin1').slice(0, -1).endsWith('\x03ORC')),
   specOf,
+  countsRows: true,
   bareSpec: { kind: 'orc' },
   positionalProperty: POSITIONAL,
   standIn: () => ({ kind: 'parquet', byPosition: true }),

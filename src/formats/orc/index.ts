@@ -33,8 +33,9 @@ export async function loadOrcCode(table: OrcSpec): Promise<FormatCode<OrcSpec, r
       };
     },
     async splits(request) {
-      const splits = splitsOf(await openOrcFile(request.source), request.splitBytes);
-      return { count: splits.length, shared: splits };
+      const file = await openOrcFile(request.source);
+      const splits = splitsOf(file, request.splitBytes);
+      return { count: splits.length, rows: file.rows, shared: splits };
     },
     ranges: async (request) => new OrcReader(request, await openOrcFile(request.source)).ranges(),
     open: async (request) => new OrcReader(request, await openOrcFile(request.source)),

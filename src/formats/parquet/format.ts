@@ -22,6 +22,7 @@ export const parquet: FileFormat<ParquetSpec> = {
     (head.toString('latin1').startsWith('PAR1') && /\0PAR1$/.test(tail.toString('latin1'))),
   specOf,
   emptyFile: ({ fields }) => emptyParquetFile(fields),
+  countsRows: true,
   bareSpec: { kind: 'parquet' },
   positionalProperty: INDEX_ACCESS,
   load: async (spec) => (await import('./index')).loadParquetCode(spec),

@@ -16,7 +16,10 @@ export async function loadParquetCode(table: ParquetSpec): Promise<FormatCode<Pa
   const codec = await loadWriterCodec(table);
   return {
     inspect: async (source) => summaryOf(source.name, await readFooter(source)),
-    splits: async ({ source }) => ({ count: (await readFooter(source)).rowGroups.length }),
+    async splits({ source }) {
+      const { rowGroups, rowCount } = await readFooter(source);
+      return { count: rowGroups.length, rows: rowCount };
+    },
     ranges: async (request) => new ParquetReader(request, await readFooter(request.source)).ranges(),
     open: async (request) => new ParquetReader(request, await readFooter(request.source)),
     writer: (spec, fields, _context, memory) => new ParquetWriter(fields, writerOptionsOf(spec, codec), memory),

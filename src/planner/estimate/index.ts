@@ -7,13 +7,13 @@ import { columnsIn } from '../../expr/walk';
 import { splitCondition } from '../join-keys';
 import type { Assignment, Filter, Plan, Scan, Union } from '../plan';
 import { inputsOf, outputOf } from '../tree';
-import { joined } from './joins';
+import { joinEstimate } from './joins';
 import { selectivity } from './selectivity';
 import { type Estimate, keysOf, measuredValues, unknownValues, type ValueEstimate, valuesOf } from './values';
 
-export { type JoinCondition, joined, unfilteredKeyCount } from './joins';
+export { type JoinCondition, joinEstimate, unfilteredKeyCount } from './joins';
 export { selectivity } from './selectivity';
-export { type Estimate, keysOf } from './values';
+export { type Estimate, keysOf, withoutWidening } from './values';
 
 /** How many rows a table function such as `explode` is taken to make of one. */
 const GENERATED_ROWS = 3;
@@ -59,7 +59,7 @@ export class Estimator {
         return made(keysOf(keys, input).distinct, outputOf(plan), projected(input, plan.keys));
       }
       case 'join':
-        return joined(plan.join, input, inputs[1], splitCondition(plan));
+        return joinEstimate(plan.join, input, inputs[1], splitCondition(plan));
       case 'sort':
         return input;
       case 'limit':
@@ -91,8 +91,10 @@ function estimateOf(expectedRows: number, compute: Estimate['column']): Estimate
 
 function scanned({ source, columns }: Scan): Estimate {
   const partitions = source.partitions();
-  const statistics = source.statistics(source.files(partitions).flat());
-  const origin = { rows: Math.max(1, statistics.rows) };
+  const files = source.files(partitions).flat();
+  const statistics = source.statistics(files);
+  const isCounted = columns.some((read) => read.source.kind === 'rowCount');
+  const origin = { rows: Math.max(1, isCounted ? files.length : statistics.rows) };
   return estimateOf(origin.rows, (id) => {
     const read = columns.find(({ column }) => column.id === id);
     if (!read) return undefined;

@@ -31,17 +31,31 @@ function referencedSide(sides: readonly KeyEstimate[]): KeyEstimate | undefined 
  * five years of a calendar of two hundred, and then the one year that a query picks is a fifth of them.
  */
 function sharedValues(sides: readonly KeyEstimate[]): number {
-  const left = referencedSide(sides)?.distinct ?? Math.max(sides[0].distinct, sides[1].distinct);
-  return Math.max(left, Math.min(sides[0].domain, sides[1].domain));
+  const referenced = referencedSide(sides);
+  const least = Math.min(sides[0].domain, sides[1].domain);
+  // A side that is known to have far more values than that cannot refer to the other, which only picks a few of them.
+  const counted = sides.filter((side) => !referenced || side === referenced || isFarWider(side, least));
+  return Math.max(least, ...counted.map(({ distinct }) => distinct));
 }
+
+/** A count may be too high by this much, if it comes from the range of keys that have gaps. */
+const COUNTING_ERROR = 8;
+
+const isFarWider = ({ isMeasured, mayBeUnique, domain }: KeyEstimate, than: number): boolean =>
+  isMeasured && !mayBeUnique && domain > COUNTING_ERROR * than;
 
 /** How many different keys the two sides had before any filter. A side that has far fewer left is worth filtering by. */
 export function unfilteredKeyCount(left: Estimate, right: Estimate, keys: JoinCondition['keys']): number {
   const sides = sidesOf(left, right, keys);
-  return referencedSide(sides)?.domain ?? Math.max(sides[0].domain, sides[1].domain);
+  return Math.max(sharedValues(sides), referencedSide(sides)?.domain ?? Math.max(sides[0].domain, sides[1].domain));
 }
 
-export function joined(kind: JoinKind, left: Estimate, right: Estimate, { keys, residual }: JoinCondition): Estimate {
+export function joinEstimate(
+  kind: JoinKind,
+  left: Estimate,
+  right: Estimate,
+  { keys, residual }: JoinCondition,
+): Estimate {
   const sides = sidesOf(left, right, keys);
   const values = sharedValues(sides);
   const both: Estimate = { rows: left.rows * right.rows, column: (id) => left.column(id) ?? right.column(id) };

@@ -72,7 +72,7 @@ export function valuesOf(expr: Expr, input: Estimate): ValueEstimate {
   return { origin, domain, distinct, isMeasured: false };
 }
 
-export interface KeyEstimate extends Pick<ValueEstimate, 'domain' | 'distinct'> {
+export interface KeyEstimate extends Pick<ValueEstimate, 'domain' | 'distinct' | 'isMeasured'> {
   /** Whether no two rows of the keys' origin need have the same values, as in a primary key. */
   readonly mayBeUnique: boolean;
 }
@@ -93,5 +93,7 @@ export function keysOf(keys: readonly Expr[], input: Estimate): KeyEstimate {
     distinct *= Math.min(rows, combined.distinct);
     mayBeUnique &&= combined.domain >= NEARLY_ALL * rows;
   }
-  return { domain, distinct: Math.min(distinct, input.rows), mayBeUnique };
+  // The product of several keys' counts is only an upper bound.
+  const isMeasured = keys.length === 1 && valuesOf(keys[0], input).isMeasured;
+  return { domain, distinct: Math.min(distinct, input.rows), isMeasured, mayBeUnique };
 }

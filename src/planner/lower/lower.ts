@@ -15,18 +15,34 @@ import { SharedScans } from './shared-scans';
 import { topRanksOf } from './top-ranks';
 
 /** Builds the operator DAG, choosing how each join and aggregate will run. */
-export function lowerPlan(plan: LogicalPlan, context: QueryContext): Operator[] {
+export function lowerPlan(plan: LogicalPlan, context: QueryContext, withEstimates = false): Operator[] {
   const lowering = new Lowering(plan, context);
   const { dag } = lowering;
   for (const { input, columns, target } of plan.outputs) {
     dag.add([dag.arrange(lowering.lower(input, idsOf(columns)), columns)], { kind: 'fileSink', columns, target });
   }
-  return dag.operators;
+  return withEstimates ? estimated(dag.operators, lowering.origins, lowering.estimator) : dag.operators;
+}
+
+/** An operator that stands for no part of the plan, such as a shuffle, gives as many rows as it reads. */
+function estimated(
+  operators: readonly Operator[],
+  origins: ReadonlyMap<Operator, Plan>,
+  estimator: Estimator,
+): Operator[] {
+  const rows = new Map<string, number | undefined>();
+  return operators.map((op) => {
+    const origin = origins.get(op);
+    rows.set(op.id, origin ? estimator.rows(origin) : rows.get(op.parents[0]));
+    return { ...op, estimatedRows: rows.get(op.id) };
+  });
 }
 
 class Lowering implements JoinPlanning {
   readonly dag: Dag;
   readonly estimator: Estimator;
+  /** The part of the plan whose rows an operator gives. */
+  readonly origins = new Map<Operator, Plan>();
   private readonly shared = new Map<number, Operator>();
   private readonly sharedScans: SharedScans | undefined;
 
@@ -41,6 +57,15 @@ class Lowering implements JoinPlanning {
 
   /** The operator gives at least the `wanted` ones of the plan's columns. */
   lower(plan: Plan, wanted: ReadonlySet<number>): Operator {
+    return this.standingFor(plan, this.operatorFor(plan, wanted));
+  }
+
+  private standingFor(plan: Plan, op: Operator): Operator {
+    this.origins.set(op, plan);
+    return op;
+  }
+
+  private operatorFor(plan: Plan, wanted: ReadonlySet<number>): Operator {
     const { dag } = this;
     const inputOf = ({ input }: { readonly input: Plan }): Operator =>
       this.lower(input, neededFromInputs(plan, wanted));
@@ -104,7 +129,11 @@ class Lowering implements JoinPlanning {
   }
 
   private scan(scan: Scan, condition: Expr): Operator {
-    return this.sharedScans?.lower(scan) ?? lowerScan(scan, condition, this.dag);
+    const first = this.dag.operators.length;
+    const op = this.sharedScans?.lower(scan) ?? lowerScan(scan, condition, this.dag);
+    // A shared scan is made along with its first reader.
+    this.standingFor(scan, this.dag.operators[first]);
+    return this.standingFor(scan, op);
   }
 
   private window(plan: Window, wanted: ReadonlySet<number>, topRanks?: TopRanks): Operator {
@@ -150,7 +179,7 @@ class Lowering implements JoinPlanning {
     if (isGrouped && setting(this.context, 'hive.optimize.correlation')) {
       return dag.inheritOrder(dag.add([parent], { ...fields, mode: 'complete' }), parent, plan.keys);
     }
-    const partial = dag.add([parent], { ...fields, mode: 'hash' });
+    const partial = this.standingFor(plan, dag.add([parent], { ...fields, mode: 'hash' }));
     const shuffled = dag.add([partial], {
       kind: 'reduceSink',
       columns: fields.columns,

@@ -23,6 +23,7 @@ export function lowerScan(scan: Scan, condition: Expr, dag: Dag): Operator {
     columns: columns.map(columnOf),
     sources: columns.map(({ source }) => source),
     partitions: isPartitioned ? partitions.length : undefined,
+    prunedPartitions: (scan.source.partitionCount ?? partitions.length) - partitions.length,
     bounds: sample ? [] : conjuncts(condition).flatMap((term) => boundsOf(term, scan)),
   });
 }

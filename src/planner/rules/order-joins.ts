@@ -2,7 +2,7 @@ import { and, compare, conjuncts, type Expr } from '../../expr/expr';
 import { isVolatile } from '../../expr/rebind';
 import { columnsIn, fingerprint } from '../../expr/walk';
 import { setting } from '../../settings';
-import { type Estimate, Estimator, type JoinCondition, joined } from '../estimate';
+import { type Estimate, Estimator, type JoinCondition, joinEstimate } from '../estimate';
 import type { Plan } from '../plan';
 import { mapInputs, outputOf } from '../tree';
 import { mapTrees, type Rule } from './rule';
@@ -161,7 +161,7 @@ class JoinGraph {
     const residual = this.otherTerms
       .filter((term) => isWithin(term.tables, tables) && !isTested(term, left) && !isTested(term, right))
       .map(({ expr }) => expr);
-    const estimate = joined('inner', left.estimate, right.estimate, { keys, residual });
+    const estimate = joinEstimate('inner', left.estimate, right.estimate, { keys, residual });
     const heldRows = Math.min(left.estimate.rows, right.estimate.rows);
     const cost = left.cost + right.cost + estimate.rows + HELD_ROW_COST * heldRows;
     const tableCount = left.tableCount + right.tableCount;

@@ -1,12 +1,12 @@
 import type { Column, Expr } from '../../expr/expr';
 import { isVolatile, rebind } from '../../expr/rebind';
-import { columnsIn, fingerprint, readsOnly, substitute } from '../../expr/walk';
+import { columnsIn, fingerprint, mapArgs, readsOnly, substitute } from '../../expr/walk';
 import type { QueryContext } from '../../settings';
 import { isText } from '../../types';
-import { Estimator, keysOf } from '../estimate';
+import { Estimator, keysOf, withoutWidening } from '../estimate';
 import { splitCondition } from '../join-keys';
 import type { Aggregate, AggregateCall, Assignment, ColumnIds, Expand, Join, Plan } from '../plan';
-import { idsOf, mapInputs, outputOf, passThrough } from '../tree';
+import { idsOf, mapExprs, mapInputs, outputOf, passThrough } from '../tree';
 import { firstHalf, secondHalf } from './aggregate-halves';
 import { mapTrees, type Rule } from './rule';
 
@@ -16,9 +16,15 @@ const MIN_ROWS = 100_000;
 /** Below a join, it must be likely to merge at least this many rows into each group. */
 const MIN_ROWS_PER_GROUP = 5;
 
+/** So few groups stay in the processor's cache, and grouping rows is then cheaper than joining them. */
+const MAX_CACHED_GROUPS = 30_000;
+const MIN_ROWS_PER_CACHED_GROUP = 20;
+
+const SKIPPING_NULLS = ['sum', 'count', 'avg', 'min', 'max'];
+
 /**
  * Aggregates rows before a step that makes them costly to group: the copying for grouping sets, or a join that swaps an
- * id for several names. The lower aggregate gives each group's unfinished state, and the upper one merges those states.
+ * id for names. The lower aggregate gives each group's unfinished state, and the upper one merges those states.
  * A state that a join repeats is merged as many times as its rows would have been added, so the result is the same.
  */
 export const preAggregate: Rule = (plan, context) => {
@@ -35,7 +41,12 @@ class PreAggregator {
 
   /** It works downwards, so an aggregate that it has put below the grouping sets may go on below a join. */
   visit(node: Plan): Plan {
-    const rewritten = node.kind === 'aggregate' ? this.rewrite(node) : undefined;
+    const rewritten =
+      node.kind === 'aggregate'
+        ? this.rewrite(withoutRenames(node))
+        : node.kind === 'join'
+          ? this.withDistinctKeys(node)
+          : undefined;
     return mapInputs(rewritten ?? node, (input) => this.visit(input));
   }
 
@@ -93,36 +104,89 @@ class PreAggregator {
   }
 
   private belowJoin(aggregate: Aggregate, join: Join): Aggregate | undefined {
-    if (join.join !== 'inner') return undefined;
     const { estimator } = this;
-    const side = estimator.rows(join.left) >= estimator.rows(join.right) ? 'left' : 'right';
+    if (join.join !== 'inner' && join.join !== 'semi') return undefined;
+    const side = join.join === 'semi' || estimator.rows(join.left) >= estimator.rows(join.right) ? 'left' : 'right';
     const facts = join[side];
+    if (estimator.rows(facts) < MIN_ROWS || estimator.rows(join) < MIN_ROWS) return undefined;
     const factIds = idsOf(outputOf(facts));
     const { keys: pairs, residual } = splitCondition(join);
-    const takesOnlyFacts = aggregate.aggregates.every(({ args }) => args.every((arg) => readsOnly(arg, factIds)));
-    if (pairs.length === 0 || residual.length > 0 || !takesOnlyFacts) return undefined;
+    const calls = aggregate.aggregates.map((call) => withConditionAsFilter(call, factIds));
+    const takesOnlyFacts = calls.every(({ args }) => args.every((arg) => readsOnly(arg, factIds)));
+    const groupKeys = aggregate.keys.map(({ expr }) => expr);
+    if (pairs.length === 0 || residual.length > 0 || !takesOnlyFacts || groupKeys.some(isVolatile)) return undefined;
 
     const joinKeys = pairs.map((pair) => pair[side]);
-    const groupKeys = aggregate.keys.map(({ expr }) => expr);
-    const keys = columnsIn([...joinKeys, ...groupKeys]).filter(({ id }) => factIds.has(id));
-    const names = columnsIn(groupKeys).filter(({ id, type }) => !factIds.has(id) && isText(type));
-    // The gain is that the other side's text keys are hashed once a group, not once a row. Each key of the facts
-    // besides the join's may multiply the groups by an unknown number, so each needs one more text key to justify it.
-    const otherKeyCount = keys.length - columnsIn(joinKeys).length;
-    const rows = estimator.rows(facts);
-    const isWorthwhile =
-      names.length > 1 + otherKeyCount &&
-      rows >= Math.max(MIN_ROWS, MIN_ROWS_PER_GROUP * keysOf(joinKeys, estimator.of(facts)).distinct) &&
-      estimator.rows(join) >= rows / 2;
-    if (!isWorthwhile || groupKeys.some(isVolatile)) return undefined;
+    const readAbove = columnsIn([...groupKeys, ...calls.flatMap(({ filter }) => filter ?? [])]);
+    const keys = columnsIn([...joinKeys, ...readAbove]).filter(({ id }) => factIds.has(id));
+    const names = readAbove.filter(({ id, type }) => !factIds.has(id) && isText(type));
+    // The join's own keys filter the facts before they are grouped, so no more rows are grouped than it would give.
+    const rows = Math.min(estimator.rows(facts), estimator.rows(join));
+    const groups = keysOf(keys, estimator.of(facts)).distinct;
+    const fitsCache = groups <= MAX_CACHED_GROUPS && rows >= MIN_ROWS_PER_CACHED_GROUP * groups;
+    // With many groups, the gain is that the other side's text keys are hashed once a group, not once a row. Each key
+    // of the facts besides the join's may multiply the groups, so each needs one more text key to justify it.
+    const sparesNames =
+      names.length > 1 + keys.length - columnsIn(joinKeys).length &&
+      rows >= MIN_ROWS_PER_GROUP * keysOf(joinKeys, estimator.of(facts)).distinct;
+    if (!fitsCache && !sparesNames) return undefined;
 
-    const partials = aggregate.aggregates.map((call) => firstHalf(call, this.ids, this.context));
-    const below: Aggregate = { kind: 'aggregate', input: facts, keys: keys.map(passThrough), aggregates: partials };
-    const aggregates = aggregate.aggregates.map((call, index) => secondHalf(call, partials[index].column));
+    const partials = new Map<string, AggregateCall>();
+    const aggregates = calls.map((call) => {
+      const key = JSON.stringify([call.name, call.args.map(fingerprint)]);
+      const partial = partials.get(key) ?? firstHalf({ ...call, filter: undefined }, this.ids, this.context);
+      partials.set(key, partial);
+      return { ...secondHalf(call, partial.column), filter: call.filter };
+    });
+    const below: Aggregate = {
+      kind: 'aggregate',
+      input: facts,
+      keys: keys.map(passThrough),
+      aggregates: [...partials.values()],
+    };
     return { ...aggregate, input: { ...join, [side]: below }, aggregates };
+  }
+
+  /** A join that only asks whether a row has a match needs each key of its right side once. */
+  private withDistinctKeys(join: Join): Join | undefined {
+    const { estimator } = this;
+    if (!['semi', 'anti', 'mark'].includes(join.join) || estimator.rows(join.right) < MIN_ROWS) return undefined;
+    const rightIds = idsOf(outputOf(join.right));
+    const keys = columnsIn([join.condition]).filter(({ id }) => rightIds.has(id));
+    const groups = keysOf(keys, estimator.of(join.right)).distinct;
+    const isWorthwhile =
+      groups <= Math.min(MAX_CACHED_GROUPS, estimator.rows(join.left)) &&
+      estimator.rows(join.right) >= MIN_ROWS_PER_CACHED_GROUP * groups;
+    if (keys.length === 0 || !isWorthwhile || isVolatile(join.condition)) return undefined;
+    return { ...join, right: { kind: 'aggregate', input: join.right, keys: keys.map(passThrough), aggregates: [] } };
   }
 
   private columnFor(expr: Expr): Column {
     return this.ids.create(expr.kind === 'column' ? expr.name : '_key', expr.type);
   }
+}
+
+function withoutRenames(aggregate: Aggregate): Aggregate {
+  const { input } = aggregate;
+  if (input.kind !== 'project' || input.assignments.some(({ expr }) => expr.kind !== 'column')) return aggregate;
+  const renames = new Map(input.assignments.map(({ column, expr }) => [column.id, expr]));
+  return withoutRenames(
+    mapExprs({ ...aggregate, input: input.input }, (expr) => substitute(expr, renames)) as Aggregate,
+  );
+}
+
+/**
+ * Makes `sum(case when day = 'Monday' then price end)` a sum of prices with a filter, if the condition reads the other
+ * side of the join. The prices can then be added up first, and the filter can choose among their sums.
+ */
+function withConditionAsFilter(call: AggregateCall, factIds: ReadonlySet<number>): AggregateCall {
+  const [arg] = call.args;
+  if (!SKIPPING_NULLS.includes(call.name) || call.args.length !== 1 || readsOnly(arg, factIds)) return call;
+  const choice = withoutWidening(arg);
+  if (choice.kind !== 'case' || choice.args.length !== 3) return call;
+  const [filter, value, otherwise] = choice.args;
+  const isPlain = value.kind === 'column' || value.kind === 'literal';
+  if (!isPlain || otherwise.kind !== 'literal' || otherwise.value !== null) return call;
+  const widened = (expr: Expr): Expr => (expr === choice ? value : mapArgs(expr, widened));
+  return { ...call, args: [widened(arg)], filter };
 }

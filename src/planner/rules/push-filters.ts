@@ -3,6 +3,7 @@ import { foldConstants } from '../../expr/fold';
 import { isVolatile, rebind } from '../../expr/rebind';
 import { argsOf, columnsIn, fingerprint, readsOnly, substitute } from '../../expr/walk';
 import type { QueryContext } from '../../settings';
+import { BOOLEAN } from '../../types';
 import { splitCondition } from '../join-keys';
 import type { Assignment, Join, JoinKind, Plan } from '../plan';
 import { idsOf, mapInputs, outputOf } from '../tree';
@@ -153,7 +154,13 @@ class FilterPusher {
       const implied = [...(takesOn ? restOfOn : []), ...(takesWhere ? restAbove : [])].flatMap((term) =>
         impliedFor(term, ids),
       );
-      return [...taken[index], ...implied, ...(takesOn ? acrossKeys(taken[1 - index], partners) : [])];
+      if (!takesOn) return [...taken[index], ...implied];
+      // A NULL key matches nothing, so an outer join below need not make the rows that it would pad with one.
+      const paddedKeys = keys
+        .filter(({ nullSafe }) => !nullSafe)
+        .map((key) => (index === 0 ? key.left : key.right))
+        .filter((key) => isPadded(key, index === 0 ? plan.left : plan.right));
+      return [...taken[index], ...implied, ...acrossKeys(taken[1 - index], partners), ...paddedKeys.map(isNotNull)];
     });
     const join = {
       ...plan,
@@ -197,6 +204,21 @@ function withoutPadding(kind: JoinKind, needsLeft: boolean, needsRight: boolean)
   if (kind !== 'left' && kind !== 'right' && kind !== 'full') return kind;
   const [keepsLeft, keepsRight] = [kind !== 'right' && !needsRight, kind !== 'left' && !needsLeft];
   return keepsLeft ? (keepsRight ? 'full' : 'left') : keepsRight ? 'right' : 'inner';
+}
+
+const isNotNull = (operand: Expr): Expr => ({ kind: 'call', type: BOOLEAN, name: 'isnotnull', args: [operand] });
+
+/** Whether the expression is a column that an outer join in the plan may fill with NULLs. */
+function isPadded(expr: Expr, plan: Plan): boolean {
+  if (expr.kind !== 'column') return false;
+  if (plan.kind === 'filter') return isPadded(expr, plan.input);
+  if (plan.kind === 'project') {
+    return plan.assignments.some(({ column, expr: source }) => column.id === expr.id && isPadded(source, plan.input));
+  }
+  if (plan.kind !== 'join') return false;
+  const isInRight = outputOf(plan.right).some(({ id }) => id === expr.id);
+  const padding: readonly JoinKind[] = ['full', isInRight ? 'left' : 'right'];
+  return padding.includes(plan.join) || isPadded(expr, isInRight ? plan.right : plan.left);
 }
 
 /** `(a1 and b1) or (a2 and b2)` implies `a1 or a2`, which one side can test alone. */

@@ -87,7 +87,10 @@ export class OrcReader implements FileReader {
   }
 
   private *batchesOf(split: Split): Generator<Batch> {
-    if (this.rulesOutStripe(split.stripe)) return;
+    if (this.rulesOutStripe(split.stripe)) {
+      if (split.start === 0) this.request.noteSkipped?.('stripes');
+      return;
+    }
     const current = this.open(split.stripe);
     const { root, stride } = current;
     const { arena } = this.request;
@@ -95,6 +98,7 @@ export class OrcReader implements FileReader {
       // A batch is some whole row groups, or a part of one.
       const groupsEnd = this.endOfWantedGroups(current, start, split.end);
       if (groupsEnd === start) {
+        this.request.noteSkipped?.('rowGroups');
         start += stride;
         continue;
       }

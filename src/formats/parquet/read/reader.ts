@@ -55,7 +55,10 @@ export class ParquetReader implements FileReader {
       () => new Map([...this.matcher.leaves.keys()].map((node) => [node, chunkOf(this.group, node)])),
     );
     const ranges = this.reading(() => this.candidateRows());
-    if (ranges.length === 0) return;
+    if (ranges.length === 0) {
+      request.noteSkipped?.('rowGroups');
+      return;
+    }
     for (const { compression } of this.chunks.values()) {
       if (!codecs.has(compression)) codecs.set(compression, yield* settled(loadDecompressor(compression)));
     }

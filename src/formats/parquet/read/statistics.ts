@@ -33,20 +33,15 @@ export function columnStatistics(footer: Footer, node: LeafNode, clock: Clock): 
     const distinct = statistics.distinctCount ?? dictionarySize(chunk, node, bounds) ?? Number.NaN;
     return { rows: chunk.valueCount, nulls: statistics.nullCount ?? Number.NaN, distinct, min, max };
   });
-  const total = (figure: 'rows' | 'nulls' | 'distinct'): number => chunks.reduce((sum, { [figure]: n }) => sum + n, 0);
+  const total = (figure: 'rows' | 'nulls'): number => chunks.reduce((sum, { [figure]: n }) => sum + n, 0);
   const richest = chunks.reduce((best, chunk) => (chunk.distinct <= best.distinct ? best : chunk));
-  const isSorted = chunks.every(({ min, max }, index) => index === 0 || (min < max && min >= chunks[index - 1].max));
+  const [min, max] = [Math.min(...chunks.map((chunk) => chunk.min)), Math.max(...chunks.map((chunk) => chunk.max))];
+  // Where the rows are more or less sorted, one row group has only the values of its own part of the range.
+  const stretch = Math.min(rowGroups.length, (max - min) / (richest.max - richest.min)) || 1;
+  const distinct = Math.max(richest.distinct * stretch, extrapolatedDistinct(richest.distinct, richest.rows, rowCount));
   const known = (figure: number): number | undefined => (Number.isFinite(figure) ? figure : undefined);
-  return {
-    min: known(Math.min(...chunks.map(({ min }) => min))),
-    max: known(Math.max(...chunks.map(({ max }) => max))),
-    nulls: known((total('nulls') * rowCount) / total('rows')),
-    distinct: known(
-      isSorted
-        ? (total('distinct') * rowCount) / total('rows')
-        : extrapolatedDistinct(richest.distinct, richest.rows, rowCount),
-    ),
-  };
+  const nulls = (total('nulls') * rowCount) / total('rows');
+  return { min: known(min), max: known(max), nulls: known(nulls), distinct: known(distinct) };
 }
 
 /** Few writers count a chunk's values, but the length of its dictionary page gives a rough count. */

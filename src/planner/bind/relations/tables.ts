@@ -42,7 +42,8 @@ export function bindNamed(node: TableRelation, binder: Binder): BoundRelation {
   const table = catalog.get(wanted, span);
   const qualifier = { table: alias, database: node.alias ? undefined : table.database };
   if (table.kind === 'view') return derived(expandView(table, span, binder.hintFor(alias), binder), node, qualifier);
-  const withProperties = { ...table, properties: new Map([...table.properties, ...node.properties]) };
+  const withProperties =
+    node.properties.length === 0 ? table : { ...table, properties: new Map([...table.properties, ...node.properties]) };
   return sampled(
     scan(binder.environment.declaredTable(withProperties), qualifier, binder),
     node.sample,

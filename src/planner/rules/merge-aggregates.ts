@@ -1,0 +1,198 @@
+import { and, type Column, conjuncts, type Expr, literal, or } from '../../expr/expr';
+import { isVolatile } from '../../expr/rebind';
+import { columnsIn, fingerprint, readsOnly, substitute } from '../../expr/walk';
+import { selectivity, withoutWidening } from '../estimate';
+import type { Aggregate, AggregateCall, Assignment, ColumnIds, LogicalPlan, Plan, Reference, Scan } from '../plan';
+import { exprsOf, idsOf, mapExprs, mapInputs, nodesOf, outputOf, rewriteUp } from '../tree';
+import { mapTrees, type Rule } from './rule';
+
+/** Every row is tested for each of the merged aggregates, which stops paying at some point. */
+const MAX_MERGED = 32;
+
+/** Past this share of a table's rows, dropping the others first costs more than it saves. */
+const MOST_ROWS = 0.5;
+
+/**
+ * Reads and joins the same tables once for several aggregates. Those with the same keys and the same condition become
+ * one aggregate with all their calls. Those without keys may also differ in how they filter each table: the merged one
+ * reads the rows that any of them wants, and each call adds only its own.
+ */
+export const mergeAggregates: Rule = (plan) => {
+  const aggregates = [...plan.shared, ...plan.outputs.map(({ input }) => input)]
+    .flatMap((tree) => nodesOf(tree))
+    .filter((node) => node.kind === 'aggregate');
+  if (aggregates.length < 2) return plan;
+  const shared = [...plan.shared];
+  const readers = new Map<Plan, Reference>();
+  for (const group of groupsOf(aggregates).filter(({ length }) => length > 1)) {
+    const merger = new Merger(group, plan.columnIds);
+    for (const block of group) {
+      readers.set(block.original, { kind: 'reference', shared: shared.length, assignments: merger.add(block) });
+    }
+    shared.push(merger.plan());
+  }
+  if (readers.size === 0) return plan;
+  const replace = (node: Plan): Plan => readers.get(node) ?? mapInputs(node, replace);
+  return inReadingOrder(mapTrees({ ...plan, shared }, replace));
+};
+
+type Table = Scan | Reference;
+
+/** An aggregate over a condition on the cross join of some tables. Its expressions read those tables' own columns. */
+interface Block {
+  readonly original: Aggregate;
+  readonly aggregate: Aggregate;
+  readonly tables: readonly Table[];
+  readonly terms: readonly Expr[];
+}
+
+function blockOf(original: Aggregate): Block | undefined {
+  const tables: Table[] = [];
+  const terms: Expr[] = [];
+  const renames = new Map<number, Expr>();
+  const takeApart = (node: Plan): boolean => {
+    if (node.kind === 'reference' || (node.kind === 'scan' && !node.sample)) return tables.push(node) > 0;
+    if (node.kind === 'project') {
+      if (!node.assignments.every(({ expr }) => expr.kind === 'column') || !takeApart(node.input)) return false;
+      for (const { column, expr } of node.assignments) renames.set(column.id, substitute(expr, renames));
+      return true;
+    }
+    if (node.kind !== 'filter' && (node.kind !== 'join' || node.join !== 'inner')) return false;
+    if (!(node.kind === 'filter' ? takeApart(node.input) : takeApart(node.left) && takeApart(node.right))) return false;
+    terms.push(...conjuncts(substitute(node.condition, renames)));
+    return true;
+  };
+  // DISTINCT calls with different arguments multiply the rows, which would cost more than the scans that are saved.
+  if (original.aggregates.some(({ distinct }) => distinct) || !takeApart(original.input)) return undefined;
+  if ([...terms, ...exprsOf(original)].some(isVolatile)) return undefined;
+  const aggregate = mapExprs(original, (expr) => substitute(expr, renames)) as Aggregate;
+  return { original, aggregate, tables, terms };
+}
+
+/** The blocks of a group have all been rewritten to read the tables of its first. */
+function groupsOf(aggregates: readonly Aggregate[]): Block[][] {
+  const groups: Block[][] = [];
+  for (const block of aggregates.flatMap((aggregate) => blockOf(aggregate) ?? [])) {
+    const joins = (group: Block[]): boolean => {
+      const moved = group.length < MAX_MERGED ? onTablesOf(group[0], block) : undefined;
+      return moved !== undefined && likenessOf(moved) === likenessOf(group[0]) && group.push(moved) > 0;
+    };
+    if (!groups.some(joins)) groups.push([block]);
+  }
+  return groups;
+}
+
+function isSameTable(a: Table, b: Table): boolean {
+  if (a.kind === 'reference') return b.kind === 'reference' && a.shared === b.shared && readsOf(a) === readsOf(b);
+  return b.kind === 'scan' && a.source === b.source && a.hint === b.hint && readsOf(a) === readsOf(b);
+}
+
+const readsOf = (table: Table): string =>
+  JSON.stringify(
+    table.kind === 'scan'
+      ? table.columns.map(({ source }) => source)
+      : table.assignments.map(({ expr }) => fingerprint(expr)),
+  );
+
+function onTablesOf({ tables, aggregate: { keys } }: Block, block: Block): Block | undefined {
+  if (tables.length !== block.tables.length || keys.length !== block.aggregate.keys.length) return undefined;
+  if (!tables.every((table, index) => isSameTable(table, block.tables[index]))) return undefined;
+  const columns = tables.flatMap(outputOf);
+  const twins = new Map(block.tables.flatMap(outputOf).map(({ id }, index) => [id, columns[index]]));
+  const move = (expr: Expr): Expr => substitute(expr, twins);
+  return { ...block, tables, terms: block.terms.map(move), aggregate: mapExprs(block.aggregate, move) as Aggregate };
+}
+
+/** What the blocks of a group must have in common. */
+function likenessOf({ aggregate: { keys }, tables, terms }: Block): string {
+  const tableIds = keys.length === 0 ? tables.map((table) => idsOf(outputOf(table))) : [];
+  const fixed = terms.filter((term) => !tableIds.some((ids) => readsOnly(term, ids)));
+  return JSON.stringify([keys.map(({ expr }) => fingerprint(expr)), fixed.map(fingerprint).sort()]);
+}
+
+class Merger {
+  private readonly keys: readonly Assignment[];
+  private readonly calls = new Map<string, AggregateCall>();
+  private readonly commonTerms: ReadonlyMap<string, Expr>;
+
+  constructor(
+    private readonly group: readonly Block[],
+    private readonly ids: ColumnIds,
+  ) {
+    this.keys = group[0].aggregate.keys.map(({ column, expr }) => ({ column: this.copyOf(column), expr }));
+    const all = group.map(({ terms }) => new Map(terms.map((term) => [fingerprint(term), term])));
+    this.commonTerms = new Map([...all[0]].filter(([key]) => all.every((terms) => terms.has(key))));
+  }
+
+  /** Takes in a block's calls, and says which of the merged columns holds each of its own. */
+  add(block: Block): Assignment[] {
+    const { keys, aggregates } = block.aggregate;
+    const own = this.ownTerms(block);
+    return [
+      ...keys.map(({ column }, index) => ({ column, expr: this.keys[index].column })),
+      ...aggregates.map((call) => ({ column: call.column, expr: this.columnFor(restricted(call, own)) })),
+    ];
+  }
+
+  plan(): Aggregate {
+    const [{ tables }] = this.group;
+    const owns = this.group.map((block) => this.ownTerms(block));
+    const wanted = or([...new Map(owns.map(and).map((own) => [fingerprint(own), own])).values()]);
+    const isWorthTesting = tables.length > 1 || readsPartitions(wanted, tables[0]) || selectivity(wanted) < MOST_ROWS;
+    const wantsAll = owns.some((terms) => terms.length === 0) || !isWorthTesting;
+    const condition = and([...this.commonTerms.values(), ...(wantsAll ? [] : [wanted])]);
+    const joined = (tables as Plan[]).reduce(
+      (left, right): Plan => ({ kind: 'join', join: 'inner', left, right, condition: and([]) }),
+    );
+    const input: Plan = { kind: 'filter', input: joined, condition };
+    return { kind: 'aggregate', input, keys: this.keys, aggregates: [...this.calls.values()] };
+  }
+
+  private ownTerms({ terms }: Block): Expr[] {
+    return terms.filter((term) => !this.commonTerms.has(fingerprint(term)));
+  }
+
+  private columnFor(call: AggregateCall): Column {
+    const key = JSON.stringify([call.name, call.args.map(fingerprint), call.filter && fingerprint(call.filter)]);
+    const merged = this.calls.get(key) ?? { ...call, column: this.copyOf(call.column) };
+    this.calls.set(key, merged);
+    return merged.column;
+  }
+
+  private copyOf({ name, type }: Column): Column {
+    return this.ids.create(name, type);
+  }
+}
+
+function readsPartitions(condition: Expr, table: Table): boolean {
+  const read = idsOf(columnsIn([condition]));
+  return (
+    table.kind === 'scan' &&
+    table.columns.some(({ column, source }) => source.kind === 'partition' && read.has(column.id))
+  );
+}
+
+/** A call's arguments are computed before its filter, so one that might fail on another block's rows is guarded too. */
+function restricted(call: AggregateCall, terms: readonly Expr[]): AggregateCall {
+  if (terms.length === 0) return call;
+  const guarded = (arg: Expr): Expr =>
+    withoutWidening(arg).kind === 'column' || columnsIn([arg]).length === 0
+      ? arg
+      : { kind: 'case', type: arg.type, args: [and(terms), arg, literal(null, arg.type)] };
+  return { ...call, args: call.args.map(guarded), filter: and(call.filter ? [...terms, call.filter] : terms) };
+}
+
+/** Numbers the shared results anew, so that each refers only to earlier ones. */
+function inReadingOrder(plan: LogicalPlan): LogicalPlan {
+  const shared: Plan[] = [];
+  const places = new Map<number, number>();
+  const renumber = (tree: Plan): Plan =>
+    rewriteUp(tree, (node) => {
+      if (node.kind !== 'reference') return node;
+      const place = places.get(node.shared) ?? shared.push(renumber(plan.shared[node.shared])) - 1;
+      places.set(node.shared, place);
+      return { ...node, shared: place };
+    });
+  const outputs = plan.outputs.map((output) => ({ ...output, input: renumber(output.input) }));
+  return { ...plan, shared, outputs };
+}
