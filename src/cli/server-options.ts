@@ -46,7 +46,9 @@ export const serverOptions = (): Option[] => [
     new Option('--tls-key <file>', "the certificate's private key"),
   ]),
   ...group('What clients may do:', [
-    new Option('--allow-path <dir>', 'reach this folder, besides the warehouse; repeats').argParser(each(String)),
+    new Option('--allow-path <dir>', 'reach this folder or s3:// URI, besides the warehouse; repeats').argParser(
+      each(String),
+    ),
     new Option('--allow <what>', `${FREEDOMS.join(', ')}; repeats`).argParser(each(freedom)),
     limit('--max-connections <n>', 'and as many sessions', 200),
     limit('--max-statements <n>', 'open in one session', 32),
