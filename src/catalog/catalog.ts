@@ -101,6 +101,7 @@ export class Catalog {
     this.onNotice = onNotice;
     this.hasShadows = undefined;
     if (this.warehouse.listsFiles) this.overlay?.production.forget();
+    this.overlay?.mirror.forgetListings();
   }
 
   databaseNames(): string[] {
@@ -205,6 +206,7 @@ export class Catalog {
   /** The location that a statement's LOCATION clause stands for. */
   locate(written: string, isLocal = false): Location {
     const text = isLocal ? written : this.paths.qualify(written);
+    if (this.paths.isInS3(text)) return this.paths.resolveForReading(text);
     if (this.paths.isRemote(text)) return text.replace(/(?<=[^/:])\/+$/, '');
     const path = this.paths.resolveReal(text);
     this.checkOutsideCatalog(path);
@@ -314,6 +316,8 @@ export class Catalog {
       throw new TableChanged(fullName(table));
     };
     check();
+    const inS3 = parts.map((partition) => locationOf(table, partition)).filter((place) => this.paths.isInS3(place));
+    if (inS3.length > 0) this.shadows.listAhead(table, inS3, 'tree');
     const files = parts.map((partition) => {
       const folder = this.folderOf(table, partition);
       const own = this.ownFiles(table, folder);

@@ -76,9 +76,9 @@ export async function textResult(name: string, lines: AsyncGenerator<string> | I
 
 /** Hive looks in the working directory. Where that has no such file, we also look beside the script that asks. */
 function findScript(name: string, { catalog: { paths }, script }: ShellContext): Script {
-  const path = paths.resolveForReading(name);
+  const path = paths.resolveOnDisk(name);
   if (localFileSystem.stat(path) || script.path === undefined) return readScript(name, path);
-  const sibling = paths.resolveForReading(join(dirname(script.path), name));
+  const sibling = paths.resolveOnDisk(join(dirname(script.path), name));
   return localFileSystem.stat(sibling) ? readScript(join(dirname(script.name), name), sibling) : readScript(name, path);
 }
 
@@ -99,7 +99,7 @@ function changeResources(
 
 function findResource(name: string, { catalog: { paths }, notice }: ShellContext): string[] {
   try {
-    const path = paths.resolveForReading(name);
+    const path = paths.resolveOnDisk(name);
     if (localFileSystem.stat(path)) return [path];
     notice(`${name} is left out: there is no such file`);
   } catch (error) {

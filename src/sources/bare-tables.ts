@@ -124,7 +124,7 @@ export class BareTables {
   }
 
   private entriesOf(directory: string): string[] {
-    const folder = this.paths.resolveForReading(directory);
+    const folder = this.paths.resolveOnDisk(directory);
     const kind = localFileSystem.stat(folder)?.kind;
     if (kind !== 'folder') {
       throw new HiveletError(

@@ -3,7 +3,8 @@ import type { Layout, Table } from '../catalog';
 import { HiveletError } from '../errors';
 import { serdeTraits } from '../formats/declared';
 import type { SchemaSource } from '../formats/format';
-import { localFileSystem } from '../storage';
+import { readRangeAtOnce } from '../storage';
+import { MountedFileSystem } from '../storage/mounted';
 import type { Paths } from '../storage/paths';
 
 const MAX_SCHEMA_BYTES = 16 * 2 ** 20;
@@ -28,11 +29,11 @@ export function schemaSourceOf(table: Table): SchemaSource | undefined {
 
 export function readSchema(url: string, paths: Paths): string {
   const path = paths.resolveForReading(paths.qualify(url));
-  const status = localFileSystem.stat(path);
+  const status = new MountedFileSystem(paths).holderOf(path).stat(path);
   if (status?.kind !== 'file' || status.size > MAX_SCHEMA_BYTES) {
     throw new HiveletError('io', `the table's schema, ${url}, ${status ? 'is no small file' : 'does not exist'}`);
   }
-  return new TextDecoder().decode(localFileSystem.readAll(path, url));
+  return new TextDecoder().decode(readRangeAtOnce({ ...status, path, name: url }, 0, status.size));
 }
 
 /** A table that has columns keeps them while its schema is out of reach. Reading or writing it then says why. */

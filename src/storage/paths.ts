@@ -56,7 +56,11 @@ export class Paths {
 
   /** For a file that is only read. It keeps its real path, which messages show, unless a layer has hidden that. */
   resolveForReading(text: string): string {
-    if (this.isInS3(text)) return this.permitted(normalS3Uri(text));
+    return this.isInS3(text) ? this.permitted(normalS3Uri(text)) : this.resolveOnDisk(text);
+  }
+
+  /** As `resolveForReading`, for what must be on this machine, such as a script. */
+  resolveOnDisk(text: string): string {
     const path = this.absolute(text);
     return this.layer?.covers(path) ? this.check(path) : this.permitted(path);
   }

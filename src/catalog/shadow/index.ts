@@ -20,7 +20,7 @@ import type { Transaction } from '../transaction';
 import type { Warehouse } from '../warehouse';
 import { Amendment } from './amendment';
 import { readLedger } from './ledger';
-import { Mirror, productionFiles } from './mirror';
+import { Mirror } from './mirror';
 import { Production } from './production';
 
 export class Overlay {
@@ -53,7 +53,26 @@ export class Overlay {
     const open = (source: Location): string | undefined => this.open(table, source);
     if (!table.origin?.isOriginal) return this.mirror.inheritedFiles(location, readLedger(this.warehouse), open);
     const folder = open(location);
-    return folder === undefined ? [] : productionFiles(folder, this.paths);
+    return folder === undefined ? [] : this.mirror.productionFiles(folder);
+  }
+
+  /** Has S3 list the folders of many locations at once, since each would otherwise wait for the one before. */
+  listAhead(table: Table, locations: readonly Location[], depth: 'entries' | 'tree'): void {
+    const sources = this.sourcesOf(table, locations).filter((source) => source !== undefined);
+    if (table.origin?.unreadable === undefined) this.mirror.view.listAhead(sources, depth);
+  }
+
+  /** For each location, the path of the folder of production that still shows there, if one does. */
+  inheritedFolders(table: Table, locations: readonly Location[]): (string | undefined)[] {
+    return this.sourcesOf(table, locations).map((source) => {
+      const path = source && this.open(table, source);
+      return path && this.mirror.view.stat(path)?.kind === 'folder' ? path : undefined;
+    });
+  }
+
+  private sourcesOf(table: Table, locations: readonly Location[]): readonly (Location | undefined)[] {
+    const ledger = readLedger(this.warehouse);
+    return table.origin?.isOriginal ? locations : locations.map((location) => this.mirror.sourceOf(location, ledger));
   }
 
   /** The path at which to list one of a table's folders in production. A dry run does without one that is out of reach. */

@@ -1,5 +1,6 @@
 import { dirname, join, posix, relative } from 'node:path';
 import { refuseTransactional } from '../../storage/listing';
+import { MountedFileSystem } from '../../storage/mounted';
 import { contains, type Paths } from '../../storage/paths';
 import { type DataFile, dataFiles } from '../listing';
 import type { Location } from '../model';
@@ -21,6 +22,8 @@ interface Use {
  */
 export class Mirror {
   readonly root: string;
+  /** Production's files. It remembers what it has listed in S3, and so lasts for one statement. */
+  view: MountedFileSystem;
   /** By key. A transaction knows only paths, so this is how they are traced back. */
   private readonly uses = new Map<string, Use>();
   /** The key for each folder of production that has been listed, by the path that it was listed under. */
@@ -31,6 +34,11 @@ export class Mirror {
     private readonly paths: Paths,
   ) {
     this.root = join(warehouse.root, MIRROR_FOLDER);
+    this.view = new MountedFileSystem(paths);
+  }
+
+  forgetListings(): void {
+    this.view = new MountedFileSystem(this.paths);
   }
 
   /** Where a statement must write in place of `location`. */
@@ -86,16 +94,16 @@ export class Mirror {
         const rest = path.slice(folder.length);
         return mirrorKey(this.sourceOf(place + rest, ledger) ?? '') === mirrorKey(source + rest);
       };
-      const files = productionFiles(folder, this.paths);
+      const files = this.productionFiles(folder);
       return ledger.entries.size === 0 ? files : files.filter(stillShows);
     });
   }
-}
 
-export function productionFiles(folder: string, paths: Paths): DataFile[] {
-  const files = dataFiles(folder, paths);
-  for (const { path } of files) refuseTransactional(folder, path);
-  return files;
+  productionFiles(folder: string): DataFile[] {
+    const files = dataFiles(folder, this.paths, this.view);
+    for (const { path } of files) refuseTransactional(folder, path);
+    return files;
+  }
 }
 
 /** Hadoop's three schemes for S3 name the same objects. A step that could lead out of the mirror is escaped. */

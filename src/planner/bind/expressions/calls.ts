@@ -88,7 +88,7 @@ function resolvedPath(arg: Expr, { name, span }: Call, { context, environment }:
   const { value } = path;
   return typeof value === 'string'
     ? literal(
-        located(span, () => environment.catalog.paths.resolveForReading(value)),
+        located(span, () => environment.catalog.paths.resolveOnDisk(value)),
         STRING,
       )
     : path;
