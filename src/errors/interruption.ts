@@ -51,6 +51,9 @@ export function whileCancellable<T>(check: () => boolean, work: () => T): T {
   }
 }
 
+/** The check of the work that is running, for a wait that will outlast it. */
+export const cancellationCheck = (): (() => boolean) | undefined => isCancelled;
+
 export function throwIfCancelled(): void {
   if (isCancelled?.()) throw cancellation();
 }

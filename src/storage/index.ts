@@ -12,9 +12,9 @@ export type { Awaitable, ByteRange, FileStatus, FileSystem, ListedFile, OpenFile
 export { localFileSystem } from './local';
 export { chunksOf, fileOfStream, readAtOnce, readRange, whenReady } from './reading';
 
-/** A mounted URI has become a local path by the time it is in a plan. */
-export function openFile(file: ListedFile): OpenFile {
-  return file.remote ? new S3Object(file) : localFileSystem.open(file);
+/** A mounted URI has become a local path by the time it is in a plan. `isCancelled` can end a wait for a prefetch. */
+export function openFile(file: ListedFile, isCancelled?: () => boolean): OpenFile {
+  return file.remote ? new S3Object(file, isCancelled) : localFileSystem.open(file);
 }
 
 /** A stretch of a file, for code that cannot pause. It is shorter than `length` only at the file's end. */
@@ -48,8 +48,12 @@ export async function* withEndsFetched<Item extends { readonly file: ListedFile 
 }
 
 /** Keeps a file open for as long as `use` takes. */
-export async function withOpenFile<T>(file: ListedFile, use: (source: OpenFile) => Awaitable<T>): Promise<T> {
-  const source = openFile(file);
+export async function withOpenFile<T>(
+  file: ListedFile,
+  use: (source: OpenFile) => Awaitable<T>,
+  isCancelled?: () => boolean,
+): Promise<T> {
+  const source = openFile(file, isCancelled);
   try {
     return await use(source);
   } finally {

@@ -34,6 +34,11 @@ export interface DividedFile extends Splits {
   readonly file: InputFile;
 }
 
+interface PlannedFile extends DividedFile {
+  /** For a remote file, what each split will read. */
+  readonly ranges?: readonly ByteRange[][];
+}
+
 /** The splits of all the files are numbered in one sequence, and each is a piece of the stage. */
 export interface ScanSpec {
   readonly kind: 'scan';
@@ -79,12 +84,13 @@ async function divide(
   spool: SpoolHandle | undefined,
   op: TableScan,
   workspace: Workspace,
-): Promise<DividedFile & { readonly ranges?: readonly ByteRange[][] }> {
+): Promise<PlannedFile> {
   if (listed.isPipe && !spool) return { file: listed, count: 1 };
   // An empty bucket is an empty file, whatever the format.
   if (listed.size === 0) return { file: listed, count: 0 };
-  if (Atomics.load(workspace.job.counters, CANCELLED)) throw cancellation();
-  return withOpenFile({ ...listed, path: spool?.path ?? listed.path }, async (source) => {
+  const isCancelled = (): boolean => Atomics.load(workspace.job.counters, CANCELLED) !== 0;
+  if (isCancelled()) throw cancellation();
+  const examine = async (source: OpenFile): Promise<PlannedFile> => {
     const file = await recognisedFile(source, listed);
     const code = await codeFor(file.format);
     const request = { file, source, splitBytes: pieceBytesOf(workspace), bounds: op.bounds };
@@ -96,7 +102,8 @@ async function divide(
       ...splits,
       ranges: await rangesOfSplits(code, request, splits, { id: op.id, columns: readColumnsOf(op) }, workspace),
     };
-  });
+  };
+  return withOpenFile({ ...listed, path: spool?.path ?? listed.path }, examine, isCancelled);
 }
 
 function readColumnsOf({ sources, columns, sample }: TableScan): ReadColumn[] {

@@ -16,8 +16,8 @@ import {
   Worker,
 } from 'node:worker_threads';
 import { packagePath } from '../../assets';
-import { HiveletError } from '../../errors';
-import { throwIfCancelled } from '../../errors/interruption';
+import { cancellation, HiveletError } from '../../errors';
+import { cancellationCheck, throwIfCancelled } from '../../errors/interruption';
 import {
   HAS_ENDED,
   HEARTBEATS,
@@ -114,12 +114,13 @@ export class IoThread<Service extends Functions<Service>> {
   ): Promise<ResultOf<Service[Name]>> {
     const id = ++this.callsMade;
     const checkAlive = this.lifeCheck();
+    const isCancelled = cancellationCheck();
     let timer: NodeJS.Timeout | undefined;
     try {
       const reply = await new Promise<ServiceReply>((resolve, reject) => {
         this.awaited.set(id, resolve);
         this.post({ id, name, args });
-        timer = setInterval(() => checkAlive(reject), SLICE_MS);
+        timer = setInterval(() => (isCancelled?.() ? reject(cancellation()) : checkAlive(reject)), SLICE_MS);
       });
       return unwrap<ResultOf<Service[Name]>>(reply);
     } finally {

@@ -1,3 +1,4 @@
+import { whileCancellable } from '../../errors/interruption';
 import type { ByteRange, ListedFile, OpenFile, RemoteHandle } from '../file-system';
 import { type S3Thread, s3ThreadAt } from './connection';
 import { copyFromBlock, holdsBlock, type PlacedBlock, type SharedPages } from './pages';
@@ -21,7 +22,10 @@ export class S3Object implements OpenFile {
   private readonly thread = s3ThreadAt((this.file.remote as RemoteHandle).thread);
   private blocks: PlacedBlock[] = [];
 
-  constructor(private readonly file: ListedFile) {}
+  constructor(
+    private readonly file: ListedFile,
+    private readonly isCancelled = (): boolean => false,
+  ) {}
 
   read(offset: number, target: Uint8Array): number {
     const end = Math.min(this.size, offset + target.length);
@@ -37,7 +41,8 @@ export class S3Object implements OpenFile {
   async prefetch(ranges: readonly ByteRange[]): Promise<void> {
     const missing = ranges.filter(([start, end]) => end > (this.blockAt(start)?.end ?? start));
     if (missing.length === 0) return;
-    for (const block of await this.thread.callAsync('prefetch', this.object, missing)) this.remember(block);
+    const arrival = whileCancellable(this.isCancelled, () => this.thread.callAsync('prefetch', this.object, missing));
+    for (const block of await arrival) this.remember(block);
   }
 
   close(): void {
