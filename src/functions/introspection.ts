@@ -3,6 +3,7 @@ import type { QueryContext } from '../settings';
 import { INT, STRING, typeName } from '../types';
 import type { Value } from '../types/values';
 import type { ScalarBinding, ScalarFunction } from './definition';
+import { hashKernel } from './hash-kernel';
 import { type CallSite, type Signature, scalar, sigWith } from './signature';
 
 function fact(read: (context: QueryContext) => string): Signature[] {
@@ -48,7 +49,13 @@ export const introspectionFunctions: readonly ScalarFunction[] = [
     examples: [["hash('abc')", '96354']],
     bind({ types }: CallSite): ScalarBinding {
       const hash = hiveRowHasher(types);
-      return { parameters: types, result: INT, acceptsNulls: true, call: (...values: Value[]) => hash(values) };
+      return {
+        parameters: types,
+        result: INT,
+        acceptsNulls: true,
+        call: (...values: Value[]) => hash(values),
+        vectorized: hashKernel(types),
+      };
     },
   }),
 ];

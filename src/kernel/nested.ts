@@ -35,6 +35,14 @@ export function packOffsets(starts: usize, ends: usize, count: i32, offsets: usi
   }
 }
 
+/** For columns that lie one after another: the places of each row's values in turn, and where each row's start. */
+export function interleavePlaces(columns: i32, count: i32, places: usize, offsets: usize): void {
+  for (let row = 0; row <= count; row++) setInt(offsets, row, row * columns);
+  for (let column = 0; column < columns; column++) {
+    for (let row = 0; row < count; row++) setInt(places, row * columns + column, column * count + row);
+  }
+}
+
 /** Each span's count of items, or -1 for a NULL. */
 export function measureSpans(starts: usize, ends: usize, nulls: usize, count: i32, out: usize): void {
   for (let row = 0; row < count; row++) {

@@ -43,7 +43,6 @@ function quotientDigit(rest: u64, digit: u64, divisor: u64): u64 {
 
 /** Divides two unsigned words by one that is larger than `high`, so that the quotient is one word. */
 function divideWords(low: u64, high: u64, divisor: u64): u64 {
-  if (high === 0) return low / divisor;
   const shift = clz(divisor);
   const normal = divisor << shift;
   const rest = (high << shift) | ((low >> 1) >> (63 - shift));
@@ -52,22 +51,25 @@ function divideWords(low: u64, high: u64, divisor: u64): u64 {
   return (upper << 32) | quotientDigit(((rest << 32) | (digits >> 32)) - upper * normal, digits & LOW_HALF, normal);
 }
 
-function magnitudeLoop(layout: i32, values: usize, count: i32): i32 {
-  let low: i64 = 0;
-  let high: i64 = 0;
-  for (let row = 0; row < count; row++) {
-    const upper = inline.always(highWord(layout, values, row));
-    low |= inline.always(lowWord(layout, values, row)) ^ (upper >> 63);
-    if (layout === INT128) high |= upper ^ (upper >> 63);
-  }
-  return bitLength(low, high);
-}
-
 /** A count of bits such that no integer's size is above two to that power. */
 export function magnitudeBits(layout: i32, values: usize, count: i32): i32 {
-  if (layout === INT32) return inline.always(magnitudeLoop(INT32, values, count));
-  if (layout === INT64) return inline.always(magnitudeLoop(INT64, values, count));
-  return inline.always(magnitudeLoop(INT128, values, count));
+  // A bit that differs from the one below it lies just above a bit that differs from the sign.
+  const perVector = 4 >> layout;
+  let changes = i64x2.splat(0);
+  let row = 0;
+  for (; layout !== INT128 && row + perVector <= count; row += perVector) {
+    const words = v128.load(values + (row << (2 + layout)));
+    changes = v128.or(changes, v128.xor(words, layout === INT32 ? i32x4.shl(words, 1) : i64x2.shl(words, 1)));
+  }
+  const lanes = u64(i64x2.extract_lane(changes, 0) | i64x2.extract_lane(changes, 1));
+  let low = i64((layout === INT32 ? (lanes | (lanes >> 32)) & LOW_HALF : lanes) >> 1);
+  let high: i64 = 0;
+  for (; row < count; row++) {
+    const upper = inline.always(highWord(layout, values, row));
+    low |= inline.always(lowWord(layout, values, row)) ^ (upper >> 63);
+    high |= upper ^ (upper >> 63);
+  }
+  return bitLength(low, high);
 }
 
 /** As `divideWide`, for 64-bit operands and results of up to 62 bits. */
@@ -104,15 +106,7 @@ export function addWide(
   }
 }
 
-export function multiplyWide(
-  aLayout: i32,
-  a: usize,
-  bLayout: i32,
-  b: usize,
-  count: i32,
-  out: usize,
-  unsure: usize,
-): void {
+function multiplyLoop(aLayout: i32, a: usize, bLayout: i32, b: usize, count: i32, out: usize, unsure: usize): void {
   for (let row = 0; row < count; row++) {
     const aLow = inline.always(lowWord(aLayout, a, row));
     const bLow = inline.always(lowWord(bLayout, b, row));
@@ -126,8 +120,7 @@ export function multiplyWide(
   }
 }
 
-/** Rounds half away from zero. A divisor of zero, or of more than one word, is left to the plain definition. */
-export function divideWide(
+export function multiplyWide(
   aLayout: i32,
   a: usize,
   bLayout: i32,
@@ -136,6 +129,11 @@ export function divideWide(
   out: usize,
   unsure: usize,
 ): void {
+  if (aLayout === INT64 && bLayout === INT64) inline.always(multiplyLoop(INT64, a, INT64, b, count, out, unsure));
+  else multiplyLoop(aLayout, a, bLayout, b, count, out, unsure);
+}
+
+function divideLoop(aLayout: i32, a: usize, bLayout: i32, b: usize, count: i32, out: usize, unsure: usize): void {
   for (let row = 0; row < count; row++) {
     const aLow = inline.always(lowWord(aLayout, a, row));
     const aHigh = inline.always(highWord(aLayout, a, row));
@@ -149,10 +147,24 @@ export function divideWide(
     const low = u64(aHigh < 0 ? -aLow : aLow) + half;
     const high = u64(aHigh < 0 ? negatedHigh(aLow, aHigh) : aHigh) + u64(low < half);
     const upper = high < divisor ? 0 : high / divisor;
-    const lower = divideWords(low, high - upper * divisor, divisor);
+    const lower = high === 0 ? low / divisor : divideWords(low, high - upper * divisor, divisor);
     if ((aHigh ^ bLow) < 0) setWide(out, row, -lower, negatedHigh(lower, upper));
     else setWide(out, row, lower, upper);
   }
+}
+
+/** Rounds half away from zero. A divisor of zero, or of more than one word, is left to the plain definition. */
+export function divideWide(
+  aLayout: i32,
+  a: usize,
+  bLayout: i32,
+  b: usize,
+  count: i32,
+  out: usize,
+  unsure: usize,
+): void {
+  if (aLayout === INT128 && bLayout === INT64) inline.always(divideLoop(INT128, a, INT64, b, count, out, unsure));
+  else divideLoop(aLayout, a, bLayout, b, count, out, unsure);
 }
 
 /** Flags the integers whose size is the bound or more. */

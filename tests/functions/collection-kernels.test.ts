@@ -79,3 +79,15 @@ test.each([
   });
   fc.assert(agrees, { seed: 1, numRuns: 40 });
 });
+
+test('array makes a list of each row', () => {
+  const rows = sample(fc.array(fc.option(word), { minLength: 3, maxLength: 3 }), 50);
+  const columns = [0, 1, 2].map((index) =>
+    vectorOf(
+      STRING,
+      rows.map((row) => row[index]),
+      dirtyMemory,
+    ),
+  );
+  expect(valuesOf(bind('array', columns).vectorized(columns, dirtyMemory))).toEqual(rows);
+});

@@ -88,3 +88,16 @@ test.each(['+', '-', '*', '/'])('%s of DECIMALs, in batches of every size of val
   for (const [left, a, right, b] of fc.sample(fc.tuple(type, bits, type, bits), { seed: 1, numRuns: 150 }))
     expectFunctionAgrees(name, [sized(left, a), sized(right, b)], 25);
 });
+
+test.each(['&', '|', '^', 'div', 'pmod', 'hash'])('%s of integers', (name) => {
+  for (const [type, values] of exacts.slice(0, 2)) {
+    const operand = [type, fc.oneof(values, fc.integer({ min: -3, max: 3 }))];
+    expectFunctionAgrees(name, [operand, operand]);
+  }
+});
+
+test.each(['greatest', 'least'])('%s', (name) => {
+  const odd = fc.constantFrom(Number.NaN, Infinity, 0, -0);
+  for (const operand of [...exacts, [DOUBLE, fc.oneof(doubles, odd)]])
+    expectFunctionAgrees(name, [operand, operand, operand], 200);
+});

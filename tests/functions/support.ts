@@ -3,6 +3,7 @@ import { expect } from 'vitest';
 import { functionsOf } from '../../src/functions/registry';
 import { threadMemory } from '../../src/memory/addresses';
 import { vectorOf } from '../../src/vectors/builder';
+import { flatten } from '../../src/vectors/encoded';
 
 const context = { now: 0, database: 'default', user: 'test', settings: new Map(), plugins: [] };
 
@@ -24,7 +25,7 @@ export const dirtyMemory = {
 export function expectKernelAgrees({ call, vectorized, acceptsNulls }, types, rows) {
   const column = (index) => rows.map((values) => values[index]);
   const vectors = types.map((type, index) => vectorOf(type, column(index), dirtyMemory));
-  const results = valuesOf(vectorized(vectors, dirtyMemory));
+  const results = valuesOf(flatten(vectorized(vectors, dirtyMemory)));
   const expected = rows.map((values) => (!acceptsNulls && values.includes(null) ? null : call(...values)));
   const wrong = rows.findIndex((_, row) => !Object.is(results[row], expected[row]));
   expect([rows[wrong], results[wrong]]).toEqual([rows[wrong], expected[wrong]]);

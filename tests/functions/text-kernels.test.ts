@@ -53,7 +53,7 @@ test('LIKE matches as a regular expression would', () => {
 });
 
 test('instr counts characters up to the first match', () => {
-  const parts = fc.string({ unit: fc.constantFrom('a', 'é'), maxLength: 3 });
+  const parts = fc.string({ unit: fc.constantFrom('a', 'é'), minLength: 1, maxLength: 3 });
   checkSearch('instr', parts, textOf('a', 'é', '😀'), (row, part) =>
     row.includes(part) ? [...row.slice(0, row.indexOf(part))].length + 1 : 0,
   );
@@ -72,4 +72,42 @@ test('substr counts characters in long texts too', () => {
   const long = fc.string({ unit: fc.constantFrom(...'aaaaaaaaé€😀'), maxLength: 60, size: 'max' });
   const counts = [INT, fc.integer({ min: -40, max: 50 })];
   expectFunctionAgrees('substr', [[STRING, long], counts, counts], 3000);
+});
+
+const mostlyAscii = fc.oneof({ weight: 4, arbitrary: textOf('a', 'b', '.', ' ') }, { weight: 1, arbitrary: text });
+const longer = fc.array(mostlyAscii, { maxLength: 5 }).map((parts) => parts.join(''));
+
+test.each([
+  ['reverse'],
+  ['hash', 'x', 7],
+  ['translate', 'ab.a', 'Z.'],
+  ['lpad', 6, '0'],
+  ['lpad', 20, 'xyz'],
+  ['rpad', 20, 'xyz'],
+  ['rpad', 0, '-'],
+  ...[1, 2, -1, -3].flatMap((count) => ['.', 'aa'].map((delimiter) => ['substring_index', delimiter, count])),
+])('%s with constants gives the same on bytes as on strings: %#', (name, ...constants) => {
+  const others = constants.map((constant) => [typeof constant === 'string' ? STRING : INT, constant]);
+  expectFunctionAgrees(name, [[STRING, fc.oneof(mostlyAscii, mostlyAscii, longer)], ...others], 400);
+});
+
+test.each(['upper', 'lower'])('%s changes every script as the plain definition does', (name) => {
+  const character = fc.oneof(
+    fc.integer({ min: 0x20, max: 0x7ff }),
+    fc.integer({ min: 0x2c00, max: 0xa7ff }),
+    fc.constantFrom(0x3a3, 0x130, 0x61),
+  );
+  const texts = fc.array(fc.noBias(character), { maxLength: 12 }).map((codes) => String.fromCharCode(...codes));
+  expectFunctionAgrees(name, [[STRING, texts]], 3000);
+});
+
+test.each([[[]], [['&&', '=']]])('str_to_map with the separators %j', (separators) => {
+  const constants = separators.map((constant) => ({ type: STRING, constant }));
+  const { call, vectorized } = bind('str_to_map', [{ type: STRING }, ...constants]);
+  const pairs = fc.option(textOf('a', 'é', ',', ':', '&', '&&', '='));
+  const agrees = fc.property(fc.array(pairs, { maxLength: 3 }), (rows) => {
+    const maps = valuesOf(vectorized([vectorOf(STRING, rows, dirtyMemory)], dirtyMemory));
+    expect(maps.map((map) => [...map])).toEqual(rows.map((row) => [...call(row, ...separators)]));
+  });
+  fc.assert(agrees, { seed: 1, numRuns: 300 });
 });

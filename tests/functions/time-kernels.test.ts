@@ -36,7 +36,7 @@ const timeTexts = [STRING, damaged(mostly(wholeTimes, times).map(formatTimestamp
 const dateTexts = [STRING, damaged(dates.map(formatDate))];
 const days = [[DATE, dates], [TIMESTAMP, times], timeTexts, dateTexts];
 
-test.each(['year', 'quarter', 'month', 'day', 'dayofweek', 'to_date'])('%s', (name) => {
+test.each(['year', 'quarter', 'month', 'day', 'dayofweek', 'to_date', 'weekofyear', 'last_day'])('%s', (name) => {
   for (const day of days) expectFunctionAgrees(name, [day], 400);
 });
 
@@ -114,4 +114,12 @@ test('casts', () => {
     const rows = fc.sample(fc.tuple(fc.option(values)), { seed: 1, numRuns: 1000 });
     for (const type of types) expectKernelAgrees(castOperation({ type, args: [{ type: from }] }), [from], rows);
   }
+});
+
+test.each([
+  ['add_months', INT, -13],
+  ['trunc', STRING, 'Q'],
+  ['next_day', STRING, 'mo'],
+])('%s is computed once for each day', (name, type, constant) => {
+  for (const day of days) expectFunctionAgrees(name, [day, [type, constant]], 400);
 });

@@ -92,8 +92,11 @@ export class CollectingAccumulator implements Accumulator {
   private sortByGroup(): Sorted {
     const { values: groups } = this.pairs.columns[0].vector() as Int32Vector;
     if (!this.isMerged) return this.sortById(groups, this.groupCount);
-    const { values: pieces } = this.pieces.vector() as Int32Vector;
-    const byPiece = this.sortById(pieces, 1 + pieces.reduce((last, piece) => Math.max(last, piece), 0)).order;
+    const { values: pieces, kernelLayout } = this.pieces.vector() as Int32Vector;
+    const byPiece = this.sortById(
+      pieces,
+      2 ** kernel.magnitudeBits(kernelLayout, inputAddress(pieces), pieces.length),
+    ).order;
     const kept = this.distinct ? this.withoutRepeats(byPiece) : byPiece;
     const { order, offsets } = this.sortById(gatherInt32s(groups, kept, this.memory), this.groupCount);
     return { order: gatherInt32s(kept, order, this.memory), offsets };

@@ -1,10 +1,14 @@
 import { HiveletError } from '../../errors';
 import { LIMITS } from '../../errors/limits';
+import type { Allocator } from '../../memory';
+import { outputAddress } from '../../memory/addresses';
+import { kernel } from '../../memory/kernel';
 import { arrayOf, type DataType, isText, mapOf, STRING, structOf, typeName, unionOf, VOID } from '../../types';
 import { commonType } from '../../types/coercion';
 import { unionValue, type Value } from '../../types/values';
-import { StructVector, type Vector } from '../../vectors';
+import { DictionaryVector, SpanVector, StructVector, type Vector } from '../../vectors';
 import { Batch } from '../../vectors/batch';
+import { builderOf } from '../../vectors/builder';
 import type { ScalarBinding } from '../definition';
 import { type CallSite, scalar } from '../signature';
 import { hashOrderedIfConstant } from './hash-order';
@@ -25,6 +29,16 @@ function expectPairs(site: CallSite): void {
   if (site.args.length % 2 !== 0) site.refuse(`takes its arguments in pairs, but was given ${site.args.length}`);
 }
 
+/** The arguments are copied one after another, and each list then picks one row from each. */
+function arrayKernel(type: DataType, args: readonly Vector[], allocator: Allocator): Vector {
+  const [{ length }] = args;
+  const values = builderOf(type, allocator);
+  for (const arg of args) values.append(arg);
+  const [places, offsets] = [allocator.int32s(values.length), allocator.int32s(length + 1)];
+  kernel.interleavePlaces(args.length, length, outputAddress(places), outputAddress(offsets));
+  return SpanVector.packed(arrayOf(type), [new DictionaryVector(values.vector(), places, allocator)], offsets);
+}
+
 function bindArray(site: CallSite): ScalarBinding {
   const element = sharedType(site, site.types);
   return {
@@ -32,6 +46,7 @@ function bindArray(site: CallSite): ScalarBinding {
     result: arrayOf(element),
     acceptsNulls: true,
     call: (...elements: Value[]): Value => elements,
+    vectorized: (args, allocator) => arrayKernel(element, args, allocator),
   };
 }
 

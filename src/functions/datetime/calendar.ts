@@ -16,7 +16,7 @@ import { ArithmeticOperator } from '../../vectors/decimal-steps';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { accepting, type CallSite, matchParameters, type Parameter, scalar } from '../signature';
 import { dayArgument, type Reading, timeArgument } from './arguments';
-import { daysBetween, movingBy, withTimeSteps } from './time-steps';
+import { daysBetween, movingBy, oncePerDay, withTimeSteps } from './time-steps';
 
 const SECONDS_PER_LONG_MONTH = 31 * SECONDS_PER_DAY;
 
@@ -39,7 +39,9 @@ export function bindDayToDay(
     if (moved === null || !isCalendarDay(moved)) return null;
     return asText ? formatDate(moved) : moved;
   };
-  return { parameters: matchParameters(site, [parameter, ...others]), result, call };
+  const variesByDay = site.args.slice(1).every(({ constant }) => constant !== undefined);
+  const vectorized = variesByDay ? oncePerDay(result, call) : undefined;
+  return { parameters: matchParameters(site, [parameter, ...others]), result, call, vectorized };
 }
 
 function lastDayOfMonth(days: number): number {

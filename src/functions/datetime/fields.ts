@@ -15,16 +15,16 @@ import type { Nanos } from '../../types/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { type Signature, scalar, sig } from '../signature';
 import { type KernelPattern, LEADING_DATE, LEADING_TIMESTAMP, TimePart } from './kernel-patterns';
-import { inTimeSteps } from './time-steps';
+import { inTimeSteps, oncePerDay } from './time-steps';
 
 type Field = (value: number) => number;
 
 /** Hive finds a time of day at the start of the text, or after a date there. */
 const CLOCK_TEXT = /^(?:[ \t]*\d+-\d+-\d+ )?[ \t]*(\d{1,9}):(\d{1,9}):(\d{1,9})/;
 
-/** The kernel knows the field as `part`, if at all, and reads text by the pattern. */
+/** The kernel knows the field as `part`, and reads text by the pattern. Any other field depends only on the day. */
 function ofType(type: DataType, call: ScalarBinding['call'], part?: TimePart, pattern?: KernelPattern): Signature {
-  if (part === undefined) return sig([type], INT, call);
+  if (part === undefined) return sig([type], INT, call, { vectorized: oncePerDay(INT, call) });
   return sig([type], INT, call, {
     vectorized: inTimeSteps(call, (steps, times) => steps.part(steps.read(times, pattern), part)),
   });

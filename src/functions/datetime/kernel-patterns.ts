@@ -1,5 +1,6 @@
 // Date patterns in the form that `kernel/functions/time-patterns.ts` runs. It knows the numbers and the short month names.
 import { encodeText } from '../../memory/raw-bytes';
+import { SECONDS_PER_DAY } from '../../time';
 import { isDatePattern, MONTH_NAMES, type PatternField, tokenizePattern } from '../../time/pattern/tokens';
 import type { Value } from '../../types/values';
 
@@ -28,6 +29,8 @@ export interface KernelPattern {
   readonly stepCount: number;
   /** The most bytes that it prints. */
   readonly longest: number;
+  /** The seconds in a day or in an hour, if it has no finer part. */
+  readonly period: number | undefined;
 }
 
 const PARTS: Partial<Record<PatternField['letter'], TimePart>> = {
@@ -61,6 +64,12 @@ function stepsOf(
   return steps.includes(undefined) ? undefined : (steps as Step[]);
 }
 
+function periodOf(steps: readonly Step[]): number | undefined {
+  const has = (...parts: TimePart[]): boolean => steps.some(([part]) => parts.includes(part));
+  if (has(TimePart.Minute, TimePart.Second, TimePart.Millisecond, TimePart.Fraction)) return undefined;
+  return has(TimePart.Hour) ? 3600 : SECONDS_PER_DAY;
+}
+
 function patternOf(steps: readonly Step[]): KernelPattern {
   const names = Buffer.from(MONTH_NAMES.map((name) => `${name.slice(0, 3)}\0`).join(''));
   const widths = steps.map(([part, width]) => (part === TimePart.Literal ? 1 : Math.max(width, MAX_DIGITS)));
@@ -68,6 +77,7 @@ function patternOf(steps: readonly Step[]): KernelPattern {
     steps: Uint8Array.of(...steps.flat(), ...names),
     stepCount: steps.length,
     longest: widths.reduce((sum, width) => sum + width, 0),
+    period: periodOf(steps),
   };
 }
 

@@ -5,10 +5,22 @@ import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { SLACK } from '../../memory/bytes';
 import { kernel } from '../../memory/kernel';
 import type { TimeZone } from '../../time/zone';
-import { DATE, type DataType, INT, TIMESTAMP } from '../../types';
-import { allocateFixed, type FixedVector, TextVector, type Vector } from '../../vectors';
+import { DATE, type DataType, DOUBLE, INT, TIMESTAMP } from '../../types';
+import type { Value } from '../../types/values';
+import {
+  allocateFixed,
+  DictionaryVector,
+  type FixedVector,
+  Float64Vector,
+  type NullMask,
+  TextVector,
+  type Vector,
+} from '../../vectors';
+import type { DistinctRows } from '../../vectors/combinations';
 import { ArithmeticOperator } from '../../vectors/decimal-steps';
+import { flatten } from '../../vectors/encoded';
 import { flagTooLarge, setFlags, settle } from '../../vectors/kernels';
+import { vectorFromReader } from '../../vectors/row-values';
 import { allocateSlices, isMostlyUnsure, settleText, sliceAddresses } from '../../vectors/text-results';
 import type { ScalarBinding } from '../definition';
 import { type KernelPattern, LEADING_DATE, TimePart } from './kernel-patterns';
@@ -22,6 +34,9 @@ export interface Times {
 
 /** A move by fewer days than have this many digits cannot leave the calendar. */
 const MAX_MOVE_DIGITS = 7;
+
+/** Days that lie less than some 20 years apart take different slots, as do the hours of 11 months. */
+const PERIOD_SLOTS = 1 << 13;
 
 export class TimeSteps {
   readonly unsure: Uint8Array;
@@ -91,8 +106,30 @@ export class TimeSteps {
     return joined;
   }
 
-  print({ seconds, nanos }: Times, { steps, stepCount, longest }: KernelPattern): TextVector {
+  /** A pattern with no minutes prints the same for a whole hour or day, which is then printed once. */
+  print({ seconds, nanos }: Times, pattern: KernelPattern): TextVector | DictionaryVector {
     const { length, allocator } = this;
+    if (pattern.period === undefined) return this.printEach({ seconds, nanos }, pattern);
+    const periods = allocator.int32s(length);
+    kernel.periodsOfTimes(inputAddress(seconds), length, pattern.period, outputAddress(periods));
+    const { firstRows, codes } = this.distinct(periods, null);
+    const firsts = new Float64Vector(DOUBLE, seconds).gather(firstRows, allocator);
+    return new DictionaryVector(this.printEach({ seconds: firsts.values, nanos }, pattern), codes, allocator);
+  }
+
+  /** Tells which rows are of one day, or other period. A row that is unsure is like no other. */
+  distinct(periods: Int32Array, nulls: NullMask): DistinctRows {
+    const { length, allocator, unsure } = this;
+    const latest = [outputAddress(zeroed(allocator.int32s(PERIOD_SLOTS))), PERIOD_SLOTS - 1] as const;
+    const [firstRows, codes] = [allocator.int32s(length), allocator.int32s(length)];
+    const input = [inputAddress(periods), inputAddress(nulls), inputAddress(unsure), length] as const;
+    const count = kernel.numberPeriods(...input, ...latest, outputAddress(firstRows), outputAddress(codes));
+    return { firstRows: firstRows.subarray(0, count), codes };
+  }
+
+  private printEach({ seconds, nanos }: Times, { steps, stepCount, longest }: KernelPattern): TextVector {
+    const { allocator } = this;
+    const { length } = seconds;
     const text = allocateSlices(allocator.bytes(length * longest + SLACK), length, allocator);
     const output = [outputAddress(text.bytes), ...sliceAddresses(text)] as const;
     kernel.printTimes(inputAddress(seconds), inputAddress(nanos), length, inputAddress(steps), stepCount, ...output);
@@ -112,14 +149,18 @@ export class TimeSteps {
   }
 }
 
-export type TimeKernel = (steps: TimeSteps, ...args: Vector[]) => FixedVector | TextVector;
+export type TimeKernel = (steps: TimeSteps, ...args: Vector[]) => FixedVector | TextVector | DictionaryVector;
 
 /** The vectorized form of a function whose plain definition is `call`. */
 export function inTimeSteps(call: ScalarBinding['call'], run: TimeKernel): ScalarBinding['vectorized'] {
   return (args, allocator) => {
     const steps = new TimeSteps(args[0].length, allocator);
-    const output = run(steps, ...args);
+    const computed = run(steps, ...args);
+    const isSettled =
+      !args.some(({ nulls }) => nulls) && !kernel.hasAnyFlag(inputAddress(steps.unsure), computed.length);
+    if (isSettled) return computed;
     if (isMostlyUnsure(steps.unsure, args, allocator)) return undefined;
+    const output = flatten(computed) as FixedVector | TextVector;
     return output instanceof TextVector
       ? settleText(output, steps.unsure, args, call, allocator)
       : settle(output, steps.unsure, args, call, allocator);
@@ -128,6 +169,23 @@ export function inTimeSteps(call: ScalarBinding['call'], run: TimeKernel): Scala
 
 export function withTimeSteps(binding: ScalarBinding, run: TimeKernel): ScalarBinding {
   return { ...binding, vectorized: inTimeSteps(binding.call, run) };
+}
+
+/**
+ * For a function that depends only on the day of its first argument, and whose other arguments are constants. A column
+ * has few days, so the plain definition is called once for each.
+ */
+export function oncePerDay(result: DataType, call: ScalarBinding['call']): ScalarBinding['vectorized'] {
+  return (args, allocator) => {
+    const [{ length, nulls }] = args;
+    const steps = new TimeSteps(length, allocator);
+    const { firstRows, codes } = steps.distinct(steps.dates(args[0]).words, nulls);
+    const resultOf = (code: number): Value => {
+      const values = args.map((arg) => arg.get(firstRows[code]));
+      return values.includes(null) ? null : call(...(values as never[]));
+    };
+    return new DictionaryVector(vectorFromReader(result, firstRows.length, resultOf, allocator), codes, allocator);
+  };
 }
 
 /** `date_add` or `date_sub`. */

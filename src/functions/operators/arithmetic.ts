@@ -29,7 +29,7 @@ import {
   widerOperand,
 } from './numeric-types';
 import { bindTimes, isInterval, isTemporal, timeDifferences, timeSums } from './time-arithmetic';
-import { withKernel } from './vector-arithmetic';
+import { IntegerOperation, integerKernel, withKernel } from './vector-arithmetic';
 
 type Operation<T> = (a: T, b: T) => T | null;
 type DecimalCode = (a: DecimalType, b: DecimalType, result: DecimalType) => Operation<Exact>;
@@ -135,6 +135,8 @@ const positiveRemainder: Arithmetic = {
   decimalType: positiveRemainderType,
 };
 
+const wholeQuotient: Operation<Exact> = (a, b) => (b === 0 ? null : wrapLong(divideExact(a, b, 'down')));
+
 function decimalDivision(left: DecimalType, right: DecimalType, result: DecimalType): Operation<Exact> {
   const shift = result.scale + right.scale - left.scale;
   const up = powerOfTen(Math.max(shift, 0));
@@ -219,14 +221,19 @@ export const arithmeticOperators: readonly ScalarFunction[] = [
     usage: 'pmod(a, b)',
     doc: 'The remainder of a divided by b, with the sign of b. NULL if b is 0.',
     examples: [['pmod(-7, 3)', '2']],
-    bind: (site) => bindArithmetic(site, positiveRemainder),
+    bind(site) {
+      const binding = bindArithmetic(site, positiveRemainder);
+      return { ...binding, vectorized: integerKernel(IntegerOperation.PositiveRemainder, binding) };
+    },
   }),
   scalar('div', {
     usage: 'a DIV b',
     doc: 'Divides two integers and drops the remainder. NULL if b is 0.',
     examples: [['-7 div 2', '-3']],
     signatures: [
-      sig([BIGINT, BIGINT], BIGINT, (a: Exact, b: Exact) => (b === 0 ? null : wrapLong(divideExact(a, b, 'down')))),
+      sig([BIGINT, BIGINT], BIGINT, wholeQuotient, {
+        vectorized: integerKernel(IntegerOperation.Quotient, { result: BIGINT, call: wholeQuotient }),
+      }),
     ],
   }),
   scalar('negative', {

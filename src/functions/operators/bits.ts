@@ -3,6 +3,7 @@ import { wrapInt, wrapLong } from '../../types/exact';
 import { type Exact, exact } from '../../types/values';
 import type { ScalarFunction } from '../definition';
 import { type Signature, scalar, sig } from '../signature';
+import { IntegerOperation, integerKernel } from './vector-arithmetic';
 
 type IntOperation = (a: number, b: number) => number;
 
@@ -17,13 +18,13 @@ function fromWords(high: number, low: number): Exact {
   return Number.isSafeInteger(value) ? value : (BigInt(high) << 32n) + BigInt(low >>> 0);
 }
 
-function bitwise(operation: IntOperation): Signature[] {
-  return [
-    ...INT_TYPES.map((type) => sig([type, type], type, operation)),
-    sig([BIGINT, BIGINT], BIGINT, (a: Exact, b: Exact) =>
-      fromWords(operation(highWord(a), highWord(b)), operation(wrapInt(a), wrapInt(b))),
-    ),
-  ];
+function bitwise(inKernel: IntegerOperation, operation: IntOperation): Signature[] {
+  const onLongs = (a: Exact, b: Exact): Exact =>
+    fromWords(operation(highWord(a), highWord(b)), operation(wrapInt(a), wrapInt(b)));
+  return [...INT_TYPES, BIGINT].map((result) => {
+    const call = result === BIGINT ? onLongs : operation;
+    return sig([result, result], result, call, { vectorized: integerKernel(inKernel, { result, call }) });
+  });
 }
 
 /** As in Java, only the low bits of the distance count. */
@@ -41,19 +42,19 @@ export const bitOperators: readonly ScalarFunction[] = [
     usage: 'a & b',
     doc: 'The bits that are set in both integers.',
     examples: [['6 & 3', '2']],
-    signatures: bitwise((a, b) => a & b),
+    signatures: bitwise(IntegerOperation.And, (a, b) => a & b),
   }),
   scalar('|', {
     usage: 'a | b',
     doc: 'The bits that are set in either integer.',
     examples: [['6 | 3', '7']],
-    signatures: bitwise((a, b) => a | b),
+    signatures: bitwise(IntegerOperation.Or, (a, b) => a | b),
   }),
   scalar('^', {
     usage: 'a ^ b',
     doc: 'The bits that are set in one integer but not in the other.',
     examples: [['6 ^ 3', '5']],
-    signatures: bitwise((a, b) => a ^ b),
+    signatures: bitwise(IntegerOperation.Xor, (a, b) => a ^ b),
   }),
   scalar('~', {
     usage: '~a',

@@ -7,6 +7,7 @@ import type { Value } from '../../types/values';
 import type { ScalarBinding, ScalarFunction } from '../definition';
 import { type CallSite, scalar, sig } from '../signature';
 import { sharedType } from './operands';
+import { extremeKernel } from './vector-arithmetic';
 
 const isBoolean = ({ kind }: DataType): boolean => kind === 'boolean';
 
@@ -61,7 +62,7 @@ function bindExtreme(site: CallSite, direction: 1 | -1): ScalarBinding {
   const compare = comparatorFor(result);
   const better = (a: Value, b: Value): Value => (compare(b, a) * direction > 0 ? b : a);
   const call = site.types.length === 2 ? better : (...values: Value[]): Value => values.reduce(better);
-  return { parameters: site.types.map(() => result), result, call };
+  return { parameters: site.types.map(() => result), result, call, vectorized: extremeKernel(result, direction) };
 }
 
 function assertTrue(condition: boolean | null): null {

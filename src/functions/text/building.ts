@@ -1,17 +1,18 @@
 import { textParser } from '../../casts/text-forms';
 import type { Allocator } from '../../memory';
 import { copy, inputAddress, outputAddress, zeroed } from '../../memory/addresses';
-import { ByteBuilder, SLACK } from '../../memory/bytes';
+import { SLACK } from '../../memory/bytes';
 import { kernel } from '../../memory/kernel';
 import { arrayOf, BINARY, type DataType, INT, isText, STRING } from '../../types';
 import type { Value } from '../../types/values';
 import { TextVector, type Vector } from '../../vectors';
 import { combinedNulls } from '../../vectors/kernels';
 import type { ScalarBinding } from '../definition';
-import { type CallSite, lenient, matchParameters, repeated, scalar, sig } from '../signature';
+import { type CallSite, lenient, matchParameters, repeated, type Signature, scalar, sig, sigWith } from '../signature';
 import { checkResultSize, SHORT_RESULT } from './characters';
 import { joiner } from './joining';
 import { COUNT, PRINTED } from './parameters';
+import { caseKernel, padKernel } from './rewriting-kernels';
 
 const MAX_LENGTH = { char: 255, varchar: 65_535 };
 
@@ -88,31 +89,6 @@ function bindConcatWithSeparator(site: CallSite): ScalarBinding {
   return { parameters, result: STRING, acceptsNulls: true, call, vectorized };
 }
 
-/** The kernel changes the letters of ASCII. A value with any other character is then made again by `convert`. */
-function caseKernel(
-  text: TextVector,
-  firstLetter: number,
-  convert: (text: string) => string,
-  allocator: Allocator,
-): Vector {
-  const { type, length, nulls } = text;
-  const size = text.byteCount();
-  const output = new ByteBuilder(allocator, size);
-  const offsets = allocator.int32s(length + 1).fill(0, 0, 1);
-  kernel.packText(...text.addresses(), length, outputAddress(output.bytes), outputAddress(offsets));
-  kernel.flipCase(outputAddress(output.bytes), size, firstLetter);
-  output.length = size;
-
-  const [starts, ends] = [offsets.subarray(0, length), copy(offsets.subarray(1), allocator.int32s(length))];
-  const rows = allocator.int32s(length);
-  for (const row of rows.subarray(0, kernel.findNonAscii(...text.addresses(), length, outputAddress(rows)))) {
-    starts[row] = output.length;
-    output.text(convert(text.get(row) as string));
-    ends[row] = output.length;
-  }
-  return new TextVector(type, output.bytes, starts, ends, nulls, output.view);
-}
-
 function bindCase(site: CallSite, firstLetter: 'a' | 'A', change: (text: string) => string): ScalarBinding {
   site.arity(1);
   const type = isText(site.primitive(0)) ? site.types[0] : STRING;
@@ -123,7 +99,7 @@ function bindCase(site: CallSite, firstLetter: 'a' | 'A', change: (text: string)
     parameters: [type],
     result: type,
     call,
-    vectorized: ([text], allocator) => caseKernel(text as TextVector, firstLetter.charCodeAt(0), call, allocator),
+    vectorized: caseKernel(firstLetter, change, call),
   };
 }
 
@@ -140,6 +116,15 @@ function pad(name: 'lpad' | 'rpad', text: string, length: number, filler: string
   if (missing <= 0) return firstUnits(text, length);
   const padding = firstUnits(repeat(name, filler, Math.ceil(missing / filler.length)), missing);
   return name === 'lpad' ? padding + text : text + padding;
+}
+
+function padding(name: 'lpad' | 'rpad'): Signature {
+  const call = pad.bind(null, name);
+  return sigWith([PRINTED, COUNT, PRINTED], ({ args: [, width, filler] }) => ({
+    result: STRING,
+    call,
+    vectorized: padKernel(name === 'lpad', width.constant, filler.constant, call),
+  }));
 }
 
 export const buildingFunctions = [
@@ -185,13 +170,13 @@ export const buildingFunctions = [
     usage: 'lpad(str, len, pad)',
     doc: 'str, made len characters long by repeating pad before it, or by cutting off its end. An emoji counts as two.',
     examples: [["lpad('7', 3, '0')", '007']],
-    signatures: [sig([PRINTED, COUNT, PRINTED], STRING, pad.bind(null, 'lpad'))],
+    signatures: [padding('lpad')],
   }),
   scalar('rpad', {
     usage: 'rpad(str, len, pad)',
     doc: 'str, made len characters long by repeating pad after it, or by cutting off its end. An emoji counts as two.',
     examples: [["rpad('b', 4, 'zy')", 'bzyz']],
-    signatures: [sig([PRINTED, COUNT, PRINTED], STRING, pad.bind(null, 'rpad'))],
+    signatures: [padding('rpad')],
   }),
   scalar('elt', {
     usage: 'elt(n, str, ...)',

@@ -3,6 +3,9 @@ import { LIMITS } from '../../errors/limits';
 
 const SURROGATE = /[\ud800-\udfff]/;
 
+export const isAsciiText = (value: unknown): value is string =>
+  typeof value === 'string' && /^\p{ASCII}*$/u.test(value);
+
 /** Hive counts code points, which are a string's own units unless it has surrogate pairs. */
 export function characterCount(text: string): number {
   return SURROGATE.test(text) ? [...text].length : text.length;

@@ -1,16 +1,15 @@
 import { distance } from 'fastest-levenshtein';
 import type { Allocator } from '../../memory';
-import { outputAddress } from '../../memory/addresses';
+import { inputAddress, outputAddress } from '../../memory/addresses';
+import { byteSource } from '../../memory/bytes';
 import { kernel } from '../../memory/kernel';
 import { encodeText } from '../../memory/raw-bytes';
 import { BINARY, INT, STRING } from '../../types';
 import { Int32Vector, type TextVector, type Vector } from '../../vectors';
-import { zeroUnderNulls } from '../../vectors/kernels';
 import type { ScalarBinding } from '../definition';
 import { type CallSite, lenient, optional, scalar, sig, sigWith } from '../signature';
 import { characterCount, sliceCharacters } from './characters';
 import { PRINTED, TEXT } from './parameters';
-import { countCharacters, Needle } from './utf8';
 
 function characterCounts([text]: readonly Vector[], allocator: Allocator): Vector {
   const counts = allocator.int32s(text.length);
@@ -32,16 +31,19 @@ function position(text: string, part: string): number {
 
 function positionKernel({ args }: CallSite): ScalarBinding['vectorized'] {
   const { constant } = args[1];
-  if (typeof constant !== 'string') return undefined;
-  const needle = new Needle(constant);
-  return ([text], allocator) => {
-    const { bytes, view, starts, ends, nulls, length } = text as TextVector;
-    const positions = allocator.int32s(length);
-    for (let row = 0; row < length; row++) {
-      const at = needle.find(bytes, starts[row], ends[row]);
-      positions[row] = at < 0 ? 0 : countCharacters(view, starts[row], at) + 1;
-    }
-    return new Int32Vector(INT, zeroUnderNulls(positions, nulls), nulls);
+  if (typeof constant !== 'string' || constant === '') return undefined;
+  const needle = byteSource(constant);
+  return ([column], allocator) => {
+    const text = column as TextVector;
+    const positions = allocator.int32s(text.length);
+    kernel.locateTexts(
+      ...text.addresses(),
+      text.length,
+      inputAddress(needle.bytes),
+      needle.length,
+      outputAddress(positions),
+    );
+    return new Int32Vector(INT, positions, text.nulls);
   };
 }
 

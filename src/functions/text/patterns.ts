@@ -10,7 +10,7 @@ import { checkResultSize, SHORT_RESULT } from './characters';
 import { COUNT, PRINTED } from './parameters';
 import { regexExtractor, regexReplacer, regexTester } from './regex-kernels';
 import { replacer } from './rewriting';
-import { splitter } from './splitting';
+import { pairSplitter, splitter } from './splitting';
 
 /** Compiles the patterns that one argument brings. A constant is compiled now, so that its errors have a position. */
 function patternsOf({ args }: CallSite, index: number, global: boolean): (pattern: string) => RegExp {
@@ -147,7 +147,11 @@ export const patternFunctions = [
           const entries = pairs.map((pair) => javaSplit(pair, inner(within ?? ':'), 2));
           return new Map(entries.map(([key, value = null]) => [key, value]));
         };
-        return hashOrderedIfConstant(site, { result: mapOf(STRING, STRING), acceptsNulls: true, call });
+        const [between, within] = [',', ':'].map((usual, index) =>
+          literalOf((site.args[index + 1] ?? { constant: usual }).constant),
+        );
+        const vectorized = between && within ? pairSplitter(between, within) : undefined;
+        return hashOrderedIfConstant(site, { result: mapOf(STRING, STRING), acceptsNulls: true, call, vectorized });
       }),
     ],
   }),

@@ -13,6 +13,7 @@ import { rememberLast } from '../remember';
 import { type CallSite, scalar, sig, sigWith } from '../signature';
 import { checkResultSize, reverseCharacters } from './characters';
 import { TEXT } from './parameters';
+import { reverseKernel, translateKernel } from './rewriting-kernels';
 
 function replace(text: string, target: string, replacement: string): string {
   const pieces = target === '' ? ['', ...text, ''] : text.split(target);
@@ -113,11 +114,12 @@ export const rewritingFunctions = [
     doc: 'Replaces each character of str that is in from with the one at the same place in to, or drops it if to is too short.',
     examples: [["translate('1,234.5', '.,', ',')", '1234,5']],
     signatures: [
-      sigWith([TEXT, TEXT, TEXT], () => {
+      sigWith([TEXT, TEXT, TEXT], ({ args }) => {
         const translators = rememberLast((from: string) => rememberLast((to: string) => translator(from, to)));
         return {
           result: STRING,
           call: (text: string, from: string, to: string): string => translators(from)(to)(text),
+          vectorized: translateKernel(args[1].constant, args[2].constant),
         };
       }),
     ],
@@ -126,7 +128,7 @@ export const rewritingFunctions = [
     usage: 'reverse(str)',
     doc: 'The characters of str, last first.',
     examples: [["reverse('drone')", 'enord']],
-    signatures: [sig([STRING], STRING, reverseCharacters)],
+    signatures: [sig([STRING], STRING, reverseCharacters, { vectorized: reverseKernel(reverseCharacters) })],
   }),
   scalar('initcap', {
     usage: 'initcap(str)',

@@ -1,13 +1,14 @@
 import type { Allocator } from '../../memory';
 import { inputAddress } from '../../memory/addresses';
+import { byteSource } from '../../memory/bytes';
 import { kernel } from '../../memory/kernel';
 import { BINARY, STRING } from '../../types';
-import { type Int32Vector, TextVector, type Vector } from '../../vectors';
+import type { Int32Vector, TextVector, Vector } from '../../vectors';
 import { combinedNulls } from '../../vectors/kernels';
 import { allocateSlices, sliceAddresses, textWithNulls } from '../../vectors/text-results';
-import type { ScalarFunction } from '../definition';
-import { type Manual, optional, scalar, sig } from '../signature';
-import { characterCount, sliceCharacters } from './characters';
+import type { ScalarBinding, ScalarFunction } from '../definition';
+import { type CallSite, type Manual, optional, scalar, sig, sigWith } from '../signature';
+import { characterCount, isAsciiText, sliceCharacters } from './characters';
 import { COUNT } from './parameters';
 
 const SPACE = 0x20;
@@ -38,19 +39,11 @@ function trimmer(name: string, sides: { left: boolean; right: boolean }, manual:
     while (right && start < end && text.charCodeAt(end - 1) === SPACE) end--;
     return text.slice(start, end);
   };
-  const vectorized = ([text]: readonly Vector[], allocator: Allocator): Vector => {
-    const { bytes, view, starts, ends, nulls, length } = text as TextVector;
-    const newStarts = allocator.int32s(length);
-    const newEnds = allocator.int32s(length);
-    for (let row = 0; row < length; row++) {
-      let start = starts[row];
-      let end = ends[row];
-      while (left && start < end && bytes[start] === SPACE) start++;
-      while (right && start < end && bytes[end - 1] === SPACE) end--;
-      newStarts[row] = start;
-      newEnds[row] = end;
-    }
-    return new TextVector(STRING, bytes, newStarts, newEnds, nulls, view);
+  const vectorized = ([column]: readonly Vector[], allocator: Allocator): Vector => {
+    const text = column as TextVector;
+    const slices = allocateSlices(text.bytes, text.length, allocator, text.nulls);
+    kernel.trimTexts(...text.addresses(), text.length, left, right, ...sliceAddresses(slices));
+    return slices;
   };
   return scalar(name, { ...manual, signatures: [sig([STRING], STRING, call, { vectorized })] });
 }
@@ -65,6 +58,19 @@ function substringIndex(text: string, delimiter: string, count: number): string 
   }
   // Hive drops only the delimiter's first character, however long it is.
   return count > 0 ? text.slice(0, at) : text.slice(at + 1);
+}
+
+function substringIndexKernel({ args: [, delimiter, { constant: count }] }: CallSite): ScalarBinding['vectorized'] {
+  if (!isAsciiText(delimiter.constant) || delimiter.constant === '') return undefined;
+  if (typeof count !== 'number' || count === 0 || count !== (count | 0)) return undefined;
+  const needle = byteSource(delimiter.constant);
+  return ([column], allocator) => {
+    const text = column as TextVector;
+    const slices = allocateSlices(text.bytes, text.length, allocator, text.nulls);
+    const wanted = [inputAddress(needle.bytes), needle.length, count] as const;
+    kernel.sliceAtNeedles(...text.addresses(), text.length, ...wanted, ...sliceAddresses(slices));
+    return slices;
+  };
 }
 
 export const slicingFunctions = [
@@ -96,7 +102,13 @@ export const slicingFunctions = [
     usage: 'substring_index(str, delimiter, n)',
     doc: 'What comes before the nth delimiter in str or, if n is negative, after the first character of the nth from the end.',
     examples: [["substring_index('a.b.c', '.', -2)", 'b.c']],
-    signatures: [sig([STRING, STRING, COUNT], STRING, substringIndex)],
+    signatures: [
+      sigWith([STRING, STRING, COUNT], (site) => ({
+        result: STRING,
+        call: substringIndex,
+        vectorized: substringIndexKernel(site),
+      })),
+    ],
   }),
   trimmer(
     'trim',

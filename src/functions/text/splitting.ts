@@ -1,12 +1,14 @@
+import type { Allocator } from '../../memory';
 import { inputAddress, outputAddress } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
 import { encodeText } from '../../memory/raw-bytes';
-import { arrayOf, STRING } from '../../types';
-import { SpanVector, TextVector } from '../../vectors';
+import { arrayOf, mapOf, STRING } from '../../types';
+import { type ListVector, MapVector, SpanVector, TextVector, type Vector } from '../../vectors';
+import { withUniqueKeys } from '../../vectors/map-keys';
 import type { ScalarBinding } from '../definition';
 
 /** Splits at a separator that is plain text. The pieces stay slices of their row's bytes. */
-export function splitter(separator: string): ScalarBinding['vectorized'] {
+export function splitter(separator: string): (args: readonly Vector[], allocator: Allocator) => ListVector | MapVector {
   const needle = encodeText(separator);
   return ([column], allocator) => {
     const text = column as TextVector;
@@ -41,5 +43,25 @@ export function splitter(separator: string): ScalarBinding['vectorized'] {
       }
       room = count;
     }
+  };
+}
+
+/** `str_to_map`, where both separators are plain text. Keys and values stay slices too. */
+export function pairSplitter(between: string, within: string): ScalarBinding['vectorized'] {
+  const [split, needle] = [splitter(between), encodeText(within)];
+  return (args, allocator) => {
+    const lists = split(args, allocator);
+    const pairs = lists.children[0] as TextVector;
+    const { bytes, starts, ends, length } = pairs;
+    const [keyEnds, valueStarts, nulls] = [allocator.int32s(length), allocator.int32s(length), allocator.bytes(length)];
+    const output = [outputAddress(keyEnds), outputAddress(valueStarts), outputAddress(nulls)] as const;
+    kernel.splitPairs(...pairs.addresses(), length, inputAddress(needle), needle.length, ...output);
+    const keys = new TextVector(STRING, bytes, starts, keyEnds);
+    const values = new TextVector(STRING, bytes, valueStarts, ends, nulls);
+
+    const listEnds = allocator.int32s(lists.length);
+    const spans = [inputAddress(lists.starts), inputAddress(lists.ends), lists.length] as const;
+    kernel.dropEmptyTails(inputAddress(starts), inputAddress(ends), ...spans, outputAddress(listEnds));
+    return withUniqueKeys(new MapVector(mapOf(STRING, STRING), keys, values, lists.starts, listEnds), allocator);
   };
 }

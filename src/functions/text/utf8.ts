@@ -2,17 +2,6 @@ import { encodeText } from '../../memory/raw-bytes';
 
 const continues = (byte: number): boolean => (byte & 0xc0) === 0x80;
 
-/** Counts four bytes at a time, by taking off those of the form 10xxxxxx. */
-export function countCharacters(view: DataView, start: number, end: number): number {
-  let count = end - start;
-  for (let at = start; at < end; at += 4) {
-    const inside = end - at >= 4 ? -1 : (1 << ((end - at) << 3)) - 1;
-    const word = view.getInt32(at, true) & inside;
-    count -= Math.imul((word >>> 7) & ~(word >>> 6) & 0x01010101, 0x01010101) >>> 24;
-  }
-  return count;
-}
-
 /** The offset `count` characters after `start`, or `end` if there are fewer. */
 export function skipForward(bytes: Uint8Array, start: number, end: number, count: number): number {
   if (count >= end - start) return end;

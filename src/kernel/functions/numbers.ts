@@ -1,10 +1,56 @@
 import { floatAt, intAt, longAt, setFloat, setInt, setLong } from '../arrays';
-import { FLOAT64, INT32, INT64 } from '../layouts';
+import { compareValues, FLOAT64, INT32, INT64, lowWord, widthOf } from '../layouts';
 
 // The ways to round, numbered as in `../../vectors/decimal-steps.ts`.
 const HALF_UP = 0;
 const DOWN = 1;
 const FLOOR = 2;
+
+// The operations on two integers, numbered as in `../../functions/operators/vector-arithmetic.ts`.
+const AND = 0;
+const OR = 1;
+const XOR = 2;
+const QUOTIENT = 3;
+
+/** The divisor is not zero. Like Java's, each step wraps around at the width of the layout. */
+function applyToIntegers(operation: i32, layout: i32, a: i64, b: i64): i64 {
+  if (operation <= XOR) return operation === AND ? a & b : operation === OR ? a | b : a ^ b;
+  // The least integer divided by -1 would trap.
+  if (operation === QUOTIENT) return b === -1 ? -a : a / b;
+  const sum = (a % b) + b;
+  return (layout === INT32 ? i64(i32(sum)) : sum) % b;
+}
+
+/** The bit operators, `div` and `pmod`, on 32 or 64 bits. A division by zero is flagged. */
+export function combineIntegers(
+  operation: i32,
+  layout: i32,
+  a: usize,
+  b: usize,
+  count: i32,
+  out: usize,
+  unsure: usize,
+): void {
+  for (let row = 0; row < count; row++) {
+    const right = inline.always(lowWord(layout, b, row));
+    if (operation >= QUOTIENT && right === 0) {
+      store<u8>(unsure + row, 1);
+      continue;
+    }
+    const result = inline.always(applyToIntegers(operation, layout, inline.always(lowWord(layout, a, row)), right));
+    if (layout === INT32) setInt(out, row, i32(result));
+    else setLong(out, row, result);
+  }
+}
+
+/** Of each two values, the greater if `direction` is 1 and the lesser if it is -1. In a tie it is `a`. */
+export function chooseExtremes(layout: i32, direction: i32, a: usize, b: usize, count: i32, out: usize): void {
+  const width = widthOf(layout);
+  for (let row = 0; row < count; row++) {
+    const chosen = select<usize>(b, a, inline.always(compareValues(layout, b, row, a, row)) === direction);
+    for (let at = row * width; at < (row + 1) * width; at += 4) store<i32>(out + at, load<i32>(chosen + at));
+  }
+}
 
 /** Negates each number, or only the negative ones. Integers wrap around. */
 export function changeSigns(layout: i32, values: usize, count: i32, isAbsolute: bool, out: usize): void {

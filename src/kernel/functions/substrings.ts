@@ -1,4 +1,6 @@
-import { intAt, leadsAt, setInt } from '../arrays';
+import { findText, intAt, leadsAt, mismatch, setInt } from '../arrays';
+
+const SPACE: u8 = 32;
 
 /** The offset `count` characters after `start`, or `end` if there are fewer. The first byte always begins a character. */
 function skipForward(text: usize, start: i32, end: i32, count: i32): i32 {
@@ -52,5 +54,119 @@ export function spaceSlices(step: i32, length: i32, count: i32, sliceStarts: usi
   for (let row = 0; row < count; row++) {
     setInt(sliceStarts, row, row * step);
     setInt(sliceEnds, row, row * step + length);
+  }
+}
+
+export function trimTexts(
+  text: usize,
+  starts: usize,
+  ends: usize,
+  count: i32,
+  trimsLeft: bool,
+  trimsRight: bool,
+  sliceStarts: usize,
+  sliceEnds: usize,
+): void {
+  for (let row = 0; row < count; row++) {
+    let start = intAt(starts, row);
+    let end = intAt(ends, row);
+    while (trimsLeft && start < end && load<u8>(text + start) === SPACE) start++;
+    while (trimsRight && start < end && load<u8>(text + end - 1) === SPACE) end--;
+    setInt(sliceStarts, row, start);
+    setInt(sliceEnds, row, end);
+  }
+}
+
+/** The place of the character at which the needle first occurs, from 1, or 0 if it does not. */
+export function locateTexts(
+  text: usize,
+  starts: usize,
+  ends: usize,
+  count: i32,
+  needle: usize,
+  length: i32,
+  out: usize,
+): void {
+  for (let row = 0; row < count; row++) {
+    const found = inline.always(findText(text, intAt(starts, row), intAt(ends, row), needle, length));
+    let place = i32(found >= 0);
+    for (let at = intAt(starts, row); at < found; at += 16) {
+      place += popcnt(i32(leadsAt(text + at)) & ((1 << min(16, found - at)) - 1));
+    }
+    setInt(out, row, place);
+  }
+}
+
+/** Where the needle last starts before `limit`, or -1. */
+function findBack(text: usize, start: i32, limit: i32, end: i32, needle: usize, length: i32): i32 {
+  for (let at = min(limit - 1, end - length); at >= start; at--) {
+    if (load<u8>(text + at) === load<u8>(needle) && mismatch(text + at, needle, length) >= length) return at;
+  }
+  return -1;
+}
+
+/** What comes before the nth needle or, if n is negative, after the first byte of the nth from the end. */
+export function sliceAtNeedles(
+  text: usize,
+  starts: usize,
+  ends: usize,
+  count: i32,
+  needle: usize,
+  length: i32,
+  n: i32,
+  sliceStarts: usize,
+  sliceEnds: usize,
+): void {
+  for (let row = 0; row < count; row++) {
+    const start = intAt(starts, row);
+    const end = intAt(ends, row);
+    let at = n > 0 ? start - 1 : end;
+    let left = u32(abs(n));
+    do {
+      at =
+        n > 0
+          ? inline.always(findText(text, at + 1, end, needle, length))
+          : findBack(text, start, at, end, needle, length);
+    } while (at >= 0 && --left > 0);
+    setInt(sliceStarts, row, n < 0 && at >= 0 ? at + 1 : start);
+    setInt(sliceEnds, row, n > 0 && at >= 0 ? at : end);
+  }
+}
+
+/** Cuts each value at its first needle, into a key and a value. Without a needle, the value is NULL. */
+export function splitPairs(
+  text: usize,
+  starts: usize,
+  ends: usize,
+  count: i32,
+  needle: usize,
+  length: i32,
+  keyEnds: usize,
+  valueStarts: usize,
+  nulls: usize,
+): void {
+  for (let row = 0; row < count; row++) {
+    const end = intAt(ends, row);
+    const found = inline.always(findText(text, intAt(starts, row), end, needle, length));
+    setInt(keyEnds, row, found < 0 ? end : found);
+    setInt(valueStarts, row, found < 0 ? end : found + length);
+    store<u8>(nulls + row, u8(found < 0));
+  }
+}
+
+/** Where each list of pieces ends without the empty ones at its end. As in Java, an empty text keeps its one piece. */
+export function dropEmptyTails(
+  pieceStarts: usize,
+  pieceEnds: usize,
+  starts: usize,
+  ends: usize,
+  count: i32,
+  out: usize,
+): void {
+  for (let row = 0; row < count; row++) {
+    const start = intAt(starts, row);
+    let end = intAt(ends, row);
+    if (end - start > 1) while (end > start && intAt(pieceStarts, end - 1) === intAt(pieceEnds, end - 1)) end--;
+    setInt(out, row, end);
   }
 }

@@ -1,6 +1,6 @@
 // Dates and times, as whole seconds since 1970 in doubles, with their nanoseconds in a second array. Only years of up to
 // four digits are served, less one at each end, so that no shift between zones leaves that range.
-import { floatAt, intAt, longAt, setFloat, setInt, setLong } from '../arrays';
+import { floatAt, intAt, isNull, longAt, setFloat, setInt, setLong } from '../arrays';
 import { INT32, INT64 } from '../layouts';
 
 // The parts of a time, numbered as in `../../functions/datetime/kernel-patterns.ts`.
@@ -43,9 +43,9 @@ function selectDay(days: i32): void {
 
 /** Chooses the time whose parts `partOfTime` gives. */
 export function selectTime(seconds: f64): void {
-  const days = floor(seconds / SECONDS_PER_DAY);
-  secondOfDay = i32(seconds - days * SECONDS_PER_DAY);
-  if (i32(days) !== epochDay) selectDay(i32(days));
+  const days = inline.always(periodOf(seconds, 1 / f64(SECONDS_PER_DAY)));
+  secondOfDay = i32(seconds - f64(days) * SECONDS_PER_DAY);
+  if (days !== epochDay) selectDay(days);
 }
 
 export function partOfTime(part: i32): i32 {
@@ -117,4 +117,46 @@ export function partsOfTimes(part: i32, seconds: usize, count: i32, out: usize):
     inline.always(selectTime(floatAt(seconds, row)));
     setInt(out, row, inline.always(partOfTime(part)));
   }
+}
+
+/** The number of the period, such as the day, that a whole second is in. `perSecond` is 1 over the period's length. */
+export function periodOf(second: f64, perSecond: f64): i32 {
+  // The half keeps the product clear of a period's edge. Adding 1.5 * 2^52 leaves a whole number in the low bits.
+  return i32(reinterpret<i64>(floor((second + 0.5) * perSecond) + 6755399441055744));
+}
+
+export function periodsOfTimes(seconds: usize, count: i32, length: f64, out: usize): void {
+  const perSecond = 1 / length;
+  for (let row = 0; row < count; row++) setInt(out, row, inline.always(periodOf(floatAt(seconds, row), perSecond)));
+}
+
+/**
+ * Gives rows of one period one number, and likewise the NULLs, but a row that is unsure a number of its own. Lists the first
+ * row of each number, and gives their count. `latest` starts as zeros, and holds one more than a period's number.
+ */
+export function numberPeriods(
+  periods: usize,
+  nulls: usize,
+  unsure: usize,
+  count: i32,
+  latest: usize,
+  mask: i32,
+  firstRows: usize,
+  numbers: usize,
+): i32 {
+  let found = 0;
+  let numberOfNull = -1;
+  for (let row = 0; row < count; row++) {
+    const slot = intAt(periods, row) & mask;
+    let number = intAt(latest, slot) - 1;
+    if (isNull(nulls, row)) number = numberOfNull = numberOfNull < 0 ? found : numberOfNull;
+    else if (load<u8>(unsure + row)) number = found;
+    else if (number < 0 || intAt(periods, intAt(firstRows, number)) !== intAt(periods, row)) {
+      number = found;
+      setInt(latest, slot, found + 1);
+    }
+    if (number === found) setInt(firstRows, found++, row);
+    setInt(numbers, row, number);
+  }
+  return found;
 }
