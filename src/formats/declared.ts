@@ -35,9 +35,10 @@ export function serdeKind(className: string, span?: Span): string {
   return formatOfSerde(className, span).hive.serdes[className];
 }
 
+/** A SerDe that is not supported has none, so that a metastore's table can be described whatever it is stored as. */
 export function serdeTraits(className: string): SerdeTraits {
-  const { serdes, traits } = formatOfSerde(className).hive;
-  return traits?.[serdes[className]] ?? {};
+  const hive = formats.find((format) => Object.hasOwn(format.hive.serdes, className))?.hive;
+  return hive?.traits?.[hive.serdes[className]] ?? {};
 }
 
 /** Whether CREATE TABLE LIKE copies a property, as it does those that a SerDe reads. */

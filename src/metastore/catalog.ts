@@ -60,11 +60,7 @@ export class MetastoreCatalog implements RemoteCatalog {
     const action = `describe the database ${name}`;
     const stored = this.ask('get_database', { name }, action);
     if (!stored) return undefined;
-    const functions = new Map<string, string>();
-    for (const funcName of this.attempt('get_functions', { dbName: name, pattern: '*' }) ?? []) {
-      const className = this.attempt('get_function', { dbName: name, funcName })?.className;
-      if (className) functions.set(funcName.toLowerCase(), className);
-    }
+    const functions = this.functionsOf(name);
     const { description: comment, locationUri: location = '', ownerName: owner = '' } = stored;
     return { name, comment, location, owner, properties: withoutSecrets(stored.parameters), functions };
   }
@@ -127,6 +123,13 @@ export class MetastoreCatalog implements RemoteCatalog {
 
   close(): void {
     this.client.close();
+  }
+
+  /** Most databases have none. For the others, one call for all functions is cheaper than a call for each. */
+  private functionsOf(dbName: string): Map<string, string> {
+    if (!this.attempt('get_functions', { dbName, pattern: '*' })?.length) return new Map();
+    const own = this.attempt('get_all_functions', {})?.functions?.filter((stored) => stored.dbName === dbName);
+    return new Map(own?.map(({ functionName = '', className = '' }) => [functionName.toLowerCase(), className]));
   }
 
   private storedTable(name: TableName): HiveTable | undefined {

@@ -87,10 +87,11 @@ export const CALLS = {
   get_all_databases: { parameters: struct({}), result: strings },
   get_database: { parameters: struct({ name: [1, string] }), result: DATABASE, missing: 1 },
   get_functions: { parameters: struct({ dbName: [1, string], pattern: [2, string] }), result: strings },
-  get_function: {
-    parameters: struct({ dbName: [1, string], funcName: [2, string] }),
-    result: struct({ className: [3, string] }),
-    missing: 2,
+  get_all_functions: {
+    parameters: struct({}),
+    result: struct({
+      functions: [1, list(struct({ functionName: [1, string], dbName: [2, string], className: [3, string] }))],
+    }),
   },
   get_all_tables: { parameters: struct({ dbName: [1, string] }), result: strings },
   /** Hive 2.3 added this, and 4.0.1 removed `get_table`. */

@@ -36,7 +36,8 @@ export function tableFromHive({ database, name }: TableName, stored: HiveTable):
     hive.viewExpandedText || hive.viewOriginalText || '',
     properties,
   );
-  if (tableType === 'VIRTUAL_VIEW') {
+  // A view that cannot be run passes for a table without files: it has columns, and is refused when it is read.
+  if (tableType === 'VIRTUAL_VIEW' && objections.length === 0) {
     const columns = columnsFrom(sd.cols ?? [], objections);
     return { table: { kind: 'view', ...described, columns, text, textDatabase }, unreadable: objections[0] };
   }
@@ -111,8 +112,11 @@ export function partitionMaker(table: TableOrView): (stored: HivePartition) => R
   const fixed = table.kind === 'table' && providerOf(table.properties) ? partitionLayoutOf(table) : undefined;
   const layoutOf = (sd: HiveStorage): Layout => {
     const key = JSON.stringify([{ ...sd, location: undefined }, [...(sd.serdeInfo?.parameters ?? [])]]);
+    const known = layouts.get(key);
+    if (known) return known;
     // A partition in a format that is not supported says so if it is read.
-    const layout = layouts.get(key) ?? layoutFromHive(sd, table.properties, []);
+    const own = layoutFromHive(sd, table.properties, []);
+    const layout = own.columns.length > 0 ? own : { ...own, columns: table.columns };
     layouts.set(key, layout);
     return layout;
   };

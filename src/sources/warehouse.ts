@@ -88,6 +88,7 @@ function matchingPartitions(
   };
   // A check lists no files, and so has no use for production's partitions.
   const fetches = table.origin && catalog.warehouse.listsFiles;
+  if (fetches) catalog.shadows.refuseUnlisted(table);
   const candidates = fetches ? catalog.partitionsOf(table, predicate ?? (filter && byValues())) : table.partitions;
   return keep(candidates.map((stored) => ({ values: partitionValues(table, stored.values), stored })));
 }

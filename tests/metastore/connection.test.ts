@@ -21,11 +21,11 @@ test('the client has no call that changes a metastore', () => {
   expect(Object.keys(CALLS).sort()).toEqual([
     'get_aggr_stats_for',
     'get_all_databases',
+    'get_all_functions',
     'get_all_tables',
     'get_config_value',
     'get_database',
     'get_fields',
-    'get_function',
     'get_functions',
     'get_partition_names',
     'get_partitions_by_filter',

@@ -154,9 +154,14 @@ const HANDLERS = {
         }
       : thrown(1, name),
   get_functions: ({ 1: database }) => ({ 0: texts(Object.keys(behaviour.functions?.[database] ?? {})) }),
-  get_function: ({ 1: database, 2: name }) => ({
-    0: struct({ 1: text(name), 3: text(behaviour.functions[database][name]) }),
-  }),
+  get_all_functions() {
+    const all = Object.entries(behaviour.functions).flatMap(([database, functions]) =>
+      Object.entries(functions).map(([name, className]) =>
+        struct({ 1: text(name), 2: text(database), 3: text(className) }),
+      ),
+    );
+    return { 0: struct({ 1: structs(all) }) };
+  },
   get_all_tables({ 1: database }) {
     if (!databaseNames().includes(database)) return thrown(1, `Could not find database ${database}`);
     const names = Object.keys(world).filter((name) => name.startsWith(`${database}.`));

@@ -5,7 +5,11 @@ import { type MockTable, mockMetastore } from './mock';
 
 let server: Awaited<ReturnType<typeof mockMetastore>>;
 beforeAll(async () => {
-  server = await mockMetastore({}, { functions: { shop: { Shout: 'com.example.Shout' } } }, () => undefined);
+  server = await mockMetastore(
+    {},
+    { functions: { shop: { Shout: 'com.example.Shout' }, other: { f: 'F' } } },
+    () => undefined,
+  );
 });
 afterAll(() => server.stop());
 

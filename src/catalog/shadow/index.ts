@@ -82,12 +82,23 @@ export class Overlay {
     const unreadable = table.origin?.unreadable;
     if (unreadable === undefined && isReachable) return paths.resolveForReading(source);
     if (unreadable === undefined && this.warehouse.dry) return undefined;
-    const connect = `run the statement on the cluster: hivelet --connect jdbc:hive2://HOST:10000/${table.database} …`;
-    const reason = unreadable ?? `its files are in ${source}, and no --mount stands for that`;
     const root = /^[^/]*(\/\/[^/]*|\/)/.exec(source)?.[0];
-    throw new HiveletError('unsupported', `${fullName(table.origin ?? table)} cannot be read here: ${reason}`, {
-      hint: unreadable === undefined ? `add --mount ${root}=DIR, or ${connect}` : connect,
-    });
+    if (unreadable !== undefined) throw readingRefused(table, unreadable);
+    throw readingRefused(
+      table,
+      `its files are in ${source}, and no --mount stands for that`,
+      `add --mount ${root}=DIR, or `,
+    );
+  }
+
+  /**
+   * Such a table as Delta Lake's keeps its partitions in a log of its own. The metastore lists few or none, so a scan
+   * would meet no folder to refuse, and would give too few rows. A transactional table's are all listed.
+   */
+  refuseUnlisted(table: Table): void {
+    const unreadable = table.origin?.unreadable;
+    const isListed = table.properties.get('transactional')?.toLowerCase() === 'true';
+    if (unreadable !== undefined && !isListed) throw readingRefused(table, unreadable);
   }
 
   /** Rewrites a transaction so that it leaves production alone. It gives what to tell the user after the commit. */
@@ -96,4 +107,10 @@ export class Overlay {
     if (transaction.records.has(LEDGER_KEY)) return [];
     return new Amendment(this, transaction, readLedger(this.warehouse)).apply();
   }
+}
+
+function readingRefused(table: Table, reason: string, remedy = ''): HiveletError {
+  return new HiveletError('unsupported', `${fullName(table.origin ?? table)} cannot be read here: ${reason}`, {
+    hint: `${remedy}run the statement on the cluster: hivelet --connect jdbc:hive2://HOST:10000/${table.database} …`,
+  });
 }

@@ -1,0 +1,72 @@
+// What statements make of the metastore's tables, from the command line.
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { site } from '../server/harness';
+import { type MockTable, mockMetastore } from './mock';
+
+const UNREADABLE: Record<string, [stored: MockTable, reason: string]> = {
+  acid: [{ storedAs: 'orc', properties: { transactional: 'true' } }, 'it is transactional'],
+  iceberg: [
+    {
+      serde: 'org.apache.iceberg.mr.hive.HiveIcebergSerDe',
+      inputFormat: 'org.apache.iceberg.mr.hive.HiveIcebergInputFormat',
+      properties: { table_type: 'ICEBERG' },
+    },
+    'it is an Iceberg table',
+  ],
+  hbase: [
+    {
+      serde: 'org.apache.hadoop.hive.hbase.HBaseSerDe',
+      inputFormat: undefined,
+      location: undefined,
+      properties: { storage_handler: 'a.HBaseStorageHandler', 'hbase.password': 's3cret' },
+    },
+    'storage handler a.HBaseStorageHandler',
+  ],
+  // No partition is listed, and yet it is not empty.
+  delta: [{ partitionedBy: 'day string', properties: { 'spark.sql.sources.provider': 'delta' } }, 'Delta Lake'],
+  trino: [{ view: '/* Presto View */', properties: { presto_view: 'true' } }, "a view in Trino's SQL"],
+  far: [{ location: 'hdfs://cluster/far' }, 'no --mount'],
+};
+
+const here = site(afterAll);
+let server: Awaited<ReturnType<typeof mockMetastore>>;
+const hivelet = (...args) => here.run(...args, '--metastore', server.uri);
+
+beforeAll(async () => {
+  const days = Array.from({ length: 20_000 }, (_, day) => [new Date(day * 86_400_000).toISOString().slice(0, 10)]);
+  const plain = { columns: 'id int', location: here.path('data') };
+  const unreadable = Object.entries(UNREADABLE).map(([name, [stored]]) => [`shop.${name}`, { ...plain, ...stored }]);
+  const partitions = days.map((values) => ({ values, location: plain.location }));
+  const events = { ...plain, partitionedBy: 'day string', partitions };
+  server = await mockMetastore({ ...Object.fromEntries(unreadable), 'shop.events': events }, {}, () => undefined);
+  here.write('data/rows', '7\n');
+});
+afterAll(() => server.stop());
+
+test('a query of one day fetches one of 20,000 partitions, and does not list the others', async () => {
+  await server.calls();
+  const result = await hivelet('--temp', '-S', '-e', "select * from shop.events where day = '2024-03-05'");
+  expect(result).toEqual({ stdout: 'id,day\n7,2024-03-05\n', stderr: '', status: 0 });
+  const calls = (await server.calls()).filter(({ name }) => name.includes('partition'));
+  expect(calls).toMatchObject([{ name: 'get_partitions_by_filter', partitions: 1 }]);
+});
+
+test('tables that cannot be read are described without their secrets, and jobs on them are checked', async () => {
+  const names = Object.keys(UNREADABLE);
+  const script = names.map((name) => `describe formatted shop.${name}; show create table shop.${name};`).join('\n');
+  const { stdout, stderr } = await hivelet('--temp', '-S', '-e', script);
+  expect(stderr).toBe('');
+  expect(stdout).toContain('hbase.password');
+  expect(stdout).not.toContain('s3cret');
+
+  here.write('job.hql', names.map((name) => `select id from shop.${name};\n`).join(''));
+  const checked = await hivelet('check', 'job.hql');
+  expect(checked.status, checked.stdout + checked.stderr).toBe(0);
+});
+
+test.each(Object.entries(UNREADABLE))('reading %s is refused, with the way to run it', async (name, [, reason]) => {
+  const { stdout, stderr } = await hivelet('--temp', `select count(*) from shop.${name}`);
+  expect(stdout).toBe('');
+  expect(stderr).toContain(reason);
+  expect(stderr).toContain('--connect jdbc:hive2://');
+});
