@@ -8,24 +8,7 @@ import { java, jdk, sparkSubmit } from './java';
 /** Gives the rows that the script printed, with tabs between columns, or throws if a statement failed. */
 export async function hive(here, script, { timeZone = 'UTC' } = {}) {
   const { folder, scriptPath } = prepare(here, script);
-  const logging = join(folder, 'log4j2.properties');
-  writeFileSync(logging, 'status = off\nrootLogger.level = off\n');
-  compileLlapStandIn(here, folder);
-  const settings = {
-    'hive.log4j.file': logging,
-    'hive.exec.log4j.file': logging,
-    'hive.async.log.enabled': false,
-    // Spark's jars have no Calcite.
-    'hive.cbo.enable': false,
-    'hive.stats.autogather': false,
-    'hive.mapred.mode': 'nonstrict',
-    // Every job stays in the one JVM, since there is no `hadoop` command to start another.
-    'mapreduce.framework.name': 'local',
-    'hive.auto.convert.join': false,
-    'hive.exec.submitviachild': false,
-    'hive.exec.submit.local.task.via.child': false,
-    'hive.exec.counters.pull.interval': 10,
-  };
+  const settings = localHiveSettings(here, folder);
   const main = ['org.apache.hadoop.hive.cli.CliDriver', ...hiveconf(folder, settings), '-S', '-f', scriptPath];
   return printed('Hive', await java(here, [...javaProperties(folder), ...main], { TZ: timeZone }));
 }
@@ -50,6 +33,28 @@ export async function sparkSql(here, script, { timeZone = 'UTC' } = {}) {
   return printed('Spark', await ended);
 }
 
+/** Readies a folder for Hive's work, and gives the settings with which Hive runs from Spark's jars. */
+export function localHiveSettings(here, folder) {
+  const logging = join(folder, 'log4j2.properties');
+  writeFileSync(logging, 'status = off\nrootLogger.level = off\n');
+  compileLlapStandIn(here, folder);
+  return {
+    'hive.log4j.file': logging,
+    'hive.exec.log4j.file': logging,
+    'hive.async.log.enabled': false,
+    // Spark's jars have no Calcite.
+    'hive.cbo.enable': false,
+    'hive.stats.autogather': false,
+    'hive.mapred.mode': 'nonstrict',
+    // Every job stays in the one JVM, since there is no `hadoop` command to start another.
+    'mapreduce.framework.name': 'local',
+    'hive.auto.convert.join': false,
+    'hive.exec.submitviachild': false,
+    'hive.exec.submit.local.task.via.child': false,
+    'hive.exec.counters.pull.interval': 10,
+  };
+}
+
 function prepare(here, script) {
   const folder = mkdtempSync(here.path('engine-'));
   const scriptPath = join(folder, 'script.hql');
@@ -57,10 +62,10 @@ function prepare(here, script) {
   return { folder, scriptPath };
 }
 
-const javaProperties = (folder) => ['-Dfile.encoding=UTF-8', `-Dderby.stream.error.file=${folder}/derby.log`];
+export const javaProperties = (folder) => ['-Dfile.encoding=UTF-8', `-Dderby.stream.error.file=${folder}/derby.log`];
 
-function hiveconf(folder, more = {}) {
-  return Object.entries({
+export function storeSettings(folder) {
+  return {
     'javax.jdo.option.ConnectionURL': 'jdbc:derby:memory:metastore;create=true',
     'datanucleus.schema.autoCreateAll': true,
     'hive.metastore.schema.verification': false,
@@ -68,8 +73,14 @@ function hiveconf(folder, more = {}) {
     'hive.exec.scratchdir': join(folder, 'scratch'),
     'hadoop.tmp.dir': join(folder, 'hadoop'),
     'mapreduce.jobtracker.staging.root.dir': join(folder, 'staging'),
-    ...more,
-  }).flatMap(([key, value]) => ['--hiveconf', `${key}=${value}`]);
+  };
+}
+
+function hiveconf(folder, more = {}) {
+  return Object.entries({ ...storeSettings(folder), ...more }).flatMap(([key, value]) => [
+    '--hiveconf',
+    `${key}=${value}`,
+  ]);
 }
 
 /** Spark leaves out Hive's LLAP client, which Hive loads only to learn that it is not running in an LLAP daemon. */

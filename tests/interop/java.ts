@@ -9,14 +9,15 @@ export const jdk = (tool) => `${JAVA_HOME}/bin/${tool}`;
 export const sparkSubmit = `${SPARK_HOME}/bin/spark-submit`;
 
 /** Runs a class that has Hive's jars, and keeps all its files in the site. */
-export function java(here, args, env = {}) {
+export function launchJava(here, args, env = {}) {
   const folders = [`-Duser.home=${here.path()}`, `-Djava.io.tmpdir=${here.path()}`];
   const quick = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-XX:-UsePerfData'];
-  const { child, ended } = here.launch(
-    jdk('java'),
-    [...quick, ...folders, '-cp', `${SPARK_HOME}/jars/*:.`, ...args],
-    env,
-  );
+  return here.launch(jdk('java'), [...quick, ...folders, '-cp', `${SPARK_HOME}/jars/*:.`, ...args], env);
+}
+
+/** As `launchJava`, for a class that reads no input. It gives what the class printed. */
+export function java(here, args, env = {}) {
+  const { child, ended } = launchJava(here, args, env);
   child.stdin.end();
   return ended;
 }
