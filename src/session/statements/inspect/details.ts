@@ -88,7 +88,8 @@ export function formattedDetails(
 function storageRows(table: Table, layout: Layout): DetailRow[] {
   const { storage, bucketing } = layout;
   const { skew } = table;
-  const formats = substitution(declarationOf(table, { settings: new Map() }, layout));
+  // Production's files are what they are declared to be, which may be a format that hivelet lacks.
+  const formats = table.origin ? undefined : substitution(declarationOf(table, { settings: new Map() }, layout));
   return [
     ...labelled({
       'SerDe Library': storage.serde,
