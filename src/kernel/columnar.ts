@@ -1,6 +1,6 @@
 // What the readers and writers of columnar files have in common.
 import { compareBytes, intAt, setInt } from './arrays';
-import { compareValues, INT128 } from './layouts';
+import { compareValues, INT32, INT64, INT128 } from './layouts';
 
 function spread<T>(values: usize, nulls: usize, count: i32, filler: T, out: usize): void {
   for (let row = 0; row < count; row++, out += sizeof<T>()) {
@@ -52,28 +52,50 @@ function findExtremes(layout: i32, values: usize, count: i32, rows: usize): void
   setInt(rows, 1, most);
 }
 
-/** Writes the rows of the least value and of the greatest. */
-export function findExtremeValues(layout: i32, values: usize, count: i32, rows: usize): void {
-  if (layout === INT128) inline.always(findExtremes(INT128, values, count, rows));
-  else findExtremes(layout, values, count, rows);
+function findExtremeIntegers<T>(values: usize, count: i32, rows: usize): void {
+  let least = load<T>(values);
+  let most = least;
+  store<u64>(rows, 0);
+  for (let row = 1; row < count; row++) {
+    const value = load<T>(values + row * sizeof<T>());
+    if (value < least) {
+      least = value;
+      setInt(rows, 0, row);
+    } else if (value > most) {
+      most = value;
+      setInt(rows, 1, row);
+    }
+  }
 }
 
-function compareRows(text: usize, starts: usize, ends: usize, a: i32, b: i32): i32 {
-  const aStart = intAt(starts, a);
-  const bStart = intAt(starts, b);
-  return compareBytes(text + aStart, intAt(ends, a) - aStart, text + bStart, intAt(ends, b) - bStart);
+/** Writes the rows of the least value and of the greatest. */
+export function findExtremeValues(layout: i32, values: usize, count: i32, rows: usize): void {
+  if (layout === INT32) findExtremeIntegers<i32>(values, count, rows);
+  else if (layout === INT64) findExtremeIntegers<i64>(values, count, rows);
+  else if (layout === INT128) inline.always(findExtremes(INT128, values, count, rows));
+  else findExtremes(layout, values, count, rows);
 }
 
 /** Writes the rows of the least text and of the greatest. */
 export function findExtremeTexts(text: usize, starts: usize, ends: usize, count: i32, rows: usize): void {
-  let least = 0;
-  let most = 0;
+  let least = text + intAt(starts, 0);
+  let leastLength = intAt(ends, 0) - intAt(starts, 0);
+  let most = least;
+  let mostLength = leastLength;
+  store<u64>(rows, 0);
   for (let row = 1; row < count; row++) {
-    if (compareRows(text, starts, ends, row, least) < 0) least = row;
-    else if (compareRows(text, starts, ends, row, most) > 0) most = row;
+    const value = text + intAt(starts, row);
+    const length = intAt(ends, row) - intAt(starts, row);
+    if (inline.always(compareBytes(value, length, least, leastLength)) < 0) {
+      least = value;
+      leastLength = length;
+      setInt(rows, 0, row);
+    } else if (inline.always(compareBytes(value, length, most, mostLength)) > 0) {
+      most = value;
+      mostLength = length;
+      setInt(rows, 1, row);
+    }
   }
-  setInt(rows, 0, least);
-  setInt(rows, 1, most);
 }
 
 export function addSeconds(times: usize, seconds: i32, count: i32, out: usize): void {

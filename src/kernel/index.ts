@@ -42,9 +42,9 @@ export {
   orcDecodeBytes,
   orcDecodeIntegersV1,
   orcDecodeIntegersV2,
-  orcDecodeWideVarints,
 } from './orc/decode-runs';
 export * from './orc/decode-values';
+export * from './orc/decode-varints';
 export * from './orc/dictionary';
 export * from './orc/encode-runs';
 export * from './orc/encode-values';

@@ -1,5 +1,5 @@
 import { type Allocator, unpooled } from '.';
-import { ensureCapacity } from './addresses';
+import { copy, ensureCapacity } from './addresses';
 import { encodeText, hasRawBytes } from './raw-bytes';
 
 /** Text is read and copied sixteen bytes at a time, so every buffer of text has this many spare bytes at its end. */
@@ -92,7 +92,7 @@ export class ByteBuilder implements ByteSource {
 
   binary(value: Uint8Array): void {
     this.reserve(value.length);
-    this.bytes.set(value, this.length);
+    copy(value, this.bytes, this.length);
     this.length += value.length;
   }
 

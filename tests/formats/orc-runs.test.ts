@@ -3,8 +3,9 @@ import { expect, test } from 'vitest';
 import { loadCodec } from '../../src/formats/codecs';
 import { daysFromHybrid, daysToHybrid } from '../../src/formats/columnar/calendar';
 import { InputStream } from '../../src/formats/orc/read/input-stream';
-import { BitReader, BYTE_RUNS, integerRuns, RunReader } from '../../src/formats/orc/read/runs';
+import { BitReader, BYTE_RUNS, integerRuns, RunReader, WIDE_VARINTS } from '../../src/formats/orc/read/runs';
 import { BitWriter, RunWriter } from '../../src/formats/orc/write/output-stream';
+import { kernel } from '../../src/memory/kernel';
 import { daysFromCivil } from '../../src/time';
 import { seeded } from './arbitraries';
 import { newReservation } from './files';
@@ -96,6 +97,88 @@ test('integers are read back from any row group, wherever chunks end', async () 
   );
 });
 
+const WIDTHS = [...sequence(24, (i) => i + 1), 26, 28, 30, 32, 40, 48, 56, 64];
+
+test('a run of each width holds its numbers with their highest bits first', () => {
+  const words = fc.array(fc.bigInt(0n, 2n ** 64n - 1n), { minLength: 1, maxLength: 40, size: 'max' });
+  const isRead = (some) =>
+    WIDTHS.every((width, code) => {
+      const values = some.map((word) => BigInt.asUintN(width, word));
+      const bits = values.map((value) => value.toString(2).padStart(width, '0')).join('');
+      const bytes = bits.match(/.{1,8}/g).map((byte) => Number.parseInt(byte.padEnd(8, '0'), 2));
+      const stream = streamOf(Buffer.of(0x40 | (code << 1), values.length - 1, ...bytes));
+      const read = integersOf(new RunReader(stream, integerRuns(2, false), memory).read(values.length, memory));
+      memory.release();
+      return read.every((value, i) => BigInt.asUintN(64, value) === values[i]);
+    });
+  fc.assert(fc.property(words, isRead), { ...seeded, numRuns: 40 });
+});
+
+const wideOf = (words) =>
+  sequence(words.length / 2, (i) => (words[2 * i + 1] << 64n) + BigInt.asUintN(64, words[2 * i]));
+
+function inHeap(words) {
+  const array = memory.int64s(words.length);
+  array.set(words);
+  return array.byteOffset;
+}
+
+test('varints of any length are read, in any mixture', () => {
+  const wide = fc.bigInt(-(2n ** 127n), 2n ** 127n - 1n);
+  const varintOf = (rest) => (rest < 128n ? [Number(rest)] : [Number(rest & 127n) | 128, ...varintOf(rest >> 7n)]);
+  const numbers = fc.array(fc.oneof({ arbitrary: ofWidth, weight: 20 }, wide), { maxLength: 300, size: 'max' });
+  fc.assert(
+    fc.property(numbers, (values) => {
+      const bytes = Buffer.from(values.flatMap((value) => varintOf((value << 1n) ^ (value >> 127n))));
+      const reader = new RunReader(streamOf(bytes), WIDE_VARINTS, memory);
+      const parts = [values.length >> 1, (values.length + 1) >> 1].map((count) => reader.read(count, memory));
+      expect(wideOf(parts.flatMap(integersOf))).toEqual(values);
+      memory.release();
+    }),
+    seeded,
+  );
+});
+
+test('a decimal is rounded half up to its scale, and is NULL if it then has too many digits', () => {
+  const nearPower = fc
+    .tuple(fc.bigInt(0n, 21n), fc.bigInt(-1n, 1n), fc.constantFrom(1n, -1n))
+    .map(([exponent, offset, sign]) => sign * (10n ** exponent + offset));
+  const stored = fc.array(fc.tuple(fc.oneof(ofWidth, nearPower), fc.nat(5)), { minLength: 1, maxLength: 2 });
+  fc.assert(
+    fc.property(stored, fc.integer({ min: 5, max: 24 }), fc.nat(5), (values, precision, scale) => {
+      const expected = values.map(([digits, storedScale]) => {
+        const sign = digits < 0n ? -1n : 1n;
+        const size = ((2n * sign * digits * 10n ** BigInt(scale)) / 10n ** BigInt(storedScale) + 1n) / 2n;
+        return size < 10n ** BigInt(precision) ? sign * size : null;
+      });
+      const digits = inHeap(values.flatMap(([value]) => [value, value >> 64n]));
+      const scales = inHeap(values.map(([, storedScale]) => BigInt(storedScale)));
+      const [count, width] = [values.length, precision > 18 ? 16 : 8];
+      const [out, flags] = [memory.bytes(width * count), memory.bytes(count)];
+      const outputs = [width, out.byteOffset, flags.byteOffset] as const;
+      const hasOverflow = kernel.orcRescaleDecimals(digits, scales, count, precision, scale, ...outputs);
+      const read = width === 8 ? integersOf(out) : wideOf(integersOf(out));
+      expect(read.map((value, i) => (hasOverflow && flags[i] ? null : value))).toEqual(expected);
+      memory.release();
+    }),
+    { ...seeded, numRuns: 3000 },
+  );
+});
+
+test('integers are narrowed only if all lie in the range', () => {
+  const odd = fc.oneof(ofWidth, fc.constantFrom(-101n, -100n, 100n, 101n, 2n ** 32n, 2n ** 32n - 1n));
+  fc.assert(
+    fc.property(fc.array(fc.bigInt(-100n, 100n), { maxLength: 12 }), odd, fc.nat(12), (others, value, place) => {
+      const values = others.toSpliced(place, 0, value);
+      const out = memory.int32s(values.length);
+      const fits = kernel.orcNarrow(inHeap(values), values.length, -100, 100, out.byteOffset);
+      expect(fits ? [...out] : null).toEqual(value >= -100n && value <= 100n ? values.map(Number) : null);
+      memory.release();
+    }),
+    { ...seeded, numRuns: 400 },
+  );
+});
+
 test('booleans are read back from any row group', () => {
   const runs = fc.array(fc.tuple(fc.nat(1), fc.oneof(fc.nat(3), fc.nat(2000))));
   const bits = runs.map((all) => all.flatMap(([bit, length]) => sequence(length, () => bit)));
@@ -109,7 +192,8 @@ test('booleans are read back from any row group', () => {
       const reader = new BitReader(streamOf(Buffer.concat(writer.finish())), memory);
       for (const [index, group] of groups.entries()) {
         if (index % 2 === 1) reader.seek(positionsOf(writer.marks[index]));
-        expect(reader.read(group.length, 1, memory).flags.join()).toBe(group.join());
+        const { flags, unflagged } = reader.read(group.length, 1, memory);
+        expect([flags.join(), unflagged]).toEqual([group.join(), group.filter((bit) => bit === 0).length]);
       }
       memory.release();
     }),

@@ -126,6 +126,21 @@ test.each(['uncompressed', 'snappy', 'gzip', 'zstd', 'lz4', 'lz4_raw', 'brotli']
   },
 );
 
+test('a long chunk has a dictionary if its values repeat, whether in runs or far apart', async () => {
+  const fields = fieldsOf('distinct:bigint,runs:bigint,cycle:bigint');
+  const rows = Array.from({ length: 40_000 }, (_, n) => [n, n >> 2, n % 10_000]);
+  const file = await writeAs(spec, fields, rows);
+  const chunks = parquetMetadata(arrayBufferOf(file)).row_groups[0].columns.map((column) => column.meta_data);
+  expect(chunks.map(({ encodings, statistics }) => [encodings[0], statistics.min_value, statistics.max_value])).toEqual(
+    [
+      ['PLAIN', 0n, 39_999n],
+      ['PLAIN_DICTIONARY', 0n, 9999n],
+      ['PLAIN_DICTIONARY', 0n, 9999n],
+    ],
+  );
+  expect((await readAs(spec, fields, file)).join()).toBe(rows.join());
+});
+
 test('a codec that cannot be written is refused, but does not stop reading', async () => {
   const [lzo, fields] = [writing({ 'parquet.compression': 'lzo' }), fieldsOf('n:int')];
   expect(await failureOf(writeAs(lzo, fields, []))).toMatch(/cannot be written with the compression LZO/);

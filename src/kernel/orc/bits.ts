@@ -69,11 +69,17 @@ export function codeOfWidth(bits: i32): i32 {
   return bits <= 32 ? 24 + ((bits - 25) >> 1) : 28 + ((bits - 33) >> 3);
 }
 
-/** Reads `count` numbers of a width that has a code. It may write one number more. */
+/** Reads `count` numbers of a width that has a code. It may write more, up to a multiple of eight. */
 export function unpack(width: i32, count: i32, out: usize): void {
   if ((width & 7) === 0) unpackBytes(cursor, width >> 3, count, out);
-  else unpackBits(cursor, width, count, out);
+  else if (width <= 28) unpackNarrow(cursor, width, count, out);
+  else for (let i = 0; i < count; i++) setLong(out, i, bitsAt(cursor, i * width, width));
   cursor += (width * count + 7) >> 3;
+}
+
+/** The number that starts at that bit, and ends within eight bytes. */
+export function bitsAt(source: usize, bit: i32, width: i32): u64 {
+  return (bswap<u64>(load<u64>(source + (bit >> 3))) << u64(bit & 7)) >>> u64(64 - width);
 }
 
 /** One shuffle reverses and widens two numbers. A shuffle's index past 15 gives a zero byte. */
@@ -86,15 +92,35 @@ function unpackBytes(source: usize, bytes: i32, count: i32, out: usize): void {
   }
 }
 
-function unpackBits(source: usize, width: i32, count: i32, out: usize): void {
-  const perWord = 56 / width;
-  for (let i = 0; i < count; ) {
-    const bit = i * width;
-    let word = bswap<u64>(load<u64>(source + (bit >> 3))) << u64(bit & 7);
-    for (const end = min(count, i + perWord); i < end; i++) {
-      setLong(out, i, word >>> u64(64 - width));
-      word <<= u64(width);
-    }
+/** For four numbers that start at these bits, the shuffle that brings each one's four bytes to its lane, reversed. */
+function shuffleFor(bits: v128): v128 {
+  return i32x4.add(i32x4.mul(i32x4.shr_u(bits, 3), i32x4.splat(0x01010101)), i32x4.splat(0x00010203));
+}
+
+/** Lanes cannot be shifted by different amounts, so each is multiplied by the power of two that lifts its number to the top. */
+function factorsFor(bits: v128): v128 {
+  const powers = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
+  return i8x16.swizzle(powers, v128.or(v128.and(bits, i32x4.splat(7)), i32x4.splat(-256)));
+}
+
+function storeWidened(out: usize, four: v128): void {
+  v128.store(out, i64x2.extend_low_i32x4_u(four));
+  v128.store(out, i64x2.extend_high_i32x4_u(four), 16);
+}
+
+/** Eight numbers take `width` whole bytes, so every eight are taken apart by the same two shuffles. */
+function unpackNarrow(source: usize, width: i32, count: i32, out: usize): void {
+  const firstBits = i32x4.mul(i32x4(0, 1, 2, 3), i32x4.splat(width));
+  const secondBits = i32x4.add(firstBits, i32x4.splat((4 * width) & 7));
+  const firstShuffle = shuffleFor(firstBits);
+  const secondShuffle = shuffleFor(secondBits);
+  const firstFactors = factorsFor(firstBits);
+  const secondFactors = factorsFor(secondBits);
+  for (const end = out + (count << 3); out < end; out += 64, source += width) {
+    const first = i32x4.mul(i8x16.swizzle(v128.load(source), firstShuffle), firstFactors);
+    const second = i32x4.mul(i8x16.swizzle(v128.load(source + (width >> 1)), secondShuffle), secondFactors);
+    storeWidened(out, i32x4.shr_u(first, 32 - width));
+    storeWidened(out + 32, i32x4.shr_u(second, 32 - width));
   }
 }
 

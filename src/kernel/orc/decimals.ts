@@ -1,5 +1,6 @@
 // ORC stores a scale with each decimal, and Hive drops trailing zeros, so each value is brought to its column's scale.
 import { longAt } from '../arrays';
+import { MAX_WHOLE_POWER, wholePowerOfTen } from '../scan/tables';
 
 /** The unsigned 128-bit number being worked on. */
 let low: u64 = 0;
@@ -42,9 +43,34 @@ function shiftDigits(digits: i64): bool {
   return true;
 }
 
+/** Does the work of `orcRescaleDecimals` in 64 bits, and gives false as soon as a value needs rounding or more digits. */
+function rescaleNarrow(
+  digits: usize,
+  scales: usize,
+  count: i32,
+  precision: i32,
+  scale: i32,
+  width: i32,
+  out: usize,
+): bool {
+  const room = min(precision, MAX_WHOLE_POWER);
+  for (let i = 0; i < count; i++, digits += 16, out += width) {
+    const value = load<i64>(digits);
+    const missing = scale - longAt(scales, i);
+    if (u64(missing) > u64(room)) return false;
+    const greatest = wholePowerOfTen(room - i32(missing)) - 1;
+    if (u64(value + greatest) > u64(2 * greatest)) return false;
+    if (load<i64>(digits, 8) !== value >> 63) return false;
+    store<i64>(out, value * wholePowerOfTen(i32(missing)));
+    if (width === 16) store<i64>(out, value >> 63, 8);
+  }
+  return true;
+}
+
 /**
  * Takes 128-bit `digits` with their `scales`, and writes values of `width` bytes, 8 or 16. One with more digits than
- * `precision` is NULL, as in Hive: it is flagged in `overflows`. Gives whether there is any such.
+ * `precision` is NULL, as in Hive: it is flagged in `overflows`, which means nothing unless there is
+ * such a value. Gives whether there is.
  */
 export function orcRescaleDecimals(
   digits: usize,
@@ -56,6 +82,7 @@ export function orcRescaleDecimals(
   out: usize,
   overflows: usize,
 ): bool {
+  if (rescaleNarrow(digits, scales, count, precision, scale, width, out)) return false;
   low = 1;
   high = 0;
   shiftDigits(precision);

@@ -1,9 +1,11 @@
 // Decoders of ORC's run-length encodings. All have one contract: they decode whole runs from `source` until they have
 // `wanted` values or the next run would start at or past `limit`, and give how many values they wrote, or -1 for a run
-// that cannot be. A run holds 512 values at most, so whatever the bytes are, `out` needs room for `wanted + 512`.
+// that cannot be. A run holds 512 values at most, and is written in whole vectors, so
+// whatever the bytes are, `out` needs room for `wanted + 512` values and 64 bytes.
 // The last run may read past the input. The caller finds that out from `orcBytesConsumed`.
-import { longAt, setLong } from '../arrays';
+import { copyText, longAt, setLong } from '../arrays';
 import {
+  bitsAt,
   codeOfWidth,
   cursor,
   moveCursor,
@@ -25,10 +27,13 @@ export function orcDecodeBytes(source: usize, limit: i32, wanted: i32, out: usiz
   for (moveCursor(source); count < wanted && cursor < source + limit; ) {
     const header = readByte();
     if (header < 0x80) {
-      memory.fill(out + count, u8(readByte()), header + 3);
+      const repeated = i8x16.splat(i8(readByte()));
+      for (let at = 0; at < header + 3; at += 16) v128.store(out + count + at, repeated);
       count += header + 3;
     } else {
-      for (let left = 256 - header; left > 0; left--) store<u8>(out + count++, readByte());
+      inline.always(copyText(out + count, cursor, 256 - header));
+      moveCursor(cursor + 256 - header);
+      count += 256 - header;
     }
   }
   return count;
@@ -61,8 +66,8 @@ export function orcDecodeIntegersV2(source: usize, limit: i32, wanted: i32, out:
     const kind = header >> 6;
     const run = out + (usize(count) << 3);
     if (kind === SHORT_REPEAT) {
-      const value = readBigEndian((header >> 3) + 1);
-      fillSequence(signed ? unzigzag(value) : i64(value), 0, (header & 7) + 3, run);
+      const value = inline.always(readBigEndian((header >> 3) + 1));
+      inline.always(fillTen(i64x2.splat(signed ? unzigzag(value) : i64(value)), run));
       count += (header & 7) + 3;
       continue;
     }
@@ -77,12 +82,23 @@ export function orcDecodeIntegersV2(source: usize, limit: i32, wanted: i32, out:
 }
 
 function readInteger(signed: bool): i64 {
-  const value = readVarint();
+  const value = inline.always(readVarint());
   return signed ? unzigzag(value) : i64(value);
 }
 
+/** A short repeat has ten values at most. Writing them all costs less than a loop whose end cannot be predicted. */
+function fillTen(pair: v128, out: usize): void {
+  v128.store(out, pair);
+  v128.store(out, pair, 16);
+  v128.store(out, pair, 32);
+  v128.store(out, pair, 48);
+  v128.store(out, pair, 64);
+}
+
 function fillSequence(first: i64, step: i64, length: i32, out: usize): void {
-  for (let i = 0; i < length; i++, first += step) setLong(out, i, first);
+  const twoSteps = i64x2.splat(2 * step);
+  let pair = i64x2(first, first + step);
+  for (const end = out + (length << 3); out < end; out += 16, pair = i64x2.add(pair, twoSteps)) v128.store(out, pair);
 }
 
 function decodeDirect(width: i32, length: i32, signed: bool, out: usize): void {
@@ -124,7 +140,7 @@ function decodePatchedBase(width: i32, length: i32, out: usize): bool {
 
   const listBits = (list & 31) * entryWidth;
   for (let bit = 0, index = 0; bit < listBits; bit += entryWidth) {
-    const entry = (bswap<u64>(load<u64>(cursor + (bit >> 3))) << u64(bit & 7)) >>> u64(64 - entryWidth);
+    const entry = bitsAt(cursor, bit, entryWidth);
     index += i32(entry >>> u64(patchWidth));
     if (index >= length) return false;
     const patch = entry & ((u64(1) << u64(patchWidth)) - 1);
@@ -133,30 +149,4 @@ function decodePatchedBase(width: i32, length: i32, out: usize): bool {
   moveCursor(cursor + ((listBits + 7) >> 3));
   for (let i = 0; i < length; i++) setLong(out, i, longAt(out, i) + base);
   return true;
-}
-
-/** The digits of decimals: zigzag varints of up to 128 bits, each a run of its own. */
-export function orcDecodeWideVarints(source: usize, limit: i32, wanted: i32, out: usize): i32 {
-  let count = 0;
-  let next = source;
-  for (; count < wanted && next < source + limit; count++, out += 16) {
-    let low: u64 = 0;
-    let high: u64 = 0;
-    let byte: u64 = 0x80;
-    for (let shift: u64 = 0; byte >= 0x80; shift += 7) {
-      byte = load<u8>(next++);
-      const digit = byte & 0x7f;
-      if (shift < 63) low |= digit << shift;
-      else if (shift === 63) {
-        low |= digit << 63;
-        high = digit >>> 1;
-      } else if (shift < 126 || byte < 4) high |= digit << (shift - 64);
-      else return -1;
-    }
-    const sign = u64(0) - (low & 1);
-    store<u64>(out, ((low >>> 1) | (high << 63)) ^ sign);
-    store<u64>(out, (high >>> 1) ^ sign, 8);
-  }
-  moveCursor(next);
-  return count;
 }

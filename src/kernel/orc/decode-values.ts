@@ -1,27 +1,40 @@
 // From the numbers that runs hold to the arrays of vectors.
 import { floatAt, intAt, longAt, setFloat, setInt } from '../arrays';
 
-/** Makes a flag of each bit, which is 1 where the bit equals `flagged`, and gives how many flags are 0. */
+/** Makes a flag of each bit, which is 1 where the bit equals `flagged`, and gives how many flags are 0. It writes whole vectors. */
 export function orcExpandBits(bits: usize, firstBit: i32, count: i32, flagged: i32, out: usize): i32 {
+  const byteOfFlag = i8x16(3, 3, 3, 3, 3, 3, 3, 3, 2, 2, 2, 2, 2, 2, 2, 2);
+  const bitOfFlag = i8x16(-128, 64, 32, 16, 8, 4, 2, 1, -128, 64, 32, 16, 8, 4, 2, 1);
   let unflagged = count;
-  for (let i = 0; i < count; i++) {
-    const bit = firstBit + i;
-    const flag = i32(((i32(load<u8>(bits + (bit >> 3))) >> (~bit & 7)) & 1) === flagged);
-    store<u8>(out + i, flag);
-    unflagged -= flag;
+  for (let i = 0; i < count; i += 16, bits += 2) {
+    const word = (bswap<i32>(load<i32>(bits)) << firstBit) ^ (flagged - 1);
+    const spread = v128.and(i8x16.swizzle(i32x4.splat(word), byteOfFlag), bitOfFlag);
+    v128.store(out + i, i8x16.min_u(spread, i8x16.splat(1)));
+    unflagged -= popcnt(word >>> (32 - min(16, count - i)));
   }
   return unflagged;
 }
 
 /** From 64 bits to 32, which may be done in place. Gives whether every value lay in the range. */
 export function orcNarrow(values: usize, count: i32, lowest: i32, highest: i32, out: usize): bool {
-  let outside = false;
-  for (let i = 0; i < count; i++) {
+  const least = i32x4.splat(lowest);
+  const most = i32x4.splat(highest);
+  let outside = i32x4.splat(0);
+  let i = 0;
+  for (; i + 4 <= count; i += 4) {
+    const first = v128.load(values + (i << 3));
+    const second = v128.load(values + (i << 3), 16);
+    const lows = i32x4.shuffle(first, second, 0, 2, 4, 6);
+    const lostBits = v128.xor(i32x4.shuffle(first, second, 1, 3, 5, 7), i32x4.shr_s(lows, 31));
+    outside = v128.or(v128.or(outside, lostBits), v128.or(i32x4.lt_s(lows, least), i32x4.gt_s(lows, most)));
+    v128.store(out + (i << 2), lows);
+  }
+  for (; i < count; i++) {
     const value = longAt(values, i);
-    outside = bool(i32(outside) | i32(value < lowest) | i32(value > highest));
+    if (value < lowest || value > highest) return false;
     setInt(out, i, i32(value));
   }
-  return !outside;
+  return !v128.any_true(outside);
 }
 
 export function orcWidenBytes(values: usize, count: i32, out: usize): void {

@@ -22,7 +22,10 @@ export function orcIntern(
     const length = intAt(ends, row) - intAt(starts, row);
     let slot = hash & (slotCount - 1);
     let code = intAt(slots, 2 * slot + 1) - 1;
-    while (code >= 0 && !(intAt(slots, 2 * slot) === hash && isEntry(bytes, offsets, code, value, length))) {
+    while (
+      code >= 0 &&
+      !(intAt(slots, 2 * slot) === hash && inline.always(isEntry(bytes, offsets, code, value, length)))
+    ) {
       slot = (slot + 1) & (slotCount - 1);
       code = intAt(slots, 2 * slot + 1) - 1;
     }
@@ -40,7 +43,7 @@ export function orcIntern(
 
 function isEntry(bytes: usize, offsets: usize, code: i32, value: usize, length: i32): bool {
   const start = intAt(offsets, code);
-  return intAt(offsets, code + 1) - start === length && mismatch(bytes + start, value, length) >= length;
+  return intAt(offsets, code + 1) - start === length && inline.always(mismatch(bytes + start, value, length)) >= length;
 }
 
 /** Moves the slots to a larger table, which is all zeros. */

@@ -13,19 +13,21 @@ function valueAt<T>(values: usize, index: i32): u32 {
 
 /** Where the values that equal the one at `start` end, looking no further than `limit`. */
 function endOfRepeats<T>(values: usize, start: i32, limit: i32): i32 {
-  let end = start + 1;
-  while (end < limit && valueAt<T>(values, end) === valueAt<T>(values, start)) end++;
-  return end;
+  const first = values + start * sizeof<T>();
+  const equalBytes = inline.always(mismatch(first, first + sizeof<T>(), (limit - start - 1) * sizeof<T>()));
+  return min(start + 1 + i32(u32(equalBytes) / sizeof<T>()), limit);
 }
 
 /** Fills the last group of eight up with zeros. */
 function pack<T>(values: usize, start: i32, end: i32, width: i32, out: usize): usize {
   let pending: u64 = 0;
   let bits = 0;
-  for (let i = start; i < end || (i - start) & 7; i++) {
-    if (i < end) pending |= u64(valueAt<T>(values, i)) << bits;
+  const perWord = width <= 7 ? 8 : width <= 14 ? 4 : width <= 28 ? 2 : 1;
+  for (let i = start; i < end || (i - start) & 7; i += perWord) {
+    const present = min(perWord, end - i);
+    for (let k = 0; k < present; k++) pending |= u64(valueAt<T>(values, i + k)) << (bits + k * width);
     store<u64>(out, pending);
-    bits += width;
+    bits += perWord * width;
     out += bits >> 3;
     pending >>= bits & ~7;
     bits &= 7;
@@ -39,7 +41,8 @@ function encodeRuns<T>(values: usize, count: i32, width: i32, out: usize): i32 {
   let to = out;
   for (let start = 0; start < count; ) {
     let end = start;
-    while (end < count && endOfRepeats<T>(values, end, min(end + worthwhile, count)) < end + worthwhile) end += 8;
+    while (end < count && inline.always(endOfRepeats<T>(values, end, min(end + worthwhile, count))) < end + worthwhile)
+      end += 8;
     if (end > start) to = pack<T>(values, start, min(end, count), width, putVarint(to, ((end - start) >> 2) | 1));
     else {
       end = endOfRepeats<T>(values, start, count);
@@ -64,6 +67,11 @@ export function encodeAsBits(values: usize, count: i32, out: usize): i32 {
 
 /** PLAIN values, each after its length or not. It may write up to sixteen bytes past the end. */
 export function encodeAsPlain(text: usize, starts: usize, ends: usize, count: i32, hasLengths: bool, out: usize): i32 {
+  if (!hasLengths && ends === starts + 4) {
+    const bytes = intAt(starts, count) - intAt(starts, 0);
+    memory.copy(out, text + intAt(starts, 0), bytes);
+    return bytes;
+  }
   let to = out;
   for (let i = 0; i < count; i++) {
     const length = intAt(ends, i) - intAt(starts, i);
@@ -78,21 +86,23 @@ export function encodeAsPlain(text: usize, starts: usize, ends: usize, count: i3
 /**
  * Numbers the distinct values in the order of their appearance, and lists the first row of each. `codes` holds the
  * values' hashes at first. `slots` is a table of zeros, over twice as long as `maxEntries`, that `mask` indexes.
- * Gives the count of entries, or -1 as soon as there are too many.
+ * It takes the rows from `from` to `to`, after earlier ones that made `entries` entries. Gives the new count of those,
+ * or -1 as soon as there are too many.
  */
 export function buildDictionary(
   text: usize,
   starts: usize,
   ends: usize,
-  count: i32,
+  from: i32,
+  to: i32,
+  entries: i32,
   slots: usize,
   mask: i32,
   maxEntries: i32,
   codes: usize,
   firstRows: usize,
 ): i32 {
-  let entries = 0;
-  for (let row = 0; row < count; row++) {
+  for (let row = from; row < to; row++) {
     const value = text + intAt(starts, row);
     const length = intAt(ends, row) - intAt(starts, row);
     let slot = intAt(codes, row) & mask;

@@ -21,6 +21,19 @@ export function enterOptional(
   }
 }
 
+/** Does the same where no value is NULL, so the places stay as they are. */
+export function enterPresent(definitions: usize, places: usize, count: i32, outDefinitions: usize): void {
+  let i = 0;
+  for (; i + 16 <= count; i += 16) {
+    const at = places + (i << 2);
+    const first = i16x8.narrow_i32x4_s(v128.load(at), v128.load(at, 16));
+    const second = i16x8.narrow_i32x4_s(v128.load(at, 32), v128.load(at, 48));
+    const isPresent = i8x16.gt_s(i8x16.narrow_i16x8_s(first, second), i8x16.splat(i8(ENDED)));
+    v128.store(outDefinitions + i, i8x16.sub(v128.load(definitions + i), isPresent));
+  }
+  for (; i < count; i++) store<u8>(outDefinitions + i, load<u8>(definitions + i) + u8(intAt(places, i) !== ENDED));
+}
+
 /** Gives each list an entry for each of its items, of which all but the first repeat at `level`. Gives their count. */
 export function enterLists(
   repetitions: usize,

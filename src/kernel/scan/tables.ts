@@ -1,13 +1,16 @@
-// Two tables lie at the bottom of the heap, which nothing else uses: powers of ten, and the day that each month starts.
-import { floatAt, intAt, setFloat, setInt } from '../arrays';
+// Some tables lie at the bottom of the heap, which nothing else uses: powers of ten, and the day that each month starts.
+import { floatAt, intAt, longAt, setFloat, setInt, setLong } from '../arrays';
 
 const POWERS_OF_TEN: usize = 64;
+const WHOLE_POWERS_OF_TEN: usize = 61 * 1024;
 const MONTH_STARTS: usize = 256;
-/** A third table, of 2 KiB, is filled by `../codecs/snappy.ts`. */
+/** This table, of 2 KiB, is filled by `../codecs/snappy.ts`. */
 export const SNAPPY_TAGS: usize = 62 * 1024;
 
 /** Up to here a power of ten is an exact double. */
 export const MAX_POWER = 22;
+/** Up to here it fits 64 bits. */
+export const MAX_WHOLE_POWER = 18;
 
 // The years whose microseconds are safe integers, roughly.
 const FIRST_YEAR = 1700;
@@ -18,6 +21,8 @@ export const NOT_A_DATE = i32.MIN_VALUE;
 export function fillTables(): void {
   for (let exponent = 0, power: f64 = 1; exponent <= MAX_POWER; exponent++, power *= 10)
     setFloat(POWERS_OF_TEN, exponent, power);
+  for (let exponent = 0; exponent <= MAX_WHOLE_POWER; exponent++)
+    setLong(WHOLE_POWERS_OF_TEN, exponent, i64(powerOfTen(exponent)));
   for (let index = 0, day = FIRST_DAY; index <= MONTHS; index++) {
     setInt(MONTH_STARTS, index, day);
     const year = FIRST_YEAR + index / 12;
@@ -29,6 +34,10 @@ export function fillTables(): void {
 
 export function powerOfTen(exponent: i32): f64 {
   return floatAt(POWERS_OF_TEN, exponent);
+}
+
+export function wholePowerOfTen(exponent: i32): i64 {
+  return longAt(WHOLE_POWERS_OF_TEN, exponent);
 }
 
 /** Days since 1970, or `NOT_A_DATE` if there is no such day or the table does not reach it. */

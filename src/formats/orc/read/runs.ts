@@ -27,6 +27,8 @@ export function integerRuns(version: 1 | 2, signed: boolean): RunEncoding {
 
 /** More than the longest run: 512 values and 31 patches of eight bytes, and their header. */
 const MAX_RUN_BYTES = 4400;
+/** The kernels write whole vectors, and so up to this much past their last value. */
+const OVERRUN_BYTES = 64;
 
 /** The values of a run-length encoded stream, so many at a time, wherever the runs and the chunks end. */
 export class RunReader {
@@ -47,7 +49,7 @@ export class RunReader {
     const { width, maxRun } = this.encoding;
     const [first, wanted] = [this.unwanted, this.unwanted + count];
     this.unwanted = 0;
-    const out = allocator.bytes((wanted + maxRun + 1) * width);
+    const out = allocator.bytes((wanted + maxRun) * width + OVERRUN_BYTES);
     copy(this.rest, out);
     let decoded = this.rest.length / width;
     while (decoded < wanted) decoded += this.decode(wanted - decoded, out.byteOffset + decoded * width);
@@ -101,7 +103,7 @@ export class BitReader {
 
   /** Flags the bits that are equal to `flagged`. */
   read(count: number, flagged: 0 | 1, allocator: Allocator): Flags {
-    const flags = allocator.bytes(count);
+    const flags = allocator.bytes(count + OVERRUN_BYTES).subarray(0, count);
     if (count === 0) return { flags, unflagged: 0 };
     const endBit = this.usedBits + count;
     const packed = allocator.bytes(Math.ceil(endBit / 8));

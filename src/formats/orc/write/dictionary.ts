@@ -4,6 +4,8 @@ import { SLACK } from '../../../memory/bytes';
 import { kernel } from '../../../memory/kernel';
 import { STRING } from '../../../types';
 import { TextVector } from '../../../vectors';
+import { rowsFlagged } from '../../../vectors/batch';
+import { setFlags } from '../../../vectors/kernels';
 
 /** Texts are looked up this many at a time, since room is made first for all of them to be new. */
 const STEP = 1024;
@@ -41,6 +43,13 @@ export class Dictionary {
 
   entries(): TextVector {
     return TextVector.packed(STRING, this.bytes, this.offsets.subarray(0, this.size + 1), null);
+  }
+
+  /** The entries that have these codes, each once. */
+  inUse(codes: Int32Array, arena: Allocator): TextVector {
+    const flags = zeroed(arena.bytes(this.size));
+    setFlags(flags, codes);
+    return this.entries().gather(rowsFlagged(flags, 1, arena), arena);
   }
 
   /** The entries in the order of their bytes, and for each code its place among them. */

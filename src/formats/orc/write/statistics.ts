@@ -38,8 +38,8 @@ export class Statistics {
     else this.widen(min, max);
   }
 
+  /** It only widens the bounds, so a text that repeats need be given only once. */
   addTexts(vector: TextVector, arena: Allocator): void {
-    this.sum += vector.byteCount();
     if (this.type.kind === 'binary') return;
     const { bytes, starts, ends } = extremesOf(vector, arena);
     this.widen(lowerBoundOf(bytes.subarray(starts[0], ends[0])), upperBoundOf(bytes.subarray(starts[1], ends[1])));

@@ -62,14 +62,17 @@ export class TextWriter extends ColumnWriter<TextVector> {
   protected encode(vector: TextVector, arena: Allocator): void {
     const { type } = this.column;
     const texts = type.kind === 'char' ? padded(vector, type.length, arena) : vector;
-    this.statistics.addTexts(texts, arena);
+    this.statistics.sum += texts.byteCount();
     if (!this.direct && type.kind === 'binary') this.dropDictionary(arena);
     if (this.direct) {
+      this.statistics.addTexts(texts, arena);
       appendTexts(texts, this.direct.data, this.direct.lengths, arena);
       return;
     }
     this.codes = ensureCapacity(this.codes, this.codeCount + texts.length, this.target.memory);
-    this.dictionary.intern(texts, this.codes.subarray(this.codeCount), arena);
+    const codes = this.codes.subarray(this.codeCount, this.codeCount + texts.length);
+    this.dictionary.intern(texts, codes, arena);
+    this.statistics.addTexts(this.dictionary.size < texts.length ? this.dictionary.inUse(codes, arena) : texts, arena);
     this.codeCount += texts.length;
     if (this.codeCount >= TRIAL_VALUES && !this.isDictionaryWorthwhile()) this.dropDictionary(arena);
   }

@@ -13,8 +13,9 @@ import {
   PageHeader,
   type PhysicalType,
 } from '../metadata/structures';
+import { type Dictionary, dictionaryOf } from './dictionary';
 import type { ShreddedLeaf } from './shredding';
-import { type Dictionary, dictionaryOf, physicalValues, statisticsOf } from './values';
+import { physicalValues, statisticsOf } from './values';
 
 export interface ChunkOptions {
   readonly compression: Compression;
@@ -58,7 +59,8 @@ export class ChunkWriter {
     }
     const dataPageOffset = offset + out.length - start;
     this.writeDataPages(rowCount, values, dictionary, encoding);
-    const statistics = statisticsOf(leaf.values, leaf.definitions.length - values.length, element, allocator);
+    const distinct = dictionary ? leaf.values.gather(dictionary.firstRows, allocator) : leaf.values;
+    const statistics = statisticsOf(distinct, leaf.definitions.length - values.length, element, allocator);
     return {
       type,
       encodings: () => [encoding, 'RLE'],

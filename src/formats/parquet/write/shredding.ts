@@ -65,15 +65,36 @@ function* shredValues(
       yield* optional(node.value, second, items, 'key_value');
     }
   } else {
-    const places = allocator.int32s(entries.places.length);
-    const count = kernel.listPresent(inputAddress(entries.places), places.length, outputAddress(places));
-    yield { ...entries, node: node as LeafNode, path, values: vector.gather(places.subarray(0, count), allocator) };
+    yield { ...entries, node: node as LeafNode, path, values: presentValues(vector, entries.places, allocator) };
   }
+}
+
+function presentValues(
+  vector: FixedVector | TextVector,
+  places: Int32Array,
+  allocator: Allocator,
+): FixedVector | TextVector {
+  const isAll =
+    places.length === vector.length && places[0] === 0 && kernel.isCounting(inputAddress(places), places.length);
+  if (isAll) return vector;
+  const present = allocator.int32s(places.length);
+  const count = kernel.listPresent(inputAddress(places), places.length, outputAddress(present));
+  return vector.gather(present.subarray(0, count), allocator);
 }
 
 function enterOptional(entries: Entries, nulls: NullMask, allocator: Allocator): Entries {
   const count = entries.places.length;
-  const [definitions, places] = [allocator.bytes(count), allocator.int32s(count)];
+  const definitions = allocator.bytes(count);
+  if (!nulls) {
+    kernel.enterPresent(
+      inputAddress(entries.definitions),
+      inputAddress(entries.places),
+      count,
+      outputAddress(definitions),
+    );
+    return { ...entries, definitions };
+  }
+  const places = allocator.int32s(count);
   kernel.enterOptional(
     inputAddress(entries.definitions),
     inputAddress(entries.places),

@@ -1,6 +1,6 @@
-// A leaf's values in their physical form, and the statistics and the dictionary that are made of them.
+// A leaf's values in their physical form, and the statistics that are made of them.
 import type { Allocator } from '../../../memory';
-import { inputAddress, outputAddress, zeroed } from '../../../memory/addresses';
+import { inputAddress, outputAddress } from '../../../memory/addresses';
 import { SLACK } from '../../../memory/bytes';
 import { heapBuffer, kernel } from '../../../memory/kernel';
 import { secondsOf, timestampOf } from '../../../time';
@@ -13,9 +13,6 @@ import type { SchemaElement, Statistics } from '../metadata/structures';
 
 /** Longer bounds would swell the footer, and rarely rule more out. */
 const MAX_BOUND_BYTES = 256;
-
-/** As in Hive and Spark. A reader holds a chunk's dictionary for as long as it reads the chunk. */
-const MAX_DICTIONARY_BYTES = 2 ** 20;
 
 /** Each value as the bytes that PLAIN has for it, less any length. A boolean takes four. */
 export function physicalValues(
@@ -69,33 +66,4 @@ export function statisticsOf(
   return element.type?.endsWith('BYTE_ARRAY')
     ? { nullCount, min, max }
     : { nullCount, min, max, signedMin: min, signedMax: max };
-}
-
-export interface Dictionary {
-  readonly entries: TextVector;
-  readonly codes: Int32Array;
-  /** Of a code, in bits. */
-  readonly width: number;
-}
-
-/** Gives nothing unless the entries and codes are smaller than the values. */
-export function dictionaryOf(values: TextVector, allocator: Allocator): Dictionary | undefined {
-  const { length } = values;
-  if (length === 0) return undefined;
-  const maxEntries = Math.ceil(length * Math.min(0.9, MAX_DICTIONARY_BYTES / values.byteCount()));
-  const slots = zeroed(allocator.int32s(2 ** Math.ceil(Math.log2(2 * maxEntries + 1))));
-  const [codes, firstRows] = [zeroed(allocator.int32s(length)), allocator.int32s(maxEntries)];
-  kernel.hashText(...values.addresses(), length, outputAddress(codes));
-  const table = [outputAddress(slots), slots.length - 1, maxEntries] as const;
-  const count = kernel.buildDictionary(
-    ...values.addresses(),
-    length,
-    ...table,
-    outputAddress(codes),
-    outputAddress(firstRows),
-  );
-  if (count < 0) return undefined;
-  const entries = values.gather(firstRows.subarray(0, count), allocator);
-  const width = Math.max(1, 32 - Math.clz32(count - 1));
-  return entries.byteCount() + (length * width) / 8 < values.byteCount() ? { entries, codes, width } : undefined;
 }
