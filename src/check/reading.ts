@@ -31,8 +31,8 @@ export function tableInserts(subject: RuleSubject): TableInsert[] {
   });
 }
 
-export function planNodes({ observed }: RuleSubject): Plan[] {
-  const { shared = [], outputs = [] } = observed?.plan ?? {};
+export function planNodes({ plan }: RuleSubject): Plan[] {
+  const { shared = [], outputs = [] } = plan ?? {};
   return [...shared, ...outputs.map(({ input }) => input)].flatMap((root) => nodesOf(root));
 }
 

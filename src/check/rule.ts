@@ -1,6 +1,7 @@
 import type { Span } from '../errors';
 import type { Expression, Statement } from '../parser/ast';
 import type { ConstructUse, Dialect } from '../parser/dialects';
+import type { LogicalPlan } from '../planner/plan';
 import type { DataType } from '../types';
 import type { StatementOutcome } from './repository';
 import type { NodeOf, SyntaxNode } from './repository/syntax-tree';
@@ -24,8 +25,10 @@ export const EXAMPLE_TABLES = `create table orders (id bigint, buyer string, ite
 create table buyers (name string, city string, age int);
 create table visits (page string) partitioned by (site string, dt string);`;
 
-/** A statement that parses. If it could also be bound, `observed` has its plan. */
-export interface RuleSubject extends StatementOutcome {
+/** A statement that parses. */
+export interface RuleSubject extends Pick<StatementOutcome, 'surveyed' | 'mentions' | 'session' | 'isVague'> {
+  /** Absent if the statement could not be bound. */
+  readonly plan?: LogicalPlan;
   readonly statement: Statement;
   readonly uses: readonly ConstructUse[];
   readonly dialect: Dialect;
@@ -42,7 +45,8 @@ export interface RuleSubject extends StatementOutcome {
 }
 
 export interface Complaint {
-  readonly span: Span;
+  /** By default, the statement's line. */
+  readonly span?: Span;
   readonly message: string;
   readonly hint?: string;
 }

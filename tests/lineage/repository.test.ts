@@ -26,6 +26,16 @@ test('a table is followed downstream, past errors', () => {
   );
 });
 
+test('a view is followed to its readers', () => {
+  const jobs = {
+    'etl/a.hql': 'create table t (n int); create view v as select n from t;',
+    'etl/b.hql': 'create table u as select * from v;',
+  };
+  expect(workspace(jobs).run('lineage', 'etl', '--downstream', 'v').stdout).toBe(
+    'default.v\n└─ default.u  etl/b.hql:1\n',
+  );
+});
+
 test('a field feeds only what uses it', () => {
   expect(columns('--downstream', 'people.address.zip')).toMatchObject([
     { name: 'zip', fields: ['default.people.address.zip'] },

@@ -72,7 +72,7 @@ export async function attemptWithGuesses(
   ) {
     const outcome = await attempt(session, surveyed, guess, { bindsOnly: syntax.kind !== 'explain' });
     const isVague: boolean = asText || readsVagueTable;
-    if (!outcome.error) return { ...outcome, isVague };
+    if (!outcome.error) return { isVague, ...outcome };
     if (ABOUT_UNKNOWN_COLUMNS.test(outcome.error.message) && javaNamesColumns(syntax, javaFunctions))
       return { doubt: outcome.error.message };
     const { message, details } = outcome.error;

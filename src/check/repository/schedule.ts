@@ -144,16 +144,26 @@ export class Schedule {
     if (created && isTemporary(statement)) job.temporary.set(created.table, true);
     const permanent = mentions.filter(({ table }) => !job.temporary.has(table));
     const { unknown, errors } = this.lookUp(mentions, job, session);
-    const { error, ...result } = await this.attempt(surveyed, mentions, unknown, session, errors);
-    const hasSucceeded = !error && result.doubt === undefined;
+    const attempted = await this.attempt(surveyed, mentions, unknown, session, errors);
+    const { error, doubt, observed, effect, isVague } = attempted;
+    const hasSucceeded = !error && doubt === undefined;
     for (const mention of permanent) {
       if (mention.role !== 'read' && mention.role !== 'write') definitions.settle(mention, hasSucceeded, job);
     }
-    this.uncertainties.note(surveyed, mentions, { error, ...result });
+    this.uncertainties.note(surveyed, mentions, attempted);
     if (created && !hasSucceeded && job.temporary.has(created.table)) job.temporary.set(created.table, false);
     if (statement?.kind === 'dropTable') job.temporary.delete(mentions[0].table);
     if (statement?.kind === 'dropDatabase') job.own.clear();
-    return { ...result, surveyed, mentions, session, errors: error ? [...errors, error] : errors };
+    return {
+      doubt,
+      observed,
+      effect,
+      isVague,
+      surveyed,
+      mentions,
+      session,
+      errors: error ? [...errors, error] : errors,
+    };
   }
 
   /** Shows the job its tables. It gives those whose columns are not known, and an error for each that is newly missed. */

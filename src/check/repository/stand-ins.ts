@@ -49,7 +49,7 @@ export function withoutClusterState(statement: Statement, standIns: readonly Spa
 
 /** Hive 2.3 gives each row of an insert's VALUES the width of the first. The rule `uneven-values` warns of that. */
 export function withEvenRows(statement: Statement): Statement {
-  if (statement.kind !== 'insert') return statement;
+  if (statement.kind !== 'insert' || statement.branches.every(({ query }) => query.kind !== 'values')) return statement;
   const branches = statement.branches.map((branch) => {
     const { query } = branch;
     if (query.kind !== 'values') return branch;

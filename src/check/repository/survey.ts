@@ -125,7 +125,6 @@ export class ScriptSurvey {
   private read(written: ScriptStatement, job: HiveJob, surroundings: string): SurveyedStatement {
     const { database } = this;
     const isLenient = this.repository !== undefined;
-    const common = { written, database, surroundings };
     try {
       const { text: substituted, writtenSpan } = this.session.substitute(written.text);
       // A SET keeps its placeholders, which get their stand-ins where the variable is used.
@@ -138,11 +137,20 @@ export class ScriptSurvey {
         parsed instanceof HiveletError ? mentionsInText(text, database) : mentionsOf(parsed.statement, database);
       const positionOf = (span?: Span): Position =>
         positionIn(job, written, span && writtenSpan({ start: unfilled(span.start), end: unfilled(span.end) }));
-      return { ...common, text, parsed, standIns, mentions, positionOf };
+      return { written, database, surroundings, text, parsed, standIns, mentions, positionOf };
     } catch (error) {
       if (!(error instanceof HiveletError)) throw error;
       const positionOf = (span?: Span): Position => positionIn(job, written, span);
-      return { ...common, text: written.text, parsed: error, standIns: [], mentions: [], positionOf };
+      return {
+        written,
+        database,
+        surroundings,
+        text: written.text,
+        parsed: error,
+        standIns: [],
+        mentions: [],
+        positionOf,
+      };
     }
   }
 }

@@ -15,8 +15,8 @@ export const joinWithoutCondition: CheckRule = {
       'select total / s from orders join (select sum(total) as s from orders) t',
     ],
   },
-  *check({ nodes, observed, textOf }) {
-    const { shared = [], outputs = [] } = observed?.plan ?? {};
+  *check({ nodes, plan, textOf }) {
+    const { shared = [], outputs = [] } = plan ?? {};
     const suspect = nodes('join').find(({ on, using, natural, left, right }) => {
       if (on || using || natural || /\bcross\b/i.test(textOf({ start: left.span.end, end: right.span.start })))
         return false;

@@ -37,7 +37,7 @@ export const narrowingInsert: CheckRule = {
     const origin = (expr: Expr): Expr =>
       expr.kind === 'column' && sources.has(expr.id) ? origin(sources.get(expr.id) as Expr) : expr;
     for (const { target, table, index } of inserts) {
-      for (const [i, column] of subject.observed?.plan?.outputs[index].columns.entries() ?? []) {
+      for (const [i, column] of subject.plan?.outputs[index].columns.entries() ?? []) {
         const value = origin(column);
         const given = value.kind === 'cast' && value.implicit ? origin(value.args[0]) : undefined;
         const filled = table.columns[i];

@@ -10,8 +10,8 @@ export const noPartitionFilter: CheckRule = {
     wrong: ["select count(*) from visits where page = '/'"],
     right: ["select count(*) from (select * from visits) v where dt = '2024-03-05'", 'select * from visits limit 10'],
   },
-  *check({ observed, mentions, statement, surveyed, nodes }) {
-    const { shared = [], outputs = [] } = observed?.plan ?? {};
+  *check({ plan, mentions, statement, surveyed, nodes }) {
+    const { shared = [], outputs = [] } = plan ?? {};
     const isGlance = statement.kind === 'query' && outputs[0]?.input.kind === 'limit';
     // The scheduler may supply the filter.
     const mayBeFiltered = nodes('select').some(({ where, span }) =>

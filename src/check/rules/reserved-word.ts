@@ -13,6 +13,8 @@ const RESERVED_WORDS = {
   spark: new Set<string>(),
 };
 
+const BEYOND_ASCII = /\P{ASCII}/u;
+
 export const reservedWord: CheckRule = {
   name: 'reserved-word',
   group: 'refused',
@@ -24,13 +26,13 @@ export const reservedWord: CheckRule = {
   },
   *check({ parts, nodes, dialect, cluster, textOf }) {
     const reserved = RESERVED_WORDS[dialect];
-    const functionNames = new Set(nodes('call').map(({ name }) => name.name));
     for (const name of parts as Identifier[]) {
-      if (name.quoted !== false || functionNames.has(name) || textOf(name.span) !== name.text) continue;
+      if (name.quoted !== false || !(reserved.has(name.text.toLowerCase()) || BEYOND_ASCII.test(name.text))) continue;
+      if (textOf(name.span) !== name.text || nodes('call').some((call) => call.name.name === name)) continue;
       const { text, span } = name;
       const hint = `write \`${text}\``;
       if (reserved.has(text.toLowerCase())) yield { span, hint, message: `${text} is a reserved word in ${cluster}` };
-      else if (/\P{ASCII}/u.test(text)) yield { span, hint, message: `${cluster} needs back-quotes around ${text}` };
+      else yield { span, hint, message: `${cluster} needs back-quotes around ${text}` };
     }
   },
 };

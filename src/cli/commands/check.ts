@@ -4,19 +4,16 @@ import { newFindings, readBaseline, writeBaseline } from '../../check/baseline';
 import { type Finding, READING_RULES, type Severity } from '../../check/finding';
 import { FINDING_FORMATS } from '../../check/formats';
 import { isFolder } from '../../check/repository';
-import { type CheckSettings, readCheckSettings } from '../../check/settings-file';
+import { readCheckSettings } from '../../check/settings-file';
 import { HiveletError } from '../../errors';
 import { counted } from '../../errors/wording';
 import type { Dialect } from '../../parser/dialects';
-import { Host } from '../../session/host';
 import { localFileSystem } from '../../storage';
-import { openStdin } from '../../storage/pipes';
 import { errorLines } from '../error-text';
-import { reportNotice } from '../messages';
 import type { SessionFlags } from '../options';
 import { printLines, STDERR, tell, terminalAt } from '../output';
 import { paletteFor } from '../palette';
-import { hostOptions, sessionOptionsOf } from '../setup';
+import { repositoryOptionsOf } from '../repository-options';
 
 interface CheckFlags extends SessionFlags {
   readonly format?: 'text' | keyof typeof FINDING_FORMATS;
@@ -35,7 +32,12 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
   // A file that is to be replaced is read too, so that nothing but a baseline is ever overwritten.
   const startsEmpty = baseline === undefined || (updateBaseline && !localFileSystem.stat(resolve(baseline))?.size);
   const known = startsEmpty ? [] : readBaseline(baseline);
-  const report = await examine(paths, settings, flags);
+  const report = await checkPaths(paths, {
+    ...(await repositoryOptionsOf(settings, flags)),
+    dialect: flags.dialect ?? settings.dialect ?? 'hive2',
+    exclude: settings.exclude,
+    rules: settings.rules,
+  });
   let { findings } = report;
   if (baseline !== undefined) {
     if (updateBaseline) writeBaseline(baseline, findings);
@@ -46,27 +48,6 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
   const wantsSummary = terminalAt(STDERR) || (format === 'text' && paths.some(isFolder));
   if (wantsSummary && !flags.silent) tell(`${summarise(findings, report)}\n`);
   return !findings.some(({ severity }) => severity === 'error' || flags.failOn === 'warning');
-}
-
-/** What the command line says comes after the settings file, and so wins. */
-async function examine(paths: readonly string[], settings: CheckSettings, flags: CheckFlags): Promise<CheckReport> {
-  const pairs = (values = {}): [string, string][] => Object.entries(values).map(([name, value]) => [name, `${value}`]);
-  const given = sessionOptionsOf(flags);
-  return checkPaths(paths, {
-    host: await Host.open({ ...hostOptions(flags), dry: 'catalog' }),
-    session: {
-      ...given,
-      read: { ...given.read, rejects: undefined },
-      variables: [...pairs(settings.variables), ...(given.variables ?? [])],
-      settings: [...pairs(settings.hiveconf), ...(given.settings ?? [])],
-      stdin: () => openStdin(),
-    },
-    init: flags.init,
-    dialect: flags.dialect ?? settings.dialect ?? 'hive2',
-    exclude: settings.exclude,
-    rules: settings.rules,
-    onNotice: reportNotice,
-  });
 }
 
 async function tellFindings(findings: readonly Finding[]): Promise<void> {

@@ -86,7 +86,7 @@ export function lineageGraph(view: LineageView): Graph {
   return { direction: 'LR', boxes: [...boxes.keys()].map(boxOf), arrows: [...arrows.values()] };
 }
 
-/** An arrow says all there is to say of a copy. */
-function isComputed({ dependency, links }: FlowColumn['derivations'][number]): boolean {
+/** A copy needs no expression beside it, since its arrow says it all. */
+export function isComputed({ dependency, links }: FlowColumn['derivations'][number]): boolean {
   return dependency !== 'SIMPLE' || links.length === 0;
 }

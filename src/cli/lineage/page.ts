@@ -2,7 +2,9 @@
 // so a large graph opens as quickly as a small one.
 import { createHash } from 'node:crypto';
 import type { Dataset, FlowColumn, Linked } from '../../planner/lineage/flow';
-import { PAGE_SCRIPT, PAGE_STYLE } from './page-assets';
+import { isComputed } from './graph';
+import { PAGE_SCRIPT } from './page-script';
+import { PAGE_STYLE } from './page-style';
 import { placeOf } from './tree';
 import { type LineageView, titleOf } from './view';
 
@@ -57,7 +59,8 @@ function pageData(view: LineageView): PageData {
     const addStep = ({ links, expression, uncertain }: Linked, to?: number): void => {
       data.steps.push({ write, from: links.filter(view.shows).map(columnId), to, sql: expression, uncertain });
     };
-    for (const [column, how] of traced.columns) addStep(how, columnId(column));
+    for (const [column, how] of traced.columns)
+      addStep(isComputed(how) ? how : { ...how, expression: '' }, columnId(column));
     for (const predicate of traced.predicates) addStep(predicate);
   }
   for (const [column, to] of columnIds) {

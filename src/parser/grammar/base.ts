@@ -292,6 +292,7 @@ export abstract class Grammar extends EmbeddedActionsParser {
 
   /** Refuses a feature by name if its words, which need not be keywords, come next. */
   protected refuse(words: string, feature: string = words, hint?: string): void {
+    if (!words.startsWith(this.LA(1).image.toUpperCase())) return;
     const parts = words.split(' ');
     if (!parts.every((word, i) => this.LA(i + 1).image.toUpperCase() === word)) return;
     const span = { start: this.start(), end: spanOf(this.LA(parts.length)).end };

@@ -26,7 +26,7 @@ export interface Entry extends Partial<Qualifier> {
 /** The names that an expression can use. They match in any letter case. */
 export class Scope {
   static of(columns: readonly Column[], qualifier?: Qualifier): Scope {
-    return new Scope(columns.map((column) => ({ ...qualifier, name: column.name, expr: column })));
+    return new Scope(columns.map((column) => ({ name: column.name, expr: column, ...qualifier })));
   }
 
   private byName?: Map<string, Entry[]>;

@@ -1,12 +1,11 @@
 import { fullName, type Table } from '../../catalog';
 import type { Span } from '../../errors';
-import { parseQuery } from '../../parser';
 import type { Reader } from '../../parser/ast';
 import { lower } from '../../parser/names';
 import type { BareName } from '../../sources/bare-tables';
 import { tableNamed } from '../table-name';
 import { type Environment, temporaryViewsIn } from './environment';
-import { findAll } from './syntax';
+import { findAll, queryOfView } from './syntax';
 
 /** What a statement reads, also through its views: each name that could be a bare table's, and the declared tables. */
 export function sourcesOf(
@@ -35,7 +34,7 @@ export function sourcesOf(
       if (found?.kind === 'table') tables.push(found);
       if (found?.kind !== 'view' || visited.has(fullName(found))) continue;
       visited.add(fullName(found));
-      visit(parseQuery(found.text), found.textDatabase, temporaryViewsIn(found, environment), span);
+      visit(queryOfView(found), found.textDatabase, temporaryViewsIn(found, environment), span);
     }
   };
   visit(statement, context.database, environment.temporaryView);

@@ -1,4 +1,6 @@
-import type { Call, Expression, Node, Relation } from '../../parser/ast';
+import type { View } from '../../catalog';
+import { parseQuery } from '../../parser';
+import type { Call, Expression, Node, Query, Relation } from '../../parser/ast';
 
 type Tagged = Expression | Relation;
 
@@ -11,7 +13,8 @@ export function findAll<Kind extends 'column' | 'member' | 'table' | 'file'>(
   const pending: object[] = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if ('kind' in node && kinds.includes(node.kind as Kind)) found.push(node as Extract<Tagged, { kind: Kind }>);
-    for (const [key, child] of Object.entries(node)) {
+    for (const key in node) {
+      const child: unknown = node[key as keyof object];
       // An insert's target is tagged `table` too, and is not read.
       if (typeof child === 'object' && child !== null && key !== 'span' && key !== 'target') pending.push(child);
     }
@@ -35,4 +38,13 @@ export function namesIn(root: Node): ReadonlySet<string> {
     names.get(root) ?? new Set(findAll(root, 'column', 'member').map(({ name }) => name.text.toLowerCase()));
   names.set(root, found);
   return found;
+}
+
+const viewQueries = new WeakMap<View, Query>();
+
+/** A view is parsed once, however many statements read it. */
+export function queryOfView(view: View): Query {
+  const query = viewQueries.get(view) ?? parseQuery(view.text);
+  viewQueries.set(view, query);
+  return query;
 }

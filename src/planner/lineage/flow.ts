@@ -60,8 +60,9 @@ export class DataFlow {
   /** The files of a repository run in no known order, so one of them does not end the life of another's table. */
   constructor(private readonly filesAreOrdered = true) {}
 
-  add(statement: TracedStatement, effect: Effect): void {
-    if (effect.kind === 'write') this.write(statement, traceLineage(effect.plan, effect.targets));
+  /** A plan sees through views. Those that are named here count among the tables that the statement reads. */
+  add(statement: TracedStatement, effect: Effect, views: readonly string[] = []): void {
+    if (effect.kind === 'write') this.write(statement, traceLineage(effect.plan, effect.targets), views);
     else if (effect.kind === 'sketch') this.write(statement, effect.outputs);
     else if (effect.kind === 'rename') this.rename(statement, effect);
     else this.retire(effect.table, statement);
@@ -89,7 +90,7 @@ export class DataFlow {
   }
 
   /** All the branches of a statement read the tables as they were before it. */
-  private write(statement: TracedStatement, outputs: readonly OutputLineage[]): void {
+  private write(statement: TracedStatement, outputs: readonly OutputLineage[], views: readonly string[] = []): void {
     const written = outputs.filter((output) => output.partitions.length > 0);
     const read = new Map(written.flatMap((output) => output.inputs).map((name) => [name, this.dataset(name)]));
     const before = (name: string): Dataset => read.get(name) ?? this.dataset(name);
@@ -105,7 +106,7 @@ export class DataFlow {
         column.derivations.push(derivation);
         for (const source of derivation.links) source.feeds.add(column);
       }
-      const inputs = output.inputs.map(before);
+      const inputs = [...output.inputs, ...views].map(before);
       const write = { statement, output, dataset, columns, inputs, predicates: output.predicates.map(link) };
       dataset.kind = output.kind;
       dataset.writes.push(write);

@@ -14,8 +14,13 @@ const LISTED_NAMES = 12;
 
 /** Where to look for a name, nearest first. */
 function scopesOf(clause: Clause | undefined): Scope[] {
-  if (!clause) return [];
-  return [clause.parameters ?? [], clause.aliases ?? [], clause.input, scopesOf(clause.outer)].flat();
+  const scopes: Scope[] = [];
+  for (let around = clause; around; around = around.outer) {
+    if (around.parameters) scopes.push(around.parameters);
+    if (around.aliases) scopes.push(around.aliases);
+    scopes.push(around.input);
+  }
+  return scopes;
 }
 
 export function bindColumn(name: Identifier, clause: Clause): Expr {

@@ -3,7 +3,6 @@ import { fullName, type View } from '../../../catalog';
 import { didYouMean, HiveletError, refuse, type Span } from '../../../errors';
 import { LIMITS } from '../../../errors/limits';
 import { counted } from '../../../errors/wording';
-import { parseQuery } from '../../../parser';
 import type { FileRelation, TableRelation } from '../../../parser/ast';
 import { lower } from '../../../parser/names';
 import type { BareSource } from '../../../sources/statement-sources';
@@ -17,7 +16,7 @@ import { type Binder, type BoundQuery, type BoundRelation, within } from '../bin
 import { temporaryViewsIn } from '../environment';
 import { bindRows } from '../query';
 import { type Entry, type Qualifier, Scope } from '../scope';
-import { namesIn } from '../syntax';
+import { namesIn, queryOfView } from '../syntax';
 import { sampled } from './samples';
 
 const VIRTUAL_COLUMNS = [
@@ -100,7 +99,8 @@ export function scan(
     ({ name }) => root && namesIn(root).has(name) && !fields.some((field) => field.name.toLowerCase() === name),
   ).map(({ name, type, source }) => ({ column: ids.create(name, type), source }));
   const entry = ({ column, source }: ScanColumn): Entry => ({
-    ...qualifier,
+    table: qualifier.table,
+    database: qualifier.database,
     name: column.name,
     expr: column,
     partition: source.kind === 'partition',
@@ -117,7 +117,7 @@ export function scan(
     },
     scope: new Scope([
       ...columns.map(entry),
-      ...virtual.map((column): Entry => ({ ...entry(column), hidden: 'virtual' })),
+      ...virtual.map((column): Entry => ({ hidden: 'virtual', ...entry(column) })),
     ]),
   };
 }
@@ -129,7 +129,7 @@ function expandView(view: View, span: Span, hint: Scan['hint'], outside: Binder)
     throw new HiveletError('limit', `views can be nested at most ${LIMITS.nesting} deep`, { span });
   }
   const bindText = (): BoundQuery => {
-    const root = parseQuery(view.text);
+    const root = queryOfView(view);
     const expanding = [...outside.expanding, name];
     const binder = {
       ...outside,
