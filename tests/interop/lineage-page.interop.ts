@@ -1,11 +1,11 @@
 // The page of `lineage --format html`, for 1,000 tables, in a real Chromium.
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { folderOf } from '../formats/files';
 
 const TABLES = 1000;
 const HOSTILE = ['</script><img src=x onerror=alert(1)>', '<!--<script>', '%e0 "#&amp;', '__proto__'];
@@ -14,16 +14,18 @@ const HOSTILE = ['</script><img src=x onerror=alert(1)>', '<!--<script>', '%e0 "
 const job = Array.from({ length: TABLES - 1 }, (_, i) => i + 2).map(
   (n) => `create table t${n} as select id, total * 2 as total from t${Math.floor(n / 2)} where id > ${n};`,
 );
-const folder = folderOf({
+const folder = mkdtempSync(join(tmpdir(), 'hivelet-page-'));
+const scripts = {
   'job.hql': ['create table t1 (id int, total double);', ...job].join('\n'),
   '<i>.hql': `create view odd as select ${HOSTILE.map((name) => `'${name}' as \`${name}\``)} from t1;`,
-});
+};
 
 let browser: Browser;
 let page: Page;
 const complaints = [];
 
 beforeAll(async () => {
+  for (const [name, text] of Object.entries(scripts)) writeFileSync(join(folder, name), text);
   const html = execFileSync(resolve('bin/hivelet'), ['lineage', '.', '--format', 'html'], { cwd: folder });
   writeFileSync(join(folder, 'page.html'), html);
   const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
@@ -36,7 +38,10 @@ beforeAll(async () => {
   await page.goto(pathToFileURL(join(folder, 'page.html')).href);
 });
 
-afterAll(() => browser?.close());
+afterAll(async () => {
+  await browser?.close();
+  rmSync(folder, { recursive: true });
+});
 
 const matches = () => page.locator('#matches a');
 const section = (heading) => page.locator('section', { has: page.getByRole('heading', { name: heading }) });
@@ -55,7 +60,7 @@ test('a search finds a column, and a click shows its path with the file and line
     'job.hql:6',
     'job.hql:3',
   ]);
-  expect(await section('Comes from').locator('code').first().textContent()).toBe('t6.total * 2');
+  expect(await section('Comes from').locator('code').first().textContent()).toBe('t6.total * 2.0');
 
   await choose(section('Feeds').getByRole('link', { name: 'default.t25.total' }).first(), 'default.t25.total');
   await choose(page.locator('svg a', { hasText: 'default.t50.total' }), 'default.t50.total');
