@@ -44,15 +44,15 @@ afterAll(async () => {
 });
 
 const matches = () => page.locator('#matches a');
-const section = (heading) => page.locator('section', { has: page.getByRole('heading', { name: heading }) });
+const section = (heading) => page.locator(`section:has(> h2:text-is("${heading}"))`);
 
 async function choose(link, title) {
   await link.click();
-  await page.getByRole('heading', { level: 1 }).filter({ hasText: title }).waitFor();
+  await page.locator('h1', { hasText: title }).waitFor();
 }
 
 test('a search finds a column, and a click shows its path with the file and line of each step', async () => {
-  await page.getByRole('searchbox').fill('T12 total');
+  await page.locator('#search').fill('T12 total');
   expect(await matches().count()).toBe(11);
   await choose(matches().first(), 'default.t12.total');
   expect(await section('Comes from').locator('.place').allTextContents()).toEqual([
@@ -62,23 +62,23 @@ test('a search finds a column, and a click shows its path with the file and line
   ]);
   expect(await section('Comes from').locator('code').first().textContent()).toBe('t6.total * 2.0');
 
-  await choose(section('Feeds').getByRole('link', { name: 'default.t25.total' }).first(), 'default.t25.total');
+  await choose(section('Feeds').locator('a', { hasText: 'default.t25.total' }).first(), 'default.t25.total');
   await choose(page.locator('svg a', { hasText: 'default.t50.total' }), 'default.t50.total');
   await page.goBack();
-  await page.getByRole('heading', { name: 'default.t25.total' }).waitFor();
+  await page.locator('h1', { hasText: 'default.t25.total' }).waitFor();
 });
 
 test('a long list is drawn a page at a time', async () => {
-  await page.getByRole('searchbox').fill('default.t1.total');
+  await page.locator('#search').fill('default.t1.total');
   await choose(matches().first(), 'default.t1.total');
   const steps = section('Feeds').locator('.place');
   expect(await steps.count()).toBe(200);
-  await section('Feeds').getByRole('button', { name: 'Show more (799 left)' }).click();
+  await section('Feeds').locator('button', { hasText: 'Show more (799 left)' }).click();
   expect(await steps.count()).toBe(400);
 });
 
 test.each(HOSTILE)('the name %s stays text', async (name) => {
-  await page.getByRole('searchbox').fill(`odd.${name}`);
+  await page.locator('#search').fill(`odd.${name}`);
   await choose(matches().first(), `default.odd.${name}`);
   expect(await section('Comes from').locator('.place').textContent()).toBe('<i>.hql:1');
   expect(await page.locator('img, i').count()).toBe(0);

@@ -19,6 +19,8 @@ export interface Attempt {
   readonly doubt?: string;
   /** Some of its types are guesses. */
   readonly isVague?: boolean;
+  /** Its plan has stand-ins where it calls Java functions. */
+  readonly callsJava?: boolean;
 }
 
 const WRONG_NAME = /^no (column|function|table|database) named/;
@@ -72,7 +74,7 @@ export async function attemptWithGuesses(
   ) {
     const outcome = await attempt(session, surveyed, guess, { bindsOnly: syntax.kind !== 'explain' });
     const isVague: boolean = asText || readsVagueTable;
-    if (!outcome.error) return { isVague, ...outcome };
+    if (!outcome.error) return { isVague, callsJava: javaFunctions.size > 0, ...outcome };
     if (ABOUT_UNKNOWN_COLUMNS.test(outcome.error.message) && javaNamesColumns(syntax, javaFunctions))
       return { doubt: outcome.error.message };
     const { message, details } = outcome.error;

@@ -145,7 +145,7 @@ export class Schedule {
     const permanent = mentions.filter(({ table }) => !job.temporary.has(table));
     const { unknown, errors } = this.lookUp(mentions, job, session);
     const attempted = await this.attempt(surveyed, mentions, unknown, session, errors);
-    const { error, doubt, observed, effect, isVague } = attempted;
+    const { error, doubt, observed, effect, isVague, callsJava } = attempted;
     const hasSucceeded = !error && doubt === undefined;
     for (const mention of permanent) {
       if (mention.role !== 'read' && mention.role !== 'write') definitions.settle(mention, hasSucceeded, job);

@@ -1,7 +1,7 @@
 // Finds the SQL that a shell script hands to `hive`, `beeline` or `spark-sql`. Each call becomes a script of its own, in
 // which the client's options are spelt as statements: `--database` as USE, `--hivevar` as SET, and `-f` as SOURCE.
 import { commandsOf, type ShellCommand, type ShellWord } from './reader';
-import { joined, sliced, type TracedText, textAt } from './traced-text';
+import { concatenated, sliced, type TracedText, textAt } from './traced-text';
 
 const CLIENT = /(^|\/)(hive|beeline|spark-sql)$|^\{\{ \w*(hive|beeline)\w* \}\}$/i;
 /** The programs that run another, which their arguments name. */
@@ -16,7 +16,7 @@ export function sqlInShellScript(source: string): TracedText[] {
   return commandsOf(source).flatMap((command) => {
     const [program, argument] = command.words;
     const preamble = wrappers.get(program.text);
-    if (preamble) return argument ? valuesOf(argument).map((sql) => joined([preamble, sql])) : [];
+    if (preamble) return argument ? valuesOf(argument).map((sql) => concatenated([preamble, sql])) : [];
     const scripts = scriptsOf(command);
     const passedOn = scripts.length === 1 ? scripts[0].text.search(FIRST_ARGUMENT) : -1;
     if (passedOn < 0 || command.functionName === undefined) return scripts;
@@ -53,7 +53,7 @@ function scriptsOfClient(written: readonly ShellWord[], input?: TracedText): Tra
   });
   const given = (option: RegExp): ShellWord[] => args.filter((_, i) => i > 0 && option.test(args[i - 1].text));
   const statement = (start: string, operand: TracedText): TracedText =>
-    joined([textAt(start, operand.origins[0] ?? 0), operand, ';']);
+    concatenated([textAt(start, operand.origins[0] ?? 0), operand, ';']);
   const assignments = (option: RegExp, start: string): TracedText[] =>
     given(option).flatMap((word) => (/^[\w.:-]+=[^;]*$/.test(word.text) ? statement(start, word) : []));
   const settings = assignments(/^--?(hiveconf|conf)$/, 'set ');
@@ -64,12 +64,12 @@ function scriptsOfClient(written: readonly ShellWord[], input?: TracedText): Tra
     ...(settings.length > 0 ? ['set hive.conf.validation=false;', ...settings, 'set hive.conf.validation=true;'] : []),
   ];
   const texts = given(/^-e$/);
-  if (texts.length === 1) return valuesOf(texts[0]).map((sql) => joined([...setUp, sql]));
-  if (texts.length > 1) return [joined([...setUp, ...texts.flatMap((sql) => [sql, '\n;'])])];
+  if (texts.length === 1) return valuesOf(texts[0]).map((sql) => concatenated([...setUp, sql]));
+  if (texts.length > 1) return [concatenated([...setUp, ...texts.flatMap((sql) => [sql, '\n;'])])];
   const [file] = given(/^-f$/);
   // With no options, the file is checked just as well by itself. The shell's working directory is not known.
-  if (file) return setUp.length > 0 ? [joined([...setUp, statement('source {{ folder }}/', file)])] : [];
-  return input ? [joined([...setUp, input])] : [];
+  if (file) return setUp.length > 0 ? [concatenated([...setUp, statement('source {{ folder }}/', file)])] : [];
+  return input ? [concatenated([...setUp, input])] : [];
 }
 
 function databaseInUrl(url: TracedText): TracedText[] {

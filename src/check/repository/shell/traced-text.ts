@@ -22,7 +22,7 @@ export function sliced({ text, origins }: TracedText, start: number, end?: numbe
 }
 
 /** A plain string among the parts takes the place of the character before it. */
-export function joined(parts: readonly (TracedText | string)[]): TracedText {
+export function concatenated(parts: readonly (TracedText | string)[]): TracedText {
   const whole = emptyText();
   for (const part of parts) append(whole, typeof part === 'string' ? textAt(part, whole.origins.at(-1) ?? 0) : part);
   return whole;
