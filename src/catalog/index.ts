@@ -2,6 +2,7 @@
 // as JSON files inside the warehouse, which several processes may share (`./warehouse`). A statement reads through its
 // session's `Catalog`, and collects its changes in a `Transaction`, which is committed whole or not at all
 // (`./commit`). With a metastore (`./remote`), production's tables show beneath the warehouse's own (`./shadow`).
+export { type Analysis, type ColumnAnalysis, digestOf, ifCurrent } from './analysis';
 export { Catalog, locationOf, type TemporaryTables } from './catalog';
 export { ownedName } from './commit/owner';
 export type { Staging } from './commit/staging';

@@ -1,4 +1,5 @@
 import type { Field } from '../types';
+import type { Analysis } from './analysis';
 
 export const DEFAULT_DATABASE = 'default';
 
@@ -60,6 +61,7 @@ export interface TablePartition {
   /** Absent if it is the usual `k=v` folder under the table's. */
   readonly location?: Location;
   readonly layout: Layout;
+  readonly analysis?: Analysis;
 }
 
 export interface Skew {
@@ -115,6 +117,8 @@ export interface Table extends Described, Layout {
   readonly external: boolean;
   readonly temporary: boolean;
   readonly location: Location;
+  /** A table with partition columns has none: each of its partitions has its own. */
+  readonly analysis?: Analysis;
   readonly skew?: Skew;
   readonly constraints: readonly Constraint[];
   /** For a materialized view, the query that fills it. */

@@ -54,9 +54,9 @@ export class RecordEncoder {
   }
 
   private chunkOf(partitions: readonly TablePartition[], indexes: Map<Layout, number>): Chunk {
-    const plain = partitions.map(({ values, location, layout }) => {
+    const plain = partitions.map(({ values, location, layout, analysis }) => {
       if (!indexes.has(layout)) indexes.set(layout, this.indexOf(layout));
-      return { values, location, layout: indexes.get(layout) };
+      return { values, location, layout: indexes.get(layout), analysis };
     });
     return { partitions, bytes: Buffer.from(`,${JSON.stringify(plain).slice(1, -1)}`) };
   }

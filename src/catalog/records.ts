@@ -1,5 +1,6 @@
 import { HiveletError } from '../errors';
 import { type DataType, INSTANT } from '../types';
+import { analysisFrom } from './analysis';
 import type {
   Database,
   Layout,
@@ -159,6 +160,7 @@ function tableFrom(json: RecordJson): TableOrView {
         values: values.length === partitionColumns.length ? values : partition.refuse('as wide as its table'),
         location: partition.at('location').optional(text),
         layout: layouts[partition.at('layout').number()] ?? partition.at('layout').refuse('among the layouts'),
+        ...analysisIn(partition),
       };
     }),
     properties: json.at('properties').properties(),
@@ -173,6 +175,7 @@ function tableFrom(json: RecordJson): TableOrView {
     kind: 'table',
     ...described,
     ...layoutFrom(json),
+    ...analysisIn(json),
     external: json.at('external').flag(),
     temporary: false,
     location: json.at('location').text(),
@@ -207,6 +210,9 @@ function originFrom(json: RecordJson): TableOrigin {
     droppedPartitions: json.at('droppedPartitions').list(texts),
   };
 }
+
+const analysisIn = (json: RecordJson): Pick<Table, 'analysis'> | undefined =>
+  json.at('analysis').optional((analysis) => ({ analysis: analysisFrom(analysis) }));
 
 function definitionFrom(json: RecordJson): NonNullable<Table['definition']> {
   return { text: json.at('text').text(), textDatabase: json.at('textDatabase').text() };

@@ -32,6 +32,8 @@ export interface StatementContext {
   bareTable(name: BareName): Promise<BareTable | undefined>;
   /** The names given by `-t` and `--dir`. */
   readonly bareNames: readonly string[];
+  /** Runs a query of the handler's own, whose result is small. */
+  rowsOf(plan: LogicalPlan): Promise<Value[][]>;
   /** Tells the engine of data that is likely to be read soon. */
   expect(bytes: number): void;
   notice(message: string): void;

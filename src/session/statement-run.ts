@@ -12,6 +12,7 @@ import { inputsOf } from '../planner/tree';
 import type { QueryContext } from '../settings';
 import type { BareName } from '../sources/bare-tables';
 import { StatementSources } from '../sources/statement-sources';
+import type { Value } from '../types/values';
 import type { RunOptions } from './connection';
 import type { SessionState, StatementContext } from './context';
 import type { Session } from './session';
@@ -112,6 +113,14 @@ export class StatementRun implements StatementContext {
       return done === undefined ? execution.progress() : { done, total: 0 };
     });
     return execution;
+  }
+
+  async rowsOf(plan: LogicalPlan): Promise<Value[][]> {
+    const rows: Value[][] = [];
+    for await (const batch of this.start(planStatement(plan, this.query)).batches()) {
+      for (let row = 0; row < batch.length; row++) rows.push(batch.row(row));
+    }
+    return rows;
   }
 
   /** Writes out the bad rows that the statement has met, however it ended. */

@@ -22,6 +22,7 @@ import type { DataType } from '../types';
 import type { Measurement } from '../types/statistics';
 import type { Value } from '../types/values';
 import { propertiesOf, readSchema } from './own-schema';
+import { RecordedStatistics } from './recorded-statistics';
 import { TableMeasurements } from './statistics';
 import type { Partition, PartitionFilter, TableSource } from './table-source';
 
@@ -32,6 +33,7 @@ export function warehouseSource(
   context: QueryContext,
   measurements = new TableMeasurements(),
 ): TableSource {
+  const recorded = new RecordedStatistics(catalog, table);
   return {
     name: fullName(table),
     fields: table.columns,
@@ -41,9 +43,11 @@ export function warehouseSource(
     files(partitions): InputFile[][] {
       if (partitions.length === 0) return [];
       const chosen = partitions.flatMap((partition) => (partition as DeclaredPartition).stored ?? []);
-      return filesOf(catalog, table, chosen, context);
+      const listings = filesOf(catalog, table, chosen, context);
+      recorded.note(chosen, listings);
+      return listings;
     },
-    statistics: (files) => measurements.statistics(table.columns, files),
+    statistics: (files) => measurements.statistics(table.columns, files, recorded.of(files)),
   };
 }
 

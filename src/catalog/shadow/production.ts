@@ -10,7 +10,7 @@ import {
   type TablePartition,
 } from '../model';
 import { partitionName } from '../names';
-import type { PartitionChoice, RemoteCatalog } from '../remote';
+import type { PartitionChoice, RemoteCatalog, RemoteColumnStatistics } from '../remote';
 import type { Warehouse } from '../warehouse';
 import { describeDrift, hasSamePartitioning, originOf } from './drift';
 import { type Ledger, readLedger } from './ledger';
@@ -124,6 +124,16 @@ export class Production {
         this.partitionObjects.set(name, known);
         return known;
       });
+  }
+
+  /** What production's ANALYZE last found in a table, or in some of its partitions. */
+  columnStatistics(
+    { origin }: TableOrView,
+    partitions: readonly TablePartition[],
+  ): Map<string, RemoteColumnStatistics> | undefined {
+    const original = origin && this.original(origin);
+    const question = ['statistics', origin && fullName(origin), partitions.map(({ values }) => values)];
+    return original && this.ask(question, (remote) => remote.columnStatistics(original, partitions));
   }
 
   partitionValues(table: TableOrView): string[][] {

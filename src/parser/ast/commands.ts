@@ -52,7 +52,11 @@ export interface Analyze extends Node {
   readonly kind: 'analyze';
   readonly table: QualifiedName;
   readonly partition: PartitionSpec;
+  readonly forColumns: boolean;
+  /** Empty if FOR COLUMNS names none, and so means all. */
   readonly columns: readonly Identifier[];
+  /** False with NOSCAN or PARTIALSCAN. */
+  readonly scans: boolean;
 }
 
 /** CACHE, UNCACHE and REFRESH TABLE, and CLEAR CACHE. */

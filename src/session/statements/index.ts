@@ -10,7 +10,7 @@ import { dropTable, truncateTable } from './drop';
 import { createFunction, createMacro, dropFunction, dropMacro } from './functions';
 import { describeDatabase, describeFile, describeQuery, describeTable } from './inspect/describe';
 import { describeFunction, showFunctions } from './inspect/functions';
-import { analyze, cache, showColumns, showDatabases, showPartitions, showProperties, showTables } from './inspect/show';
+import { cache, showColumns, showDatabases, showPartitions, showProperties, showTables } from './inspect/show';
 import { showCreateDatabase, showCreateTable } from './inspect/show-create';
 import { showTableExtended } from './inspect/table-extended';
 import type { Of } from './lookup';
@@ -39,7 +39,7 @@ const handlers: { readonly [Kind in CatalogStatement['kind']]: Handler<Of<Catalo
   alterDatabase,
   alterMaterializedView,
   alterTable,
-  analyze,
+  analyze: async (statement, context) => (await import('./analyze')).analyze(statement, context),
   cache,
   createDatabase,
   createFunction,

@@ -152,8 +152,11 @@ export abstract class CommandGrammar extends DefinitionGrammar {
     const table = this.qualifiedName();
     const partition = this.optionalPartition();
     this.expect('COMPUTE STATISTICS');
-    const columns = this.after('FOR COLUMNS', () => this.provided(this.at('name'), () => this.list(this.identifier)));
-    this.maybeOneOf({ NOSCAN: true, PARTIALSCAN: true });
-    return { kind: 'analyze', table, partition, columns: columns ?? [] };
+    const columns = this.after(
+      'FOR COLUMNS',
+      () => this.provided(this.at('name'), () => this.list(this.identifier)) ?? [],
+    );
+    const scans = !this.maybeOneOf({ NOSCAN: true, PARTIALSCAN: true });
+    return { kind: 'analyze', table, partition, forColumns: columns !== undefined, columns: columns ?? [], scans };
   }
 }

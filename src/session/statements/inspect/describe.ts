@@ -1,6 +1,6 @@
 // SHOW and DESCRIBE change nothing. They give listings in the layout that Hive prints, since clients parse those.
 
-import type { TableColumn, TableOrView } from '../../../catalog';
+import type { Analysis, TableColumn, TableOrView } from '../../../catalog';
 import { refuse } from '../../../errors';
 import type { BareTable } from '../../../formats/bare';
 import { serdeTraits } from '../../../formats/declared';
@@ -12,6 +12,7 @@ import { type Field, isUnion, typeName } from '../../../types';
 import type { Listing, StatementContext } from '../../context';
 import { columnIndex, listing, type Of, tableOrView, temporaryView } from '../lookup';
 import { onePartition } from '../partition-spec';
+import { currentAnalyses, STATISTICS_HEADER, statisticsCells } from './analyses';
 import { BLANK, type DetailRow, extendedDetails, formattedDetails, javaMap, section } from './details';
 
 const HEADER = ['col_name', 'data_type', 'comment'];
@@ -32,7 +33,10 @@ export async function describeTable(
   const partition = onePartition(table, statement.partition, context);
   const columns = partition?.layout.columns ?? table.columns;
   const { partitionColumns } = table;
-  if (path.length > 0) return describeColumn([...columns, ...partitionColumns], path, detail === 'formatted');
+  if (path.length > 0) {
+    const analyses = detail === 'formatted' ? currentAnalyses(table, partition, context.catalog) : undefined;
+    return describeColumn([...columns, ...partitionColumns], path, analyses);
+  }
   const separately = detail === 'formatted' || setting(context.query, 'hive.display.partition.cols.separately');
   const partitionRows = partitionColumns.flatMap(columnRows);
   return listing(HEADER, [
@@ -58,31 +62,22 @@ function withSerdeComments(table: TableOrView, columns: readonly TableColumn[]):
   return asksSerde ? columns.map((column) => ({ ...column, comment: FROM_SERDE })) : columns;
 }
 
-const STATISTICS = [
-  'min',
-  'max',
-  'num_nulls',
-  'distinct_count',
-  'avg_col_len',
-  'max_col_len',
-  'num_trues',
-  'num_falses',
-];
-
+/** DESCRIBE FORMATTED gives `analyses`, even if there are none. */
 function describeColumn(
   columns: readonly Field[],
   [first, ...steps]: readonly Identifier[],
-  formatted: boolean,
+  analyses: readonly Analysis[] | undefined,
 ): Listing {
   const found = steps.reduce(stepInto, columns[columnIndex(columns, first)]);
   const fields = found.type.kind === 'struct' && !isUnion(found.type) ? found.type.fields : [found];
-  const statistics = formatted ? STATISTICS : [];
+  const statistics = analyses ? STATISTICS_HEADER : [];
   const header = ['col_name', 'data_type', ...statistics, 'comment'];
-  const heading = formatted ? [header.with(0, '# col_name'), header.map(() => '')] : [];
-  const rows = fields.map(({ name, type }) => [
-    name.toLowerCase(),
-    typeName(type),
-    ...statistics.map(() => ''),
+  const heading = analyses ? [header.with(0, '# col_name'), header.map(() => '')] : [];
+  const rows = fields.map((field) => [
+    field.name.toLowerCase(),
+    typeName(field.type),
+    // A struct's field may have the name of a column, but has no statistics.
+    ...(analyses ? statisticsCells(columns.includes(field) ? analyses : [], field) : []),
     FROM_SERDE,
   ]);
   return listing(header, [...heading, ...rows]);

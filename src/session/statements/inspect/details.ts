@@ -11,6 +11,7 @@ import {
 import { substitution, TEXT_FILE } from '../../../formats/declared';
 import { declarationOf } from '../../../sources/warehouse';
 import { typeName } from '../../../types';
+import { analysisProperties, currentAnalyses } from './analyses';
 import { shownProperties, sorted } from './show';
 import { escaped, keyText } from './show-create';
 
@@ -50,16 +51,17 @@ export function formattedDetails(
   catalog: Catalog,
 ): DetailRow[] {
   const location = table.kind === 'table' ? catalog.uriOf(locationOf(table, partition)) : undefined;
+  const analyses = currentAnalyses(table, partition, catalog);
   const general = partition
-    ? section(
-        'Detailed Partition Information',
-        labelled({
+    ? section('Detailed Partition Information', [
+        ...labelled({
           'Partition Value': javaList(partition.values),
           Database: table.database,
           Table: table.name,
           Location: location,
         }),
-      )
+        ...(analyses.length > 0 ? parameters('Partition Parameters', analysisProperties(analyses)) : []),
+      ])
     : section('Detailed Table Information', [
         ...labelled({
           Database: table.database,
@@ -70,7 +72,7 @@ export function formattedDetails(
           Location: location,
           'Table Type': tableType(table),
         }),
-        ...parameters('Table Parameters', shownProperties(table)),
+        ...parameters('Table Parameters', shownProperties(table, analyses)),
       ]);
   const query = table.kind === 'view' ? table.text : table.definition?.text;
   const text = labelled({ 'View Original Text': query, 'View Expanded Text': query, 'View Rewrite Enabled': 'No' });
@@ -154,7 +156,7 @@ export function extendedDetails(
     retention: 0,
     sd,
     partitionKeys: schemas(table.partitionColumns),
-    parameters: javaMap(shownProperties(table)),
+    parameters: javaMap(shownProperties(table, currentAnalyses(table, undefined, catalog))),
     viewOriginalText: text,
     viewExpandedText: text,
     tableType: tableType(table),

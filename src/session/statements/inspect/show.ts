@@ -1,3 +1,4 @@
+import type { Analysis } from '../../../catalog';
 import {
   compareText,
   fullName,
@@ -7,12 +8,13 @@ import {
   type TableOrView,
   unescapePathName,
 } from '../../../catalog';
-import type { Analyze, Cache, Show } from '../../../parser/ast';
+import type { Cache, Show } from '../../../parser/ast';
 import { lower } from '../../../parser/names';
 import { setting } from '../../../settings';
 import type { Listing, StatementContext } from '../../context';
-import { columnIndex, listing, notView, type Of, singleColumn, tableOrView } from '../lookup';
-import { checkPartitioned, existingPartitions, matchesValues, partialValues } from '../partition-spec';
+import { listing, type Of, singleColumn, tableOrView } from '../lookup';
+import { checkPartitioned, matchesValues, partialValues } from '../partition-spec';
+import { analysisProperties, currentAnalyses } from './analyses';
 
 /** Hive's patterns for names: `*` is any text, `.` any character, and `|` divides choices. Anchors add nothing. */
 export function matching(names: readonly string[], pattern: string | undefined): string[] {
@@ -80,28 +82,24 @@ export function showPartitions(statement: Of<Show, 'showPartitions'>, context: S
 
 export function showProperties({ table: name, key }: Of<Show, 'showProperties'>, context: StatementContext): Listing {
   const table = tableOrView(name, context);
-  const properties = shownProperties(table);
+  const properties = shownProperties(table, currentAnalyses(table, undefined, context.catalog));
   const value = (wanted: string): string =>
     properties.get(wanted) ?? `Table ${fullName(table)} does not have property: ${wanted}`;
   return listing(['prpt_name', 'prpt_value'], key === undefined ? sorted(properties) : [[value(key), '']]);
 }
 
 /** With those that Hive adds by itself. */
-export function shownProperties(table: TableOrView): Properties {
-  const properties = new Map([['transient_lastDdlTime', String(table.created)], ...table.properties]);
+export function shownProperties(table: TableOrView, analyses: readonly Analysis[] = []): Properties {
+  const properties = new Map([
+    ['transient_lastDdlTime', String(table.created)],
+    ...table.properties,
+    ...analysisProperties(analyses),
+  ]);
   return table.kind === 'table' && table.external ? properties.set('EXTERNAL', 'TRUE') : properties;
 }
 
 export function sorted(properties: Properties): [string, string][] {
   return [...properties].sort(([a], [b]) => compareText(a, b));
-}
-
-/** hivelet plans from the sizes of files and keeps no statistics, so only the names are checked. */
-export function analyze({ table: name, partition, columns }: Analyze, context: StatementContext): undefined {
-  const found = tableOrView(name, context);
-  const table = found.kind === 'table' ? found : notView(found, 'ANALYZE', name.span);
-  existingPartitions(table, partition, context);
-  for (const column of columns) columnIndex(table.columns, column);
 }
 
 /** Nothing is cached between statements, and each lists its files anew, so only the name is checked. */

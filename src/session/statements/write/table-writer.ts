@@ -134,12 +134,12 @@ export class TableWriter {
     transaction.makeFolder(folder);
     // As in Hive, a partition that is written again takes the table's storage but keeps its own columns.
     const layout = old ? { ...this.layout, columns: old.layout.columns } : this.layout;
-    if (values.length > 0) this.partitions.set(name, { ...old, values, layout });
+    if (values.length > 0) this.partitions.set(name, { ...old, values, layout, analysis: undefined });
     return folder;
   }
 
   finish(): void {
-    this.transaction.put({ ...this.table, partitions: this.partitions.toList() });
+    this.transaction.put({ ...this.table, analysis: undefined, partitions: this.partitions.toList() });
   }
 
   private byPartition(
