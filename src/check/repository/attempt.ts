@@ -21,6 +21,8 @@ export interface Attempt {
   readonly isVague?: boolean;
   /** Its plan has stand-ins where it calls Java functions. */
   readonly callsJava?: boolean;
+  /** Where it creates a table or view and could not be bound: the names of the columns, if they are known. */
+  readonly columnNames?: readonly string[];
 }
 
 const WRONG_NAME = /^no (column|function|table|database) named/;

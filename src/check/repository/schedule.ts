@@ -4,10 +4,12 @@ import { setImmediate } from 'node:timers/promises';
 import { isValidName } from '../../catalog/names';
 import { HiveletError } from '../../errors';
 import type { QualifiedName, Statement } from '../../parser/ast';
+import type { SketchContext } from '../../planner/lineage/sketch';
 import type { Session } from '../../session/session';
 import { type Attempt, attempt, attemptWithGuesses, judged } from './attempt';
 import { Definitions, splitName, type Viewpoint } from './definitions';
 import type { Mention } from './mentions';
+import { checkNames } from './name-check';
 import { isStandIn } from './placeholders';
 import { withoutClusterState } from './stand-ins';
 import { type SurveyedStatement, statementOf } from './survey';
@@ -21,6 +23,8 @@ export interface StatementOutcome extends Omit<Attempt, 'error'> {
   readonly mentions: readonly Mention[];
   readonly session: Session;
   readonly errors: readonly HiveletError[];
+  /** What is known of its tables, for tracing it from its text. It is absent outside a repository. */
+  readonly context?: SketchContext;
 }
 
 export interface SurveyedJob {
@@ -144,13 +148,19 @@ export class Schedule {
     if (created && isTemporary(statement)) job.temporary.set(created.table, true);
     const permanent = mentions.filter(({ table }) => !job.temporary.has(table));
     const { unknown, errors } = this.lookUp(mentions, job, session);
-    const attempted = await this.attempt(surveyed, mentions, unknown, session, errors);
+    const context = this.contextOf(surveyed, mentions, job, session);
+    let attempted = await this.attempt(surveyed, mentions, unknown, session, errors);
+    if (statement && unknown.length > 0 && !attempted.error) {
+      const names = checkNames(statement, surveyed, context);
+      const stands = names.error && !this.uncertainties.explain(names.error, mentions);
+      attempted = { ...attempted, ...names, error: stands ? names.error : undefined };
+    }
     const { error, doubt, observed, effect, isVague, callsJava } = attempted;
     const hasSucceeded = !error && doubt === undefined;
     for (const mention of permanent) {
       if (mention.role !== 'read' && mention.role !== 'write') definitions.settle(mention, hasSucceeded, job);
     }
-    this.uncertainties.note(surveyed, mentions, attempted);
+    this.uncertainties.note(surveyed, mentions, attempted, job);
     if (created && !hasSucceeded && job.temporary.has(created.table)) job.temporary.set(created.table, false);
     if (statement?.kind === 'dropTable') job.temporary.delete(mentions[0].table);
     if (statement?.kind === 'dropDatabase') job.own.clear();
@@ -159,11 +169,30 @@ export class Schedule {
       observed,
       effect,
       isVague,
+      callsJava,
+      context,
       surveyed,
       mentions,
       session,
       errors: error ? [...errors, error] : errors,
     };
+  }
+
+  private contextOf(
+    { database, textAt }: SurveyedStatement,
+    mentions: readonly Mention[],
+    job: Progress,
+    { catalog }: Session,
+  ): SketchContext {
+    const fullName = (name: QualifiedName): string =>
+      mentions.find(({ node }) => node === name)?.table ??
+      `${name.database?.text ?? database}.${name.name.text}`.toLowerCase();
+    const columnsOf = (name: QualifiedName): readonly string[] | undefined => {
+      const table = job.temporary.get(fullName(name)) === false ? undefined : catalog.find(splitName(fullName(name)));
+      if (!table) return this.uncertainties.columnNamesOf(fullName(name), job);
+      return [...table.columns, ...table.partitionColumns].map((column) => column.name);
+    };
+    return { textAt, fullName, columnsOf };
   }
 
   /** Shows the job its tables. It gives those whose columns are not known, and an error for each that is newly missed. */

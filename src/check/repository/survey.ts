@@ -31,6 +31,8 @@ export interface SurveyedStatement {
   readonly surroundings: string;
   /** Where a span is in the user's file. Without one, it gives the statement's line. */
   positionOf(span?: Span): Position;
+  /** The text of a span, with its placeholders and not their stand-ins. */
+  textAt(span: Span): string;
 }
 
 const MAX_SOURCE_DEPTH = 64;
@@ -137,7 +139,8 @@ export class ScriptSurvey {
         parsed instanceof HiveletError ? mentionsInText(text, database) : mentionsOf(parsed.statement, database);
       const positionOf = (span?: Span): Position =>
         positionIn(job, written, span && writtenSpan({ start: unfilled(span.start), end: unfilled(span.end) }));
-      return { written, database, surroundings, text, parsed, standIns, mentions, positionOf };
+      const textAt = ({ start, end }: Span): string => substituted.slice(unfilled(start), unfilled(end));
+      return { written, database, surroundings, text, parsed, standIns, mentions, positionOf, textAt };
     } catch (error) {
       if (!(error instanceof HiveletError)) throw error;
       const positionOf = (span?: Span): Position => positionIn(job, written, span);
@@ -150,6 +153,7 @@ export class ScriptSurvey {
         standIns: [],
         mentions: [],
         positionOf,
+        textAt: ({ start, end }) => written.text.slice(start, end),
       };
     }
   }

@@ -2,14 +2,16 @@ import { findScripts, readRepository, type StatementOutcome } from '../../check/
 import { splitName } from '../../check/repository/definitions';
 import { readCheckSettings } from '../../check/settings-file';
 import { counted } from '../../errors/wording';
-import type { QualifiedName } from '../../parser/ast';
-import { DataFlow } from '../../planner/lineage/flow';
+import type { Statement } from '../../parser/ast';
+import { DataFlow, type Reading } from '../../planner/lineage/flow';
 import type { Effect } from '../../planner/lineage/model';
-import { sketchEffect } from '../../planner/lineage/sketch';
-import { tableNamed } from '../../planner/table-name';
+import { type SketchContext, sketchEffect } from '../../planner/lineage/sketch';
+import { outlineOf } from '../../planner/lineage/sketch/outline';
+import { traceLineage } from '../../planner/lineage/trace';
 import { reportNotice } from '../messages';
 import type { SessionFlags } from '../options';
 import { repositoryOptionsOf } from '../repository-options';
+import { wordedAsWritten } from './wording';
 
 /** One graph for the scripts under a folder. A statement that does not bind is traced from its syntax. */
 export async function traceRepository(folder: string, flags: SessionFlags): Promise<DataFlow> {
@@ -28,10 +30,19 @@ export async function traceRepository(folder: string, flags: SessionFlags): Prom
       const key = JSON.stringify([file, line, database, sql]);
       if (seen.has(key) || flags.init?.includes(file)) return;
       seen.add(key);
-      if (!('statement' in parsed)) reportNotice(`${file}:${line} is left out: ${parsed.message}`);
-      const effect = outcome.effect ?? sketchOf(outcome);
-      if (effect?.kind === 'sketch') sketched++;
-      if (effect) flow.add({ file, line, sql }, effect, viewsReadBy(outcome));
+      const { context, errors, doubt } = outcome;
+      if (!('statement' in parsed) || !context) {
+        // What does not parse and is no error is GRANT and the like, or a placeholder for a whole statement.
+        const mayWrite = errors.length > 0 || /\b(select|import)\b.*\bfrom\b/is.test(sql);
+        if (mayWrite) reportNotice(`${file}:${line} is left out: ${errors[0]?.message ?? doubt}`);
+        return;
+      }
+      const { statement } = parsed;
+      const effect = effectOf(outcome, statement, context);
+      if (!outcome.effect && effect?.kind === 'sketch') sketched++;
+      flow.add({ file, line, sql }, effect, readingOf(outcome, statement, context));
+      if (statement.kind === 'createTable' && !statement.temporary)
+        flow.declare(context.fullName(statement.name), context.columnsOf(statement.name) ?? []);
     },
   });
   flow.joinUnknownColumns();
@@ -40,20 +51,19 @@ export async function traceRepository(folder: string, flags: SessionFlags): Prom
   return flow;
 }
 
-function viewsReadBy({ mentions, session }: StatementOutcome): string[] {
-  const read = mentions.flatMap(({ table, role }) => (role === 'read' ? [table] : []));
-  return [...new Set(read)].filter((table) => session.catalog.find(splitName(table))?.kind === 'view');
+/** The tables that a statement reads, and the columns of them that it names. */
+function readingOf({ mentions, session }: StatementOutcome, statement: Statement, context: SketchContext): Reading {
+  const tables = [...new Set(mentions.flatMap(({ table, role }) => (role === 'read' ? [table] : [])))];
+  const views = tables.filter((table) => session.catalog.find(splitName(table))?.kind === 'view');
+  return { tables, views, used: outlineOf(statement, context).used };
 }
 
-function sketchOf({ surveyed: { parsed, text, database }, session }: StatementOutcome): Effect | undefined {
-  if (!('statement' in parsed)) return undefined;
-  const fullName = (written: QualifiedName): string => {
-    const table = tableNamed(written, database);
-    return `${table.database}.${table.name}`.toLowerCase();
-  };
-  const columnsOf = (written: QualifiedName): string[] | undefined => {
-    const table = session.catalog.find(tableNamed(written, database));
-    return table && [...table.columns, ...table.partitionColumns].map(({ name }) => name);
-  };
-  return sketchEffect(parsed.statement, { sql: text, fullName, columnsOf });
+function effectOf(outcome: StatementOutcome, statement: Statement, context: SketchContext): Effect | undefined {
+  const { effect, callsJava, surveyed } = outcome;
+  if (effect && (effect.kind !== 'write' || (!callsJava && surveyed.standIns.length === 0))) return effect;
+  const sketch = sketchEffect(statement, context);
+  if (!effect) return sketch;
+  const bound = traceLineage(effect.plan, effect.targets);
+  if (sketch?.kind !== 'sketch' || sketch.outputs.length !== bound.length) return effect;
+  return { kind: 'sketch', outputs: bound.map((output, i) => wordedAsWritten(output, sketch.outputs[i])) };
 }

@@ -17,7 +17,8 @@ export function tableTree({ writes, chosenTables, direction: asked }: LineageVie
     const next = [...neighbours(dataset, direction)].filter(([, steps]) =>
       steps.some((step) => shown.has(step.statement)),
     );
-    if (next.length === 0 || (depth > 0 && !chosenTables)) return { text, children: [] };
+    const queries = direction === 'downstream' ? dataset.queries : [];
+    if (next.length + queries.length === 0 || (depth > 0 && !chosenTables)) return { text, children: [] };
     const cut = followed.has(dataset)
       ? '(see above)'
       : depth === MAX_TREE_DEPTH && `(go on from here with --${direction})`;
@@ -27,6 +28,9 @@ export function tableTree({ writes, chosenTables, direction: asked }: LineageVie
       const places = palette.dim(printable([...new Set(steps.map(placeOf))].join(', ')));
       return branch(other, `${printable(titleOf(other))}  ${places}`, depth + 1);
     });
+    const places = palette.dim(printable(queries.map((statement) => placeOf({ statement })).join(', ')));
+    if (queries.length > 0)
+      children.push({ text: `${queries.length > 1 ? 'queries' : 'a query'}  ${places}`, children: [] });
     return { text, children };
   };
   const roots = chosenTables ?? [...new Set(writes.map((write) => write.dataset))];

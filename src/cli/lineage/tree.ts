@@ -1,5 +1,11 @@
 import { printable } from '../../errors/wording';
-import { type FlowColumn, feedersOf, type Linked, type TracedWrite } from '../../planner/lineage/flow';
+import {
+  type FlowColumn,
+  feedersOf,
+  type Linked,
+  type TracedStatement,
+  type TracedWrite,
+} from '../../planner/lineage/flow';
 import type { ColumnLineage } from '../../planner/lineage/model';
 import type { Palette } from '../palette';
 import { type LineageView, titleOf } from './view';
@@ -79,9 +85,10 @@ class Trees {
       text: dim(children.length > 0 ? heading : `${heading} nothing in these statements`),
       children,
     });
-    const { direction } = this.view;
+    const { direction, field = [] } = this.view;
+    const note = field.length > 0 ? `  ${dim(printable(`field ${field.join('.')}`))}` : '';
     return {
-      text: bold(this.label(column)),
+      text: `${bold(this.label(column))}${note}`,
       children: [
         ...(direction === 'downstream' ? [] : [side('is fed by', this.upstream(column))]),
         ...(direction === 'upstream' ? [] : [side('feeds', this.downstream(column))]),
@@ -101,7 +108,10 @@ class Trees {
       [...column.feeds].filter(this.view.shows),
       (fed) => this.downstream(fed),
     );
-    return { text, children: isNew ? [...children, ...this.rowsChosenBy(column)] : children };
+    return {
+      text,
+      children: isNew ? [...children, ...this.rowsChosenBy(column), ...this.otherUsesOf(column)] : children,
+    };
   }
 
   private follow(
@@ -138,6 +148,15 @@ class Trees {
     );
   }
 
+  private otherUsesOf(column: FlowColumn): Branch[] {
+    return (this.view.otherUses?.get(column) ?? []).map((statement) => {
+      const targets = this.view.writes.filter((write) => write.statement === statement);
+      const names = [...new Set(targets.map(({ dataset }) => titleOf(dataset)))].join(', ');
+      const place = this.palette.dim(printable(placeOf({ statement })));
+      return { text: `${names ? `the statement that writes ${printable(names)}` : 'a query'}  ${place}`, children: [] };
+    });
+  }
+
   private formula({ expression, dependency, uncertain }: ColumnLineage): string {
     const { green, dim } = this.palette;
     return ` = ${green(printable(expression))}  ${dim(dependency)}${this.doubt(uncertain)}`;
@@ -148,6 +167,6 @@ class Trees {
   }
 }
 
-export function placeOf({ statement }: TracedWrite): string {
+export function placeOf({ statement }: { readonly statement: TracedStatement }): string {
   return `${statement.file}:${statement.line}`;
 }

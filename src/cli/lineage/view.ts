@@ -16,6 +16,7 @@ import {
   type ColumnPart,
   type FlowDirection,
   partsDownstream,
+  statementsNaming,
   usesPart,
   writesReached,
 } from '../../planner/lineage/reach';
@@ -29,6 +30,10 @@ export interface LineageView {
   readonly chosenTables?: readonly Dataset[];
   /** The only way to look from what is chosen. */
   readonly direction?: FlowDirection;
+  /** For each column on the way down, the statements that name it, though nothing that they write comes from it. */
+  readonly otherUses?: ReadonlyMap<FlowColumn, readonly TracedStatement[]>;
+  /** The path to the field of a chosen column that was named. */
+  readonly field?: readonly string[];
   shows(column: FlowColumn): boolean;
 }
 
@@ -65,12 +70,25 @@ export function columnView(flow: DataFlow, name: string, database: string, direc
     ),
     predicates: write.predicates.filter(isAffected),
   }));
+  const otherUses = new Map([...affected].map(([column, part]) => [column, usesBesideLineage(part)]));
+  const users = new Set([...otherUses.values()].flat());
   return {
-    writes: writes.filter(({ columns, predicates }) => columns.size + predicates.length > 0),
+    writes: writes.filter(
+      ({ columns, predicates, statement }) => columns.size + predicates.length > 0 || users.has(statement),
+    ),
+    otherUses,
+    field: parts[0].field,
     chosen,
     direction,
     shows: (column) => relatives.has(column),
   };
+}
+
+function usesBesideLineage(part: ColumnPart): TracedStatement[] {
+  const traced = part.column.dataset.readers.filter(({ columns, predicates }) =>
+    [...columns.values(), ...predicates].some(({ links }) => links.includes(part.column)),
+  );
+  return statementsNaming(part).filter((statement) => !traced.some((write) => write.statement === statement));
 }
 
 /** The view without its columns and predicates. */

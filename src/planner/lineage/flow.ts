@@ -26,6 +26,22 @@ export interface Dataset {
   readonly writes: TracedWrite[];
   /** The writes that read it. */
   readonly readers: TracedWrite[];
+  /** The statements that read it and write nothing. */
+  readonly queries: TracedStatement[];
+}
+
+/** What a statement's text says that it reads. */
+export interface Reading {
+  readonly tables: readonly string[];
+  /** A plan sees through views, so these are added to its inputs. */
+  readonly views: readonly string[];
+  readonly used: readonly BaseColumn[];
+}
+
+/** A statement names a column, or with a path one field of it. */
+export interface ColumnUse {
+  readonly statement: TracedStatement;
+  readonly field: readonly string[];
 }
 
 export interface FlowColumn {
@@ -36,6 +52,8 @@ export interface FlowColumn {
   readonly feeds: Set<FlowColumn>;
   /** Where its table's definition is missing: the columns that may be this one under another name. They feed it. */
   readonly maybeSameAs: Set<FlowColumn>;
+  /** Known only for a repository. */
+  readonly uses: ColumnUse[];
 }
 
 /** A formula, with the columns that its sources were when its statement ran. */
@@ -60,12 +78,19 @@ export class DataFlow {
   /** The files of a repository run in no known order, so one of them does not end the life of another's table. */
   constructor(private readonly filesAreOrdered = true) {}
 
-  /** A plan sees through views. Those that are named here count among the tables that the statement reads. */
-  add(statement: TracedStatement, effect: Effect, views: readonly string[] = []): void {
-    if (effect.kind === 'write') this.write(statement, traceLineage(effect.plan, effect.targets), views);
-    else if (effect.kind === 'sketch') this.write(statement, effect.outputs);
+  add(statement: TracedStatement, effect: Effect | undefined, reading?: Reading): void {
+    const { tables = [], views, used = [] } = reading ?? {};
+    for (const { table, name, field = [] } of used) columnOf(this.dataset(table), name).uses.push({ statement, field });
+    if (!effect) for (const table of tables) this.dataset(table).queries.push(statement);
+    else if (effect.kind === 'write') this.write(statement, traceLineage(effect.plan, effect.targets), views);
+    else if (effect.kind === 'sketch') this.write(statement, effect.outputs, views);
     else if (effect.kind === 'rename') this.rename(statement, effect);
     else this.retire(effect.table, statement);
+  }
+
+  /** Makes a table's columns known, so that one can ask about those that nothing uses. */
+  declare(table: string, columns: readonly string[]): void {
+    for (const name of columns) columnOf(this.dataset(table), name);
   }
 
   /** Call it at the end. It joins what was written or read under unknown names to the columns that it may have been. */
@@ -106,7 +131,7 @@ export class DataFlow {
         column.derivations.push(derivation);
         for (const source of derivation.links) source.feeds.add(column);
       }
-      const inputs = [...output.inputs, ...views].map(before);
+      const inputs = [...new Set([...output.inputs, ...views])].map(before);
       const write = { statement, output, dataset, columns, inputs, predicates: output.predicates.map(link) };
       dataset.kind = output.kind;
       dataset.writes.push(write);
@@ -139,7 +164,7 @@ export class DataFlow {
     const known = this.current.get(name);
     if (known) return known;
     const life = (this.lives.get(name) ?? 0) + 1;
-    const dataset: Dataset = { name, life, kind: 'table', columns: new Map(), writes: [], readers: [] };
+    const dataset: Dataset = { name, life, kind: 'table', columns: new Map(), writes: [], readers: [], queries: [] };
     this.lives.set(name, life);
     this.current.set(name, dataset);
     this.datasets.push(dataset);
@@ -154,6 +179,7 @@ function columnOf(dataset: Dataset, name: string): FlowColumn {
     derivations: [],
     feeds: new Set(),
     maybeSameAs: new Set(),
+    uses: [],
   };
   dataset.columns.set(name, column);
   return column;

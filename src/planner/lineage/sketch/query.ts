@@ -1,3 +1,4 @@
+import type { Span } from '../../../errors';
 import type {
   CommonTable,
   Expression,
@@ -11,7 +12,7 @@ import type {
   SelectItem,
 } from '../../../parser/ast';
 import { lower } from '../../../parser/names';
-import { type Predicate, sourcesAndFields, UNKNOWN_COLUMNS } from '../model';
+import { type BaseColumn, type Predicate, sourcesAndFields, UNKNOWN_COLUMNS } from '../model';
 import {
   columnAmong,
   columnInScope,
@@ -27,11 +28,13 @@ import {
 
 /** What is known of the tables that a statement names. */
 export interface SketchContext {
-  /** The text that the statement's spans count in. */
-  readonly sql: string;
+  textAt(span: Span): string;
   fullName(name: QualifiedName): string;
   /** With the partition columns last, or nothing if the table's definition is missing. */
   columnsOf(name: QualifiedName): readonly string[] | undefined;
+  /** Called for each name in an expression: with what it is made from, or as a stray if nothing in scope has it. */
+  readonly onUse?: (sources: readonly BaseColumn[]) => void;
+  readonly onStray?: (name: Identifier) => void;
 }
 
 /** A common table is walked once, however often it is used. */
@@ -107,6 +110,7 @@ export class QuerySketch {
         this.choose(relation.on, { relations: [...left, ...right], outer }, true);
         for (const name of relation.using?.map(lower) ?? []) {
           const sides = [left, right].map((side) => columnAmong(side, name) ?? UNRESOLVED);
+          this.context.onUse?.(sides.flatMap(({ sources }) => sources));
           this.notePredicate(`using (${name})`, mergedValue('EXPRESSION', sides), true);
         }
         return relation.type === 'semi' || relation.type === 'anti' ? left : [...left, ...right];
@@ -156,8 +160,14 @@ export class QuerySketch {
     this.choose(select.where, scope);
     const columns = select.items.flatMap((item, position) => this.item(item, position, scope));
     // These clauses may use the aliases of the select list.
-    for (const test of [select.having, select.qualify])
-      this.choose(test, { relations: [{ columns }, ...relations], outer });
+    const withAliases = { relations: [{ columns }, ...relations], outer };
+    for (const test of [select.having, select.qualify]) this.choose(test, withAliases);
+    const { groupBy, windows, orderBy, sortBy, distributeBy, clusterBy } = select;
+    const scripted = select.transform && [{ columns: [{ ...UNRESOLVED, name: UNKNOWN_COLUMNS, expression: '' }] }];
+    const keys = operandsOf([groupBy?.keys, Object.values(groupBy?.grouping ?? {}), windows]);
+    for (const key of keys) this.value(key, withAliases);
+    for (const key of operandsOf([orderBy, sortBy, distributeBy, clusterBy]))
+      this.value(key, scripted ? { relations: scripted } : withAliases);
     if (!select.transform) return columns;
     const expression = `transform(${columns.map((column) => column.expression).join(', ')})`;
     const names = select.transform.columns?.map((column) => lower(column.name)) ?? ['key', 'value'];
@@ -202,9 +212,11 @@ export class QuerySketch {
   private value(expression: Expression, scope: SketchScope): SketchedValue {
     switch (expression.kind) {
       case 'column':
-        return columnInScope(scope, lower(expression.name)) ?? UNRESOLVED;
-      case 'member':
-        return this.member(expression.object, lower(expression.name), scope);
+      case 'member': {
+        const value = this.path(expression, scope);
+        if (value.isPath) this.context.onUse?.(value.sources);
+        return value;
+      }
       case 'lambda': {
         const columns = expression.parameters.map((name) => ({
           ...mergedValue('SIMPLE', []),
@@ -232,13 +244,26 @@ export class QuerySketch {
     }
   }
 
+  /** As `value`, but it notes no use: of `a.b.c`, only the whole path is one. */
+  private path(expression: Expression, scope: SketchScope): SketchedValue {
+    if (expression.kind === 'member') return this.member(expression.object, expression.name, scope);
+    if (expression.kind !== 'column') return this.value(expression, scope);
+    return columnInScope(scope, lower(expression.name)) ?? this.stray(expression.name);
+  }
+
+  private stray(name: Identifier): SketchedValue {
+    this.context.onStray?.(name);
+    return UNRESOLVED;
+  }
+
   /** `table.column`, `database.table.column` or `struct.field`. */
-  private member(object: Expression, name: string, scope: SketchScope): SketchedValue {
+  private member(object: Expression, written: Identifier, scope: SketchScope): SketchedValue {
+    const name = lower(written);
     const isQualified =
       object.kind === 'member' && object.object.kind === 'column' && !relationInScope(scope, lower(object.object.name));
     const relation = (object.kind === 'column' || isQualified) && relationInScope(scope, lower(object.name));
-    if (relation) return columnAmong([relation], name) ?? UNRESOLVED;
-    const struct = this.value(object, scope);
+    if (relation) return columnAmong([relation], name) ?? this.stray(written);
+    const struct = this.path(object, scope);
     const value = mergedValue('EXPRESSION', [struct]);
     if (!struct.isPath) return value;
     const sources = struct.sources.map((source) => ({ ...source, field: [...(source.field ?? []), name] }));
@@ -246,7 +271,7 @@ export class QuerySketch {
   }
 
   private textOf({ span }: Node): string {
-    return this.context.sql.slice(span.start, span.end).replace(/\s*\n\s*/g, ' ');
+    return this.context.textAt(span).replace(/\s*\n\s*/g, ' ');
   }
 }
 
