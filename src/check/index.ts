@@ -2,7 +2,8 @@
 // finding, and so is each complaint of the `rules`, which look at a statement's syntax and its plan.
 import type { Finding, Severity } from './finding';
 import { findScripts, isFolder, type RepositoryOptions, readInOrder, readRepository } from './repository';
-import { findingsOf, forDialect, type RuleChoices } from './statement';
+import { excusedForSpark, SPARK_SETTINGS } from './spark';
+import { findingsOf, type RuleChoices } from './statement';
 
 export type CheckOptions = RuleChoices &
   Omit<RepositoryOptions, 'onStatement' | 'onUnreadable' | 'onOtherDialect'> & {
@@ -36,10 +37,13 @@ export async function checkPaths(paths: readonly string[], options: CheckOptions
   };
   let statements = 0;
   let unchecked = 0;
+  const isSpark = options.dialect === 'spark';
+  const settings = [...(isSpark ? SPARK_SETTINGS : []), ...(options.session.settings ?? [])];
   await (isRepository ? readRepository : readInOrder)(files, {
     ...options,
+    session: { ...options.session, settings },
     onStatement: (given) => {
-      const outcome = forDialect(given, options.dialect);
+      const outcome = isSpark ? excusedForSpark(given) : given;
       statements++;
       if (outcome.doubt !== undefined) unchecked++;
       for (const finding of findingsOf(outcome, options)) add(finding);

@@ -81,18 +81,28 @@ export function belongsTo(node: Expression, side: Relation, subject: RuleSubject
   return name !== undefined && !isMerged && (columnNamesOf(side, subject)?.includes(name) ?? false);
 }
 
+const KEEPS_NULL =
+  /^(upper|lower|[lr]?trim|length|substr(ing)?|concat|abs|round|to_date|year|month|day|datediff|date_(add|sub|format)|from_unixtime|unix_timestamp|get_json_object|regexp_(extract|replace))$/i;
+
+/** The parts of an expression that make all of it NULL if they are. */
+function nullMakers(node: Expression): Expression[] {
+  if (node.kind === 'cast') return nullMakers(node.operand);
+  if (node.kind === 'binary' && node.operator !== '<=>') return [node.left, node.right].flatMap(nullMakers);
+  return node.kind === 'call' && KEEPS_NULL.test(node.name.name.text) ? node.args.flatMap(nullMakers) : [node];
+}
+
 /** The operands that a condition needs to be other than NULL. IS NOT NULL, which says so outright, is left out. */
 export function nullRejected(condition?: Expression): Expression[] {
   switch (condition?.kind) {
     case 'and':
       return condition.operands.flatMap(nullRejected);
     case 'binary':
-      return /^(=|<>|[<>]=?)$/.test(condition.operator) ? [condition.left, condition.right] : [];
+      return /^(=|<>|[<>]=?)$/.test(condition.operator) ? [condition.left, condition.right].flatMap(nullMakers) : [];
     case 'like':
     case 'rlike':
     case 'between':
     case 'inList':
-      return [condition.operand];
+      return nullMakers(condition.operand);
     default:
       return [];
   }

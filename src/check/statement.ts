@@ -15,16 +15,8 @@ export interface RuleChoices {
 }
 
 const CLUSTERS: Record<Dialect, string> = { hive2: 'Hive 2.3', hive3: 'Hive 3', spark: 'Spark' };
-const ALLOWED_BY_SPARK = /as argument \d|cannot mix|needs a boolean|has the type void|word EXTERNAL|^a table function/;
 const SILENCER = /--\s*hivelet:\s*ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)/g;
 const NONE: never[] = [];
-
-/** Spark converts values, and allows forms, that Hive does not. For Spark, an error of that kind is only a doubt. */
-export function forDialect(outcome: StatementOutcome, dialect: Dialect): StatementOutcome {
-  const allowed = dialect === 'spark' && outcome.errors.find(({ message }) => ALLOWED_BY_SPARK.test(message));
-  if (!allowed) return outcome;
-  return { ...outcome, errors: outcome.errors.filter((error) => error !== allowed), doubt: allowed.message };
-}
 
 export function findingsOf(outcome: StatementOutcome, { dialect, rules }: RuleChoices): Finding[] {
   const { surveyed, errors, doubt } = outcome;

@@ -226,6 +226,63 @@ describe('what only the cluster knows', () => {
   });
 });
 
+describe('beside a table whose columns are unknown', () => {
+  const wrongLines = (sql) =>
+    findingsIn({ 'a.hql': sql, 'z.ddl': DDL }, { rules: { unchecked: 'off', 'unknown-table': 'off' } });
+
+  test.each([
+    'select o.COLUMN, g.any, other from shop.orders o join gone g on o.id = g.id',
+    'select 1 from gone join shop.orders o on true group by o.COLUMN',
+    'select COLUMN, input__file__name from (select a as buyer from gone) g',
+    'create table t as select a as buyer, count(*) from gone group by a; select COLUMN, `_c1` from t',
+    'create view v (buyer) as select a, b from gone; create table t as select * from v; select COLUMN from t',
+  ])('a wrong name is found: %s', async (sql) => {
+    expect(await wrongLines(sql.replace('COLUMN', 'buyer'))).toEqual([]);
+    expect(await wrongLines(sql.replace('COLUMN', 'nope'))).toEqual(['a.hql:1 invalid']);
+  });
+
+  test('the width of an insert is checked', async () => {
+    const inserts = ['a, b', 'a, b, c, d', '*', '${columns}'].map(
+      (list) => `insert into shop.orders select ${list} from gone;`,
+    );
+    expect(await wrongLines(inserts.join('\n'))).toEqual(['a.hql:1 invalid']);
+  });
+
+  test.each([
+    'select key, value from (select explode(m) from gone) g',
+    'select a from (select `(dt)?+.+` from gone) g',
+    'select a from (select ${columns} from gone) g',
+    "select transform(a) using 'cat' as b from (select a from gone) g sort by b",
+    'create table t as select a from gone; alter table t add columns (b int); select b from t',
+    'import table t from "/x"; select a from t',
+  ])('a name that may be right is left alone: %s', async (sql) => {
+    expect(await wrongLines(sql)).toEqual([]);
+  });
+});
+
+describe('for Spark', () => {
+  const rulesFor = (sql) => findingsIn({ 'a.hql': sql, 'z.ddl': DDL }, { dialect: 'spark' });
+
+  test.each([
+    'select buyer as b from shop.orders group by b',
+    'select first(id), last(id) from shop.orders',
+    'select left(buyer, 1) from shop.orders',
+    "select to_date(buyer, 'yyyyMMdd') from shop.orders",
+    'insert overwrite shop.orders select * from shop.orders',
+  ])('what only Spark has is no error: %s', async (sql) => {
+    expect(await rulesFor(sql)).toEqual(['a.hql:1 unchecked']);
+  });
+
+  test('a number in GROUP BY is a position, and other mistakes are still found', async () => {
+    const lines = [
+      'select buyer from shop.orders group by 1;',
+      'select nope as nope from shop.orders;',
+      'select , left(a, 1);',
+    ];
+    expect(await rulesFor(lines.join('\n'))).toEqual(['a.hql:2 invalid', 'a.hql:3 syntax']);
+  });
+});
+
 describe('SQL in a shell script', () => {
   test.each([
     [['db=shop', 'hive -S -e "select id,', "nope from $db.orders where buyer = '$1'\""], 3],
@@ -262,6 +319,9 @@ describe('SQL in a shell script', () => {
     [['su - hive -c "hive -e \'select nope from shop.orders\'"'], 1],
     [['hive -e "select \\\r', 'nope from shop.orders"\r'], 2],
     [['case $1 in', 'a) q="select nope from shop.orders";;', 'b) q="select 1";;', 'esac', 'hive -e "$q"'], 2],
+    [['f=$(mktemp)', 'cat >"$f" <<END', 'use shop;', 'END', 'echo "select nope from orders" >>$f', 'hive -f $f'], 5],
+    [['with_retry 3 hive -e "select nope from shop.orders"'], 1],
+    [['log() { echo "$1"; }', 'hive -e "select nope from shop.orders limit $1"', 'log "all done"'], 2],
   ])('%j', async (lines, line) => {
     expect(await withOrders('a.sh', lines)).toEqual([`a.sh:${line} invalid`]);
   });
@@ -269,6 +329,16 @@ describe('SQL in a shell script', () => {
   test('may pass through a function', async () => {
     const lines = ['run() {', '  hive -e "use shop; $1"', '}', 'run "select nope from orders"'];
     expect(await withOrders('a.sh', lines)).toEqual(['a.sh:2 unchecked', 'a.sh:4 invalid']);
+  });
+
+  test('may use the variables and functions of a script that it sources', async () => {
+    const files = {
+      'lib/env.sh': 'db=shop\nrun() {\n  echo "$1"; hive -e "$2"\n}',
+      'a.sh': '. "$(dirname "$0")/lib/env.sh"\nrun first "select nope from $db.orders"',
+      'other.ddl': 'create table other.orders (nope int);',
+      'z.ddl': DDL,
+    };
+    expect(await findingsIn(files, { rules: { unchecked: 'off' } })).toEqual(['a.sh:2 invalid']);
   });
 
   test("is not another program's", async () => {

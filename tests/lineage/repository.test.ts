@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { workspace } from '../cli/harness';
 
 const files = {
@@ -46,4 +46,33 @@ test('text from the SQL is no markup in the page', () => {
   const page = traced('--format', 'html');
   expect(page).toContain('\\u003c/script>\\u003cb>');
   expect(page).not.toContain('<b>');
+});
+
+describe('what breaks if a column goes', () => {
+  const jobs = {
+    'etl/a.hql': `create table t (n int, kind string, idle int, s struct<inner:struct<x:int,y:int>>);
+create view v as select n from t;
+create table counts as select count(*) as c from t group by kind;
+create table inners as select s.inner as i from t;
+create table flat as select i.x, i.y from inners;`,
+    'etl/b.hql': 'create table u as select n from v;\nselect max(kind) from t;',
+  };
+  const downstream = (name) => workspace(jobs).run('lineage', 'etl', '--downstream', name).stdout;
+
+  test.each([
+    ['t.kind', /writes default.counts {2}etl\/a.hql:3\n.*a query {2}etl\/b.hql:2\n$/],
+    ['v.n', /writes default.u {2}etl\/b.hql:1\n$/],
+    ['t.idle', /feeds nothing/],
+    ['t.s.inner.x', /inners.i = .*\n.*flat.x = .*\n$/],
+  ])('%s', (name, expected) => {
+    expect(downstream(name)).toMatch(expected);
+  });
+});
+
+test('Java functions and placeholders are shown as they are written', () => {
+  const job = `create temporary function geo as 'a.Geo'; create table t (n int);
+create table u as select geo(n, 'city') as city from t where n > {{ least }};`;
+  const [record] = JSON.parse(workspace({ 'etl/a.hql': job }).run('lineage', 'etl', '--format', 'json').stdout);
+  expect(record.outputs[0].columns).toMatchObject([{ expression: "geo(n, 'city')", sources: ['default.t.n'] }]);
+  expect(record.predicates).toMatchObject([{ expression: 'n > {{ least }}' }]);
 });

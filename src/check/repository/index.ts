@@ -36,11 +36,12 @@ export interface RepositoryOptions {
 export async function readRepository(files: readonly string[], reading: RepositoryOptions): Promise<void> {
   const options = { user: processUser(), ...reading.session };
   const openSession = (): Session => new Session(reading.host, options);
-  const init = [...scriptsAt(reading.init ?? [], reading)].flatMap(jobsIn);
+  const init = [...scriptsAt(reading.init ?? [], reading)].flatMap((file) => jobsIn(file));
   const repository = new Map(files.map((file) => [resolve(file), file]));
+  const paths = [...repository.keys()];
   const sourced = new Set(init.map(({ file }) => file.path));
   const jobs: SurveyedJob[] = [];
-  for (const job of [...scriptsAt(files, reading)].flatMap(jobsIn)) {
+  for (const job of [...scriptsAt(files, reading)].flatMap((file) => jobsIn(file, paths))) {
     const session = openSession();
     const survey = new ScriptSurvey(session, repository, options.memory);
     const statements: SurveyedStatement[] = [];

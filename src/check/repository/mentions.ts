@@ -11,7 +11,7 @@ export interface Mention {
 }
 
 const DEFINED_NAME =
-  /\b(?:create\s+(?:(?:temporary|external|transactional|materialized|or\s+replace)\s+)*|(alter)\s+)(?:table|view)\s+(?:if\s+not\s+exists\s+)?([\w`.]+)/gi;
+  /\b(?:create\s+(?:(?:temporary|external|transactional|materialized|or\s+replace)\s+)*|import\s+(?:external\s+)?|(alter)\s+)(?:table|view)\s+(?:if\s+not\s+exists\s+)?([\w`.]+)/gi;
 
 /** The tables that a statement names. It needs no catalog, so it also serves where their definitions are missing. */
 export function mentionsOf(statement: Statement, database: string): Mention[] {

@@ -4,8 +4,8 @@ import { HiveletError, type Span } from '../../errors';
 import { type ParsedStatement, parseWithUses } from '../../parser';
 
 const VARIABLE_OR_TEMPLATE = /\$\{(?:[^{}]|\{[^{}]*\})*\}|\{\{[^{}]*\}\}/;
-/** The forms of `envsubst`, Python, MyBatis, Ant and DolphinScheduler. A string may hold these as plain text. */
-const OTHER_PLACEHOLDER = /\$[A-Za-z_]\w*(?![\w$])|#?\{\w*\}|%\(\w+\)[sd]|@\w+@|\$\[[^\]\n]*\]/;
+/** The forms of `envsubst`, Python, MyBatis, Ant, ERB and DolphinScheduler. A string may hold these as plain text. */
+const OTHER_PLACEHOLDER = /\$[A-Za-z_]\w*(?![\w$])|#?\{\w*\}|%\(\w+\)[sd]|@\w+@|<%=[^%\n]*%>|\$\[[^\]\n]*\]/;
 /** A prepared statement's parameter, where a value is due. */
 const PARAMETER = /(?<=[=<>(,] ?)(?::[A-Za-z_]\w*|%[sd]\b|\?)/;
 const PLACEHOLDER = new RegExp(`(${VARIABLE_OR_TEMPLATE.source})|${OTHER_PLACEHOLDER.source}|${PARAMETER.source}`, 'g');

@@ -5,6 +5,9 @@ import type { Call, Expression, LateralView, PartitionValue, SelectItem, Stateme
 import { STRING } from '../../types';
 import { rewriteParts, type SyntaxNode, touches } from './syntax-tree';
 
+/** The names that a cluster may have for formats that hivelet does not read. */
+const PLUGGED_FORMAT = /^(kudu|iceberg|hudi|paimon|carbondata)$/i;
+
 /** The statement, made to succeed whichever partitions exist and however its table is stored. */
 export function withoutClusterState(statement: Statement, standIns: readonly Span[]): Statement {
   switch (statement.kind) {
@@ -14,7 +17,8 @@ export function withoutClusterState(statement: Statement, standIns: readonly Spa
       const { rowFormat, storedAs, columns, query } = statement;
       // This SerDe makes every column a STRING, which matters to those who read it.
       const hasSerde = rowFormat?.kind === 'serde' && !rowFormat.className.endsWith('.OpenCSVSerde');
-      const isForeign = hasSerde || (storedAs?.kind === 'classes' && rowFormat?.kind !== 'serde');
+      const isPlugged = storedAs !== undefined && storedAs.kind !== 'classes' && PLUGGED_FORMAT.test(storedAs.name);
+      const isForeign = hasSerde || isPlugged || (storedAs?.kind === 'classes' && rowFormat?.kind !== 'serde');
       const hasColumns = columns.length > 0 || query !== undefined;
       const storageStart = columns.at(-1)?.span.end ?? statement.name.span.end;
       const storageEnd = query?.span.start ?? statement.span.end;

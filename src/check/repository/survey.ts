@@ -2,7 +2,7 @@
 import { HiveletError, type Position, type Span } from '../../errors';
 import type { ParsedStatement } from '../../parser';
 import type { Statement } from '../../parser/ast';
-import { type Script, type ScriptStatement, statementsOf } from '../../session/script';
+import { readScript, type Script, type ScriptStatement, statementsOf } from '../../session/script';
 import type { Session } from '../../session/session';
 import { scriptMeantBy } from './files';
 import { type Mention, mentionsInText, mentionsOf } from './mentions';
@@ -41,9 +41,20 @@ const SEMICOLON_AT_END_OF_LINE = /^(?![ \t]*--).*;(?=[ \t]*(?:--.*)?\r?\n)/m;
 export const statementOf = ({ parsed }: SurveyedStatement): Statement | undefined =>
   parsed instanceof HiveletError ? undefined : parsed.statement;
 
-export function jobsIn(file: Script): HiveJob[] {
+/** `scripts` are the absolute paths of the repository's. A shell script may source one of them. */
+export function jobsIn(file: Script, scripts: readonly string[] = []): HiveJob[] {
   if (!/\.(sh|bash|ksh)$/i.test(file.name)) return [{ file, sql: file.text }];
-  return sqlInShellScript(file.text).map(({ text, origins }) => ({ file, sql: text, origins }));
+  const library = (written: string): string | undefined => {
+    const path = scriptMeantBy(written, file.path ?? '', scripts);
+    try {
+      return path && readScript(path, path).text;
+    } catch (error) {
+      // It is reported as unreadable in its own turn.
+      if (error instanceof HiveletError) return undefined;
+      throw error;
+    }
+  };
+  return sqlInShellScript(file.text, library).map(({ text, origins }) => ({ file, sql: text, origins }));
 }
 
 export class ScriptSurvey {

@@ -21,6 +21,7 @@ import { notInSpark } from './not-in-spark';
 import { notTransactional } from './not-transactional';
 import { orderWithoutLimit } from './order-without-limit';
 import { outerJoinUndone } from './outer-join-undone';
+import { queryForm } from './query-form';
 import { reservedWord } from './reserved-word';
 import { sortedTableFunction } from './sorted-table-function';
 import { subqueryPlace } from './subquery-place';
@@ -37,6 +38,7 @@ export const CHECK_RULES: readonly CheckRule[] = [
   unknownSetting,
   dynamicPartitions,
   expressionForm,
+  queryForm,
   joinForm,
   subqueryPlace,
   correlation,

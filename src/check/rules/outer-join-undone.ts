@@ -1,4 +1,4 @@
-import type { Relation } from '../../parser/ast';
+import type { Expression, Relation } from '../../parser/ast';
 import { belongsTo, joinedRelations, nullRejected } from '../reading';
 import type { CheckRule } from '../rule';
 
@@ -11,6 +11,7 @@ export const outerJoinUndone: CheckRule = {
     wrong: [
       'select name from buyers b left join orders o on b.name = o.buyer where o.total > 100',
       "select id from buyers right join orders on name = buyer where items > 1 and city like 'B%'",
+      'select name from buyers left join orders on name = buyer where abs(total) > 100 or items = 0',
     ],
     right: [
       'select name from buyers b left join orders o on b.name = o.buyer and o.total > 100 where b.age > 17',
@@ -20,7 +21,7 @@ export const outerJoinUndone: CheckRule = {
   *check(subject) {
     for (const { from, where } of subject.nodes('select')) {
       for (const side of from && where ? optionalSides(from) : []) {
-        const column = nullRejected(where).find((operand) => belongsTo(operand, side, subject));
+        const column = rejectingColumn(where, (operand) => belongsTo(operand, side, subject));
         if (!column) continue;
         const message = `this condition on ${subject.textOf(column.span)} drops the unmatched rows that the outer join kept`;
         yield { span: column.span, message, hint: 'move it to the ON, or write an inner join' };
@@ -28,6 +29,16 @@ export const outerJoinUndone: CheckRule = {
     }
   },
 };
+
+/** A column of the optional side that the condition needs to be other than NULL. Each branch of an OR must have one. */
+function rejectingColumn(
+  condition: Expression | undefined,
+  isOptional: (operand: Expression) => boolean,
+): Expression | undefined {
+  if (condition?.kind !== 'and' && condition?.kind !== 'or') return nullRejected(condition).find(isOptional);
+  const columns = condition.operands.map((operand) => rejectingColumn(operand, isOptional));
+  return condition.kind === 'and' || columns.every(Boolean) ? columns.find(Boolean) : undefined;
+}
 
 /** The tables whose columns an outer join may fill with NULLs. */
 function optionalSides(relation: Relation): Relation[] {

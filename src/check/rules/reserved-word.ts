@@ -13,21 +13,28 @@ const RESERVED_WORDS = {
   spark: new Set<string>(),
 };
 
-const BEYOND_ASCII = /\P{ASCII}/u;
+const NEEDS_QUOTES = /^_|\P{ASCII}/u;
 
 export const reservedWord: CheckRule = {
   name: 'reserved-word',
   group: 'refused',
   reason:
-    'Hive takes a reserved word, or a word with letters beyond ASCII, as a name only in back-quotes. Spark reserves none of these words.',
+    'Hive takes a reserved word, or a word that starts with `_` or has letters beyond ASCII, as a name only in back-quotes. Spark reserves none of these words.',
   examples: {
-    wrong: ['select buyer as user from orders', 'create table log (date string)', 'select 1 as größe'],
+    wrong: [
+      'select buyer as user from orders',
+      'create table log (date string)',
+      'select 1 as größe',
+      'select 1 as _one',
+    ],
     right: ['select buyer as `user`, if(items > 1, date(buyer), null) from orders'],
   },
   *check({ parts, nodes, dialect, cluster, textOf }) {
     const reserved = RESERVED_WORDS[dialect];
+    const needsQuotes = (text: string): boolean =>
+      NEEDS_QUOTES.test(dialect === 'spark' ? text.replace(/^_+/, '') : text);
     for (const name of parts as Identifier[]) {
-      if (name.quoted !== false || !(reserved.has(name.text.toLowerCase()) || BEYOND_ASCII.test(name.text))) continue;
+      if (name.quoted !== false || !(reserved.has(name.text.toLowerCase()) || needsQuotes(name.text))) continue;
       if (textOf(name.span) !== name.text || nodes('call').some((call) => call.name.name === name)) continue;
       const { text, span } = name;
       const hint = `write \`${text}\``;

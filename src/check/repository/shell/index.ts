@@ -1,28 +1,41 @@
 // Finds the SQL that a shell script hands to `hive`, `beeline` or `spark-sql`. Each call becomes a script of its own, in
 // which the client's options are spelt as statements: `--database` as USE, `--hivevar` as SET, and `-f` as SOURCE.
-import { commandsOf, type ShellCommand, type ShellWord } from './reader';
+import { commandsOf, type ShellCommand, type ShellLibrary, type ShellWord } from './reader';
 import { concatenated, sliced, type TracedText, textAt } from './traced-text';
 
 const CLIENT = /(^|\/)(hive|beeline|spark-sql)$|^\{\{ \w*(hive|beeline)\w* \}\}$/i;
 /** The programs that run another, which their arguments name. */
-const LAUNCHER = /(^|\/)(sudo|su|time|timeout|nohup|nice|env|exec|eval|xargs|ssh|docker(-compose)?|kubectl|(ba)?sh)$/;
+const LAUNCHER =
+  /(^|\/)(sudo|su|time|timeout|nohup|nice|env|exec|eval|xargs|ssh|docker(-compose)?|kubectl|flock|runuser|\w*retry\w*|(ba)?sh)$/;
 const OPTION = /^(?:-e(?=.)|--?[a-z]+=)/s;
 const DATABASE_IN_URL = /^['"]?jdbc:hive2:\/\/[^/]*\/(\w+|\{\{.*?\}\})/d;
-const FIRST_ARGUMENT = /\{\{ [1@*] \}\}[\s;]*$/;
+const ARGUMENT_AT_END = /\{\{ ([1-9@*]) \}\}[\s;]*$/;
 
-export function sqlInShellScript(source: string): TracedText[] {
-  /** The functions that pass their argument on as SQL, each with the statements that it puts first. */
-  const wrappers = new Map<string, TracedText>();
-  return commandsOf(source).flatMap((command) => {
-    const [program, argument] = command.words;
-    const preamble = wrappers.get(program.text);
-    if (preamble) return argument ? valuesOf(argument).map((sql) => concatenated([preamble, sql])) : [];
-    const scripts = scriptsOf(command);
-    const passedOn = scripts.length === 1 ? scripts[0].text.search(FIRST_ARGUMENT) : -1;
-    if (passedOn < 0 || command.functionName === undefined) return scripts;
-    wrappers.set(command.functionName, sliced(scripts[0], 0, passedOn));
-    return scripts;
+/** A function that passes one of its arguments on as SQL. */
+interface Wrapper {
+  readonly position: number;
+  /** What it puts before that. */
+  readonly preamble: TracedText;
+}
+
+export function sqlInShellScript(source: string, library?: ShellLibrary): TracedText[] {
+  const wrappers = new Map<string, Wrapper>();
+  return commandsOf(source, library).flatMap((command) => {
+    const { words, functionName, isBorrowed } = command;
+    const wrapper = wrappers.get(words[0].text);
+    const scripts = wrapper ? scriptsOfWrapper(wrapper, words) : scriptsOf(command);
+    const passedOn = scripts.length === 1 ? ARGUMENT_AT_END.exec(scripts[0].text) : undefined;
+    if (passedOn && functionName !== undefined)
+      wrappers.set(functionName, {
+        position: Number(passedOn[1]) || 1,
+        preamble: sliced(scripts[0], 0, passedOn.index),
+      });
+    return isBorrowed ? [] : scripts;
   });
+}
+
+function scriptsOfWrapper({ position, preamble }: Wrapper, words: readonly ShellWord[]): TracedText[] {
+  return words[position] ? valuesOf(words[position]).map((sql) => concatenated([preamble, sql])) : [];
 }
 
 const valuesOf = (word: ShellWord): TracedText[] => [...(word.alternatives ?? []), word];
@@ -67,6 +80,7 @@ function scriptsOfClient(written: readonly ShellWord[], input?: TracedText): Tra
   if (texts.length === 1) return valuesOf(texts[0]).map((sql) => concatenated([...setUp, sql]));
   if (texts.length > 1) return [concatenated([...setUp, ...texts.flatMap((sql) => [sql, '\n;'])])];
   const [file] = given(/^-f$/);
+  if (file?.contents) return [concatenated([...setUp, file.contents])];
   // With no options, the file is checked just as well by itself. The shell's working directory is not known.
   if (file) return setUp.length > 0 ? [concatenated([...setUp, statement('source {{ folder }}/', file)])] : [];
   return input ? [concatenated([...setUp, input])] : [];

@@ -1,10 +1,12 @@
 // Reads a shell script as a flat list of commands, without running it. Every branch counts, and a variable has the value
 // that was last written for it. What only a run could tell becomes a `{{ template }}`.
-import { append, emptyText, sliced, type TracedText, textAt } from './traced-text';
+import { append, concatenated, emptyText, sliced, type TracedText, textAt } from './traced-text';
 
 export interface ShellWord extends TracedText {
   /** If the word is one variable, the values that earlier branches of an `if` or a `case` gave it. */
   readonly alternatives?: readonly TracedText[];
+  /** If the word names a file that the script has written, what it wrote. */
+  readonly contents?: TracedText;
 }
 
 export interface ShellCommand {
@@ -12,9 +14,14 @@ export interface ShellCommand {
   readonly words: readonly ShellWord[];
   /** Its standard input, where the script spells that out. */
   readonly input?: TracedText;
-  /** The function whose definition began last. */
+  /** The function that it is in. */
   readonly functionName?: string;
+  /** It is in a script that this one sources. */
+  readonly isBorrowed?: boolean;
 }
+
+/** Gives the text of a script that is sourced by this path, if the repository has it. */
+export type ShellLibrary = (path: string) => string | undefined;
 
 interface Variable {
   readonly value: TracedText;
@@ -29,6 +36,7 @@ const FUNCTION = /function\s+([\w-]+)(?:\s*\(\))?|([\w-]+)\s*\(\)/y;
 const CONTINUATION = /\\\r?\n/y;
 const HERE_STRING = /<<<[ \t]*/y;
 const HERE_DOCUMENT = /<<-?[ \t]*(['"\\]?)([A-Za-z_!][\w!]*)['"]?/y;
+const TO_FILE = />>?(?![&(])[ \t]*/y;
 const REDIRECTION = /[\d&]?(?:>>?|<)&?[ \t]*/y;
 const VARIABLE = /\$(?:(\d|[@*#?$!]|[A-Za-z_]\w*)|\{([#!]?)(\w*)((?:[^{}]|\{[^{}]*\})*)\})/y;
 const LONE_VARIABLE = /^("?)\$\{?(\w+)\}?\1$/;
@@ -38,8 +46,8 @@ const MAX_VALUE_LENGTH = 2 ** 20;
 const MAX_ALTERNATIVES = 100;
 const MAX_NESTING = 100;
 
-export function commandsOf(source: string): ShellCommand[] {
-  const reader = new ShellReader(source);
+export function commandsOf(source: string, library?: ShellLibrary): ShellCommand[] {
+  const reader = new ShellReader(source, library);
   reader.readCommands();
   return reader.commands;
 }
@@ -49,11 +57,16 @@ class ShellReader {
   private offset = 0;
   private nesting = 0;
   private functionName: string | undefined;
+  private openBraces = 0;
+  private readonly files = new Map<string, TracedText>();
   /** Where the script goes on after this line, if here-documents follow it. */
   private afterDocuments: number | undefined;
   private readonly variables = new Map<string, Variable>();
 
-  constructor(private readonly source: string) {}
+  constructor(
+    private readonly source: string,
+    private readonly library?: ShellLibrary,
+  ) {}
 
   /** Reads up to the end of the script, or to the `closer` of a substitution. It gives what the last command prints. */
   readCommands(closer?: string): TracedText | undefined {
@@ -62,18 +75,24 @@ class ShellReader {
     let input: TracedText | undefined;
     let output: TracedText | undefined;
     let parentheses = 0;
+    let target: { readonly path: string; readonly appends: boolean } | undefined;
     while (this.offset < source.length && (source[this.offset] !== closer || parentheses > 0)) {
-      const char = source[this.offset];
+      const start = this.offset;
+      const char = source[start];
       const definition = words.length === 0 && this.take(FUNCTION);
-      if (definition) this.functionName = definition[1] ?? definition[2];
+      if (definition) [this.functionName, this.openBraces] = [definition[1] ?? definition[2], 0];
       else if (char === '#') this.offset = this.endOfLine();
       else if (this.take(CONTINUATION)) continue;
       else if (this.take(HERE_STRING)) input = this.readWord(closer);
       else if (source.startsWith('<<', this.offset)) input = this.readHereDocument();
+      else if (this.take(TO_FILE))
+        target = { appends: source.startsWith('>>', start), path: this.readWord(closer).text };
       else if (this.take(REDIRECTION)) this.readWord(closer);
       else if (/[\n;&|()]/.test(char)) {
         if (words.length > 0) {
           output = this.finishCommand(words, input);
+          if (target) this.write(target.path, output, target.appends);
+          target = undefined;
           [words, input] = [[], char === '|' && source[this.offset + 1] !== '|' ? output : undefined];
         }
         parentheses = Math.max(0, parentheses + Number(char === '(') - Number(char === ')'));
@@ -88,19 +107,47 @@ class ShellReader {
 
   /** Records a command, and gives what it prints if that is plain to see. */
   private finishCommand(written: readonly ShellWord[], input?: TracedText): TracedText | undefined {
+    this.openBraces += written.filter(({ text }) => text === '{').length;
+    if (written[0].text === '}' && --this.openBraces <= 0) this.functionName = undefined;
     const start = written.findIndex(({ text }) => !ASSIGNMENT.test(text) && !KEYWORD.test(text));
     for (const word of start < 0 ? written : written.slice(0, start)) {
       const [prefix, name, adds] = ASSIGNMENT.exec(word.text) ?? [];
       if (prefix) this.assign(name, sliced(word, prefix.length), adds === '+');
     }
     if (start < 0) return undefined;
-    const words = written.slice(start);
+    const words = written.slice(start).map((word) => ({ ...word, contents: this.files.get(word.text) }));
     const [program, ...operands] = words.filter(({ text }, i) => i === 0 || !/^-\w+$/.test(text));
     if (program.text === 'for') this.variables.delete(operands[0]?.text);
     if (program.text === 'read') this.assign(operands.at(-1)?.text ?? '', input ?? emptyText());
+    if (/^(\.|source)$/.test(program.text) && operands.length > 0) this.borrow(operands[0]);
     this.commands.push({ words, input, functionName: this.functionName });
     if (program.text === 'cat' && operands.length === 0) return input;
     return program.text === 'echo' && operands.length === 1 ? operands[0] : undefined;
+  }
+
+  /** Once a part of a file is not plain to see, nothing that is added makes it so. */
+  private write(path: string, text: TracedText | undefined, appends: boolean): void {
+    const before = appends ? this.files.get(path) : emptyText();
+    if (text && before && before.text.length < MAX_VALUE_LENGTH)
+      this.files.set(path, concatenated([before, text, '\n']));
+    else this.files.delete(path);
+  }
+
+  /** Takes over the variables and functions of a sourced script. Their text counts as written where it is sourced. */
+  private borrow(path: TracedText): void {
+    const source = this.library?.(path.text);
+    if (source === undefined) return;
+    const reader = new ShellReader(source);
+    reader.readCommands();
+    const here = ({ text }: TracedText): TracedText => textAt(text, path.origins[0]);
+    for (const [name, { value, alternatives }] of reader.variables) {
+      // A value that depends on a branch, such as the database of each environment, is not known.
+      if (alternatives.length > 0) this.variables.delete(name);
+      else this.variables.set(name, { value: here(value), alternatives, wasRead: true });
+    }
+    for (const { words, input, functionName } of reader.commands) {
+      this.commands.push({ words: words.map(here), input: input && here(input), functionName, isBorrowed: true });
+    }
   }
 
   private assign(name: string, given: TracedText, adds = false): void {
