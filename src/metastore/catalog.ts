@@ -20,7 +20,7 @@ import {
   INSERT_ONLY_TABLES,
 } from './protocol';
 import type { MetastoreOptions } from './settings';
-import { statisticsFromHive } from './statistics';
+import { statisticsFromHive, statisticsFromSpark } from './statistics';
 import { partitionMaker, tableFromHive } from './tables';
 
 /** A client whose calls return once the server has answered. */
@@ -118,7 +118,9 @@ export class MetastoreCatalog implements RemoteCatalog {
       table.partitionColumns.length > 0
         ? this.attempt('get_aggr_stats_for', { request: { ...request, partNames } })?.colStats
         : this.attempt('get_table_statistics_req', { request })?.tableStats;
-    return new Map(found?.map((column) => [column.colName ?? '', statisticsFromHive(column)]));
+    const ofHive = found?.map((column) => [column.colName ?? '', statisticsFromHive(column)] as const) ?? [];
+    // Spark's are of the whole table, so they say little of some of its partitions.
+    return new Map([...ofHive, ...(table.partitionColumns.length > 0 ? [] : statisticsFromSpark(table.properties))]);
   }
 
   close(): void {

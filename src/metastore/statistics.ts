@@ -1,4 +1,5 @@
 // The metastore has a struct of statistics for each family of types. The planner wants the same few numbers of all.
+import type { Properties } from '../catalog';
 import type { RemoteColumnStatistics } from '../catalog/remote';
 import type { HiveColumnStatistics } from './protocol';
 
@@ -16,4 +17,24 @@ export function statisticsFromHive({ statsData: data = {} }: HiveColumnStatistic
     min: numbers?.lowValue ?? dateStats?.lowValue?.daysSinceEpoch,
     max: numbers?.highValue ?? dateStats?.highValue?.daysSinceEpoch,
   };
+}
+
+const SPARK_COLUMN = /^(spark\.sql\.statistics\.colStats\.(.+))\.distinctCount$/;
+const MILLISECONDS_PER_DAY = 86_400_000;
+
+/** Spark keeps what its own ANALYZE finds as text, in the table's properties. */
+export function statisticsFromSpark(properties: Properties): [column: string, RemoteColumnStatistics][] {
+  const numberAt = (key: string): number | undefined => {
+    const text = properties.get(key) ?? 'NaN';
+    const number = /^\d{4}-\d\d-\d\d$/.test(text) ? Date.parse(text) / MILLISECONDS_PER_DAY : Number(text);
+    return Number.isFinite(number) ? number : undefined;
+  };
+  return [...properties.keys()].flatMap((key) => {
+    const [, prefix, column] = SPARK_COLUMN.exec(key) ?? [];
+    if (!column) return [];
+    const [distinct, nulls, min, max] = ['distinctCount', 'nullCount', 'min', 'max'].map((name) =>
+      numberAt(`${prefix}.${name}`),
+    );
+    return [[column.toLowerCase(), { distinct, nulls, min, max }]];
+  });
 }

@@ -133,14 +133,14 @@ function planQuery({ query, summarize }: QueryStatement, run: StatementRun): Pro
     const bound = summarize ? bindQuery(summaryOf(query, resultFields(rows)), environment) : rows;
     const logical = run.options.encoding?.format === 'hive' ? trimConstants(bound, run.query) : bound;
     const [{ qualifiers }] = logical.outputs;
-    return { kind: 'query', fields: resultFields(logical), qualifiers, physical: run.plan(logical) };
+    return { kind: 'query', fields: resultFields(logical), qualifiers, physical: await run.plan(logical) };
   });
 }
 
 function prepare(statement: Handled, run: StatementRun): Promise<PlannedWrite | Listing | undefined> {
   return run.catalog.withSnapshot(async () => {
     const outcome = await handleStatement(statement, run);
-    return outcome?.kind === 'write' ? { ...outcome, physical: run.plan(outcome.plan) } : outcome;
+    return outcome?.kind === 'write' ? { ...outcome, physical: await run.plan(outcome.plan) } : outcome;
   });
 }
 

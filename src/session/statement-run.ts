@@ -85,14 +85,16 @@ export class StatementRun implements StatementContext {
     };
   }
 
-  plan(logical: LogicalPlan): PhysicalPlan {
+  async plan(logical: LogicalPlan): Promise<PhysicalPlan> {
     if (!this.session.mayRunPrograms && runsProgram(logical)) {
       throw new HiveletError('permission', 'this session may not run programs with TRANSFORM, MAP or REDUCE');
     }
     const { observed } = this.options;
     if (observed) observed.plan = logical;
     if (observed?.bindsOnly && this.dry) return { mode: 'staged', operators: [] };
-    return planStatement(logical, this.query, this.explains);
+    const plan = planStatement(logical, this.query, this.explains);
+    const knowsMore = await unlessCancelled(this.sources.measureScanned(), this.options.signal);
+    return knowsMore ? planStatement(logical, this.query, this.explains) : plan;
   }
 
   start(plan: PhysicalPlan, how: Pick<ExecutionOptions, 'resumeAt' | 'analyze'> = {}): Execution {

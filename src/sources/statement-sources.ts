@@ -29,6 +29,7 @@ export class StatementSources {
   private readonly tables = new Map<BareInput, BareTable>();
   /** By the name of a declared table, or by the input of a bare one. */
   private readonly measurements = new Map<string | BareInput, TableMeasurements>();
+  private readonly remoteMeasurements: TableMeasurements[] = [];
   /** All scans of a table get one source, which is how the planner knows that they read the same rows. */
   private readonly sources = new Map<Table | BareTable, TableSource>();
   /** The files of the plan that was started last. */
@@ -71,13 +72,26 @@ export class StatementSources {
     this.sources.clear();
     for (const table of tables) {
       const name = fullName(table);
-      if (!measurements.has(name)) measurements.set(name, new TableMeasurements(await measureTable(catalog, table)));
+      if (measurements.has(name)) continue;
+      const isRemote = table.origin !== undefined || catalog.paths.isInS3(table.location);
+      const measured = new TableMeasurements(isRemote ? undefined : await measureTable(catalog, table));
+      measurements.set(name, measured);
+      if (isRemote) this.remoteMeasurements.push(measured);
     }
     for (const [input, { partitions }] of this.tables) {
       if (measurements.has(input)) continue;
       const file = partitions.at(-1)?.files.find(({ rows, isPipe }) => rows && !isPipe);
       measurements.set(input, new TableMeasurements(file && (await measureFooter(file))));
     }
+  }
+
+  /**
+   * A remote table is measured only after a first plan has pruned it, so that no other partition is fetched or listed.
+   * This gives whether the statement is worth planning again.
+   */
+  async measureScanned(): Promise<boolean> {
+    const learned = await Promise.all(this.remoteMeasurements.map((measurements) => measurements.measureScanned()));
+    return learned.includes(true);
   }
 
   declared(catalog: Catalog, table: Table, context: QueryContext): TableSource {

@@ -1,6 +1,8 @@
 // A scan's statistics are extrapolated from a measurement of some of its table's files. That is the first that there is
 // of: what ANALYZE or a metastore has recorded, the footer of one file, and a sample of the largest text file.
-import { estimateRows, isPlainText, textBytes, unlessUnreadable } from '../formats/row-estimate';
+import { HiveletError } from '../errors';
+import { formatOfSpec } from '../formats/registry';
+import { estimateRows, isPlainText, measureFooter, textBytes, unlessUnreadable } from '../formats/row-estimate';
 import type { InputFile } from '../formats/spec';
 import { sampleText } from '../formats/text-sample';
 import type { Field } from '../types';
@@ -12,7 +14,22 @@ export class TableMeasurements {
   private readonly samples = new Map<string, Measurement | undefined>();
   private readonly columns = new Map<Measurement, (ColumnStatistics | undefined)[]>();
 
-  constructor(private readonly footer?: Measurement) {}
+  /** A file that was being scanned when the planner wanted a footer and there was none. */
+  private unmeasured: InputFile | undefined;
+
+  constructor(private footer?: Measurement) {}
+
+  /** Reads the footer that the planner has missed, if it has. It gives whether there is now more to go by. */
+  async measureScanned(): Promise<boolean> {
+    const file = this.unmeasured;
+    if (this.footer || !file || !formatOfSpec(file.format).bareSpec) return false;
+    this.footer = await measureFooter(file).catch((error) => {
+      // The scan will report what is wrong with the file.
+      if (error instanceof HiveletError) return undefined;
+      throw error;
+    });
+    return this.footer !== undefined;
+  }
 
   /** Statistics for a scan of these files. `recorded` may lack columns, which are then measured. */
   statistics(fields: readonly Field[], files: readonly InputFile[], recorded?: Measurement): TableStatistics {
@@ -27,7 +44,10 @@ export class TableMeasurements {
 
   private sample(files: readonly InputFile[]): Measurement | undefined {
     const largest = files.reduce((a, b) => (b.size > a.size ? b : a), files[0]);
-    if (!largest || !isPlainText(largest)) return undefined;
+    if (!largest || !isPlainText(largest)) {
+      this.unmeasured ??= largest;
+      return undefined;
+    }
     if (!this.samples.has(largest.path)) {
       this.samples.set(
         largest.path,

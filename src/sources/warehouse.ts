@@ -52,13 +52,12 @@ export function warehouseSource(
 }
 
 /**
- * What the footer of one file says. A columnar file's size alone says little, since a row may take one
+ * What the footer of one file of a local table says. A columnar file's size alone says little, since a row may take one
  * byte or hundreds. Partitions have not been pruned yet, so only the last one is listed.
  */
 export async function measureTable(catalog: Catalog, table: Table): Promise<Measurement | undefined> {
-  if (!catalog.warehouse.listsFiles || table.origin?.unreadable !== undefined) return undefined;
-  const values = catalog.partitionValuesOf(table).slice(-1);
-  const partition = catalog.partitionsOf(table, { kind: 'values', values }).at(-1);
+  if (!catalog.warehouse.listsFiles) return undefined;
+  const partition = table.partitions.at(-1);
   if (!partition && table.partitionColumns.length > 0) return undefined;
   const { bareSpec, standIn } = declaredFormat((partition?.layout ?? table).storage);
   if (!(bareSpec || standIn)) return undefined;

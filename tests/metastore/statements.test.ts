@@ -38,7 +38,21 @@ beforeAll(async () => {
   const unreadable = Object.entries(UNREADABLE).map(([name, [stored]]) => [`shop.${name}`, { ...plain, ...stored }]);
   const partitions = days.map((values) => ({ values, location: plain.location }));
   const events = { ...plain, partitionedBy: 'day string', partitions };
-  server = await mockMetastore({ ...Object.fromEntries(unreadable), 'shop.events': events }, {}, () => undefined);
+  const statistics = { id: { min: 1, max: 1000, nulls: 0, distinct: 50 } };
+  const properties = { numRows: '5000', totalSize: '2' };
+  const analysed = {
+    'shop.whole': { ...plain, properties, statistics },
+    'shop.parts': { ...events, statistics, partitions: [{ ...partitions[0], properties }] },
+    'shop.spark': { ...plain, properties: { ...properties, 'spark.sql.statistics.colStats.Id.distinctCount': '50' } },
+    'shop.packed': {
+      ...events,
+      storedAs: 'orc',
+      partitions: days.map((values) => ({ values })),
+      location: here.path(),
+    },
+  };
+  const tables = { ...Object.fromEntries(unreadable), ...analysed, 'shop.events': events };
+  server = await mockMetastore(tables, {}, () => undefined);
   here.write('data/rows', '7\n');
 });
 afterAll(() => server.stop());
@@ -49,6 +63,21 @@ test('a query of one day fetches one of 20,000 partitions, and does not list the
   expect(result).toEqual({ stdout: 'id,day\n7,2024-03-05\n', stderr: '', status: 0 });
   const calls = (await server.calls()).filter(({ name }) => name.includes('partition'));
   expect(calls).toMatchObject([{ name: 'get_partitions_by_filter', partitions: 1 }]);
+});
+
+test('the planning of a join reads a footer of the partition that matches, and fetches no other', async () => {
+  const ids = "select posexplode(split(space(779), ' ')) as (id, blank)";
+  await here.run('--temp', `insert overwrite local directory 'day=2024-03-05' stored as orc select id from (${ids}) t`);
+  await server.calls();
+  const join = "explain select * from shop.packed p join shop.whole w on p.id = w.id where day = '2024-03-05'";
+  expect((await hivelet('--temp', join)).stdout).toMatch(/shop\.packed.*~780 rows/);
+  const calls = (await server.calls()).filter(({ name }) => name.includes('partition'));
+  expect(calls).toMatchObject([{ name: 'get_partitions_by_filter', partitions: 1 }]);
+});
+
+test.each(['whole', 'parts', 'spark'])('the estimates for %s are from what ANALYZE recorded', async (name) => {
+  const { stdout } = await hivelet('--temp', `explain select id, count(*) from shop.${name} group by id`);
+  expect(stdout).toMatch(/~50 rows[\s\S]*~5,000 rows/);
 });
 
 test('tables that cannot be read are described without their secrets, and jobs on them are checked', async () => {
