@@ -15,9 +15,15 @@ export async function startCluster(here, properties = {}) {
   const settings = Object.entries({
     ...storeSettings(folder),
     ...localHiveSettings(here, folder),
+    // Hive's column statistics size a hash table by a method that Spark's jars lack.
+    'hive.map.aggr': false,
     'log4j.configurationFile': join(folder, 'log4j2.properties'),
     'spark.hadoop.hive.exec.dynamic.partition.mode': 'nonstrict',
     'spark.ui.enabled': false,
+    // To compile and adapt a query takes Spark far longer than to run it on a few rows.
+    'spark.sql.codegen.wholeStage': false,
+    'spark.sql.codegen.factoryMode': 'NO_CODEGEN',
+    'spark.sql.adaptive.enabled': false,
     'spark.sql.shuffle.partitions': 1,
     'spark.sql.warehouse.dir': tables,
     ...properties,
@@ -30,9 +36,9 @@ export async function startCluster(here, properties = {}) {
     child.stdin.write(`${words.map((word) => word.replace(/\s+/g, ' ')).join('\t')}\n`);
     const answer: string[] = [];
     for (;;) {
-      const { value: line = `#failed ${output.stderr.slice(-4000)}` } = await lines.next();
+      const { value: line = '#failed' } = await lines.next();
       if (line === '#done') return answer;
-      if (line.startsWith('#failed')) throw new Error(`${words.join(' ')}\n${line}`);
+      if (line.startsWith('#failed')) throw new Error([words.join(' '), line, output.stderr.slice(-8000)].join('\n'));
       answer.push(line);
     }
   }

@@ -21,7 +21,7 @@ export async function sparkSql(here, script, { timeZone = 'UTC' } = {}) {
     'spark.sql.shuffle.partitions=2',
     `spark.sql.warehouse.dir=${folder}/tables`,
   ];
-  const javaOptions = ['-XX:TieredStopAtLevel=1', '-XX:-UsePerfData', `-Djava.io.tmpdir=${folder}`];
+  const javaOptions = ['-XX:TieredStopAtLevel=1', '-XX:-UsePerfData', '-Xverify:none', `-Djava.io.tmpdir=${folder}`];
   const args = [
     ...['--master', 'local[1]', '--class', 'org.apache.spark.sql.hive.thriftserver.SparkSQLCLIDriver'],
     ...['--driver-java-options', [...javaOptions, ...javaProperties(folder)].join(' ')],

@@ -11,7 +11,7 @@ export const sparkSubmit = `${SPARK_HOME}/bin/spark-submit`;
 /** Runs a class that has Hive's jars, and keeps all its files in the site. */
 export function launchJava(here, args, env = {}) {
   const folders = [`-Duser.home=${here.path()}`, `-Djava.io.tmpdir=${here.path()}`];
-  const quick = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-XX:-UsePerfData'];
+  const quick = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-XX:-UsePerfData', '-Xverify:none'];
   return here.launch(jdk('java'), [...quick, ...folders, '-cp', `${SPARK_HOME}/jars/*:.`, ...args], env);
 }
 

@@ -85,10 +85,11 @@ beforeAll(async () => {
 });
 afterAll(() => minio?.stop());
 
+const AS_HIVE = ['-S', '--format', 'hive', '-e'];
 const hivelet = (...args) => here.start([...args, '--metastore', cluster.uri], minio.env).ended;
 
 async function rows(script, warehouse = 'untouched') {
-  const { stdout, stderr, status } = await hivelet('--warehouse', warehouse, '-S', '-e', `use shop; ${script}`);
+  const { stdout, stderr, status } = await hivelet('--warehouse', warehouse, ...AS_HIVE, `use shop; ${script}`);
   expect(status, stderr).toBe(0);
   return stdout.replaceAll('NULL', 'null').split('\n').slice(0, -1);
 }
@@ -142,7 +143,7 @@ test('a secure metastore is read with a ticket, and not without one', async () =
   );
   here.write('secure.xml', `<configuration>${properties.join('')}</configuration>`);
   const run = (user, ...flags) =>
-    here.start([...flags, '--temp', '-S', '-e', 'select name from shop.days'], { ...minio.env, ...ticketOf(user) })
+    here.start([...flags, '--temp', ...AS_HIVE, 'select name from shop.days'], { ...minio.env, ...ticketOf(user) })
       .ended;
   expect(await run('ann', '--hive-site', 'secure.xml')).toEqual({ stdout: 'Monday\n', stderr: '', status: 0 });
   expect((await run('ticketless', '--hive-site', 'secure.xml')).stderr).toContain('Kerberos failed');
