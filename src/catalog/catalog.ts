@@ -19,12 +19,13 @@ import {
   type TableOrView,
   type TablePartition,
 } from './model';
-import { databaseFolder, escapePathName, isOnS3, isValidName, partitionName } from './names';
+import { databaseFolder, escapePathName, isValidName, partitionName } from './names';
 import { PartitionSet } from './partitions';
 import { DATABASES, databaseKey, LEDGER_KEY, tableKey, tablesOf } from './records';
 import type { PartitionChoice, RemoteCatalog } from './remote';
 import { Overlay } from './shadow';
-import type { Ledger } from './shadow/ledger';
+import { readLedger } from './shadow/ledger';
+import type { MergedFiles } from './shadow/merged';
 import { Transaction } from './transaction';
 import type { Warehouse } from './warehouse';
 
@@ -71,8 +72,9 @@ export class Catalog {
   private overlay?: Overlay;
   /** Whether the warehouse had shadows of a metastore's tables when the current statement first asked. */
   private hasShadows?: boolean;
+  private hasToldOfMetastore = false;
   /** Told of what the current statement does to shadows. */
-  onNotice?: (message: string) => void;
+  private onNotice?: (message: string) => void;
 
   constructor(
     readonly warehouse: Warehouse,
@@ -102,6 +104,11 @@ export class Catalog {
     this.hasShadows = undefined;
     if (this.warehouse.listsFiles) this.overlay?.production.forget();
     this.overlay?.mirror.forgetListings();
+    if (onNotice && !this.options.remote && !this.hasToldOfMetastore && this.isShadowRun) {
+      this.hasToldOfMetastore = true;
+      const { metastore } = readLedger(this.warehouse);
+      onNotice(`the warehouse holds shadows, but production's tables do not show without --metastore ${metastore}`);
+    }
   }
 
   databaseNames(): string[] {
@@ -218,9 +225,14 @@ export class Catalog {
     throw new HiveletError('permission', `${path} is in the folder that holds the warehouse's catalog`);
   }
 
+  /** Refuses to change a path on this machine, which is no twin, if production keeps files there. */
+  refuseProduction(path: string): void {
+    if (this.isShadowRun) this.shadows.guard.refuseOverlap(path);
+  }
+
   /** Refuses to delete, or to empty, a folder whose loss nobody could have meant. */
   guard(path: string): void {
-    this.overlay?.production.refuseOverlap(path);
+    this.refuseProduction(path);
     this.precious ??= new Map([
       [realPath(this.warehouse.system), "the warehouse's catalog"],
       [realPath(this.warehouse.root), 'the warehouse'],
@@ -253,19 +265,33 @@ export class Catalog {
   /** Whether a location may only be read. S3 always is, and in a shadow run so is all that is outside the warehouse. */
   isProduction(location: Location): boolean {
     if (!isOutside(location, this.paths)) return false;
-    return this.isShadowRun || (isOnS3(location) && !this.paths.mountOf(location));
+    return this.isShadowRun || this.paths.isInS3(location);
   }
 
   /** A warehouse that holds shadows goes on protecting production when the metastore is not named. */
   private get isShadowRun(): boolean {
     if (this.options.remote) return true;
-    this.hasShadows ??= Boolean((this.warehouse.read(LEDGER_KEY) as Ledger | undefined)?.metastore.length);
+    this.hasShadows ??= this.warehouse.mayHold(LEDGER_KEY) && readLedger(this.warehouse).metastore.length > 0;
     return this.hasShadows;
   }
 
   /** Where to write in order to change a location. For one of production's, that is its twin in the warehouse. */
   pathOf(location: Location, owner: string = location): string {
     return this.isProduction(location) ? this.shadows.mirror.twinOf(location, owner) : this.ownPathOf(location);
+  }
+
+  /** The files at a path or a glob that a statement names, if those are production's. */
+  productionFiles(written: string): MergedFiles | undefined {
+    const { paths, warehouse } = this;
+    const location = paths.isRemote(written) ? written.replace(/(?<=[^/:])\/+$/, '') : paths.resolveReal(written);
+    if (contains(warehouse.root, location) || !this.isProduction(location)) return undefined;
+    return this.shadows.merged(paths.isInS3(location) ? paths.resolveForReading(location) : location);
+  }
+
+  /** As `productionFiles`, but only if a statement has written or deleted any of them. */
+  shadowedFiles(written: string): MergedFiles | undefined {
+    const files = this.warehouse.mayHold(LEDGER_KEY) ? this.productionFiles(written) : undefined;
+    return files?.differs ? files : undefined;
   }
 
   /** As `pathOf`, for a location that a statement has said is LOCAL, and so is no part of production. */
@@ -287,6 +313,18 @@ export class Catalog {
     const location = locationOf(table, partition);
     const isUnderTable = location.startsWith(`${table.location}/`);
     return this.pathOf(location, table.origin ? fullName(table.origin) : isUnderTable ? table.location : location);
+  }
+
+  /** Drops a table or view, with the files that are its own. */
+  removeTable(table: TableOrView, transaction: Transaction): void {
+    transaction.drop(table);
+    if (table.kind === 'view' || table.external) return;
+    const folder = this.folderOf(table);
+    const elsewhere = table.partitions
+      .filter((partition) => partition.location !== undefined)
+      .map((partition) => this.folderOf(table, partition))
+      .filter((path) => !contains(folder, path));
+    for (const path of [...elsewhere, folder]) transaction.remove(path);
   }
 
   /** The files that a table or a partition has now. A statement that reads their rows uses `listFiles`. */
@@ -395,7 +433,8 @@ export class Catalog {
     const attempt = (): Attempt<T> => {
       const transaction = new Transaction(this.warehouse, staging, (path) => this.guard(path));
       const result = build(transaction);
-      return { transaction, result, notices: this.overlay?.amend(transaction) ?? [] };
+      const overlay = this.isShadowRun ? this.shadows : this.overlay;
+      return { transaction, result, notices: overlay?.amend(transaction, (path) => this.refuseProduction(path)) ?? [] };
     };
     try {
       // A statement that fails, or has nothing to store, must not leave a warehouse behind.

@@ -11,13 +11,13 @@ export * from './model';
 export * from './names';
 export { PartitionSet } from './partitions';
 export type * from './remote';
+export { discardShadows } from './shadow/discard';
 export {
   changesOf,
-  discardShadows,
   listShadows,
   type Shadow,
   shadowNamed,
-  type TableChanges,
 } from './shadow/inventory';
+export type { MergedFiles } from './shadow/merged';
 export type { Transaction } from './transaction';
 export { Warehouse, type WarehouseOptions } from './warehouse';

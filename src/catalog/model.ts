@@ -85,6 +85,7 @@ export interface TableOrigin extends TableName {
   readonly columns: readonly string[];
   readonly partitionColumns: readonly string[];
   readonly storage: string;
+  readonly location?: Location;
   /** Why its rows cannot be read from production's files. */
   readonly unreadable?: string;
   /** The values of production's partitions that have been dropped here. */
@@ -93,6 +94,8 @@ export interface TableOrigin extends TableName {
   readonly fetched?: readonly TablePartition[];
   /** It stands for production's table as that really is, whatever has been written or deleted here. */
   readonly isOriginal?: boolean;
+  /** The table has only the partitions that it holds, and gets no more from production. */
+  readonly isComplete?: boolean;
 }
 
 interface Described extends TableName {

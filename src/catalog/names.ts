@@ -44,5 +44,3 @@ export function checkName(name: string, object: string, span: Span): string {
 export const isHidden = (name: string): boolean => name.startsWith('.') || name.startsWith('_');
 
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
-
-export const isOnS3 = (location: string): boolean => /^s3[an]?:\/\//i.test(location);

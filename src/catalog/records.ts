@@ -206,6 +206,7 @@ function originFrom(json: RecordJson): TableOrigin {
     columns: texts(json.at('columns')),
     partitionColumns: texts(json.at('partitionColumns')),
     storage: json.at('storage').text(),
+    location: json.at('location').optional(text),
     unreadable: json.at('unreadable').optional(text),
     droppedPartitions: json.at('droppedPartitions').list(texts),
   };

@@ -11,7 +11,7 @@ import type { Warehouse } from './warehouse';
 
 /** One thing that a statement asks to be done to files. */
 export type FileStep =
-  | { readonly kind: 'makeFolder' | 'remove' | 'empty' | 'removeIfEmptied'; readonly path: string }
+  | { readonly kind: 'makeFolder' | 'claim' | 'remove' | 'empty' | 'removeIfEmptied'; readonly path: string }
   | { readonly kind: 'place'; readonly path: string; readonly staged: string }
   | { readonly kind: 'move'; readonly path: string; readonly to: string };
 
@@ -62,6 +62,11 @@ export class Transaction {
   makeFolder(path: string): void {
     if (this.warehouse.dry || unlessMissing(() => statSync(path))?.isDirectory()) return;
     this.later({ kind: 'makeFolder', path });
+  }
+
+  /** Notes that a path in the mirror is about to be written outside any commit, so that it counts as a shadow. */
+  claim(path: string): void {
+    this.later({ kind: 'claim', path });
   }
 
   /** Takes away a file, or a folder with all that it holds. */

@@ -1,4 +1,13 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { explainSystemError, HiveletError } from '../errors';
@@ -66,6 +75,11 @@ export class Warehouse {
     if (!this.durable || this.overlay.has(key)) return this.overlay.get(key);
     const path = this.recordPath(key);
     return this.settled(() => this.files.read(key, path), path);
+  }
+
+  /** A quick look that waits for no commit, for a record that most warehouses lack. */
+  mayHold(key: string): boolean {
+    return this.overlay.has(key) || (this.durable && existsSync(this.recordPath(key)));
   }
 
   /** The names of the records whose keys are in this folder. */

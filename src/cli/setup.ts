@@ -7,7 +7,7 @@ import { Session, type SessionOptions } from '../session/session';
 import { localFileSystem } from '../storage';
 import { openStdin } from '../storage/pipes';
 import { lineageLog } from './lineage/log';
-import type { ScriptFlags, SessionFlags } from './options';
+import type { OutputFlags, ScriptFlags, SessionFlags } from './options';
 
 export function hostOptions(flags: SessionFlags): HostOptions {
   return {
@@ -47,10 +47,17 @@ interface ScriptFiles {
 }
 
 /** The connection lasts as long as the process. */
-export async function connect(flags: SessionFlags & ScriptFiles, { dry, readsRows }: Purpose): Promise<Session> {
+export async function connect(
+  flags: SessionFlags & ScriptFiles & Pick<OutputFlags, 'output'>,
+  { dry, readsRows }: Purpose,
+): Promise<Session> {
   protectScripts(flags);
   const host = await Host.open({ ...hostOptions(flags), dry });
-  return new Session(host, { ...sessionOptionsOf(flags), stdin: readsRows ? () => openStdin() : undefined });
+  const session = new Session(host, { ...sessionOptionsOf(flags), stdin: readsRows ? () => openStdin() : undefined });
+  for (const file of [flags.output, flags.rejects]) {
+    if (file !== undefined && file !== '-') session.catalog.refuseProduction(resolve(file));
+  }
+  return session;
 }
 
 /** The session keeps `--rejects` from replacing a table's file, but it is not told which files hold its code. */

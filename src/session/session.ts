@@ -2,14 +2,7 @@
 // either changes the catalog (`./statements`) or plans and runs a query (`./running`). The command line, the library
 // (`./library`) and the server all run statements this way. What several sessions share belongs to their host
 // (`./host`).
-import {
-  type Catalog,
-  changesOf,
-  DEFAULT_DATABASE,
-  type TableChanges,
-  type TableName,
-  type TemporaryTables,
-} from '../catalog';
+import { type Catalog, DEFAULT_DATABASE, type TemporaryTables } from '../catalog';
 import { cancellation, HiveletError } from '../errors';
 import { cleanUpInterrupted } from '../errors/interruption';
 import { explainStackOverflow } from '../errors/limits';
@@ -32,6 +25,8 @@ import { isShellCommand, runShellCommand, type SqlStatement } from './shell';
 import { StatementRun } from './statement-run';
 import type { Substitution } from './substitution';
 import { currentTime, type SavedVariables, Variables } from './variables';
+
+const MAX_COMPLETED_TABLES = 50;
 
 export interface SessionOptions extends BareOptions {
   readonly database?: string;
@@ -116,7 +111,12 @@ export class Session implements Connection {
     if (options.saved) this.variables.restore(options.saved.variables);
     for (const [key, value] of options.clientSettings ?? []) this.variables.set(key, value);
     const read = { ...options.read, memoryBudget: host.engine.memoryBudget };
-    this.bareTables = new BareTables({ ...options, read }, paths, () => host.engine.newScratchFile());
+    this.bareTables = new BareTables(
+      { ...options, read },
+      paths,
+      () => host.engine.newScratchFile(),
+      (path) => this.catalog.shadowedFiles(path),
+    );
     this.catalog = host.openCatalog(paths, options.temporaryTables);
     try {
       this.state = options.saved?.state ?? this.initialState(options.database);
@@ -181,8 +181,11 @@ export class Session implements Connection {
 
   async vocabulary(): Promise<string[]> {
     const { catalog, database, bareTables } = this;
+    catalog.beginStatement();
     const names = catalog.tableNames(database);
-    const declared = names.flatMap((name) => catalog.find({ database, name }) ?? []);
+    // Each of a metastore's tables costs a round trip.
+    const described = this.host.remote && names.length > MAX_COMPLETED_TABLES ? [] : names;
+    const declared = described.flatMap((name) => catalog.find({ database, name }) ?? []);
     const columns = declared.flatMap((table) => [...table.columns, ...table.partitionColumns]);
     return [
       ...catalog.databaseNames(),
@@ -195,20 +198,6 @@ export class Session implements Connection {
       ...this.state.macros.keys(),
       ...this.state.functionClasses.keys(),
     ];
-  }
-
-  /** How a table or view differs from production's, if it does. */
-  shadowOf(name: TableName): TableChanges | undefined {
-    return changesOf(this.catalog.shadows, name);
-  }
-
-  /** Lets statements read production's own table or view beside its shadow, under the temporary name that this gives. */
-  exposeOriginal(name: TableName): string {
-    const original = this.catalog.shadows.original(this.shadowOf(name)?.origin ?? name);
-    const alias = `production__${original.database}__${original.name}`.replace(/\W/g, '_').slice(0, 128);
-    if (original.kind === 'view') this.state.temporaryViews.set(alias, { ...original, name: alias });
-    else this.catalog.lend({ ...original, database: this.database, name: alias });
-    return alias;
   }
 
   save(): SavedSession {

@@ -1,4 +1,5 @@
 import { join, parse, resolve } from 'node:path';
+import type { MergedFiles } from '../catalog';
 import { HiveletError } from '../errors';
 import { type BareTable, openBareTable, type ReadOptions, type SizeListener } from '../formats/bare';
 import type { Rejects } from '../formats/bare/rejects';
@@ -43,6 +44,8 @@ export class BareTables {
     private readonly options: BareOptions,
     private readonly paths: Paths,
     private readonly newScratchFile: () => ScratchFile,
+    /** What a shadow run sees at a path where it has written or deleted some of production's files. */
+    private readonly shadowedFiles: (written: string) => MergedFiles | undefined,
   ) {
     for (const path of (options.directories ?? []).flatMap((directory) => this.entriesOf(directory))) {
       const stem = parse(withoutCompressionExtension(path)).name.toLowerCase();
@@ -71,7 +74,8 @@ export class BareTables {
     const { paths } = this;
     const options = await this.readOptions();
     if (input instanceof Pipe) return input.table(options);
-    return openBareTable(input, options, paths.cwd, new MountedFileSystem(paths), onSize);
+    const shadowed = this.shadowedFiles(input);
+    return openBareTable(shadowed?.path ?? input, options, paths.cwd, shadowed ?? new MountedFileSystem(paths), onSize);
   }
 
   /** For completion, which must not wait for a pipe. A file that cannot be read is reported when a statement names it. */
@@ -102,6 +106,7 @@ export class BareTables {
 
   private inputAt(written: string): BareInput {
     if (written === '-') return this.stdin();
+    if (this.shadowedFiles(written)) return written;
     const path = this.paths.resolveForReading(written);
     // Messages spell a plain path as the user did.
     const name = path === resolve(this.paths.cwd, written) ? written : path;

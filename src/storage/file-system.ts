@@ -27,6 +27,8 @@ export interface FileStatus {
   /** Is the same for two paths of one file, and differs between two files that have had one path. */
   readonly identity: string;
   readonly remote?: RemoteHandle;
+  /** Where the file really is, if a file system shows it under another path. It must be opened by this one. */
+  readonly path?: string;
 }
 
 /** What any thread needs, besides its path, to read the version of a remote file that was listed. It holds no secret. */

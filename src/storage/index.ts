@@ -5,7 +5,7 @@
 import { CONCURRENT_REQUESTS, mapConcurrently } from './concurrency';
 import type { Awaitable, ListedFile, OpenFile } from './file-system';
 import { localFileSystem } from './local';
-import { endRangesOf, readAtOnce } from './reading';
+import { chunksOf, endRangesOf, readAtOnce } from './reading';
 import { S3Object } from './s3/object';
 
 export type { Awaitable, ByteRange, FileStatus, FileSystem, ListedFile, OpenFile } from './file-system';
@@ -59,4 +59,18 @@ export async function withOpenFile<T>(
   } finally {
     source.close();
   }
+}
+
+const COPIED_CHUNK_BYTES = 8 * 2 ** 20;
+
+/** Adds the bytes of any file to the end of a local one. */
+export async function appendFile(file: ListedFile, target: string): Promise<void> {
+  for await (const chunk of chunksOf(openFile(file), COPIED_CHUNK_BYTES)) localFileSystem.append(target, chunk);
+}
+
+/** Makes a local copy of any file. */
+export async function copyFile(file: ListedFile, target: string): Promise<void> {
+  if (!file.remote) return localFileSystem.copy(file.path, target);
+  localFileSystem.write(target, '');
+  await appendFile(file, target);
 }

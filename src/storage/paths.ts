@@ -35,7 +35,7 @@ const URI_ROOT = /^[a-z][a-z0-9+.-]+:(?:\/\/[^/]*|(?=\/))/i;
 /** Turns each path that a statement names into an absolute local one or, only for reading, a URI in S3. */
 export class Paths {
   readonly cwd: string;
-  private readonly mounts: readonly (readonly [uri: string, folder: string])[];
+  readonly mounts: readonly (readonly [uri: string, folder: string])[];
   private readonly allowed?: readonly string[];
   readonly layer?: PathLayer;
 
@@ -95,6 +95,11 @@ export class Paths {
   /** Whether the text names a place that is read from S3 itself, since no mount stands for it. */
   isInS3(text: string): boolean {
     return isS3Uri(text) && this.options.s3Access !== undefined && !this.mountOf(text);
+  }
+
+  /** Whether what the text names can be read: on this machine, through a mount, or from S3. */
+  canReach(text: string): boolean {
+    return !this.isRemote(text) || this.mountOf(text) !== undefined || this.isInS3(text);
   }
 
   s3Access(): S3Access {

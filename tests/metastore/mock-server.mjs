@@ -147,7 +147,7 @@ const HANDLERS = {
       ? {
           0: struct({
             1: text(name),
-            3: text(`hdfs://cluster/warehouse/${name}.db`),
+            3: text(behaviour.databases?.[name] ?? `hdfs://cluster/warehouse/${name}.db`),
             4: properties({}),
             6: text('etl'),
           }),

@@ -44,6 +44,8 @@ export interface MockBehaviour {
   /** The message of the exception that each call always throws. */
   refusals?: Record<string, string>;
   settings?: Record<string, string>;
+  /** The locations of databases, where those are not on HDFS. */
+  databases?: Record<string, string>;
   /** Each database's functions, with their classes. */
   functions?: Record<string, Record<string, string>>;
 }

@@ -109,7 +109,7 @@ describe('a declared table', () => {
     const { run, rows } = await session();
     await run("create table extra (n int) location 's3://lake/extra'; insert into extra values (5)");
     expect(await rows('select sum(n) from extra')).toEqual(['9']);
-    await expect(run('dfs -rm s3://lake/one.csv')).rejects.toThrow('is in S3, where hivelet only reads');
+    await expect(run('source s3://lake/one.csv')).rejects.toThrow('is in S3, where hivelet only reads');
     await run('drop table extra');
     expect(seen('method')).toEqual(['GET']);
   });

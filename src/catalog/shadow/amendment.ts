@@ -7,7 +7,7 @@ import { databaseKey, LEDGER_KEY, tableKey } from '../records';
 import type { FileStep, Transaction } from '../transaction';
 import type { Overlay } from './index';
 import { draftOf, isLocation, type Ledger, type LedgerDraft } from './ledger';
-import { isWithin, mirrorKey } from './mirror';
+import { isWithin, mirrorKey, nearest } from './mirror';
 
 /** Turns what one transaction would do to production into local records, and into entries of the ledger. */
 export class Amendment {
@@ -18,11 +18,16 @@ export class Amendment {
   /** The keys that may have entries under them, so that the others need no search. */
   private readonly parents = new Set<string>();
   private storesShadow = false;
+  /** Whether the statement renames a table that is no shadow, and must not become one that a discard would drop. */
+  private movesOwnTable = false;
+  /** Whether it renames a table that a shadow run has made, which the user has been told of already. */
+  private movesNewTable = false;
 
   constructor(
     private readonly overlay: Overlay,
     private readonly transaction: Transaction,
     private readonly before: Ledger,
+    private readonly refuseProduction: (path: string) => void,
   ) {
     this.ledger = draftOf(before);
     this.owners = new Set(Array.from(before.entries.values(), ({ owner }) => owner));
@@ -68,6 +73,8 @@ export class Amendment {
 
   private dropTable(table: TableOrView): void {
     const name = fullName(table);
+    if (this.ledger.newTables.delete(name)) this.movesNewTable = true;
+    else if (!table.origin && !this.ledger.hiddenTables.has(name)) this.movesOwnTable = true;
     const isInProduction = (table.origin && fullName(table.origin) === name) || this.overlay.production.original(table);
     if (!isInProduction || this.ledger.hiddenTables.has(name) || this.ledger.hiddenDatabases.has(table.database))
       return;
@@ -87,7 +94,18 @@ export class Amendment {
     } else if ((!stored || stored.origin) && !this.ledger.hiddenTables.has(name) && production.original(table)) {
       this.ledger.hiddenTables.add(name);
       if (!stored) this.tellOfShadow(name);
+    } else if (!stored && !this.ledger.hiddenTables.has(name)) {
+      this.addTable(table);
     }
+  }
+
+  /** A new table in one of production's databases is a shadow too, so that a discard leaves nothing of a job. */
+  private addTable(table: TableOrView): void {
+    const { warehouse, production } = this.overlay;
+    if (this.movesOwnTable || !(this.movesNewTable || production.originalDatabase(table.database))) return;
+    this.ledger.newTables.add(fullName(table));
+    if (this.movesNewTable) return;
+    this.notices.push(`${fullName(table)} is made only here, in ${warehouse.root}; production is not changed`);
   }
 
   /** A table in one of production's databases must be found without the metastore too. */
@@ -103,23 +121,28 @@ export class Amendment {
 
   /** Notes what a step does to production's files, and says whether there is anything left for it to do here. */
   private divert(step: FileStep): boolean {
-    const { mirror, production } = this.overlay;
+    const { mirror } = this.overlay;
     const key = mirror.keyAt(step.path);
     if (step.kind === 'move') return this.move(step.path, step.to);
     if (key === undefined) {
-      production.refuseOverlap(step.path);
+      this.refuseProduction(step.path);
       return true;
     }
     switch (step.kind) {
       case 'remove':
       case 'empty':
         this.clear(key);
-        if (step.kind === 'empty') this.tellOfFolder(key);
+        this.tellOfFolder(key, step.kind === 'remove');
         return mirror.holds(step.path);
       case 'place':
         if (!this.ledger.entries.has(dirname(key))) this.enter(dirname(key), this.sourceAt(dirname(key)));
         this.tellOfFolder(key);
         return true;
+      case 'claim':
+        if (nearest(this.ledger.entries, key)) return false;
+        this.enter(key, this.sourceAt(key));
+        this.tellOfFolder(key);
+        return false;
       case 'makeFolder':
         // Declaring a table or a partition writes nothing.
         return this.ledger.entries.has(key);
@@ -130,9 +153,9 @@ export class Amendment {
 
   /** Production's files cannot move, so the new place is told where they are. */
   private move(fromPath: string, toPath: string): boolean {
-    const { mirror, production } = this.overlay;
+    const { mirror } = this.overlay;
     const [from, to] = [fromPath, toPath].map((path) => {
-      if (!mirror.holds(path)) production.refuseOverlap(path);
+      if (!mirror.holds(path)) this.refuseProduction(path);
       return mirror.keyAt(path);
     });
     const source = from && this.sourceAt(from);
@@ -170,13 +193,15 @@ export class Amendment {
     for (let above = dirname(key); !this.parents.has(above); above = dirname(above)) this.parents.add(above);
   }
 
-  private tellOfFolder(key: string): void {
+  private tellOfFolder(key: string, isRemoved = false): void {
     const { mirror } = this.overlay;
     const { owner } = mirror.useOf(key);
     if (this.owners.has(owner) || !isLocation(owner)) return;
     this.owners.add(owner);
     this.notices.push(
-      `what is written to ${owner} is kept in ${mirror.pathOf(mirrorKey(owner))}; the original is not changed`,
+      isRemoved
+        ? `what is deleted in ${owner} is only hidden here; the original is not changed`
+        : `what is written to ${owner} is kept in ${mirror.pathOf(mirrorKey(owner))}; the original is not changed`,
     );
   }
 }

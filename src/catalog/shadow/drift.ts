@@ -1,9 +1,8 @@
 // A shadow keeps the definition that its table had when it was made. Production's may move on, and the user is told.
 import { typeName } from '../../types';
 import { fullName, type TableColumn, type TableOrigin, type TableOrView } from '../model';
-import type { RemoteTable } from '../remote';
 
-export function originOf({ table, unreadable }: RemoteTable): TableOrigin {
+export function originOf(table: TableOrView): TableOrigin {
   const spell = ({ name, type }: TableColumn): string => `${name} ${typeName(type)}`;
   return {
     database: table.database,
@@ -11,7 +10,7 @@ export function originOf({ table, unreadable }: RemoteTable): TableOrigin {
     columns: table.columns.map(spell),
     partitionColumns: table.partitionColumns.map(spell),
     storage: table.kind === 'view' ? table.text : `${table.storage.serde} ${table.storage.inputFormat}`,
-    unreadable,
+    location: table.kind === 'view' ? undefined : table.location,
     droppedPartitions: [],
   };
 }
@@ -24,11 +23,12 @@ export function hasSamePartitioning(origin: TableOrigin, current: TableOrView): 
 /** How production's table differs from what it was, or nothing if it is the same. */
 export function describeDrift(origin: TableOrigin, current: TableOrView | undefined): string | undefined {
   if (!current) return `production no longer has ${fullName(origin)}`;
-  const now = originOf({ table: current });
+  const now = originOf(current);
   const changes = [
     ...columnChanges('columns', origin.columns, now.columns),
     ...columnChanges('partition columns', origin.partitionColumns, now.partitionColumns),
     ...(origin.storage === now.storage ? [] : [`changed its ${current.kind === 'view' ? 'query' : 'format'}`]),
+    ...(origin.location && now.location && origin.location !== now.location ? [`moved to ${now.location}`] : []),
   ];
   return changes.length > 0 ? `production's ${fullName(origin)} has since ${changes.join(' and ')}` : undefined;
 }

@@ -7,25 +7,28 @@
 //   the twin to write to. A read sees the files of both, less those of production that a statement has deleted.
 //
 // So statements need not know that they run on shadows. What they ask a transaction to delete is turned into notes in
-// the ledger (`./amendment`, `./ledger`), which is committed with the rest. `./inventory` lists shadows and discards them.
+// the ledger (`./amendment`, `./ledger`), which is committed with the rest. `./inventory` lists shadows, and
+// `./discard` removes them. A write that has no twin, such as one to a LOCAL directory, must get past `./guard`.
 
 import { HiveletError } from '../../errors';
 import type { Paths } from '../../storage/paths';
 import type { DataFile } from '../listing';
 import { fullName, type Location, type Table, type TableName, type TableOrView } from '../model';
-import { isOnS3 } from '../names';
 import { LEDGER_KEY } from '../records';
 import type { RemoteCatalog } from '../remote';
 import type { Transaction } from '../transaction';
 import type { Warehouse } from '../warehouse';
 import { Amendment } from './amendment';
-import { readLedger } from './ledger';
-import { Mirror } from './mirror';
+import { ProductionGuard } from './guard';
+import { isLocation, readLedger } from './ledger';
+import { MergedFiles } from './merged';
+import { Mirror, mirrorKey, overlaps } from './mirror';
 import { Production } from './production';
 
 export class Overlay {
   readonly production: Production;
   readonly mirror: Mirror;
+  readonly guard: ProductionGuard;
 
   constructor(
     readonly warehouse: Warehouse,
@@ -35,6 +38,7 @@ export class Overlay {
   ) {
     this.production = new Production(warehouse, paths, remote, notice);
     this.mirror = new Mirror(warehouse, paths);
+    this.guard = new ProductionGuard(this.production, warehouse, paths);
   }
 
   /** Production's table or view, to be read as it really is. */
@@ -54,6 +58,16 @@ export class Overlay {
     if (!table.origin?.isOriginal) return this.mirror.inheritedFiles(location, readLedger(this.warehouse), open);
     const folder = open(location);
     return folder === undefined ? [] : this.mirror.productionFiles(folder);
+  }
+
+  /** Makes a test of whether a statement has changed files at a location by their path, and not through their table. */
+  changedByPath(): (location: Location) => boolean {
+    const keys = [...readLedger(this.warehouse).entries].flatMap(([key, { owner }]) => (isLocation(owner) ? key : []));
+    return (location) => keys.some((key) => overlaps(key, mirrorKey(location)));
+  }
+
+  merged(location: Location): MergedFiles {
+    return new MergedFiles(location, this.mirror, readLedger(this.warehouse));
   }
 
   /** Has S3 list the folders of many locations at once, since each would otherwise wait for the one before. */
@@ -78,7 +92,7 @@ export class Overlay {
   /** The path at which to list one of a table's folders in production. A dry run does without one that is out of reach. */
   private open(table: Table, source: Location): string | undefined {
     const { paths } = this;
-    const isReachable = !paths.isRemote(source) || paths.mountOf(source) !== undefined || isOnS3(source);
+    const isReachable = paths.canReach(source);
     const unreadable = table.origin?.unreadable;
     if (unreadable === undefined && isReachable) return paths.resolveForReading(source);
     if (unreadable === undefined && this.warehouse.dry) return undefined;
@@ -102,10 +116,10 @@ export class Overlay {
   }
 
   /** Rewrites a transaction so that it leaves production alone. It gives what to tell the user after the commit. */
-  amend(transaction: Transaction): string[] {
+  amend(transaction: Transaction, refuseProduction: (path: string) => void): string[] {
     // Only a discard writes the ledger itself, and what that removes is local.
     if (transaction.records.has(LEDGER_KEY)) return [];
-    return new Amendment(this, transaction, readLedger(this.warehouse)).apply();
+    return new Amendment(this, transaction, readLedger(this.warehouse), refuseProduction).apply();
   }
 }
 

@@ -8,6 +8,8 @@ export interface Ledger {
   readonly metastore: readonly string[];
   /** Production's tables that were dropped, renamed or replaced here, as `db.table`. */
   readonly hiddenTables: ReadonlySet<string>;
+  /** The tables that were made here in production's databases, under names that production does not have. */
+  readonly newTables: ReadonlySet<string>;
   /** Production's databases that were dropped here. None of their tables shows, even if the name is used again. */
   readonly hiddenDatabases: ReadonlySet<string>;
   readonly alteredDatabases: ReadonlySet<string>;
@@ -29,6 +31,7 @@ export const isLocation = (owner: string): boolean => owner.startsWith('/') || o
 const EMPTY_LEDGER: Ledger = {
   metastore: [],
   hiddenTables: new Set(),
+  newTables: new Set(),
   hiddenDatabases: new Set(),
   alteredDatabases: new Set(),
   entries: new Map(),
@@ -39,19 +42,14 @@ export function readLedger(warehouse: Warehouse): Ledger {
 }
 
 /** A ledger that a transaction is changing. */
-export function draftOf({ metastore, hiddenTables, hiddenDatabases, alteredDatabases, entries }: Ledger): LedgerDraft {
-  return {
-    metastore,
-    hiddenTables: new Set(hiddenTables),
-    hiddenDatabases: new Set(hiddenDatabases),
-    alteredDatabases: new Set(alteredDatabases),
-    entries: new Map(entries),
-  };
+export function draftOf(ledger: Ledger): LedgerDraft {
+  return structuredClone(ledger) as LedgerDraft;
 }
 
 export interface LedgerDraft extends Ledger {
   metastore: readonly string[];
   readonly hiddenTables: Set<string>;
+  readonly newTables: Set<string>;
   readonly hiddenDatabases: Set<string>;
   readonly alteredDatabases: Set<string>;
   readonly entries: Map<string, MirrorEntry>;
@@ -62,6 +60,7 @@ export function decodeLedger(text: string, path: string): Ledger {
   return decodeVersioned(text, path, (json) => ({
     metastore: texts(json.at('metastore')),
     hiddenTables: new Set(texts(json.at('hiddenTables'))),
+    newTables: new Set(texts(json.at('newTables'))),
     hiddenDatabases: new Set(texts(json.at('hiddenDatabases'))),
     alteredDatabases: new Set(texts(json.at('alteredDatabases'))),
     entries: json.at('entries').map((entry) => ({

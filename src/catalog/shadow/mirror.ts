@@ -116,6 +116,8 @@ export function mirrorKey(location: Location): string {
 /** Whether a key is `folder`, or lies under it. */
 export const isWithin = (folder: string, key: string): boolean => key === folder || key.startsWith(`${folder}/`);
 
+export const overlaps = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
+
 /** The entry for a path, or else for the closest folder above it. */
 export function nearest<T>(entries: ReadonlyMap<string, T>, path: string): readonly [string, T] | undefined {
   for (let above = path; entries.size > 0; above = dirname(above)) {

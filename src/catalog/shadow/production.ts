@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { HiveletError } from '../../errors';
-import { contains, type Paths, realPath } from '../../storage/paths';
+import type { Paths } from '../../storage/paths';
 import {
   type Database,
   fullName,
@@ -23,8 +23,8 @@ export class Production {
   /** The remote catalog's answers, so that a statement asks each question once and sees one state. */
   private readonly answers = new Map<string, unknown>();
   private readonly partitionObjects = new Map<string, TablePartition>();
-  /** The name of each table that has been fetched, by its folder, if that can be reached on this machine. */
-  private readonly folders = new Map<string, string>();
+  /** What production keeps in each folder that has been met, if that is on this machine or under a mount. */
+  readonly folders = new Map<Location, string>();
   private readonly told = new Set<string>();
 
   constructor(
@@ -56,7 +56,7 @@ export class Production {
   originalDatabase(name: string): Database | undefined {
     return this.ask(['database', name], (remote) => {
       const database = remote.database(name);
-      return database && { ...database, location: localForm(database.location, name) };
+      return database && { ...database, location: this.located(database.location, `the database ${name}`) };
     });
   }
 
@@ -78,11 +78,10 @@ export class Production {
     return this.ask(['table', database, name], (remote) => {
       const found = remote.table({ database, name });
       if (!found) return undefined;
-      const table = { ...found.table, partitions: UNFETCHED, origin: originOf(found) };
-      if (table.kind === 'view') return table;
-      const location = localForm(table.location, fullName(table));
-      if (isAbsolute(location) || this.paths.mountOf(location)) this.folders.set(location, fullName(table));
-      return { ...table, location };
+      const { table: given, unreadable } = found;
+      const table =
+        given.kind === 'view' ? given : { ...given, location: this.located(given.location, fullName(given)) };
+      return { ...table, partitions: UNFETCHED, origin: { ...originOf(table), unreadable } };
     });
   }
 
@@ -120,6 +119,7 @@ export class Production {
         // Two scans of one table must agree on which partition is which.
         const name = `${fullName(original)}/${partitionName(table.partitionColumns, partition.values)}`;
         const location = localForm(partition.location, name);
+        if (!location.startsWith(`${original.origin?.location}/`)) this.noteFolder(location, name);
         const known = this.partitionObjects.get(name) ?? { ...partition, location };
         this.partitionObjects.set(name, known);
         return known;
@@ -142,22 +142,14 @@ export class Production {
     return values?.filter(showsIn(table)) ?? [];
   }
 
-  /** A path that a statement names as LOCAL, or one in the warehouse itself, may still be among production's files. */
-  refuseOverlap(path: string): void {
-    const real = realPath(path);
-    for (const [location, table] of this.folders) {
-      const folder = realPath(this.paths.absolute(location));
-      if (!contains(folder, real) && !contains(real, folder)) continue;
-      throw new HiveletError('permission', `refusing to change ${path}: production keeps ${table} in ${folder}`, {
-        hint: contains(this.warehouse.root, path) ? 'name another folder with --warehouse' : 'name another folder',
-      });
-    }
+  noteFolder(location: Location, name: string): void {
+    if (isAbsolute(location) || this.paths.mountOf(location)) this.folders.set(location, name);
   }
 
   /** Production's table, if `table` may have partitions there. Where those cannot be known, no answer would be whole. */
   private partitioned(table: TableOrView): TableOrView | undefined {
     const { origin } = table;
-    if (!origin || table.partitionColumns.length === 0) return undefined;
+    if (!origin || origin.isComplete || table.partitionColumns.length === 0) return undefined;
     const name = fullName(table);
     const discard = `hivelet shadows discard ${name}`;
     if (!this.remote) {
@@ -169,6 +161,12 @@ export class Production {
     if (original && hasSamePartitioning(origin, original)) return original;
     const message = `the partitions of the shadow ${name} cannot be read: ${describeDrift(origin, original)}`;
     throw new HiveletError('semantic', message, { hint: `run: ${discard}` });
+  }
+
+  private located(written: Location, name: string): Location {
+    const location = localForm(written, name);
+    this.noteFolder(location, name);
+    return location;
   }
 
   private ledger(): Ledger {

@@ -1,6 +1,7 @@
 import { type Difference, differs, findDifference } from '../../diff';
 import { differenceJson } from '../../diff/json';
 import { operandOf } from '../../diff/operands';
+import { findShadowDifference } from '../../diff/shadow';
 import { differenceLines } from '../../diff/text';
 import { HiveletError } from '../../errors';
 import { drain, runScripts } from '../../session/run-script';
@@ -30,9 +31,9 @@ async function differenceOf(a: string, b: string | undefined, flags: DiffFlags):
   const tolerance = { relative: flags.tolerance, absolute: flags.absoluteTolerance };
   return new Presenter({ silent: flags.silent }).present(async ({ onStart, onNotice }) => {
     await runScripts(session, (flags.init ?? []).map(scriptFile), { onStart, onNotice, onResult: drain });
-    if (b === undefined) throw new HiveletError('usage', `there is nothing to compare ${a} with`);
-    const operands = { a: operandOf(a, '<a>', session), b: operandOf(b, '<b>', session) };
-    return findDifference(session, operands, { key, ignore, where, tolerance, examples, onStart, onNotice });
+    const options = { key, ignore, where, tolerance, examples, onStart, onNotice };
+    if (b === undefined) return findShadowDifference(session, a, options);
+    return findDifference(session, { a: operandOf(a, '<a>', session), b: operandOf(b, '<b>', session) }, options);
   });
 }
 

@@ -15,17 +15,18 @@ export async function run(
   flags: ScriptFlags & SessionFlags & OutputFlags & RemoteFlags & { readonly force?: boolean },
   options: readonly Option[],
 ): Promise<boolean> {
-  const file = await resultFileOf(flags);
-  const presenter = new Presenter(flags, file);
   const given = givenScript(sql, flags);
   const main = given ?? (process.stdin.isTTY ? undefined : await pipedScript());
-  if (file && !main)
-    throw new HiveletError('usage', 'the prompt cannot write a file', { hint: 'give a statement, or -f' });
   const scripts = [...(flags.init ?? []).map(scriptFile), ...(main ? [main] : [])];
   const connection =
     (flags.connect ?? flags.user ?? flags.passwordFile) === undefined
       ? await connect(flags, { readsRows: given !== undefined })
       : await (await import('../remote')).connectRemotely(flags, options);
+  // Opening it writes in its folder, so that waits until the session has found that the folder is not production's.
+  const file = await resultFileOf(flags);
+  if (file && !main)
+    throw new HiveletError('usage', 'the prompt cannot write a file', { hint: 'give a statement, or -f' });
+  const presenter = new Presenter(flags, file);
   let succeeded = true;
   const goesOn = await presenter.present((shown) =>
     runScripts(connection, scripts, {

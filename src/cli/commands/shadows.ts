@@ -11,7 +11,6 @@ import { HiveletError } from '../../errors';
 import { counted, printable } from '../../errors/wording';
 import { Host } from '../../session/host';
 import { Session } from '../../session/session';
-import { removeTable } from '../../session/statements/drop';
 import type { SessionFlags } from '../options';
 import { printLines, tell } from '../output';
 import { hostOptions, sessionOptionsOf } from '../setup';
@@ -32,15 +31,9 @@ export async function shadows([verb, ...names]: readonly string[], flags: Shadow
   const options = hostOptions(flags);
   const host = await Host.open(isDiscard ? { ...options, metastoreSettings: undefined } : options);
   const { catalog } = new Session(host, { ...sessionOptionsOf(flags), database: undefined });
+  const database = flags.database?.toLowerCase() ?? DEFAULT_DATABASE;
   const found = isDiscard
-    ? catalog.reclaim((transaction) => {
-        const all = listShadows(catalog.shadows);
-        const database = flags.database?.toLowerCase() ?? DEFAULT_DATABASE;
-        const chosen = flags.all ? all : names.map((name) => shadowNamed(all, name, database));
-        return discardShadows(catalog.shadows, chosen, transaction, (table) =>
-          removeTable(transaction, table, catalog),
-        );
-      })
+    ? discardShadows(catalog, (all) => (flags.all ? all : names.map((name) => shadowNamed(all, name, database))))
     : listShadows(catalog.shadows);
   if (flags.format === 'json') return printLines([JSON.stringify(found.map(plainForm), undefined, 2)]);
   await printLines(

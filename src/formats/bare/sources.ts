@@ -29,11 +29,11 @@ export async function listSource(source: string, cwd: string, files: FileSystem)
     );
   for (const match of matches) collect(match, files, found, []);
   if (found.size === 0) throw noFiles(source, path, isGlob, files);
-  return [...found].map(([file, { size, remote }]) => {
+  return [...found].map(([file, { size, remote, path: real = file }]) => {
     refuseTransactional(root, file);
     return {
-      path: file,
-      name: remote ? file : nameOf(file, isAbsolute(source), cwd),
+      path: real,
+      name: remote ? real : nameOf(real, isAbsolute(source), cwd),
       size,
       remote,
       folders: partitionFolders(relative(root, file)),

@@ -127,6 +127,7 @@ export async function listMetadata(
   { catalog, host }: Session,
   search: Search,
 ): Promise<ResultRows> {
+  catalog.beginStatement();
   const listing = LISTINGS[call];
   const fields = listing.columns.split(/\s+/).map((column): Field => {
     const [name, type = 'string'] = column.split(':');

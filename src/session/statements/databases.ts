@@ -2,7 +2,6 @@ import { checkName, DEFAULT_DATABASE, databaseFolder } from '../../catalog';
 import { refuse } from '../../errors';
 import type { AlterDatabase, CreateDatabase, DropDatabase, Use } from '../../parser/ast';
 import type { StatementContext } from '../context';
-import { removeTable } from './drop';
 
 export function use({ database }: Use, { catalog, state }: StatementContext): undefined {
   state.database = catalog.database(database.text, database.span).name;
@@ -53,7 +52,7 @@ export function dropDatabase({ name, ifExists, cascade }: DropDatabase, context:
     }
     // A temporary table may hide a permanent one of the same name.
     for (const table of new Set(tables.flatMap((table) => [catalog.find(table), catalog.findPermanent(table)]))) {
-      if (table) removeTable(transaction, table, catalog);
+      if (table) catalog.removeTable(table, transaction);
     }
     transaction.dropDatabase(database.name);
     if (!catalog.paths.isRemote(database.location)) transaction.removeIfEmptied(catalog.pathOf(database.location));

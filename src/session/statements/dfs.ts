@@ -1,18 +1,22 @@
-import { basename, dirname, join } from 'node:path';
-import { dataFiles } from '../../catalog';
+import { basename, dirname } from 'node:path';
+import { isHidden } from '../../catalog';
 import { didYouMean, HiveletError, refuse } from '../../errors';
 import { LIMITS } from '../../errors/limits';
 import type { ShellCommand } from '../../parser/ast';
-import { chunksOf, localFileSystem } from '../../storage';
+import { appendFile, copyFile, localFileSystem, readRangeAtOnce } from '../../storage';
+import { GLOB_CHARACTER } from '../../storage/listing';
+import type { EntryDetails } from '../../storage/local';
 import { contains, exists, realPath } from '../../storage/paths';
+import { isS3Uri } from '../../storage/s3-uri';
 import type { Listing, StatementContext } from '../context';
-import { expandPath } from './glob';
+import { DfsEntry } from './dfs-entry';
 import { type Of, singleColumn } from './lookup';
 
 interface Call {
   readonly flags: ReadonlySet<string>;
   readonly operands: readonly string[];
   readonly context: StatementContext;
+  readonly local?: Command['local'];
 }
 
 interface Command {
@@ -23,14 +27,6 @@ interface Command {
   readonly local?: 'sources' | 'target';
   run(call: Call): Promise<string[]>;
 }
-
-/** A file or a folder, and what the output calls it. */
-interface Entry {
-  readonly path: string;
-  readonly shown: string;
-}
-
-const MERGED_CHUNK_BYTES = 2 ** 20;
 
 const copying: Command = { flags: ['-f', '-p'], least: 2, run: (call) => transfer(call, copy) };
 const moving: Command = { flags: [], least: 2, run: (call) => transfer(call, move) };
@@ -73,71 +69,60 @@ export async function dfs(
   if (unknown) throw new HiveletError('unsupported', `dfs ${name} ${unknown} is not supported`, { span });
   if (operands.length < command.least)
     refuse(`dfs ${name} needs ${command.least === 1 ? 'a path' : 'two paths'}`, span);
-  return singleColumn('DFS Output', context.dry ? [] : await command.run({ flags, operands, context }));
+  return singleColumn(
+    'DFS Output',
+    context.dry ? [] : await command.run({ flags, operands, context, local: command.local }),
+  );
 }
 
 function fail(message: string, hint?: string): never {
   throw new HiveletError('io', message, { hint });
 }
 
-async function entriesOf(
-  operands: readonly string[],
-  { catalog }: StatementContext,
-  optional = false,
-): Promise<Entry[]> {
-  const entries: Entry[][] = [];
-  for (const text of operands) {
-    const paths = await expandPath(text, catalog.paths);
-    if (paths.length === 0 && !optional) fail(`no such file or folder: ${text}`);
-    const named = catalog.paths.resolve(text);
-    entries.push(
-      paths.map((path) => ({ path, shown: path === named ? text : (catalog.paths.layer?.original(path) ?? path) })),
-    );
-  }
+async function sourcesOf(operands: readonly string[], { context, local }: Call): Promise<DfsEntry[]> {
+  const entries: DfsEntry[][] = [];
+  for (const text of operands) entries.push(await matchesOf(DfsEntry.at(text, context.catalog, local === 'sources')));
   return entries.flat();
 }
 
-/** A path that a command is about to change. */
-function writable(text: string, { catalog }: StatementContext): string {
-  const path = catalog.paths.resolve(text);
-  catalog.checkOutsideCatalog(path);
-  return path;
+async function matchesOf(named: DfsEntry, isOptional = false): Promise<DfsEntry[]> {
+  const matches = await named.matches();
+  return matches.length > 0 || isOptional ? matches : fail(`no such file or folder: ${named.shown}`);
 }
 
-/** Under a layer a file may be a link to a real one, which a write in place would reach. */
-function unlinkIfLayered(path: string, { catalog }: StatementContext): void {
-  if (catalog.paths.layer && !isFolder(path)) localFileSystem.remove(path);
+function targetOf(text: string, { context, local }: Call): DfsEntry {
+  const target = DfsEntry.at(text, context.catalog, local === 'target');
+  target.checkWritable();
+  return target;
 }
 
-const isFolder = (path: string): boolean => localFileSystem.stat(path)?.kind === 'folder';
-const isFile = (path: string): boolean => localFileSystem.stat(path)?.kind === 'file';
-const sizeOf = (path: string): number => localFileSystem.stat(path)?.size ?? 0;
-
-async function list({ flags, operands, context }: Call): Promise<string[]> {
+async function list(call: Call): Promise<string[]> {
+  const { flags, operands, context } = call;
   const { paths } = context.catalog;
-  // A layer's links are shown as the files that they stand for.
-  const described = (path: string): string => (paths.layer && localFileSystem.stat(path) ? realPath(path) : path);
-  const line = ({ path, shown }: Entry): string =>
-    flags.has('-C') ? shown : longLine({ path: described(path), shown });
-  const inside = ({ path, shown }: Entry): Entry[] =>
-    localFileSystem
-      .list(path)
-      .map((name) => ({
-        path: paths.layer?.enter(join(path, name)) ?? join(path, name),
-        shown: `${shown.replace(/\/$/, '')}/${name}`,
-      }))
-      .flatMap((entry) =>
-        flags.has('-R') && localFileSystem.details(entry.path).isFolder ? [entry, ...inside(entry)] : [entry],
-      );
-  return (await entriesOf(operands.length > 0 ? operands : [paths.qualify('.')], context)).flatMap((entry) => {
-    if (flags.has('-d') || !isFolder(entry.path)) return [line(entry)];
+  const line = (entry: DfsEntry): string => {
+    if (flags.has('-C')) return entry.shown;
+    // A layer's links are shown as the files that they stand for.
+    return longLine(detailsOf(entry, paths.layer !== undefined), entry.shown);
+  };
+  const inside = (folder: DfsEntry): DfsEntry[] =>
+    folder
+      .children()
+      .flatMap((entry) => (flags.has('-R') && detailsOf(entry).isFolder ? [entry, ...inside(entry)] : [entry]));
+  return (await sourcesOf(operands.length > 0 ? operands : [paths.qualify('.')], call)).flatMap((entry) => {
+    if (flags.has('-d') || !entry.isFolder) return [line(entry)];
     const lines = inside(entry).map(line);
     return flags.size === 0 && lines.length > 0 ? [`Found ${lines.length} items`, ...lines] : lines;
   });
 }
 
-function longLine({ path, shown }: Entry): string {
-  const stats = localFileSystem.details(path);
+function detailsOf({ status, realPath: path, isFolder }: DfsEntry, followsLinks = false): EntryDetails {
+  if (!status || !isS3Uri(path)) return localFileSystem.details(status && followsLinks ? realPath(path) : path);
+  // S3 has no rights or owners, and Hadoop shows its objects as open to all.
+  const mode = isFolder ? 0o777 : 0o666;
+  return { isFolder, mode, uid: 0, gid: 0, size: status.size, modified: new Date(status.modified || 0) };
+}
+
+function longLine(stats: EntryDetails, shown: string): string {
   const rights = [...'rwxrwxrwx'].map((letter, i) => (stats.mode & (0o400 >> i) ? letter : '-')).join('');
   const start = stats.isFolder ? `d${rights}   -` : `-${rights}   1`;
   const local = new Date(stats.modified.getTime() - stats.modified.getTimezoneOffset() * 60_000);
@@ -145,100 +130,106 @@ function longLine({ path, shown }: Entry): string {
   return `${start} ${stats.uid} ${stats.gid} ${String(stats.size).padStart(10)} ${time} ${shown}`;
 }
 
-async function cat({ operands, context }: Call): Promise<string[]> {
-  const entries = await entriesOf(operands, context);
-  if (entries.reduce((sum, { path }) => sum + sizeOf(path), 0) > LIMITS.rowBytes) {
+async function cat(call: Call): Promise<string[]> {
+  const files = (await sourcesOf(call.operands, call)).map((entry) => entry.file());
+  if (files.reduce((sum, { size }) => sum + size, 0) > LIMITS.rowBytes) {
     throw new HiveletError('limit', `dfs -cat shows at most ${LIMITS.rowBytes / 2 ** 20} MiB`, { hint: 'use !cat' });
   }
-  const other = entries.find(({ path }) => !isFile(path));
-  if (other) fail(`${other.shown} is not a file`);
-  const lines = entries
-    .map(({ path }) => localFileSystem.readAll(path).toString())
+  const lines = files
+    .map((file) => (file.remote ? readRangeAtOnce(file, 0, file.size) : localFileSystem.readAll(file.path)).toString())
     .join('')
     .split('\n');
   return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
 }
 
-async function makeFolders({ flags, operands, context }: Call): Promise<string[]> {
-  for (const text of operands) localFileSystem.makeFolder(writable(text, context), { parents: flags.has('-p') });
+async function makeFolders(call: Call): Promise<string[]> {
+  const parents = call.flags.has('-p');
+  for (const text of call.operands) {
+    const folder = targetOf(text, call);
+    const kind = folder.kindAsTarget;
+    if (kind === undefined) localFileSystem.makeFolder(folder.claim(), { parents });
+    else if (kind !== 'folder' || !parents) fail(`${text} already exists`);
+  }
   return [];
 }
 
-async function touch({ operands, context }: Call): Promise<string[]> {
+async function touch(call: Call): Promise<string[]> {
+  for (const text of call.operands) {
+    const file = targetOf(text, call);
+    const kind = file.kindAsTarget;
+    if (kind === undefined) localFileSystem.append(file.claim(), '');
+    else if (kind !== 'file' || file.file().size > 0) fail(`${text} exists and is not an empty file`);
+  }
+  return [];
+}
+
+async function remove(call: Call): Promise<string[]> {
+  const { flags, operands } = call;
+  const isRecursive = flags.has('-r') || flags.has('-R');
+  const found: DfsEntry[][] = [];
   for (const text of operands) {
-    const path = writable(text, context);
-    if (sizeOf(path) > 0) fail(`${text} exists and is not an empty file`);
-    unlinkIfLayered(path, context);
-    localFileSystem.append(path, '');
+    const named = DfsEntry.at(text, call.context.catalog, false);
+    // What is out of reach can be hidden without a look at it.
+    found.push(named.isUnseen && !GLOB_CHARACTER.test(text) ? [named] : await matchesOf(named, flags.has('-f')));
   }
-  return [];
-}
-
-async function remove({ flags, operands, context }: Call): Promise<string[]> {
-  const entries = await entriesOf(operands, context, flags.has('-f'));
-  for (const { path, shown } of entries) {
-    context.catalog.guard(writable(path, context));
-    if (isFolder(path) && !flags.has('-r') && !flags.has('-R')) fail(`${shown} is a folder`, 'add -r');
+  const entries = found.flat();
+  for (const entry of entries) {
+    entry.checkRemovable();
+    if (entry.kindAsTarget === 'folder' && !isRecursive) fail(`${entry.shown} is a folder`, 'add -r');
   }
-  for (const { path } of entries) localFileSystem.remove(path);
+  for (const entry of entries) entry.remove();
   return entries.map(({ shown }) => `Deleted ${shown}`);
 }
 
-async function transfer(
-  { flags, operands, context }: Call,
-  send: (from: string, to: string, context: StatementContext) => void,
-): Promise<string[]> {
-  const sources = await entriesOf(operands.slice(0, -1), context);
+async function transfer(call: Call, send: (from: DfsEntry, to: DfsEntry) => Promise<void>): Promise<string[]> {
+  const { flags, operands } = call;
+  const sources = await sourcesOf(operands.slice(0, -1), call);
   const [text] = operands.slice(-1);
-  const target = writable(text, context);
-  const intoFolder = isFolder(target);
-  if (!intoFolder && (sources.length > 1 || text.endsWith('/'))) fail(`${text} is not a folder`);
-  if (!isFolder(dirname(target))) fail(`the folder that would hold ${text} does not exist`);
-  for (const { path, shown } of sources) {
-    const to = intoFolder ? writable(join(target, basename(path)), context) : target;
-    if (contains(path, to)) fail(`cannot put ${shown} inside itself`);
-    if (exists(to) && !(flags.has('-f') && isFolder(to) === isFolder(path))) fail(`${to} already exists`);
-    send(path, to, context);
+  const target = targetOf(text, call);
+  const needsFolder = sources.length > 1 || text.endsWith('/');
+  const intoFolder = target.kindAsTarget === 'folder' || (needsFolder && target.isUnseen);
+  if (needsFolder && !intoFolder) fail(`${text} is not a folder`);
+  if (!target.isProduction && localFileSystem.stat(dirname(target.path))?.kind !== 'folder') {
+    fail(`the folder that would hold ${text} does not exist`);
+  }
+  for (const source of sources) {
+    const to = intoFolder ? target.child(basename(source.path)) : target;
+    if (contains(source.path, to.path) || contains(source.realPath, to.path)) {
+      fail(`cannot put ${source.shown} inside itself`);
+    }
+    const isTaken = to.kindAsTarget !== undefined || exists(to.path);
+    const mayReplace = flags.has('-f') && (to.kindAsTarget === 'folder') === source.isFolder;
+    if (isTaken && !mayReplace) fail(`${to.shown} already exists`);
+    await send(source, to);
   }
   return [];
 }
 
-/** Links are followed, so each is checked, and the copy holds none. */
-function copy(from: string, to: string, context: StatementContext): void {
-  const source = context.catalog.paths.check(from);
-  const target = writable(to, context);
-  if (!isFolder(source)) {
-    if (!isFile(source)) fail(`${source} is not a file`);
-    unlinkIfLayered(target, context);
-    localFileSystem.copy(source, target);
-    return;
-  }
-  const names = localFileSystem.list(source);
-  localFileSystem.makeFolder(target, { parents: true });
-  for (const name of names) copy(join(source, name), join(target, name), context);
+/** Links are followed, so the copy holds none. */
+async function copy(from: DfsEntry, to: DfsEntry): Promise<void> {
+  if (!from.isFolder) return copyFile(from.file(), to.claim());
+  const children = from.children();
+  localFileSystem.makeFolder(to.claim(), { parents: true });
+  for (const child of children) await copy(child, to.child(basename(child.path)));
 }
 
-function move(from: string, to: string, context: StatementContext): void {
-  context.catalog.guard(writable(from, context));
-  if (localFileSystem.rename(from, to)) return;
-  copy(from, to, context);
-  localFileSystem.remove(from);
+async function move(from: DfsEntry, to: DfsEntry): Promise<void> {
+  from.checkRemovable();
+  if (!from.isProduction && localFileSystem.rename(from.path, to.claim())) return;
+  await copy(from, to);
+  from.remove();
 }
 
-async function merge({ operands, context }: Call): Promise<string[]> {
-  const sources = await entriesOf(operands.slice(0, -1), context);
-  const files = sources.flatMap(({ path }) =>
-    isFolder(path) ? dataFiles(path, context.catalog.paths).map((file) => file.path) : [path],
-  );
-  const target = writable(operands[operands.length - 1], context);
-  if (files.includes(target)) fail(`${target} is one of the files to merge`);
-  const other = files.find((file) => !isFile(file));
-  if (other) fail(`${other} is not a file`);
-  unlinkIfLayered(target, context);
-  localFileSystem.write(target, '');
-  for (const file of files) {
-    const source = localFileSystem.open({ path: file, name: file, size: sizeOf(file) });
-    for await (const chunk of chunksOf(source, MERGED_CHUNK_BYTES)) localFileSystem.append(target, chunk);
-  }
+async function merge(call: Call): Promise<string[]> {
+  const { operands } = call;
+  const filesIn = (entry: DfsEntry): DfsEntry[] =>
+    entry.isFolder
+      ? entry.children().flatMap((child) => (isHidden(basename(child.path)) ? [] : filesIn(child)))
+      : [entry];
+  const files = (await sourcesOf(operands.slice(0, -1), call)).flatMap(filesIn).map((entry) => entry.file());
+  const target = targetOf(operands[operands.length - 1], call);
+  if (files.some(({ path }) => path === target.path)) fail(`${target.path} is one of the files to merge`);
+  localFileSystem.write(target.claim(), '');
+  for (const file of files) await appendFile(file, target.path);
   return [];
 }

@@ -1,9 +1,8 @@
-import { type Catalog, fullName, kindOf, type TableOrView, type Transaction } from '../../catalog';
+import { fullName, kindOf } from '../../catalog';
 import { refuse } from '../../errors';
 import type { DropTable, TruncateTable } from '../../parser/ast';
 import { lower } from '../../parser/names';
 import { setting } from '../../settings';
-import { contains } from '../../storage/paths';
 import type { StatementContext } from '../context';
 import { baseTable, tableName, temporaryView } from './lookup';
 import { existingPartitions, withNamedPartitions } from './partition-spec';
@@ -24,23 +23,12 @@ export function dropTable({ object, name, ifExists }: DropTable, context: Statem
     if (ignoresMissing(ifExists, context) && !catalog.find(tableName(name, context))) return;
     const table = catalog.get(tableName(name, context), name.span);
     if (kindOf(table) === object) {
-      removeTable(transaction, table, catalog);
+      catalog.removeTable(table, transaction);
       context.note({ kind: 'drop', table: fullName(table) });
     } else if (!ifExists) {
       refuse(`${fullName(table)} is a ${kindOf(table)}`, name.span, `use DROP ${kindOf(table).toUpperCase()}`);
     }
   });
-}
-
-export function removeTable(transaction: Transaction, table: TableOrView, catalog: Catalog): void {
-  transaction.drop(table);
-  if (table.kind === 'view' || table.external) return;
-  const folder = catalog.folderOf(table);
-  const elsewhere = table.partitions
-    .filter((partition) => partition.location !== undefined)
-    .map((partition) => catalog.folderOf(table, partition))
-    .filter((path) => !contains(folder, path));
-  for (const path of [...elsewhere, folder]) transaction.remove(path);
 }
 
 export function truncateTable({ name, partition }: TruncateTable, context: StatementContext): undefined {

@@ -28,8 +28,9 @@ interface Found {
 export function repairTable({ name, repair, add, drop }: RepairTable, context: StatementContext): Listing {
   const { catalog } = context;
   const report = catalog.change((transaction) => {
-    const table = baseTable(name, context, 'MSCK');
-    if (context.dry || table.partitionColumns.length === 0) return [];
+    const named = baseTable(name, context, 'MSCK');
+    if (context.dry || named.partitionColumns.length === 0) return [];
+    const table = catalog.withPartitions(named);
     const nameOf = ({ values }: Pick<Found, 'values'>): string => partitionName(table.partitionColumns, values);
     const known = new Set(table.partitions.map(nameOf));
     const found = new Map(partitionFolders(table, context).map((folder) => [nameOf(folder), folder]));

@@ -5,12 +5,18 @@ import { checkFileFormat } from '../../../formats/declared';
 import type { LoadData } from '../../../parser/ast';
 import { setting } from '../../../settings';
 import { declarationOf } from '../../../sources/warehouse';
-import { localFileSystem } from '../../../storage';
+import { copyFile, type ListedFile, localFileSystem } from '../../../storage';
 import type { StatementContext } from '../../context';
-import { expandPath } from '../glob';
+import { expandMerged, expandPath } from '../glob';
 import { baseTable } from '../lookup';
 import { fullValues } from '../partition-spec';
 import { TableWriter } from './table-writer';
+
+interface Source {
+  /** What a move takes away. For one of production's files it is the path in the mirror, so the file is only hidden. */
+  readonly path: string;
+  readonly file: ListedFile;
+}
 
 /** As in Hive, LOCAL copies the files, and its absence moves them. */
 export async function loadData(statement: LoadData, context: StatementContext): Promise<undefined> {
@@ -32,25 +38,27 @@ export async function loadData(statement: LoadData, context: StatementContext): 
   try {
     const sources = context.dry ? [] : await sourceFiles(statement, context);
     const declaration = declarationOf(planned, context.query);
-    for (const path of setting(context.query, 'hive.fileformat.check') ? sources : []) {
-      await checkFileFormat({ path, name: path, size: localFileSystem.stat(path)?.size ?? 0 }, declaration);
+    for (const { file } of setting(context.query, 'hive.fileformat.check') ? sources : []) {
+      await checkFileFormat(file, declaration);
     }
-    const staged = sources.map((source) => {
+    const staged: string[] = [];
+    for (const { path, file } of sources) {
       const copy = staging.pathNear(catalog.folderOf(planned));
-      if (local || catalog.paths.layer) localFileSystem.copy(source, copy);
-      else localFileSystem.linkOrCopy(source, copy);
+      // A link would let a later change of the copy reach a file that is meant to stay as it is.
+      if (local || catalog.paths.layer || file.path !== path) await copyFile(file, copy);
+      else localFileSystem.linkOrCopy(path, copy);
       catalog.warehouse.sync(copy);
-      return copy;
-    });
+      staged.push(copy);
+    }
     catalog.change((transaction) => {
       const { table, values } = target();
       const writer = new TableWriter(table, transaction, context);
       writer.fetch([values]);
       const folder = writer.open(values, overwrite, span);
       const taken = new Set(overwrite || context.dry ? [] : visibleEntries(folder));
-      if (!local) for (const source of sources) transaction.remove(source);
+      if (!local) for (const { path } of sources) transaction.remove(path);
       for (const [i, copy] of staged.entries())
-        transaction.place(copy, join(folder, freeName(basename(sources[i]), taken)));
+        transaction.place(copy, join(folder, freeName(basename(sources[i].path), taken)));
       writer.finish();
     }, staging);
   } catch (error) {
@@ -60,22 +68,28 @@ export async function loadData(statement: LoadData, context: StatementContext): 
   }
 }
 
-async function sourceFiles(
-  { path, local, span }: LoadData,
-  { catalog: { paths } }: StatementContext,
-): Promise<string[]> {
+async function sourceFiles({ path, local, span }: LoadData, { catalog }: StatementContext): Promise<Source[]> {
+  const { paths } = catalog;
   if (local && paths.isRemote(path)) refuse(`LOCAL needs a path on this machine, not ${path}`, span);
-  const matches = await expandPath(local ? path : paths.qualify(path), paths);
-  const isOneFolder = matches.length === 1 && localFileSystem.stat(matches[0])?.kind === 'folder';
-  const files = isOneFolder
-    ? visibleEntries(matches[0]).map((name) => paths.check(join(matches[0], name)))
-    : matches.filter((match) => !isHidden(basename(match))).map((match) => paths.check(match));
+  const written = local ? path : paths.qualify(path);
+  const merged = local ? undefined : catalog.productionFiles(written);
+  const holder = merged ?? localFileSystem;
+  const matches = await (merged ? expandMerged(merged) : expandPath(written, paths));
+  const isOneFolder = matches.length === 1 && holder.stat(matches[0])?.kind === 'folder';
+  const files = (isOneFolder ? holder.list(matches[0]).map((name) => join(matches[0], name)) : matches)
+    .filter((match) => !isHidden(basename(match)))
+    .map((match) => paths.check(match));
   if (files.length === 0) {
     const hint = matches.length > 0 && !isOneFolder ? 'a name that starts with _ or . is hidden' : undefined;
     throw new HiveletError('io', `no files match ${path}`, { span, hint });
   }
-  const other = files.find((file) => localFileSystem.stat(file)?.kind !== 'file');
-  return other ? refuse(`LOAD DATA takes only files, and ${other} is not one`, span) : files;
+  return files.map((match) => {
+    const status = holder.stat(match);
+    if (status?.kind !== 'file')
+      return refuse(`LOAD DATA takes only files, and ${status?.path ?? match} is not one`, span);
+    const { path: real = match, size, remote } = status;
+    return { path: match, file: { path: real, name: real, size, remote } };
+  });
 }
 
 /** The file's own name, or Hive's `name_copy_1.txt` if that is taken. */
