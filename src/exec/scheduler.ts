@@ -13,6 +13,7 @@ import type {
 import type { Block } from '../spill/block-store';
 import { keyRanges, type Run } from '../spill/merge';
 import { piecesOfStates } from './aggregate/group-by';
+import { dealtByKeys, dealtForSorting } from './dealing';
 import { unite } from './hash/partitions';
 import { sortedColumnsOf } from './join/common-join';
 import { partitionBitsFor, UNPAIRED_ROWS_PER_PIECE } from './join/map-join';
@@ -26,7 +27,6 @@ import type { PipeScans } from './pipe-scans';
 import { countPruned, prunedByKeys } from './scan-pruning';
 import type { ResultOf, RowOperator, SinkSpec } from './stage';
 import { andThen, concatenate, type Stream, streamOf, streamOfBlocks } from './stream';
-import { dealtForSorting } from './window/dealing';
 import type { Workspace } from './workspace';
 
 export interface StageRunner {
@@ -157,7 +157,9 @@ export class Scheduler {
       case 'groupBy':
         return op.mode === 'complete' ? step(op) : this.openGroupBy(op, demand);
       case 'reduceSink':
-        return this.openSorted(op, false);
+        return op.isUnsorted
+          ? dealtByKeys(await this.openParent(op, ALL_ROWS), op, this.runner)
+          : this.openSorted(op, false);
       case 'window': {
         const sorted = await this.openSorted(this.parentOf(op) as ReduceSink, true);
         return andThen(sorted, { kind: 'operator', op, input: this.parentOf(op).columns, countAs });

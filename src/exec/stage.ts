@@ -80,6 +80,8 @@ export type SourceSpec =
       readonly id: string;
       readonly types: readonly DataType[];
       readonly pieces: readonly Block[][];
+      /** Whether each block is freed once it has been read. */
+      readonly isLastRead?: boolean;
     }
   | { readonly kind: 'groups'; readonly op: GroupBy; readonly pieces: readonly Block[][] }
   | { readonly kind: 'unpairedHeldRows'; readonly op: MapJoin; readonly table: SharedTable };
@@ -124,7 +126,7 @@ export function createSource(spec: SourceSpec, { workspace, control, progress }:
     case 'values':
       return valuesSource(spec.op, workspace);
     case 'blocks':
-      return blocksSource(spec.pieces, spec.types, workspace.store(spec.id));
+      return blocksSource(spec.pieces, spec.types, workspace.store(spec.id), spec.isLastRead);
     case 'groups':
       return finalGroupBySource(spec.op, spec.pieces, workspace);
     case 'sorted':

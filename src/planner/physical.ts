@@ -95,6 +95,8 @@ export interface GroupBy extends Node<'groupBy'> {
 export interface ReduceSink extends Node<'reduceSink'> {
   readonly partitionBy: readonly Expr[];
   readonly orderBy: readonly SortKey[];
+  /** Whether it is enough that equal values, of `partitionBy`'s plain columns, come in one piece. */
+  readonly isUnsorted?: boolean;
   /** Which input of a JOIN this is. */
   readonly tag?: number;
   /** Only this many rows will be read. */

@@ -1,6 +1,6 @@
 import type { Column, Expr } from '../expr/expr';
-import { columnsIn } from '../expr/walk';
-import type { Assignment, Plan, SortKey } from './plan';
+import { columnsIn, fingerprint } from '../expr/walk';
+import type { Assignment, Expand, Plan, SortKey } from './plan';
 
 export const passThrough = (column: Column): Assignment => ({ column, expr: column });
 export const columnOf = ({ column }: { readonly column: Column }): Column => column;
@@ -113,4 +113,11 @@ export function exprsOf(plan: Plan): Expr[] {
 export function neededFromInputs(plan: Plan, wanted: ReadonlySet<number>): Set<number> {
   const passesColumnsOn = ['filter', 'sort', 'limit', 'join', 'window', 'generate'].includes(plan.kind);
   return new Set([...(passesColumnsOn ? wanted : []), ...idsOf(columnsIn(exprsOf(plan)))]);
+}
+
+/** The columns that have the same expression in every copy of a row, by their ids. */
+export function copiedColumns({ columns, rows }: Expand): Map<number, Expr> {
+  const isCopied = (position: number): boolean =>
+    rows.every((row) => fingerprint(row[position]) === fingerprint(rows[0][position]));
+  return new Map(columns.flatMap(({ id }, position) => (isCopied(position) ? [[id, rows[0][position]] as const] : [])));
 }

@@ -39,6 +39,17 @@ test('a histogram under grouping sets takes its rows in order', async () => {
   expect(await rows(sql)).toEqual(await rows(sql, { 'hivelet.optimize': false }));
 });
 
+test.each([false, true])('rows are dealt out before grouping sets copy them (spilling: %s)', async (spills) => {
+  const sql = `select n, shop % 3, count(*), count(distinct if(id % 13 = 0, null, id div 2)), sum(shop)
+    from facts group by cube (n, shop % 3) order by grouping__id, 1, 2`;
+  const copiesDealtRows = async (settings) =>
+    (await operators(sql, settings)).some(({ id, parents }) => id.startsWith('UDTF') && parents[0].startsWith('RS'));
+  expect([await copiesDealtRows({}), await copiesDealtRows({ 'hivelet.optimize': false })]).toEqual([true, false]);
+  expect(await rows(sql, { ...SMALL_PIECES, 'hivelet.spill.force': spills })).toEqual(
+    await rows(sql, { 'hivelet.optimize': false }),
+  );
+});
+
 test.each([
   ["octet_length(if(p % 2 = 0, s, 'a'))", 10_000 * 1_000_001],
   ["size(if(p % 2 = 0, a, array('z')))", 10_000 * 20_001],

@@ -36,8 +36,9 @@ export function blocksSource(
   pieces: readonly (readonly Block[])[],
   types: readonly DataType[],
   store: BlockStore,
+  isLastRead?: boolean,
 ): Source {
-  return { read: (piece) => store.read(pieces[piece], types) };
+  return { read: (piece) => store.read(pieces[piece], types, isLastRead) };
 }
 
 export function valuesSource({ rows, columns }: ValuesScan, workspace: Workspace): Source {

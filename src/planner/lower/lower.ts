@@ -5,10 +5,11 @@ import { columnsIn } from '../../expr/walk';
 import { type QueryContext, setting } from '../../settings';
 import type { TopRanks } from '../../spill/external-sort';
 import { Estimator } from '../estimate';
-import { needsDistances, type Operator } from '../physical';
+import { type GroupBy, needsDistances, type Operator } from '../physical';
 import type { Aggregate, Filter, Limit, LogicalPlan, Plan, Scan, Sort, Window } from '../plan';
 import { columnOf, idsOf, neededFromInputs, nodesOf, outputOf } from '../tree';
 import { Dag } from './dag';
+import { dealingKeys } from './dealt-groups';
 import { type JoinPlanning, lowerJoin } from './joins';
 import { lowerScan } from './scan';
 import { SharedScans } from './shared-scans';
@@ -36,6 +37,11 @@ function estimated(
     rows.set(op.id, origin ? estimator.rows(origin) : rows.get(op.parents[0]));
     return { ...op, estimatedRows: rows.get(op.id) };
   });
+}
+
+function groupByFields(plan: Aggregate): Pick<GroupBy, 'kind' | 'columns' | 'keys' | 'aggregates'> {
+  const keys = plan.keys.map(({ expr }) => expr);
+  return { kind: 'groupBy', columns: outputOf(plan), keys, aggregates: plan.aggregates };
 }
 
 class Lowering implements JoinPlanning {
@@ -86,7 +92,7 @@ class Lowering implements JoinPlanning {
       case 'expand':
         return dag.add([inputOf(plan)], { kind: 'expand', columns: plan.columns, rows: plan.rows });
       case 'aggregate':
-        return this.groupBy(plan, inputOf(plan));
+        return this.dealtGroupBy(plan) ?? this.groupBy(plan, inputOf(plan));
       case 'join':
         return lowerJoin(plan, wanted, this);
       case 'union': {
@@ -165,15 +171,30 @@ class Lowering implements JoinPlanning {
     return op;
   }
 
+  private dealtGroupBy(plan: Aggregate): Operator | undefined {
+    const { dag, context } = this;
+    const { input: expand } = plan;
+    if (expand.kind !== 'expand' || !setting(context, 'hivelet.optimize')) return undefined;
+    const keys = dealingKeys(plan, expand, this.estimator, context);
+    if (keys.length === 0) return undefined;
+    const { columns, rows } = expand;
+    const needed = neededFromInputs(expand, idsOf(columns));
+    const { op: parent, keys: partitionBy } = dag.withKeys(dag.narrow(this.lower(expand.input, needed), needed), keys);
+    const dealt = dag.add([parent], {
+      kind: 'reduceSink',
+      columns: parent.columns,
+      partitionBy,
+      orderBy: [],
+      isUnsorted: true,
+    });
+    const copies = this.standingFor(expand, dag.add([dealt], { kind: 'expand', columns, rows }));
+    return dag.add([copies], { ...groupByFields(plan), mode: 'complete' });
+  }
+
   private groupBy(plan: Aggregate, parent: Operator): Operator {
     const { dag } = this;
     const keyColumns = plan.keys.map(columnOf);
-    const fields = {
-      kind: 'groupBy',
-      columns: outputOf(plan),
-      keys: plan.keys.map(({ expr }) => expr),
-      aggregates: plan.aggregates,
-    } as const;
+    const fields = groupByFields(plan);
     const keyIds = idsOf(fields.keys.filter((key) => key.kind === 'column'));
     const isGrouped = dag.ordersOf(parent).some((order) => order.every(({ id }) => keyIds.has(id)));
     if (isGrouped && setting(this.context, 'hive.optimize.correlation')) {

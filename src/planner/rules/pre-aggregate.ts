@@ -6,7 +6,7 @@ import { isText } from '../../types';
 import { Estimator, keysOf, withoutWidening } from '../estimate';
 import { splitCondition } from '../join-keys';
 import type { Aggregate, AggregateCall, Assignment, ColumnIds, Expand, Join, Plan } from '../plan';
-import { idsOf, mapExprs, mapInputs, outputOf, passThrough } from '../tree';
+import { copiedColumns, idsOf, mapExprs, mapInputs, outputOf, passThrough } from '../tree';
 import { firstHalf, secondHalf } from './aggregate-halves';
 import { mapTrees, type Rule } from './rule';
 
@@ -64,7 +64,8 @@ class PreAggregator {
     return isPlain && vectorized !== undefined && !ordered;
   }
 
-  private belowExpand(aggregate: Aggregate, { input, columns, rows }: Expand): Aggregate | undefined {
+  private belowExpand(aggregate: Aggregate, original: Expand): Aggregate | undefined {
+    const { input, columns, rows } = original;
     const keyIds = idsOf(columnsIn(aggregate.keys.map(({ expr }) => expr)));
     const keyPositions = [...columns.keys()].filter((position) => keyIds.has(columns[position].id));
     const keyExprs = rows.flatMap((row) => keyPositions.map((position) => row[position]));
@@ -72,11 +73,7 @@ class PreAggregator {
     if (varying.length === 0 || varying.some(isVolatile) || this.estimator.rows(input) < MIN_ROWS) return undefined;
 
     // The aggregates' arguments must be the same in every copy of a row.
-    const isCopied = (position: number): boolean =>
-      rows.every((row) => fingerprint(row[position]) === fingerprint(rows[0][position]));
-    const copies = new Map(
-      columns.flatMap(({ id }, position) => (isCopied(position) ? [[id, rows[0][position]] as const] : [])),
-    );
+    const copies = copiedColumns(original);
     const copied = new Set(copies.keys());
     if (!aggregate.aggregates.every(({ args }) => args.every((arg) => readsOnly(arg, copied)))) return undefined;
 
