@@ -19,7 +19,7 @@ import {
   type TableOrView,
   type TablePartition,
 } from './model';
-import { databaseFolder, escapePathName, isValidName, partitionName } from './names';
+import { databaseFolder, escapePathName, isValidName, partitionName, withoutEndingSlash } from './names';
 import { PartitionSet } from './partitions';
 import { DATABASES, databaseKey, LEDGER_KEY, tableKey, tablesOf } from './records';
 import type { PartitionChoice, RemoteCatalog } from './remote';
@@ -214,7 +214,7 @@ export class Catalog {
   locate(written: string, isLocal = false): Location {
     const text = isLocal ? written : this.paths.qualify(written);
     if (this.paths.isInS3(text)) return this.paths.resolveForReading(text);
-    if (this.paths.isRemote(text)) return text.replace(/(?<=[^/:])\/+$/, '');
+    if (this.paths.isRemote(text)) return withoutEndingSlash(text);
     const path = this.paths.resolveReal(text);
     this.checkOutsideCatalog(path);
     return contains(this.warehouse.root, path) ? relative(this.warehouse.root, path) || '.' : path;
@@ -283,7 +283,7 @@ export class Catalog {
   /** The files at a path or a glob that a statement names, if those are production's. */
   productionFiles(written: string): MergedFiles | undefined {
     const { paths, warehouse } = this;
-    const location = paths.isRemote(written) ? written.replace(/(?<=[^/:])\/+$/, '') : paths.resolveReal(written);
+    const location = paths.isRemote(written) ? withoutEndingSlash(written) : paths.resolveReal(written);
     if (contains(warehouse.root, location) || !this.isProduction(location)) return undefined;
     return this.shadows.merged(paths.isInS3(location) ? paths.resolveForReading(location) : location);
   }

@@ -44,3 +44,6 @@ export function checkName(name: string, object: string, span: Span): string {
 export const isHidden = (name: string): boolean => name.startsWith('.') || name.startsWith('_');
 
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** The slash of a root, such as `hdfs:/`, stays. */
+export const withoutEndingSlash = (location: string): string => location.replace(/(?<=[^/:])\/+$/, '');

@@ -46,9 +46,8 @@ function versionsOf(name: TableName, catalog: Catalog): Versions {
     });
   }
   const local = changes ? catalog.findPermanent(name) : catalog.get(name);
-  const isChangedByPath = shadows.changedByPath();
-  const hasChangedFiles = local?.kind === 'table' && local.origin !== undefined && isChangedByPath(local.location);
-  if (!changes && !hasChangedFiles) {
+  const touched = local ? partsChangedByPath(local, catalog) : [];
+  if (!changes && touched.length === 0) {
     const hint = local?.origin
       ? 'nothing has been written to it here; hivelet shadows lists what has'
       : SECOND_ARGUMENT;
@@ -58,16 +57,22 @@ function versionsOf(name: TableName, catalog: Catalog): Versions {
   if (!local?.origin || local.partitionColumns.length === 0) return { original, local };
 
   const { written = [], dropped = [] } = changes?.partitions ?? {};
-  const touched = hasChangedFiles
-    ? catalog.partitionsOf(local).filter((partition) => isChangedByPath(locationOf(local, partition)))
-    : [];
-  const all = [...written, ...dropped, ...touched.map(({ values }) => values)];
+  const all = [...written, ...dropped, ...touched];
   const values = [...new Map(all.map((one) => [JSON.stringify(one), one])).values()];
   const narrowed = (table: TableOrView): TableOrView => {
     const fetched = catalog.withPartitions(table, { kind: 'values', values });
     return { ...fetched, origin: fetched.origin && { ...fetched.origin, isComplete: true } };
   };
   return { local: narrowed(local), original: narrowed(original), partitionCount: values.length };
+}
+
+/** The values of the partitions whose files `dfs` or a write to a directory has changed. An unpartitioned table is one part. */
+function partsChangedByPath(table: TableOrView, catalog: Catalog): (readonly string[])[] {
+  const isChanged = catalog.shadows.changedByPath();
+  if (!isChanged || table.kind === 'view' || !table.origin) return [];
+  // A partition can be anywhere, so each one's location must be fetched.
+  const parts = table.partitionColumns.length === 0 ? [{ values: [] }] : catalog.partitionsOf(table);
+  return parts.filter((part) => isChanged(locationOf(table, part))).map(({ values }) => values);
 }
 
 /** No stored table can have the name that this gives it. */

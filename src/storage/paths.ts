@@ -29,7 +29,7 @@ export interface PathLayer {
   original(path: string): string;
 }
 
-const FILE_URI = /^file:(?:\/\/(?:localhost)?(?=\/)|(?!\/\/))/i;
+export const FILE_URI = /^file:(?:\/\/(?:localhost)?(?=\/)|(?!\/\/))/i;
 const URI_ROOT = /^[a-z][a-z0-9+.-]+:(?:\/\/[^/]*|(?=\/))/i;
 
 /** Turns each path that a statement names into an absolute local one or, only for reading, a URI in S3. */

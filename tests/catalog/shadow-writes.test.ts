@@ -11,7 +11,7 @@ const ON_FILES = [
   "insert overwrite table daily partition (day = 2) values (9, 'x')",
   "insert into daily partition (day = 3) values (9, 'x'); insert into shops values (3, 'east')",
   'insert overwrite table shops select id + 1, name from shops',
-  'truncate table shops; truncate table daily partition (day = 3)',
+  'truncate table shops; truncate table daily partition (day = 3); msck repair table daily sync partitions',
   'alter table daily drop partition (day >= 2); alter table daily add partition (day = 2)',
   'alter table daily partition (day = 2) rename to partition (day = 7)',
   "drop table shops purge; create external table again (id int) location '@/shops'",

@@ -15,6 +15,12 @@ describe('shadows', () => {
   const site = production('mount');
   const { root, session } = site;
 
+  test("ANALYZE of production's table says that it stores nothing", async () => {
+    const { cwd, run, notices } = await session();
+    await run('analyze table daily partition (day) compute statistics');
+    expect([notices, shadowsIn(cwd)]).toEqual([[expect.stringContaining('ANALYZE stores nothing')], []]);
+  });
+
   test('reading makes none, and no warehouse', async () => {
     const { cwd, rows, notices } = await session();
     expect(await rows('select name from first order by id')).toEqual(['a', 'b']);

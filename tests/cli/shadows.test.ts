@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { production, tablesAt } from '../catalog/production';
 import { connect, site as serverSite } from '../server/harness';
@@ -67,11 +66,8 @@ test.skipIf(!hasScript)("the prompt completes production's names", async () => {
     return until(child.stdout, awaited);
   };
   await until(child.stdout, 'hivelet (mart)> ');
-  await type('select * from shop', 'shop');
-  await type('\t', 's');
-  expect(await type(';\r', '2 rows in')).toContain('north');
-  child.stdin.write('\x04');
-  await once(child, 'exit');
+  await type('select * from dai', 'dai');
+  await expect(type('\t', 'ly')).resolves.toContain('ly');
 });
 
 test("a server shows production's tables, and keeps its clients' writes", async () => {

@@ -42,6 +42,7 @@ test.each([
   [`${OVERWRITE}; alter table daily rename to default.moved`, 'default.moved', [1, 1, 0, 0]],
   [`${OVERWRITE}; dfs -rm ${root}/daily/day=1/*`, 'daily', [1, 1, 2, 0]],
   [`insert overwrite directory '${root}/shops' select '1,west'`, 'shops', [0, 1, 1, 0]],
+  [`dfs -rm -r ${root}/elsewhere`, 'daily', [0, 0, 1, 0]],
   ["update shops set name = 'x' where id = 1", 'shops', [1, 1, 0, 0]],
   ['drop table daily', 'daily', [0, 0, 5, 0]],
   ['use default; drop database mart cascade; create database mart', 'mart.shops', [0, 0, 2, 0]],

@@ -43,6 +43,9 @@ export class Amendment {
       else if (record && 'functions' in record) this.putDatabase(record);
     }
     transaction.steps = transaction.steps.filter((step) => this.divert(step));
+    // A folder that has been emptied still exists, and now only its twin can show that.
+    const emptied = transaction.steps.filter(({ kind, path }) => kind === 'empty' && this.overlay.mirror.holds(path));
+    for (const { path } of emptied) transaction.makeFolder(path);
     const { remote } = this.overlay.production;
     const differs = (): boolean => !isDeepStrictEqual(ledger, this.before);
     if (remote && ledger.metastore.length === 0 && (this.storesShadow || differs()))
@@ -91,10 +94,14 @@ export class Amendment {
       this.storesShadow = true;
       this.transaction.put(shadowRecord(table, table.origin, stored));
       if (!stored) this.tellOfShadow(name);
-    } else if ((!stored || stored.origin) && !this.ledger.hiddenTables.has(name) && production.original(table)) {
+      return;
+    }
+    const isKnownAsLocal = (stored && !stored.origin) || this.ledger.hiddenTables.has(name);
+    if (isKnownAsLocal) return;
+    if (production.original(table)) {
       this.ledger.hiddenTables.add(name);
       if (!stored) this.tellOfShadow(name);
-    } else if (!stored && !this.ledger.hiddenTables.has(name)) {
+    } else if (!stored) {
       this.addTable(table);
     }
   }

@@ -60,10 +60,13 @@ export class Overlay {
     return folder === undefined ? [] : this.mirror.productionFiles(folder);
   }
 
-  /** Makes a test of whether a statement has changed files at a location by their path, and not through their table. */
-  changedByPath(): (location: Location) => boolean {
+  /**
+   * Makes a test of whether a statement has changed files at a location by their path, and not through their table.
+   * There is none if no statement has.
+   */
+  changedByPath(): ((location: Location) => boolean) | undefined {
     const keys = [...readLedger(this.warehouse).entries].flatMap(([key, { owner }]) => (isLocation(owner) ? key : []));
-    return (location) => keys.some((key) => overlaps(key, mirrorKey(location)));
+    return keys.length === 0 ? undefined : (location) => keys.some((key) => overlaps(key, mirrorKey(location)));
   }
 
   merged(location: Location): MergedFiles {

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { HiveletError } from '../../errors';
-import type { Paths } from '../../storage/paths';
+import { FILE_URI, type Paths } from '../../storage/paths';
 import {
   type Database,
   fullName,
@@ -9,7 +9,7 @@ import {
   type TableOrView,
   type TablePartition,
 } from '../model';
-import { partitionName } from '../names';
+import { partitionName, withoutEndingSlash } from '../names';
 import type { PartitionChoice, RemoteCatalog, RemoteColumnStatistics } from '../remote';
 import type { Warehouse } from '../warehouse';
 import { describeDrift, hasSamePartitioning, originOf } from './drift';
@@ -204,6 +204,6 @@ function showsIn({ partitions, partitionColumns, origin }: TableOrView): (values
 
 /** A relative location would mean a folder of the warehouse, so a table that has no proper one gets one that leads nowhere. */
 function localForm(location: Location, name: string): Location {
-  const plain = location.replace(/^file:(\/\/(localhost)?(?=\/)|(?!\/\/))/i, '').replace(/(?<=[^/:])\/+$/, '');
+  const plain = withoutEndingSlash(location.replace(FILE_URI, ''));
   return isAbsolute(plain) || plain.includes(':/') ? plain : `unknown:/${name}`;
 }
