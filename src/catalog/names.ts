@@ -11,6 +11,7 @@ const MAX_NAME_LENGTH = 128;
 const UNSAFE = /["#%'*/:=?\\{[\]^]|[^ -~\u0080-\uffff]/g;
 
 export function escapePathName(text: string): string {
+  if (/^\w*$/.test(text)) return text;
   return text.replace(UNSAFE, (char) => `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`);
 }
 

@@ -29,7 +29,7 @@ export function readScript(name: string, path: string): Script {
 }
 
 export function statementsOf(script: Script): ScriptStatement[] {
-  return splitScript(script.text).map((piece) => ({ ...piece, script }));
+  return splitScript(script.text).map((piece) => ({ script, ...piece }));
 }
 
 /** Places an error in its script: at `span`, which counts in the text as written, or else at the statement's line. */

@@ -26,7 +26,7 @@ export class Reserve {
   /** Takes as much of the wanted room as there is. It never fails a statement. */
   fill(): void {
     try {
-      if (this.heldBytes >= this.wantedBytes) return;
+      if (this.wantedBytes === 0 || this.heldBytes >= this.wantedBytes) return;
       mkdirSync(this.folder, { recursive: true });
       for (let i = 0; i < SPARE_INODES; i++) writeFileSync(join(this.folder, `inode-${i}`), '');
       writeFileSync(this.blocks, noise(this.wantedBytes));

@@ -15,7 +15,12 @@ const isBranch = (key: string, child: unknown): child is object =>
 
 /** Every part of a tree, parents first. */
 export function syntaxParts(root: object, parts: object[] = []): object[] {
-  if (!Array.isArray(root)) parts.push(root);
+  // `for … in` is many times slower on an array.
+  if (Array.isArray(root)) {
+    for (const item of root) if (isBranch('', item)) syntaxParts(item, parts);
+    return parts;
+  }
+  parts.push(root);
   for (const key in root) {
     const child: unknown = root[key as keyof object];
     if (isBranch(key, child)) syntaxParts(child, parts);
@@ -24,7 +29,7 @@ export function syntaxParts(root: object, parts: object[] = []): object[] {
 }
 
 export function ofKind<Kind extends SyntaxNode['kind']>(parts: readonly object[], kind: Kind): NodeOf<Kind>[] {
-  return parts.filter((part): part is NodeOf<Kind> => 'kind' in part && part.kind === kind);
+  return parts.filter((part): part is NodeOf<Kind> => (part as Partial<SyntaxNode>).kind === kind);
 }
 
 /** A copy of a tree, in which `replace` has seen each part after its children. */

@@ -24,6 +24,7 @@ export const subqueryPlace: CheckRule = {
     ],
   },
   *check({ nodes, cluster }) {
+    if (nodes('subquery').length + nodes('inSubquery').length + nodes('exists').length === 0) return;
     const conditions = nodes('select').flatMap(({ where, having }) => [where, having]);
     for (const { query } of subqueriesIn(conditions)) {
       if (query.kind === 'with')

@@ -100,7 +100,7 @@ const spans = new WeakMap<Column, Span>();
 /** The entry's expression, remembering where it was named, for the checks that can only be made later. */
 export function useEntry({ expr }: Entry, span: Span): Expr {
   if (expr.kind !== 'column') return expr;
-  const column = { ...expr };
+  const column: Column = { kind: 'column', type: expr.type, id: expr.id, name: expr.name };
   spans.set(column, span);
   return column;
 }

@@ -12,6 +12,11 @@ export function findAll<Kind extends 'column' | 'member' | 'table' | 'file'>(
   const found: Extract<Tagged, { kind: Kind }>[] = [];
   const pending: object[] = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
+    // `for … in` is many times slower on an array.
+    if (Array.isArray(node)) {
+      for (const item of node) if (typeof item === 'object' && item !== null) pending.push(item);
+      continue;
+    }
     if ('kind' in node && kinds.includes(node.kind as Kind)) found.push(node as Extract<Tagged, { kind: Kind }>);
     for (const key in node) {
       const child: unknown = node[key as keyof object];

@@ -28,6 +28,7 @@ export function bindFrom({ from, hints }: Select, binder: Binder, outer?: Clause
 
 /** A hint only steers the plan, so one that is not known is passed over, as in Hive. */
 export function withHints(hints: readonly Hint[], binder: Binder): Binder {
+  if (hints.length === 0) return binder;
   const names = (kind: keyof typeof HINT_NAMES, alias: string): boolean =>
     hints.some((hint) => HINT_NAMES[kind].includes(hint.name) && hint.args.some((arg) => lower(arg) === alias));
   const kinds = ['mapjoin', 'streamtable'] as const;

@@ -53,7 +53,9 @@ export function bindSelect(select: Select, binder: Binder, outer?: Clause, from?
   const windows = new Windows(select.windows, () =>
     aggregation.hasKeys ? groupAliases(items, scope, aggregation) : undefined,
   );
-  const clause = { ...where, name: 'the select list', aggregation, windows, steps: [] };
+  // A copy of `where` that gained keys would get a hidden class of its own from V8, and slow all who read it.
+  const name = 'the select list';
+  const clause = { binder, name, input: scope, items: select.items, outer, aggregation, windows, steps: [] };
   const generated = bindGenerator(select, rows, clause);
   if (generated) return arrangeResult(generated, select, binder);
 
