@@ -1,15 +1,20 @@
 // `hivelet check`. `repository` binds every statement of some scripts without running any. An error of the binder is a
 // finding, and so is each complaint of the `rules`, which look at a statement's syntax and its plan.
 import type { Finding, Severity } from './finding';
-import { findScripts, isFolder, type RepositoryOptions, readInOrder, readRepository } from './repository';
+import {
+  type ExcludedPaths,
+  findScripts,
+  isFolder,
+  type RepositoryOptions,
+  readInOrder,
+  readRepository,
+} from './repository';
 import { excusedForSpark, SPARK_SETTINGS } from './spark';
 import { findingsOf, type RuleChoices } from './statement';
 
 export type CheckOptions = RuleChoices &
-  Omit<RepositoryOptions, 'onStatement' | 'onUnreadable' | 'onOtherDialect'> & {
-    /** Patterns as in `.gitignore`. */
-    readonly exclude?: readonly string[];
-  };
+  Omit<RepositoryOptions, 'onStatement' | 'onUnreadable' | 'onOtherDialect'> &
+  ExcludedPaths;
 
 export interface CheckReport {
   /** In the order of their files and lines. */
@@ -23,7 +28,7 @@ export interface CheckReport {
 /** With a folder among the paths, all are read as one repository. Files alone are read in order, as they would run. */
 export async function checkPaths(paths: readonly string[], options: CheckOptions): Promise<CheckReport> {
   const isRepository = paths.some(isFolder);
-  const files = isRepository ? findScripts(paths, options.exclude) : paths;
+  const files = isRepository ? findScripts(paths, options) : paths;
   if (files.length === 0) options.onNotice?.(`there is no script to check in ${paths.join(', ')}`);
   // A script that several others source is read once for each.
   const findings = new Map<string, Finding>();

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { didYouMean, HiveletError } from '../errors';
 import { DIALECTS, type Dialect } from '../parser/dialects';
 import { localFileSystem } from '../storage';
@@ -48,10 +48,11 @@ export function readJsonFile(path: string): Record<string, unknown> {
   throw new HiveletError('usage', `${path} must hold a JSON object`);
 }
 
-/** Without a path, it reads the working directory's file, if there is one. */
-export function readCheckSettings(given?: string): CheckSettings {
-  if (given === undefined && !localFileSystem.stat(resolve(DEFAULT_PATH))) return {};
-  const path = given ?? DEFAULT_PATH;
+/** Without a path, it reads the file of the working directory, or else of the one folder that is being read. */
+export function readCheckSettings(given?: string, folder = '.'): CheckSettings & { readonly excludeFrom?: string } {
+  const home = given ? '.' : ['.', folder].find((place) => localFileSystem.stat(resolve(place, DEFAULT_PATH)));
+  if (home === undefined) return {};
+  const path = given ?? join(home, DEFAULT_PATH);
   const settings = readJsonFile(path);
   const checkName = (name: string, noun: string, known: readonly string[]): void => {
     if (known.includes(name)) return;
@@ -64,5 +65,5 @@ export function readCheckSettings(given?: string): CheckSettings {
   }
   const ruleNames = [...Object.keys(READING_RULES), ...CHECK_RULES.map(({ name }) => name)];
   for (const name of Object.keys(settings.rules ?? {})) checkName(name, 'rule', ruleNames);
-  return settings;
+  return { ...settings, excludeFrom: home };
 }

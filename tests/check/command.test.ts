@@ -53,3 +53,13 @@ test('the settings file gives variables, exclusions and rules', () => {
     status: 2,
   });
 });
+
+test('the settings in the checked folder count from there', () => {
+  const { run } = workspace({
+    'repo/hivelet-check.json': '{"exclude": ["/old"]}',
+    'repo/old/a.hql': 'select nope;',
+    'repo/new/old/a.hql': 'select nope;',
+  });
+  const findings = JSON.parse(run('check', 'repo', '--format', 'json').stdout);
+  expect(findings.map(({ file }) => file)).toEqual(['repo/new/old/a.hql']);
+});

@@ -14,11 +14,21 @@ interface Exclusion {
   readonly patterns: Ignore;
 }
 
+export interface ExcludedPaths {
+  /** Patterns as in `.gitignore`. */
+  readonly exclude?: readonly string[];
+  /** The folder that they count from. */
+  readonly excludeFrom?: string;
+}
+
 export const isFolder = (path: string): boolean => localFileSystem.stat(resolve(path))?.kind === 'folder';
 
 /** The scripts under each folder, with `2.sql` before `10.sql`. Any other path is taken as it is. */
-export function findScripts(paths: readonly string[], excluded: readonly string[] = []): string[] {
-  const own = { folder: process.cwd(), patterns: ignore().add(excluded) };
+export function findScripts(
+  paths: readonly string[],
+  { exclude = [], excludeFrom = '.' }: ExcludedPaths = {},
+): string[] {
+  const own = { folder: resolve(excludeFrom), patterns: ignore().add(exclude) };
   const visited = new Set<string>();
   // A link may lead to a script that has been found already, or back to a folder above it.
   const isFirstVisit = (path: string): boolean => {

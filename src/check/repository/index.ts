@@ -14,7 +14,7 @@ import { otherDialectOf } from './other-dialects';
 import { Schedule, type StatementOutcome, type SurveyedJob } from './schedule';
 import { jobsIn, ScriptSurvey, type SurveyedStatement, statementOf } from './survey';
 
-export { findScripts, isFolder } from './files';
+export { type ExcludedPaths, findScripts, isFolder } from './files';
 export type { Mention } from './mentions';
 export type { StatementOutcome } from './schedule';
 export type { SurveyedStatement } from './survey';

@@ -28,7 +28,7 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
   const { baseline, updateBaseline, format = 'text' } = flags;
   if (updateBaseline && baseline === undefined)
     throw new HiveletError('usage', '--update-baseline needs --baseline FILE');
-  const settings = readCheckSettings(flags.config);
+  const settings = readCheckSettings(flags.config, paths.length === 1 ? paths.find(isFolder) : undefined);
   // A file that is to be replaced is read too, so that nothing but a baseline is ever overwritten.
   const startsEmpty = baseline === undefined || (updateBaseline && !localFileSystem.stat(resolve(baseline))?.size);
   const known = startsEmpty ? [] : readBaseline(baseline);
@@ -36,6 +36,7 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
     ...(await repositoryOptionsOf(settings, flags)),
     dialect: flags.dialect ?? settings.dialect ?? 'hive2',
     exclude: settings.exclude,
+    excludeFrom: settings.excludeFrom,
     rules: settings.rules,
   });
   let { findings } = report;

@@ -15,12 +15,12 @@ import { wordedAsWritten } from './wording';
 
 /** One graph for the scripts under a folder. A statement that does not bind is traced from its syntax. */
 export async function traceRepository(folder: string, flags: SessionFlags): Promise<DataFlow> {
-  const settings = readCheckSettings();
+  const settings = readCheckSettings(undefined, folder);
   const flow = new DataFlow(false);
   // A script that several others source is read once for each.
   const seen = new Set<string>();
   let sketched = 0;
-  await readRepository(findScripts([folder], settings.exclude), {
+  await readRepository(findScripts([folder], settings), {
     ...(await repositoryOptionsOf(settings, flags)),
     onUnreadable: (_, error) => reportNotice(error.message),
     onOtherDialect: (file, dialect) => reportNotice(`${file} looks like ${dialect}, and is left out`),
