@@ -15,7 +15,7 @@ export interface RuleChoices {
 }
 
 const CLUSTERS: Record<Dialect, string> = { hive2: 'Hive 2.3', hive3: 'Hive 3', spark: 'Spark' };
-const SILENCER = /--\s*hivelet:\s*ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)/g;
+const SILENCER = /(?:--|\/\*)\s*hivelet:\s*ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)/g;
 const NONE: never[] = [];
 
 export function findingsOf(outcome: StatementOutcome, { dialect, rules }: RuleChoices): Finding[] {

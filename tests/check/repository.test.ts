@@ -255,6 +255,7 @@ describe('beside a table whose columns are unknown', () => {
     "select transform(a) using 'cat' as b from (select a from gone) g sort by b",
     'create table t as select a from gone; alter table t add columns (b int); select b from t',
     'import table t from "/x"; select a from t',
+    'merge into gone g using lost l on g.id = l.id when not matched then insert values (l.id)',
   ])('a name that may be right is left alone: %s', async (sql) => {
     expect(await wrongLines(sql)).toEqual([]);
   });
@@ -361,7 +362,8 @@ test('a comment silences one rule on one statement', async () => {
     `${wrong};`,
     `${wrong}; -- hivelet: ignore syntax, reserved-word`,
     `${wrong};`,
+    `/* hivelet: ignore reserved-word */ ${wrong};`,
     `${wrong} -- hivelet: ignore syntax`,
   ];
-  expect(await withOrders('a.hql', lines)).toEqual(['a.hql:4 reserved-word', 'a.hql:5 reserved-word']);
+  expect(await withOrders('a.hql', lines)).toEqual(['a.hql:4 reserved-word', 'a.hql:6 reserved-word']);
 });

@@ -3,7 +3,7 @@
 import { HiveletError } from '../../errors';
 import type { Expression, Statement } from '../../parser/ast';
 import type { SketchContext } from '../../planner/lineage/sketch';
-import { outlineOf, resultNamesOf } from '../../planner/lineage/sketch/outline';
+import { referencesOf, resultNamesOf } from '../../planner/lineage/sketch/references';
 import { isStandIn } from './placeholders';
 import type { SurveyedStatement } from './survey';
 import { ofKind, syntaxParts, touches } from './syntax-tree';
@@ -29,7 +29,9 @@ export function checkNames(statement: Statement, surveyed: SurveyedStatement, co
   );
   const hidesClause = surveyed.standIns.some(({ start, end }) => start === end);
   if (hidesColumns || hidesClause) return {};
-  const stray = outlineOf(statement, context).strays.find(({ text }) => !GIVEN_BY_HIVE.test(text) && !isStandIn(text));
+  const stray = referencesOf(statement, context).strays.find(
+    ({ text }) => !GIVEN_BY_HIVE.test(text) && !isStandIn(text),
+  );
   const error = stray && new HiveletError('semantic', `no column named ${stray.text}`, { span: stray.span });
   return { error: error ?? widthError(statement, context), columnNames: namesMadeBy(statement, context) };
 }

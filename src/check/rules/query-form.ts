@@ -17,8 +17,8 @@ export const queryForm: CheckRule = {
       'select buyer, sum(total) from orders group by buyer grouping sets (buyer, ())',
     ],
   },
-  *check({ nodes, dialect, cluster }) {
-    const inserts = nodes('insert');
+  *check({ statement, nodes, dialect, cluster }) {
+    const inserts = statement.kind === 'insert' ? [statement] : [];
     for (const { query } of inserts.flatMap(({ branches }) => branches)) {
       if (query.kind === 'with')
         yield { span: query.span, message: `${cluster} refuses WITH after INSERT`, hint: 'put it first' };

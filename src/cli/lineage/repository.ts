@@ -3,10 +3,10 @@ import { splitName } from '../../check/repository/definitions';
 import { readCheckSettings } from '../../check/settings-file';
 import { counted } from '../../errors/wording';
 import type { Statement } from '../../parser/ast';
-import { DataFlow, type Reading } from '../../planner/lineage/flow';
+import { DataFlow, type TextualInputs } from '../../planner/lineage/flow';
 import type { Effect } from '../../planner/lineage/model';
 import { type SketchContext, sketchEffect } from '../../planner/lineage/sketch';
-import { outlineOf } from '../../planner/lineage/sketch/outline';
+import { referencesOf } from '../../planner/lineage/sketch/references';
 import { traceLineage } from '../../planner/lineage/trace';
 import { reportNotice } from '../messages';
 import type { SessionFlags } from '../options';
@@ -52,10 +52,14 @@ export async function traceRepository(folder: string, flags: SessionFlags): Prom
 }
 
 /** The tables that a statement reads, and the columns of them that it names. */
-function readingOf({ mentions, session }: StatementOutcome, statement: Statement, context: SketchContext): Reading {
+function readingOf(
+  { mentions, session }: StatementOutcome,
+  statement: Statement,
+  context: SketchContext,
+): TextualInputs {
   const tables = [...new Set(mentions.flatMap(({ table, role }) => (role === 'read' ? [table] : [])))];
   const views = tables.filter((table) => session.catalog.find(splitName(table))?.kind === 'view');
-  return { tables, views, used: outlineOf(statement, context).used };
+  return { tables, views, used: referencesOf(statement, context).used };
 }
 
 function effectOf(outcome: StatementOutcome, statement: Statement, context: SketchContext): Effect | undefined {

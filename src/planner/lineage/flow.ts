@@ -31,7 +31,7 @@ export interface Dataset {
 }
 
 /** What a statement's text says that it reads. */
-export interface Reading {
+export interface TextualInputs {
   readonly tables: readonly string[];
   /** A plan sees through views, so these are added to its inputs. */
   readonly views: readonly string[];
@@ -78,7 +78,7 @@ export class DataFlow {
   /** The files of a repository run in no known order, so one of them does not end the life of another's table. */
   constructor(private readonly filesAreOrdered = true) {}
 
-  add(statement: TracedStatement, effect: Effect | undefined, reading?: Reading): void {
+  add(statement: TracedStatement, effect: Effect | undefined, reading?: TextualInputs): void {
     const { tables = [], views, used = [] } = reading ?? {};
     for (const { table, name, field = [] } of used) columnOf(this.dataset(table), name).uses.push({ statement, field });
     if (!effect) for (const table of tables) this.dataset(table).queries.push(statement);

@@ -6,14 +6,14 @@ import { sketchEffect } from '.';
 import { QuerySketch, type SketchContext } from './query';
 import { isWildcard } from './scope';
 
-export interface Outline {
+export interface References {
   /** The columns of tables and views that it names. */
   readonly used: readonly BaseColumn[];
   /** The names that none of its tables or subqueries has, or could have. */
   readonly strays: readonly Identifier[];
 }
 
-export function outlineOf(statement: Statement, given: SketchContext): Outline {
+export function referencesOf(statement: Statement, given: SketchContext): References {
   const used: BaseColumn[] = [];
   const strays: Identifier[] = [];
   const context: SketchContext = {
