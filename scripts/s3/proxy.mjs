@@ -11,8 +11,20 @@ import { setTimeout } from 'node:timers/promises';
 export async function startProxy(port, fault = () => undefined) {
   const sockets = new Set();
   const server = createServer({ noDelay: true }, (client) => {
-    const upstream = connect({ port, host: '127.0.0.1', noDelay: true });
     let allowance = Number.POSITIVE_INFINITY;
+    // One buffer serves all the reads of a connection, so each must have been passed on before the next.
+    const passOn = (length, buffer) => {
+      const part = buffer.subarray(0, Math.min(length, allowance));
+      proxy.bytes += part.length;
+      allowance -= part.length;
+      if (part.length < length) {
+        client.end(part);
+        upstream.destroy();
+      } else client.write(part, () => upstream.resume());
+      return false;
+    };
+    const onread = { buffer: Buffer.allocUnsafeSlow(2 ** 18), callback: passOn };
+    const upstream = connect({ port, host: '127.0.0.1', noDelay: true, onread });
     sockets.add(client);
     client.on('data', async (chunk) => {
       const [method, path] = chunk.toString('latin1').split(' ', 2);
@@ -26,15 +38,6 @@ export async function startProxy(port, fault = () => undefined) {
       else if (status) client.write(errorAnswer(method, status, code));
       else if (!stall) upstream.write(chunk);
     });
-    upstream.on('data', (chunk) => {
-      proxy.bytes += Math.min(chunk.length, allowance);
-      if (chunk.length > allowance) {
-        client.end(chunk.subarray(0, allowance));
-        upstream.destroy();
-      } else if (!client.write(chunk)) upstream.pause();
-      allowance -= chunk.length;
-    });
-    client.on('drain', () => upstream.resume());
     client.on('close', () => sockets.delete(client) && upstream.destroy());
     upstream.on('close', () => client.end());
     for (const socket of [client, upstream]) socket.on('error', () => undefined);

@@ -5,7 +5,7 @@ import { type ListedFile, type OpenFile, withOpenFile } from '../storage';
 import { COMPRESSIONS, compressionOfName, compressionOfSignature, outputCompression } from './compression';
 import { canonicalEncoding } from './decode';
 import type { FileClasses, FileFormat, SerdeTraits, TableDeclaration } from './format';
-import { endsOf, formatOfBytes, formatOfSpec, formats } from './registry';
+import { endsOf, formatOfBytes, formatOfSpec, formats, tailOf } from './registry';
 import { text } from './scan/format';
 import type { FormatSpec, InputFile } from './spec';
 
@@ -123,6 +123,8 @@ export function declaredFiles(table: TableDeclaration): (file: Omit<ListedFile, 
 /** A declared table's file, as its bytes show it to be. */
 export async function recognisedFile(source: OpenFile, file: InputFile): Promise<InputFile> {
   if (!file.candidates) return file;
+  const { recognisesEnd } = formatOfSpec(file.format);
+  if (file.remote && recognisesEnd?.(await tailOf(source))) return file;
   const [head, tail] = await endsOf(source);
   const found = formatOfBytes(head, tail, file.candidates.map(formatOfSpec));
   const compression = file.compression ?? compressionOfSignature(head);

@@ -20,6 +20,8 @@ export interface FileFormat<Spec extends FormatSpec = FormatSpec> {
   readonly hive: HiveClasses;
   /** Whether a file is of this format, from up to `SIGNATURE_BYTES` of each of its ends. It may be damaged. */
   recognises(head: Buffer, tail: Buffer): boolean;
+  /** Whether a file ends as only this format's do. A remote file that is declared so then needs no request for its start. */
+  recognisesEnd?(tail: Buffer): boolean;
   /** How the files of a declared table are read and written. It refuses properties that make no sense. */
   specOf(table: TableDeclaration): Spec;
   /** The spec of the table's new files, if settings such as `hive.exec.compress.output` make it differ from `specOf`. */

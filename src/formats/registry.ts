@@ -48,6 +48,9 @@ export async function endsOf(source: OpenFile): Promise<[head: Buffer, tail: Buf
   return [head.subarray(0, SIGNATURE_BYTES), end.subarray(-SIGNATURE_BYTES), end === head ? head : undefined];
 }
 
+export const tailOf = (source: OpenFile): Promise<Buffer> =>
+  readRange(source, Math.max(0, source.size - SIGNATURE_BYTES), Math.min(source.size, SIGNATURE_BYTES));
+
 export async function formatOfFile(source: OpenFile, expected?: readonly FileFormat[]): Promise<FileFormat> {
   const [head, tail] = await endsOf(source);
   return formatOfBytes(head, tail, expected);

@@ -11,7 +11,9 @@ import type { LogicalPlan, Plan } from '../planner/plan';
 import { inputsOf } from '../planner/tree';
 import type { QueryContext } from '../settings';
 import type { BareName } from '../sources/bare-tables';
+import { fetchEndsAhead } from '../sources/fetch-ahead';
 import { StatementSources } from '../sources/statement-sources';
+import { ownS3Thread } from '../storage/s3/connection';
 import type { Value } from '../types/values';
 import type { RunOptions } from './connection';
 import type { SessionState, StatementContext } from './context';
@@ -66,6 +68,8 @@ export class StatementRun implements StatementContext {
     const onSize = mayStopEarly ? undefined : (bytes: number): void => this.expect(bytes);
     if (reader) {
       const { names, tables } = sourcesOf(reader, { catalog, context, temporaryView });
+      // The thread starts while the statement is bound, and a metastore is asked for partitions.
+      if (!this.dry && tables.some(({ location }) => catalog.paths.isInS3(location))) ownS3Thread();
       await unlessCancelled(sources.open(names, onSize), this.options.signal);
       // Only the planning of a join uses estimates, so no other statement pays for them.
       const isJoin = tables.length + names.filter((name) => sources.get(name)).length > 1;
@@ -100,9 +104,9 @@ export class StatementRun implements StatementContext {
   start(plan: PhysicalPlan, how: Pick<ExecutionOptions, 'resumeAt' | 'analyze'> = {}): Execution {
     const { pipes } = this.sources;
     const { signal, onStart } = this.options;
-    this.sources.beginScan(
-      plan.operators.flatMap((op) => (op.kind === 'scan' ? op.files.map(({ file }) => file) : [])),
-    );
+    const scans = plan.operators.flatMap((op) => (op.kind === 'scan' ? [op.files.map(({ file }) => file)] : []));
+    for (const files of scans) fetchEndsAhead(files);
+    this.sources.beginScan(scans.flat());
     const execution = this.session.host.engine.execute(plan, this.query, {
       ...how,
       pipes,

@@ -4,6 +4,7 @@ import type { Option } from 'commander';
 import { HiveletError } from '../../errors';
 import { OUTPUT_FORMATS } from '../../formats/output';
 import { runScripts } from '../../session/run-script';
+import { ownS3Thread } from '../../storage/s3/connection';
 import type { OutputFlags, RemoteFlags, ScriptFlags, SessionFlags } from '../options';
 import { Presenter } from '../presenter';
 import type { ResultFile } from '../result-file';
@@ -18,6 +19,8 @@ export async function run(
   const given = givenScript(sql, flags);
   const main = given ?? (process.stdin.isTTY ? undefined : await pipedScript());
   const scripts = [...(flags.init ?? []).map(scriptFile), ...(main ? [main] : [])];
+  // The thread that talks to S3 takes as long to start as the engine does, so the two start side by side.
+  if (!flags.connect && !flags.mount && /\bs3[an]?:\/\//.test(main?.text ?? '')) ownS3Thread();
   const connection =
     (flags.connect ?? flags.user ?? flags.passwordFile) === undefined
       ? await connect(flags, { readsRows: given !== undefined })

@@ -60,6 +60,8 @@ export async function planScan(scan: TableScan, workspace: Workspace, spool?: Sc
   // Positions are counted, so a reader that skipped rows would give the later ones those of others.
   const op = scan.sources.some(({ kind }) => kind === 'position') ? { ...scan, bounds: [] } : scan;
   const listed = op.files.map(({ file }) => (spool ? { ...file, size: spool.size } : file));
+  // The code that reads a remote file is loaded while its footer is on the way.
+  if (listed[0]?.remote) await codeFor(listed[0].format);
   const divided = await mapFiles(listed, (file) => divide(file, spool, op, workspace));
   const files = divided.map(({ ranges: _, ...file }) => file);
   const firstPieces = [0];

@@ -19,6 +19,7 @@ export const orc: FileFormat<OrcSpec> = {
   recognises: (head, tail) =>
     startsWithMagic(head, 'ORC', 5) ||
     (head.toString('latin1').startsWith('ORC') && tail.toString('latin1').slice(0, -1).endsWith('\x03ORC')),
+  recognisesEnd: (tail) => tail.toString('latin1').slice(0, -1).endsWith('\x03ORC'),
   specOf,
   countsRows: true,
   bareSpec: { kind: 'orc' },

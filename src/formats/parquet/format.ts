@@ -20,6 +20,7 @@ export const parquet: FileFormat<ParquetSpec> = {
     startsWithMagic(head, 'PAR1') ||
     (head.toString('latin1').startsWith('PARE') && /\0PARE$/.test(tail.toString('latin1'))) ||
     (head.toString('latin1').startsWith('PAR1') && /\0PAR1$/.test(tail.toString('latin1'))),
+  recognisesEnd: (tail) => tail.toString('latin1').endsWith('\0PAR1'),
   specOf,
   emptyFile: ({ fields }) => emptyParquetFile(fields),
   countsRows: true,

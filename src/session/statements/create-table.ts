@@ -17,7 +17,6 @@ import { declaredStorage } from '../../planner/storage';
 import { type QueryContext, setting } from '../../settings';
 import { withSchemaColumns } from '../../sources/own-schema';
 import { declarationOf } from '../../sources/warehouse';
-import { ownS3Thread } from '../../storage/s3/connection';
 import type { StatementContext, Write } from '../context';
 import { columnIndex, epochSecondsOf, newTableName, tableOrView } from './lookup';
 import { withoutProvider } from './providers';
@@ -43,8 +42,6 @@ export async function createTable(written: CreateTable, context: StatementContex
   if (adopts && visibleEntries(folder).length > 0) {
     context.notice(`${folder} already holds files: they are now the table's, and DROP TABLE will delete them`);
   }
-  // The thread takes a while to start, and the next statement will probably read the table.
-  if (!context.dry && context.catalog.paths.isInS3(table.location)) ownS3Thread();
   if (table.external && !context.dry) context.expect(glimpsedBytes(folder));
   return undefined;
 }

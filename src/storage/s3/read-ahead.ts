@@ -12,6 +12,11 @@ export interface ReadAhead {
 /** What one step of a scan will read. A step that reads nothing remote is `undefined`. */
 export type PlannedRead = { readonly file: ListedFile; readonly ranges: readonly ByteRange[] } | undefined;
 
+/** Starts to fetch these ranges, which somebody will soon read, and does not wait for them. */
+export function fetchAhead(file: ListedFile, ranges: readonly ByteRange[]): void {
+  s3ThreadAt((file.remote as RemoteHandle).thread).send('prefetch', objectVersionOf(file), ranges);
+}
+
 /** Tells the I/O thread what each step will read, if any reads a remote file. The caller must end it. */
 export function planReadAhead(steps: readonly PlannedRead[]): ReadAhead | undefined {
   const remote = steps.find(Boolean)?.file.remote as RemoteHandle | undefined;

@@ -1,14 +1,12 @@
-import type { IncomingMessage } from 'node:http';
-import { escapeUri } from '@smithy/core/protocols';
-import { Hash } from '@smithy/core/serde';
-import { SignatureV4 } from '@smithy/signature-v4';
 import { HiveletError } from '../../../errors';
 import type { ByteRange } from '../../file-system';
 import { bucketAndKeyOf } from '../../s3-uri';
 import type { BucketOptions } from '../options';
+import type { Answer, AnswerHead, BodyReceiver } from './answer';
 import { addressOf, configuredEndpoint, configuredRegion, credentialsProvider } from './configuration';
 import { attemptsFor, explainFailure, isWrongRegion, Refusal, refusalOf } from './failures';
-import { cutShort, type ReadOnlyRequest, receiveBody, sendRequest } from './transport';
+import { canonicalQuery, escapeUri, signedHeaders } from './signature';
+import { cutShort, type ReadOnlyRequest, sendRequest } from './transport';
 
 /** A URI, and the number of the client that may reach it. */
 export interface Place {
@@ -28,10 +26,12 @@ export interface S3Request {
   readonly key?: string;
   readonly query?: Readonly<Record<string, string>>;
   readonly headers?: Readonly<Record<string, string>>;
+  /** What takes the body of a success, which otherwise becomes the answer's text. */
+  readonly receiverFor?: (head: AnswerHead) => BodyReceiver;
 }
 
 /** Makes one attempt, and gives its answer if that is a success. */
-export type Send = (request: S3Request) => Promise<IncomingMessage>;
+export type Send = (request: S3Request) => Promise<Answer>;
 
 const ATTEMPTS = 9;
 const FIRST_PAUSE_MS = 50;
@@ -78,44 +78,48 @@ export class BucketClient {
     return this.withRetries(`read ${uri}`, async (send, progressed) => {
       if (position === end) return;
       const headers = { range: `bytes=${position}-${end - 1}`, ...(etag && { 'if-match': etag }) };
-      const response = await send({ method: 'GET', key, headers }).catch((error) => {
+      const receiverFor = (head: AnswerHead): BodyReceiver => {
+        let offset = offsetOfBody(head, object, position);
+        return (part) => {
+          const wanted = part.subarray(Math.max(0, position - offset), Math.max(0, end - offset));
+          offset += part.length;
+          if (wanted.length === 0) return;
+          receive(wanted, position - start);
+          position += wanted.length;
+          progressed();
+        };
+      };
+      await send({ method: 'GET', key, headers, receiverFor }).catch((error) => {
         const status = error instanceof Refusal ? error.status : 0;
         throw [404, 412, 416].includes(status) ? changed(uri, status === 404 ? 'removed' : 'changed') : error;
-      });
-      let offset = offsetOfBody(response, object, position);
-      await receiveBody(response, (chunk) => {
-        const wanted = chunk.subarray(Math.max(0, position - offset), Math.max(0, end - offset));
-        offset += chunk.length;
-        if (wanted.length === 0) return;
-        receive(wanted, position - start);
-        position += wanted.length;
-        progressed();
       });
       if (position < end) throw cutShort();
     });
   }
 
-  private async send(action: string, request: S3Request, origin: URL, root: string, region: string) {
-    const { method, key, query = {} } = request;
+  private async send(action: string, request: S3Request, origin: URL, root: string, region: string): Promise<Answer> {
+    const { method, key, receiverFor } = request;
     const path = key === undefined ? root || '/' : `${root}/${key.split('/').map(escapeUri).join('/')}`;
-    let headers: Record<string, string> = { ...request.headers, host: origin.host };
-    if (this.credentials) {
-      const credentials = await this.credentials().catch((error) => {
-        throw withoutCredentials(action, error);
-      });
-      const sha256 = Hash.bind(null, 'sha256');
-      const signer = new SignatureV4({ service: 's3', region, credentials, sha256, uriEscapePath: false });
-      const { protocol, hostname } = origin;
-      ({ headers } = await signer.sign({ method, protocol, hostname, path, query, headers }));
-    }
-    const search = Object.entries(query).map(([name, value]) => `${name}=${escapeUri(value)}`);
-    const target = search.length > 0 ? `${path}?${search.join('&')}` : path;
+    const query = canonicalQuery(request.query ?? {});
+    const keys = await this.credentials?.().catch((error) => {
+      throw withoutCredentials(action, error);
+    });
+    const unsigned = { ...request.headers, host: origin.host };
+    const headers = keys ? signedHeaders({ method, path, query, headers: unsigned }, keys, region) : unsigned;
     const timeoutMs = this.options.timeoutMs ?? TIMEOUT_MS;
-    const response = await sendRequest({ method, origin, path: target, headers, timeoutMs });
-    if (response.statusCode !== 200 && response.statusCode !== 206) throw await refusalOf(response);
-    return response;
+    const parts: Buffer[] = [];
+    let head!: AnswerHead;
+    await sendRequest({ method, origin, path: query ? `${path}?${query}` : path, headers, timeoutMs }, (received) => {
+      head = received;
+      return receiverFor && isSuccess(head) ? receiverFor(head) : (part) => parts.push(Buffer.from(part));
+    });
+    const answer = { ...head, text: parts.length > 0 ? Buffer.concat(parts).toString() : '' };
+    if (!isSuccess(answer)) throw refusalOf(answer);
+    return answer;
   }
 }
+
+const isSuccess = ({ status }: AnswerHead): boolean => status === 200 || status === 206;
 
 /** The pause is random, so that the requests that were throttled together do not come back together. */
 function backOff(attempts: number): Promise<void> {
@@ -124,14 +128,12 @@ function backOff(attempts: number): Promise<void> {
 }
 
 /** Where in the object an answer starts. Not every store heeds `Range` and `If-Match`, so neither is taken on trust. */
-function offsetOfBody(response: IncomingMessage, { uri, size, etag }: ObjectVersion, wanted: number): number {
-  const { headers, statusCode } = response;
-  const range = /^bytes (\d+)-\d+\/(\d+)?/.exec(headers['content-range'] ?? '');
-  const [offset, total] = statusCode === 206 ? [Number(range?.[1]), range?.[2]] : [0, headers['content-length']];
+function offsetOfBody({ status, headers }: AnswerHead, { uri, size, etag }: ObjectVersion, wanted: number): number {
+  const range = /^bytes (\d+)-\d+\/(\d+)?/.exec(headers.get('content-range') ?? '');
+  const [offset, total] = status === 206 ? [Number(range?.[1]), range?.[2]] : [0, headers.get('content-length')];
   const bare = (tag: string): string => tag.replace(/^W\/|"/g, '');
-  const isSame = Number(total ?? size) === size && (!etag || bare(headers.etag ?? etag) === bare(etag));
+  const isSame = Number(total ?? size) === size && (!etag || bare(headers.get('etag') ?? etag) === bare(etag));
   if (isSame && offset <= wanted) return offset;
-  response.destroy();
   if (!isSame) throw changed(uri, 'changed');
   throw new HiveletError('io', `cannot read ${uri}: the server sent other bytes than those that were asked for`);
 }

@@ -1,10 +1,9 @@
 // What went wrong with a request, whether to try again, and how to say it. A server's own message is never shown, since
 // one about a signature quotes the key's id and the session's token.
-import type { IncomingMessage } from 'node:http';
 import { parseXML } from '@aws-sdk/xml-builder';
 import { HiveletError } from '../../../errors';
+import type { Answer } from './answer';
 import { REGION_NAME } from './configuration';
-import { receiveText } from './transport';
 
 /** An answer that is not the one that was asked for. */
 export class Refusal extends Error {
@@ -19,12 +18,12 @@ export class Refusal extends Error {
   }
 }
 
-export async function refusalOf(response: IncomingMessage): Promise<Refusal> {
-  const error = parsedXml(await receiveText(response))?.Error as Record<string, unknown> | undefined;
+export function refusalOf({ status, headers, text }: Answer): Refusal {
+  const error = parsedXml(text)?.Error as Record<string, unknown> | undefined;
   const word = (value: unknown): string | undefined =>
     typeof value === 'string' && REGION_NAME.test(value) ? value : undefined;
-  const region = word(response.headers['x-amz-bucket-region']) ?? word(error?.Region);
-  return new Refusal(response.statusCode ?? 0, word(error?.Code), region);
+  const region = word(headers.get('x-amz-bucket-region')) ?? word(error?.Region);
+  return new Refusal(status, word(error?.Code), region);
 }
 
 /** A proxy, or a server that is not S3, may answer with anything. */
@@ -49,7 +48,7 @@ export function attemptsFor(error: unknown, most: number): number {
       ? most
       : 1;
   }
-  if (/^(ECONNRESET|ECONNABORTED|EPIPE|EAI_AGAIN|HPE_\w+)$/.test(code)) return most;
+  if (/^(ECONNRESET|ECONNABORTED|EPIPE|EAI_AGAIN|EPROTO)$/.test(code)) return most;
   return /^(ECONNREFUSED|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH)$/.test(code) ? Math.min(most, FEW_ATTEMPTS) : 1;
 }
 

@@ -8,7 +8,7 @@ import { BlockCache } from './cache';
 import { BucketClient, type ObjectVersion, type Place } from './client';
 import { type FolderListing, listFolder, type ObjectEntry, statObject } from './listing';
 import { ReadSchedule, type ScheduledRead } from './schedule';
-import { loadTransport, traffic } from './transport';
+import { traffic } from './transport';
 
 export interface Traffic {
   requests: number;
@@ -28,7 +28,10 @@ let cache: BlockCache;
 
 export const service = {
   /** Loads what any request needs, while the caller is still busy with other things. */
-  load: loadTransport,
+  load(): void {
+    require('node:net');
+    require('node:crypto');
+  },
 
   /** Gives the number by which later calls name these options, so that no plan holds a secret. */
   connect(options: BucketOptions, memory: number): number {

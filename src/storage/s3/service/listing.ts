@@ -2,7 +2,6 @@ import { HiveletError } from '../../../errors';
 import { bucketAndKeyOf } from '../../s3-uri';
 import type { BucketClient } from './client';
 import { parsedXml, Refusal } from './failures';
-import { receiveText } from './transport';
 
 export interface ObjectEntry {
   /** The rest of its key, after the folder's slash. */
@@ -52,9 +51,7 @@ async function listPage(
   const prefix = key && `${key}/`;
   // A key may hold characters that XML cannot.
   const query = { ...more, 'encoding-type': 'url', 'list-type': '2', prefix };
-  const text = await client.withRetries(`list ${uri}`, async (send) =>
-    receiveText(await send({ method: 'GET', query })),
-  );
+  const { text } = await client.withRetries(`list ${uri}`, (send) => send({ method: 'GET', query }));
   const page = parsedXml(text)?.ListBucketResult as ListBucketResult | undefined;
   if (page === undefined) throw notS3(uri, 'did not answer with a listing');
   const nameOf = (sent: string): string =>
@@ -89,9 +86,9 @@ async function headObject(client: BucketClient, uri: string): Promise<ObjectEntr
   if (key === '') return undefined;
   return client.withRetries(`read ${uri}`, async (send) => {
     try {
-      const { headers } = (await send({ method: 'HEAD', key })).resume();
-      const modified = Date.parse(headers['last-modified'] ?? '');
-      return { name: '', size: Number(headers['content-length']), modified, etag: headers.etag ?? '' };
+      const { headers } = await send({ method: 'HEAD', key });
+      const modified = Date.parse(headers.get('last-modified') ?? '');
+      return { name: '', size: Number(headers.get('content-length')), modified, etag: headers.get('etag') ?? '' };
     } catch (error) {
       if (error instanceof Refusal && error.status === 404) return undefined;
       throw error;

@@ -1,7 +1,11 @@
-// One HTTP request. It has no body, and its method is GET or HEAD, so nothing here could change a bucket.
+// HTTP requests on connections that are kept open. A request has no body, and its method is GET or HEAD, so nothing here
+// could change a bucket. Node's own client makes streams for each request and a buffer for each read, which for a
+// short query took more of the processor than its rows did.
 import { readFileSync } from 'node:fs';
-import type { Agent, IncomingMessage } from 'node:http';
-import { explainSystemError } from '../../../errors';
+import { connect, isIP, type OnReadOpts, type Socket } from 'node:net';
+import type { ConnectionOptions, SecureContext } from 'node:tls';
+import { explainSystemError, HiveletError } from '../../../errors';
+import { type AnswerHead, AnswerReader, type BodyReceiver } from './answer';
 
 export interface ReadOnlyRequest {
   readonly method: 'GET' | 'HEAD';
@@ -15,71 +19,113 @@ export interface ReadOnlyRequest {
 
 export const traffic = { requests: 0, bytes: 0 };
 
-const agents = new Map<string, Agent>();
+/** Every connection reads into this, since each read is used up before the next. */
+const inbox = Buffer.allocUnsafeSlow(256 * 1024);
+/** By origin. The last to be used is the least likely to have been closed by the server. */
+const idleConnections = new Map<string, Connection[]>();
+let secureContext: SecureContext | undefined;
 
-export function loadTransport(): void {
-  agentFor('http:');
+export const cutShort = (): Error => Object.assign(new Error('the answer was cut short'), { code: 'ECONNRESET' });
+
+/** Resolves once the whole body has been received. If `receiverFor` throws, the rest of the answer is not waited for. */
+export async function sendRequest(
+  request: ReadOnlyRequest,
+  receiverFor: (head: AnswerHead) => BodyReceiver,
+): Promise<void> {
+  const { method, origin } = request;
+  const text = textOf(request);
+  const reader = new AnswerReader(method, (head) => {
+    const receive = receiverFor(head);
+    return (part) => {
+      traffic.bytes += part.length;
+      receive(part);
+    };
+  });
+  const idle = idleConnections.get(origin.origin) ?? [];
+  idleConnections.set(origin.origin, idle);
+  traffic.requests++;
+  return (idle.pop() ?? new Connection(origin, idle)).exchange(text, reader, request.timeoutMs);
 }
 
-function agentFor(protocol: string): Agent {
-  const options = { keepAlive: true };
-  if (!agents.has(protocol)) {
-    const { Agent }: typeof import('node:https') = require(protocol === 'https:' ? 'node:https' : 'node:http');
-    agents.set(protocol, new Agent(protocol === 'https:' ? { ...options, ...trustedCertificates() } : options));
+function textOf({ method, path, headers }: ReadOnlyRequest): string {
+  let text = `${method} ${path} HTTP/1.1\r\n`;
+  for (const [name, value] of Object.entries(headers)) {
+    // A line end would start another header, or another request. The value may be a secret.
+    if (/[^ -~]/.test(value)) throw new HiveletError('io', `the ${name} for S3 holds a character that HTTP forbids`);
+    text += `${name}: ${value}\r\n`;
   }
-  return agents.get(protocol) as Agent;
+  return `${text}\r\n`;
+}
+
+class Connection {
+  private readonly socket: Socket;
+  private current: { reader: AnswerReader; resolve: () => void; reject: (error: unknown) => void } | undefined;
+
+  constructor(
+    origin: URL,
+    private readonly idle: Connection[],
+  ) {
+    const socket = openSocket(origin, { buffer: inbox, callback: (length) => this.receive(length) });
+    this.socket = socket;
+    socket.on('error', (error) => this.close(error));
+    socket.on('end', () => this.close(this.current?.reader.endsWithConnection ? undefined : cutShort()));
+    socket.on('timeout', () => {
+      const silence = new Error(`no answer for ${(socket.timeout as number) / 1000} s`);
+      this.close(Object.assign(silence, { code: 'ETIMEDOUT' }));
+    });
+  }
+
+  exchange(request: string, reader: AnswerReader, timeoutMs: number): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.current = { reader, resolve, reject };
+      if (this.socket.timeout !== timeoutMs) this.socket.setTimeout(timeoutMs);
+      this.socket.write(request, 'latin1');
+    });
+  }
+
+  /** It gives whether to go on reading. */
+  private receive(length: number): boolean {
+    const { current } = this;
+    try {
+      current?.reader.push(inbox.subarray(0, length));
+    } catch (error) {
+      return this.close(error);
+    }
+    if (current && !current.reader.isComplete) return true;
+    if (!current?.reader.keepsAlive) return this.close();
+    this.current = undefined;
+    this.idle.push(this);
+    current.resolve();
+    return true;
+  }
+
+  private close(error?: unknown): true {
+    const { current, idle } = this;
+    this.current = undefined;
+    this.socket.destroy();
+    if (idle.includes(this)) idle.splice(idle.indexOf(this), 1);
+    if (error) current?.reject(error);
+    else current?.resolve();
+    return true;
+  }
+}
+
+function openSocket({ protocol, hostname, port }: URL, onread: OnReadOpts): Socket {
+  const host = hostname.replace(/^\[|\]$/g, '');
+  if (protocol === 'http:') return connect({ host, port: Number(port || 80), onread });
+  const tls: typeof import('node:tls') = require('node:tls');
+  secureContext ??= trustedCertificates(tls);
+  const servername = isIP(host) ? undefined : host;
+  return tls.connect({ host, port: Number(port || 443), servername, secureContext, onread } as ConnectionOptions);
 }
 
 /** `bin/hivelet` hides NODE_EXTRA_CA_CERTS from Node to start faster, so the file is read here. */
-function trustedCertificates(): object {
+function trustedCertificates({ createSecureContext, rootCertificates }: typeof import('node:tls')): SecureContext {
   const path = process.env.AWS_CA_BUNDLE || process.env.NODE_EXTRA_CA_CERTS;
-  if (!path) return {};
-  const { createSecureContext, rootCertificates }: typeof import('node:tls') = require('node:tls');
+  if (!path) return createSecureContext();
   try {
-    return { secureContext: createSecureContext({ ca: [...rootCertificates, readFileSync(path)] }) };
+    return createSecureContext({ ca: [...rootCertificates, readFileSync(path)] });
   } catch (error) {
     throw explainSystemError(error, `read the certificates in ${path}`);
   }
 }
-
-/** Resolves when the headers have come. The caller must then `receiveBody`, or destroy the response. */
-export function sendRequest({ method, origin, path, headers, timeoutMs }: ReadOnlyRequest): Promise<IncomingMessage> {
-  const { request }: typeof import('node:http') = require('node:http');
-  const { protocol, port } = origin;
-  const hostname = origin.hostname.replace(/^\[|\]$/g, '');
-  traffic.requests++;
-  return new Promise((resolve, reject) => {
-    let response: IncomingMessage | undefined;
-    const agent = agentFor(protocol);
-    const sent = request({ method, protocol, hostname, port, path, headers, agent, timeout: timeoutMs });
-    sent.on('response', (answer) => {
-      response = answer;
-      resolve(answer);
-    });
-    sent.on('timeout', () => {
-      const silence = Object.assign(new Error(`no answer for ${timeoutMs / 1000} s`), { code: 'ETIMEDOUT' });
-      (response ?? sent).destroy(silence);
-    });
-    sent.on('error', reject).end();
-  });
-}
-
-/** It fails if the connection ends before the body does. */
-export function receiveBody(response: IncomingMessage, receive: (chunk: Buffer) => void): Promise<void> {
-  return new Promise((resolve, reject) => {
-    if (response.destroyed) reject(response.errored ?? cutShort());
-    response.on('end', resolve).on('error', reject);
-    response.on('data', (chunk: Buffer) => {
-      traffic.bytes += chunk.length;
-      receive(chunk);
-    });
-  });
-}
-
-export async function receiveText(response: IncomingMessage): Promise<string> {
-  const chunks: Buffer[] = [];
-  await receiveBody(response, (chunk) => chunks.push(chunk));
-  return Buffer.concat(chunks).toString();
-}
-
-export const cutShort = (): Error => Object.assign(new Error('the answer was cut short'), { code: 'ECONNRESET' });
