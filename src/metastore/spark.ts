@@ -34,6 +34,9 @@ export function restateSparkTable(table: HiveTable, objections: Objections): Hiv
   if (provider === undefined) return { ...table, sd: { ...sd, cols } };
   const storage = providerStorage(provider, sd, objections);
   if (!schema) objections.push('Spark works out its columns from its files, and the metastore does not have them');
+  if (provider === 'orc' && /type":"timestamp_ntz"/i.test(schema)) {
+    objections.push("Spark writes a TIMESTAMP_NTZ to ORC as a number, which Hive's types would misread");
+  }
   if (keys.length > 0 && parameters.get('spark.sql.partitionProvider') !== 'catalog') {
     objections.push('the metastore does not list its partitions until Spark has run MSCK REPAIR TABLE');
   }

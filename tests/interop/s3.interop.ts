@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { lines } from '../cli/harness';
+import { mockMetastore } from '../metastore/mock';
 import { site } from '../server/harness';
 import { awsEnvironment, startMinio, startProxy } from './minio';
 
@@ -93,6 +94,18 @@ test('2,500 objects under one prefix, with odd keys among them', async () => {
     select count(*) from 's3://lake/many/a+b1?'`;
   expect(await rowsOf(script, { flags: ['--no-header'] })).toBe('2500\t3123750\ts3://lake/many/a%20b2\n2\n');
   expect(proxy.requests.length).toBeLessThan(2550);
+});
+
+test("of a metastore's 20,000 partitions, a join of one day fetches, lists and reads one", async () => {
+  const days = Array.from({ length: 20_000 }, (_, day) => [String(day)]);
+  const columns = 'id bigint, small int, text string';
+  const stored = { columns, storedAs: 'orc', location: 's3a://lake/tables/orc' };
+  const metastore = await mockMetastore({ 'shop.t': { ...stored, partitionedBy: 'day int', partitions: days } });
+  const join = "select count(*) from shop.t join 'ids.csv' ids on ids.id = t.id where day = 1";
+  expect(await rowsOf(join, { flags: ['--metastore', metastore.uri] })).toBe('20000\n');
+  const calls = (await metastore.calls()).filter(({ name }) => name.includes('partition'));
+  expect(calls).toMatchObject([{ name: 'get_partitions_by_filter', partitions: 1 }]);
+  expect([...new Set(proxy.requests.map(({ path }) => /day%3D(\d+)/.exec(path)?.[1]))]).toEqual(['1']);
 });
 
 test('a file that changes during the read is an error', async () => {

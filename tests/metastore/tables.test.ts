@@ -194,6 +194,7 @@ describe("Spark's", () => {
   });
 
   test.each([
+    [sparkTable('orc', { 'spark.sql.sources.schema': schemaOf(field('a', 'timestamp_ntz')) }), 'TIMESTAMP_NTZ'],
     [sparkTable('jdbc'), 'USING jdbc is not supported'],
     [sparkTable('csv', {}, { multiLine: 'true' }), "the option multiLine = 'true' of USING csv is not supported"],
     [sparkTable('orc', { 'spark.sql.partitionProvider': 'filesystem' }), 'does not list its partitions'],

@@ -1,7 +1,10 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { connect as connectTo } from 'node:net';
 import { dirname } from 'node:path';
+import { pipeline } from 'node:stream';
+import { createServer as createTlsServer } from 'node:tls';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { awsEnvironment } from '../../scripts/s3/minio.mjs';
 import { open } from '../../src';
@@ -144,6 +147,21 @@ test('a statement that waits for a silent server can be cancelled', async () => 
   stop.abort();
   expect(await outcome).toBe('cancelled');
   expect(requests().filter(({ key }) => key !== '')).toHaveLength(1);
+});
+
+test('TLS needs a certificate that is trusted', async () => {
+  here.makeCertificate();
+  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => readFileSync(here.path(name)));
+  const front = createTlsServer({ key, cert }, (client) => {
+    const mock = connectTo(Number(new URL(endpoint).port), '127.0.0.1');
+    pipeline(client, mock, client, () => undefined);
+  });
+  await once(front.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void front.close());
+  const env = { AWS_ENDPOINT_URL: `https://localhost:${front.address().port}` };
+  const run = (more) => here.start(['--temp', "select sum(id) n from 's3://lake/big.csv'"], { ...env, ...more }).ended;
+  expect((await run({ AWS_CA_BUNDLE: here.path('cert.pem') })).stdout).toBe('n\n450015000\n');
+  expect((await run()).stderr).toMatch(/s3:..lake.big.csv: the connection to .* failed: self.signed certificate/);
 });
 
 describe('credentials', () => {

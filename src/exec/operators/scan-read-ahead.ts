@@ -2,12 +2,21 @@
 import { HiveletError } from '../../errors';
 import type { FormatCode, SplitRequest, Splits } from '../../formats/format';
 import type { ReadColumn } from '../../formats/spec';
-import type { ByteRange } from '../../storage';
+import type { ByteRange, ListedFile } from '../../storage';
 import { endRangesOf } from '../../storage/reading';
+import { fetchAhead } from '../../storage/s3/read-ahead';
 import type { Workspace } from '../workspace';
 
 /** A format that reads all of a file is fetched in multiples of this, however small its splits are. */
 const GRAIN_BYTES = 2 ** 20;
+
+/** Enough for every thread to start on, and little to waste if a LIMIT ends the scan at once. */
+const FIRST_SPLITS = 4;
+
+/** The first rows travel while the other files' footers are read, and the stage is made ready. */
+export function fetchFirstSplits(file: ListedFile, splits: readonly ByteRange[][]): void {
+  fetchAhead(file, splits.slice(0, FIRST_SPLITS).flat());
+}
 
 /** What the reader of each of a file's splits will want. */
 export async function rangesOfSplits(

@@ -27,7 +27,7 @@ import { Batch, type BatchColumn, type Flow } from '../../vectors/batch';
 import type { Source } from '../operator';
 import type { StageControl } from '../stage-control';
 import { CANCELLED, KILOBYTES_READ, type Workspace } from '../workspace';
-import { rangesOfSplits } from './scan-read-ahead';
+import { fetchFirstSplits, rangesOfSplits } from './scan-read-ahead';
 
 /** A file as it will be read, and how it divides. */
 export interface DividedFile extends Splits {
@@ -62,7 +62,11 @@ export async function planScan(scan: TableScan, workspace: Workspace, spool?: Sc
   const listed = op.files.map(({ file }) => (spool ? { ...file, size: spool.size } : file));
   // The code that reads a remote file is loaded while its footer is on the way.
   if (listed[0]?.remote) await codeFor(listed[0].format);
-  const divided = await mapFiles(listed, (file) => divide(file, spool, op, workspace));
+  const divided = await mapFiles(listed, async (file) => {
+    const planned = await divide(file, spool, op, workspace);
+    if (file === listed[0] && planned.ranges) fetchFirstSplits(file, planned.ranges);
+    return planned;
+  });
   const files = divided.map(({ ranges: _, ...file }) => file);
   const firstPieces = [0];
   for (const [index, { count }] of files.entries()) firstPieces.push(firstPieces[index] + count);
