@@ -2,9 +2,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { request as httpRequest } from 'node:http';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { text as textOf } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { parseXML } from '@aws-sdk/xml-builder';
 import { escapeUri } from '@smithy/core/protocols';
@@ -83,9 +85,10 @@ export async function startMinio({ region = 'us-east-1' } = {}) {
     const unsigned = { host: `127.0.0.1:${port}`, 'x-amz-content-sha256': 'UNSIGNED-PAYLOAD' };
     const { headers } = await signer.sign({ method, path, query, headers: unsigned });
     const search = Object.entries(query).map(([key, value]) => `${key}=${escapeUri(value)}`);
-    const response = await fetch(`${endpoint}${path}?${search.join('&')}`, { method, headers, body });
-    const text = await response.text();
-    if (!response.ok) throw new Error(`${method} ${name}: ${text}`);
+    const sent = httpRequest(`${endpoint}${path}?${search.join('&')}`, { method, headers }).end(body);
+    const [response] = await once(sent, 'response');
+    const text = await textOf(response);
+    if (response.statusCode >= 300) throw new Error(`${method} ${name}: ${text}`);
     return text;
   }
 

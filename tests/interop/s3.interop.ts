@@ -1,5 +1,5 @@
 import { readdirSync, statSync } from 'node:fs';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { lines } from '../cli/harness';
 import { mockMetastore } from '../metastore/mock';
 import { site } from '../server/harness';
@@ -142,6 +142,10 @@ test('each failure names its cause and the path', async () => {
 
 test('Ctrl-C ends a run that waits for a listing', async () => {
   const { child, ended } = start("create table local (n int); select * from 's3://lake/tables/orc'");
-  proxy.reset(() => child.kill('SIGINT') && { stall: true });
+  proxy.reset(() => ({ stall: true }));
+  // It is pressed again and again, since the thread that hears it for a busy run may still be starting.
+  const pressing = setInterval(() => proxy.requests.length > 0 && child.kill('SIGINT'), 100);
+  onTestFinished(() => clearInterval(pressing));
   expect((await ended).status).toBe(130);
+  expect(proxy.requests.length).toBeLessThanOrEqual(2);
 });
