@@ -14,6 +14,8 @@ interface ProviderRules {
   /** The options that are taken with no effect, with the values for which that is right. */
   readonly idle?: Readonly<Record<string, RegExp>>;
   readonly properties?: readonly Property[];
+  /** The types that Spark writes as plain numbers, which only its own schema explains. */
+  readonly numberedTypes?: readonly string[];
 }
 
 const ANY = /^/;
@@ -29,7 +31,13 @@ const PROVIDERS = new Map(
       renamed: { compression: 'parquet.compression' },
       idle: { mergeschema: ANY },
     },
-    orc: { storedAs: 'orc', hasSchema: true, renamed: { compression: 'orc.compress' }, idle: { mergeschema: ANY } },
+    orc: {
+      storedAs: 'orc',
+      hasSchema: true,
+      renamed: { compression: 'orc.compress' },
+      idle: { mergeschema: ANY },
+      numberedTypes: ['timestamp_ntz'],
+    },
     avro: { storedAs: 'avro', hasSchema: true, idle: { compression: ANY } },
     json: {
       storedAs: 'jsonfile',
@@ -57,6 +65,8 @@ const PROVIDERS = new Map(
 export interface ProviderStorage extends Pick<ProviderRules, 'storedAs' | 'serde' | 'hasSchema'> {
   readonly properties: readonly Property[];
 }
+
+export const numberedTypesOf = (provider: string): readonly string[] => PROVIDERS.get(provider)?.numberedTypes ?? [];
 
 /** An option that could change rows, and is not followed, is refused. */
 export function storageOfProvider(name: string, options: readonly Property[], span?: Span): ProviderStorage {

@@ -112,13 +112,17 @@ export class MetastoreCatalog implements RemoteCatalog {
     partitions: readonly TablePartition[] = [],
   ): Map<string, RemoteColumnStatistics> {
     const request = { ...named(table), colNames: table.columns.map(({ name }) => name), engine: STATISTICS_ENGINE };
-    const partNames = partitions.map(({ values }) => partitionName(table.partitionColumns, values));
+    // The server adds them up at each call, so a long list is thinned to a batch.
+    const stride = Math.max(1, Math.ceil(partitions.length / this.options.batchSize));
+    const partNames = partitions
+      .filter((_, index) => index % stride === 0)
+      .map(({ values }) => partitionName(table.partitionColumns, values));
     if (table.partitionColumns.length > 0 && partNames.length === 0) return new Map();
     const found =
       table.partitionColumns.length > 0
         ? this.attempt('get_aggr_stats_for', { request: { ...request, partNames } })?.colStats
         : this.attempt('get_table_statistics_req', { request })?.tableStats;
-    const ofHive = found?.map((column) => [column.colName ?? '', statisticsFromHive(column)] as const) ?? [];
+    const ofHive = found?.map((column) => [column.colName ?? '', statisticsFromHive(column, stride)] as const) ?? [];
     // Spark's are of the whole table, so they say little of some of its partitions.
     return new Map([...ofHive, ...(table.partitionColumns.length > 0 ? [] : statisticsFromSpark(table.properties))]);
   }

@@ -3,7 +3,7 @@
 import type { Properties } from '../catalog';
 import { HiveletError } from '../errors';
 import { LAZY_SIMPLE_SERDE, storedAsClasses } from '../formats/declared';
-import { storageOfProvider } from '../formats/providers';
+import { numberedTypesOf, storageOfProvider } from '../formats/providers';
 import { type Objections, quotedIdentifier, sparkFields } from './columns';
 import { withoutSecrets } from './properties';
 import type { HiveField, HiveStorage, HiveTable } from './protocol';
@@ -34,9 +34,9 @@ export function restateSparkTable(table: HiveTable, objections: Objections): Hiv
   if (provider === undefined) return { ...table, sd: { ...sd, cols } };
   const storage = providerStorage(provider, sd, objections);
   if (!schema) objections.push('Spark works out its columns from its files, and the metastore does not have them');
-  if (provider === 'orc' && /type":"timestamp_ntz"/i.test(schema)) {
-    objections.push("Spark writes a TIMESTAMP_NTZ to ORC as a number, which Hive's types would misread");
-  }
+  const misread = numberedTypesOf(provider).find((type) => schema.toLowerCase().includes(`type":"${type}"`));
+  if (misread)
+    objections.push(`Spark writes a ${misread.toUpperCase()} to its files as a number, which would be misread`);
   if (keys.length > 0 && parameters.get('spark.sql.partitionProvider') !== 'catalog') {
     objections.push('the metastore does not list its partitions until Spark has run MSCK REPAIR TABLE');
   }

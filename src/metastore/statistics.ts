@@ -6,14 +6,19 @@ import type { HiveColumnStatistics } from './protocol';
 /** Hive writes -1 for a count that it does not know. */
 const known = (count?: number): number | undefined => (count !== undefined && count >= 0 ? count : undefined);
 
-export function statisticsFromHive({ statsData: data = {} }: HiveColumnStatistics): RemoteColumnStatistics {
+/** The figures are of one partition in every `stride`. */
+export function statisticsFromHive(
+  { statsData: data = {} }: HiveColumnStatistics,
+  stride: number,
+): RemoteColumnStatistics {
   const { booleanStats, binaryStats, dateStats } = data;
   const numbers = data.longStats ?? data.doubleStats;
   const counts = numbers ?? dateStats ?? data.stringStats ?? data.decimalStats ?? data.timestampStats;
   const truthValues = booleanStats && [booleanStats.numTrues, booleanStats.numFalses].filter((count) => count !== 0);
+  const nulls = known((counts ?? booleanStats ?? binaryStats)?.numNulls);
   return {
     distinct: truthValues?.length ?? known(counts?.numDVs),
-    nulls: known((counts ?? booleanStats ?? binaryStats)?.numNulls),
+    nulls: nulls && nulls * stride,
     min: numbers?.lowValue ?? dateStats?.lowValue?.daysSinceEpoch,
     max: numbers?.highValue ?? dateStats?.highValue?.daysSinceEpoch,
   };

@@ -80,6 +80,21 @@ test.each(['whole', 'parts', 'spark'])('the estimates for %s are from what ANALY
   expect(stdout).toMatch(/~50 rows[\s\S]*~5,000 rows/);
 });
 
+test.each(['shop.whole id', "shop.parts partition (day = '1970-01-01') id"])(
+  'describe formatted %s',
+  async (column) => {
+    expect((await hivelet('--temp', `describe formatted ${column}`)).stdout).toContain('id,int,1,1000,0,50,');
+  },
+);
+
+test('no SET makes a session ask another metastore', async () => {
+  const other = await mockMetastore({ 'shop.whole': { columns: 'id int' } });
+  const script = `set hive.metastore.uris=${other.uri}; set metastore.thrift.uris=${other.uri}; select * from shop.whole`;
+  const { stdout, stderr } = await hivelet('--temp', script);
+  expect([stdout, await other.calls()]).toEqual(['id\n7\n', []]);
+  expect(stderr).toContain('SET does not choose the metastore');
+});
+
 test('tables that cannot be read are described without their secrets, and jobs on them are checked', async () => {
   const names = Object.keys(UNREADABLE);
   const script = names.map((name) => `describe formatted shop.${name}; show create table shop.${name};`).join('\n');

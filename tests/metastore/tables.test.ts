@@ -146,6 +146,14 @@ test('columns have the statistics that the server holds', async () => {
   expect(catalog.columnStatistics(table)).toEqual(new Map([['id', id]]));
 });
 
+test('the statistics of many partitions are asked of one batch of them', async () => {
+  const partitions = Array.from({ length: 900 }, (_, day) => [String(day)]);
+  const statistics = { id: { min: 1, max: 2, nulls: 10, distinct: 2 } };
+  const { catalog, table } = await described({ statistics, partitionedBy: 'day int', partitions });
+  expect(catalog.columnStatistics(table, catalog.partitions(table)).get('id').nulls).toBe(30);
+  expect((await server.calls()).at(-1).parameters[1][4]).toHaveLength(300);
+});
+
 describe("Spark's", () => {
   const field = (name, type, metadata = {}) => ({ name, type, nullable: true, metadata });
   const schemaOf = (...fields) => JSON.stringify({ type: 'struct', fields });

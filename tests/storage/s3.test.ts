@@ -222,6 +222,9 @@ describe('credentials', () => {
     for (const name of ['fs.s3a.endpoint', 'hiveconf:fs.s3a.bucket.lake.endpoint']) {
       await expect(client.query(`set ${name}=${endpoint}`)).rejects.toThrow('may not change');
     }
+    const moved = { 'fs.s3a.endpoint': endpoint };
+    await expect(client.query('select 1', { confOverlay: moved })).rejects.toThrow('may not change');
+    await expect(connect(server, { open: { configuration: moved } })).rejects.toThrow('may not change');
     expect(await client.query("select '${hiveconf:fs.s3a.secret.key}'")).toEqual([['***']]);
     expect(server.log()).not.toContain('hush');
     client.drop();

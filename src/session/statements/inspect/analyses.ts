@@ -3,6 +3,7 @@ import { textFormatter } from '../../../casts/text-forms';
 import {
   type Analysis,
   type Catalog,
+  type ColumnAnalysis,
   ifCurrent,
   type Properties,
   type TableOrView,
@@ -53,10 +54,34 @@ export const STATISTICS_HEADER = [
   'num_falses',
 ];
 
+export type ColumnFigures = (field: Field) => ColumnAnalysis | undefined;
+
+/** What ANALYZE found here or, for a table that is still as production has it, there. */
+export function columnFigures(
+  table: TableOrView,
+  partition: TablePartition | undefined,
+  catalog: Catalog,
+): ColumnFigures {
+  const { production } = catalog.shadows;
+  if (!table.origin || production.original(table.origin) !== table) {
+    const analyses = currentAnalyses(table, partition, catalog);
+    return (field) => combinedColumn(analyses, field);
+  }
+  return ({ name, type }) => {
+    const { distinct, nulls, min, max } =
+      production.columnStatistics(table, partition ? [partition] : [])?.get(name) ?? {};
+    // A bound that has been rounded on its way here is left out.
+    const spelled = (bound?: number): string | undefined => {
+      if (bound === undefined || Math.abs(bound) > Number.MAX_SAFE_INTEGER) return undefined;
+      return /^(date|float|double)$/.test(type.kind) ? textFormatter(type)(bound) : String(bound);
+    };
+    return { name, min: spelled(min), max: spelled(max), numNulls: nulls, distinctCount: distinct };
+  };
+}
+
 /** A cell for each name of `STATISTICS_HEADER`. */
-export function statisticsCells(analyses: readonly Analysis[], field: Field): string[] {
-  const { min, max, numNulls, distinctCount, avgColLen, maxColLen, numTrues, numFalses } =
-    combinedColumn(analyses, field) ?? {};
+export function statisticsCells(figures?: ColumnAnalysis): string[] {
+  const { min, max, numNulls, distinctCount, avgColLen, maxColLen, numTrues, numFalses } = figures ?? {};
   const average = avgColLen === undefined ? undefined : textFormatter(DOUBLE)(avgColLen);
   return [min, max, numNulls, distinctCount, average, maxColLen, numTrues, numFalses].map((cell) => String(cell ?? ''));
 }

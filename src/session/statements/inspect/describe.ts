@@ -1,6 +1,6 @@
 // SHOW and DESCRIBE change nothing. They give listings in the layout that Hive prints, since clients parse those.
 
-import type { Analysis, TableColumn, TableOrView } from '../../../catalog';
+import type { TableColumn, TableOrView } from '../../../catalog';
 import { refuse } from '../../../errors';
 import type { BareTable } from '../../../formats/bare';
 import { serdeTraits } from '../../../formats/declared';
@@ -12,7 +12,7 @@ import { type Field, isUnion, typeName } from '../../../types';
 import type { Listing, StatementContext } from '../../context';
 import { columnIndex, listing, type Of, tableOrView, temporaryView } from '../lookup';
 import { onePartition } from '../partition-spec';
-import { currentAnalyses, STATISTICS_HEADER, statisticsCells } from './analyses';
+import { type ColumnFigures, columnFigures, STATISTICS_HEADER, statisticsCells } from './analyses';
 import { BLANK, type DetailRow, extendedDetails, formattedDetails, javaMap, section } from './details';
 
 const HEADER = ['col_name', 'data_type', 'comment'];
@@ -34,8 +34,8 @@ export async function describeTable(
   const columns = partition?.layout.columns ?? table.columns;
   const { partitionColumns } = table;
   if (path.length > 0) {
-    const analyses = detail === 'formatted' ? currentAnalyses(table, partition, context.catalog) : undefined;
-    return describeColumn([...columns, ...partitionColumns], path, analyses);
+    const figures = detail === 'formatted' ? columnFigures(table, partition, context.catalog) : undefined;
+    return describeColumn([...columns, ...partitionColumns], path, figures);
   }
   const separately = detail === 'formatted' || setting(context.query, 'hive.display.partition.cols.separately');
   const partitionRows = partitionColumns.flatMap(columnRows);
@@ -62,22 +62,22 @@ function withSerdeComments(table: TableOrView, columns: readonly TableColumn[]):
   return asksSerde ? columns.map((column) => ({ ...column, comment: FROM_SERDE })) : columns;
 }
 
-/** DESCRIBE FORMATTED gives `analyses`, even if there are none. */
+/** DESCRIBE FORMATTED gives `figures`, even if there are none. */
 function describeColumn(
   columns: readonly Field[],
   [first, ...steps]: readonly Identifier[],
-  analyses: readonly Analysis[] | undefined,
+  figures: ColumnFigures | undefined,
 ): Listing {
   const found = steps.reduce(stepInto, columns[columnIndex(columns, first)]);
   const fields = found.type.kind === 'struct' && !isUnion(found.type) ? found.type.fields : [found];
-  const statistics = analyses ? STATISTICS_HEADER : [];
+  const statistics = figures ? STATISTICS_HEADER : [];
   const header = ['col_name', 'data_type', ...statistics, 'comment'];
-  const heading = analyses ? [header.with(0, '# col_name'), header.map(() => '')] : [];
+  const heading = figures ? [header.with(0, '# col_name'), header.map(() => '')] : [];
   const rows = fields.map((field) => [
     field.name.toLowerCase(),
     typeName(field.type),
     // A struct's field may have the name of a column, but has no statistics.
-    ...(analyses ? statisticsCells(columns.includes(field) ? analyses : [], field) : []),
+    ...(figures ? statisticsCells(columns.includes(field) ? figures(field) : undefined) : []),
     FROM_SERDE,
   ]);
   return listing(header, [...heading, ...rows]);
