@@ -28,10 +28,13 @@ const imports = new Map();
 // while it runs (`src/exec/threads/optimiser.ts`) have no bearing on bytecode, so the hash is brought up to date.
 const [FLAG_HASH_START, FLAG_HASH_END] = [12, 16];
 const hasOtherFlags = process.execArgv.length > 0 || Boolean(process.env.NODE_OPTIONS);
-const emptyScript = new Script('');
+// Flags are changed through `node:v8`, and a thread other than the main one cannot see whether that has been loaded.
+const mayHaveChangedFlags = () => require.main?.filename !== `${__dirname}/hivelet` || imports.has('node:v8');
 
 function compile(filename, source, cachedData) {
-  if (!hasOtherFlags) emptyScript.createCachedData().copy(cachedData, FLAG_HASH_START, FLAG_HASH_START, FLAG_HASH_END);
+  if (!hasOtherFlags && mayHaveChangedFlags()) {
+    new Script('').createCachedData().copy(cachedData, FLAG_HASH_START, FLAG_HASH_START, FLAG_HASH_END);
+  }
   return new Script(source, { filename, cachedData });
 }
 

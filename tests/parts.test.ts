@@ -41,7 +41,9 @@ test('V8 accepts the saved bytecode, and a small query loads no part or module t
   const output = execFileSync(process.execPath, ['-e', script], { encoding: 'utf8' });
   const [parts, modules] = JSON.parse(output.split('\n').at(-1));
   expect(parts).toContainEqual(['src/parser', false]);
-  expect(parts.filter(([name, rejected]) => rejected || /server|remote|parquet|watchdog/.test(name))).toEqual([]);
+  expect(
+    parts.filter(([name, rejected]) => rejected || /server|remote|parquet|watchdog|shadow|metastore|s3/.test(name)),
+  ).toEqual([]);
   expect(modules.filter((name) => /^NativeModule (child_process|worker_threads|inspector)$/.test(name))).toEqual([]);
 });
 

@@ -13,6 +13,15 @@ const SERVICES = ['src/storage/s3/service/index.ts', 'src/storage/blocking/answe
 /** Any other package joins the part that imports it. */
 const PACKAGES = ['chalk', 'tmp'];
 
+/** Files that many runs never use, though they use the folder. Each list is a part, named after its first file. */
+const SIDE_PARTS = Object.entries({
+  catalog: ['transaction record-encoder partitions'],
+  'exec/operators': ['sort', 'write script', 'generate unnest'],
+  sources: ['warehouse statistics recorded-statistics own-schema'],
+  spill: ['external-sort merge radix-sort'],
+  vectors: ['combinations decimal-steps text-results map-keys members places'],
+}).flatMap(([folder, lists]) => lists.map((list) => list.split(' ').map((name) => `src/${folder}/${name}.ts`)));
+
 const WHOLE = '*';
 
 /** The module that an import names, unless it is a package without a part. */
@@ -55,6 +64,8 @@ const loners = new Set([
 
 function partOf(module) {
   if (loners.has(module)) return module;
+  const sidePart = SIDE_PARTS.find((modules) => modules.includes(module));
+  if (sidePart) return sidePart[0];
   // Every run reads the descriptions of all formats, and must not load their code along with them.
   if (/^src\/formats\/.+\/format\.ts$/.test(module)) return 'src/formats';
   const namesake = module.replace(/\.ts$/, '');
@@ -70,6 +81,12 @@ function sharedNames() {
   return shared;
 }
 
+const comesFromOtherPart = (name, exporter) =>
+  imports.some(
+    ({ importer, module, names }) =>
+      importer === exporter && names.includes(name) && partOf(module) !== partOf(exporter),
+  );
+
 /** A part exports an object for each of its shared modules. */
 function entryOf(modules) {
   const lines = modules.map(([module, names], index) => {
@@ -78,8 +95,8 @@ function entryOf(modules) {
     if (names.has(WHOLE)) return `import * as m${index} from ${specifier}; ${target} = m${index};`;
     const source = readFileSync(module, 'utf8');
     const fields = [...names].map((name) =>
-      // A variable must be read anew at each use. Anything else is cheaper to copy.
-      source.includes(`export let ${name}`)
+      // A variable must be read anew at each use, and a copy of another part's export would load that part.
+      source.includes(`export let ${name}`) || comesFromOtherPart(name, module)
         ? `get ${name}() { return m${index}.${name}; }`
         : `${name}: m${index}.${name}`,
     );
