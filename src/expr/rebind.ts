@@ -31,6 +31,18 @@ export function isVolatile(expr: Expr): boolean {
   return someNode(expr, isVolatileCall);
 }
 
+/** The commonest functions that have a result for any arguments. Any other may refuse some, as `xpath` or a plugin does. */
+const NEVER_FAILING = new Set([
+  ...['+', '-', '*', '/', '%', 'negative', 'abs', 'round', 'floor', 'ceil', 'greatest', 'least'],
+  ...['not', 'isnull', 'isnotnull', 'like', 'length', 'substr', 'upper', 'lower', 'trim', 'size'],
+  ...['year', 'month', 'day', 'hour', 'to_date', 'datediff'],
+]);
+
+/** Whether the expression could stop the statement, if a rewrite computed it for rows that the query leaves out. */
+export function mayFail(expr: Expr): boolean {
+  return someNode(expr, (node) => node.kind === 'call' && !NEVER_FAILING.has(node.name));
+}
+
 /** Whether the expression's values are one sequence, which two threads would each start afresh. */
 export function isSequence(expr: Expr, context: QueryContext): boolean {
   return someNode(

@@ -121,6 +121,14 @@ export function isComplex(type: DataType): type is ArrayType | MapType | StructT
   return type.kind === 'array' || type.kind === 'map' || type.kind === 'struct';
 }
 
+/** Whether the type, or any type nested in it, passes the test. */
+export function someType(type: DataType, test: (part: DataType) => boolean): boolean {
+  if (test(type)) return true;
+  if (type.kind === 'array') return someType(type.element, test);
+  if (type.kind === 'map') return someType(type.key, test) || someType(type.value, test);
+  return type.kind === 'struct' && type.fields.some((field) => someType(field.type, test));
+}
+
 /** The type as Hive spells it, such as `map<string,decimal(10,2)>`. */
 export function typeName(type: DataType): string {
   switch (type.kind) {

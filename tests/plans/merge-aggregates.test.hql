@@ -85,3 +85,8 @@ select (select count(assert_true(shop = 0)) from sales where shop = 0), (select 
 -- A sample is not the table.
 select (select count(*) from sales tablesample (10 rows)), (select count(*) from sales), (select count(*) from sales tablesample (bucket 1 out of 2 on id));
 --> 10 | 200 | 100
+
+-- A condition that both totals have stays behind the one that guards it in each.
+select (select count(*) from sales where shop = 0 and format_number(id, 1 - shop) <> ''),
+  (select count(*) from sales where shop = 1 and format_number(id, 1 - shop) <> '');
+--> 67 | 67

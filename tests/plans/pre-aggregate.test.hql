@@ -95,3 +95,22 @@ select seconds from views intersect select item from views;
 --> 4
 --> 5
 --> 6
+
+-- An argument that may fail is computed only for the rows that the join keeps.
+select city, count(format_number(item, 1 - shop)) from views v join shops s on v.shop = s.id group by city;
+--> Lima | 40000
+--> Oslo | 40000
+
+-- Values that are equal, but that a function can tell apart, are not grouped before it sees them.
+create table alike as
+select item, if(shop = 0, -0.0D, 0.0D) as zero, str_to_map(if(shop = 0, 'a:1,b:2', 'b:2,a:1')) as pairs from views;
+select name, cast(zero as string) as sign, count(*) from alike a join labels l on a.item = l.id
+group by name, cast(zero as string) order by name, sign limit 2;
+--> name 0 | -0.0 | 20000
+--> name 0 | 0.0 | 40000
+select name, map_keys(pairs)[0] as head, count(*) from alike a join labels l on a.item = l.id
+group by name, map_keys(pairs)[0] order by name, head limit 2;
+--> name 0 | a | 20000
+--> name 0 | b | 40000
+select count(*) from sales s where exists (select 1 from alike a where a.item = s.item and length(cast(zero as string)) = s.total);
+--> 57

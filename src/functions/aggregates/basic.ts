@@ -10,6 +10,7 @@ import {
   isNumeric,
   isText,
   MAX_PRECISION,
+  someType,
 } from '../../types';
 import { comparatorFor } from '../../types/compare';
 import { rescale, withinPrecision } from '../../types/decimal';
@@ -116,10 +117,7 @@ export function countBinding(parameters: readonly DataType[]): AggregateBinding 
   };
 }
 
-function holdsMap(type: DataType): boolean {
-  if (type.kind === 'array') return holdsMap(type.element);
-  return type.kind === 'struct' ? type.fields.some((field) => holdsMap(field.type)) : type.kind === 'map';
-}
+const holdsMap = (type: DataType): boolean => someType(type, ({ kind }) => kind === 'map');
 
 function bindExtreme(site: CallSite, direction: Extreme): AggregateBinding {
   site.arity(1);

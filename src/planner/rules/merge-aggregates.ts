@@ -1,5 +1,5 @@
 import { and, type Column, conjuncts, type Expr, literal, or } from '../../expr/expr';
-import { isVolatile } from '../../expr/rebind';
+import { isVolatile, mayFail } from '../../expr/rebind';
 import { columnsIn, fingerprint, readsOnly, substitute } from '../../expr/walk';
 import { selectivity, withoutWidening } from '../estimate';
 import type { Aggregate, AggregateCall, Assignment, ColumnIds, LogicalPlan, Plan, Reference, Scan } from '../plan';
@@ -38,11 +38,14 @@ export const mergeAggregates: Rule = (plan) => {
 
 type Table = Scan | Reference;
 
-/** An aggregate over a condition on the cross join of some tables. Its expressions read those tables' own columns. */
+/** An aggregate over filters and inner joins, taken apart so that it can be compared with others. */
 interface Block {
+  /** The node of the plan, which a reference to the merged aggregate will replace. */
   readonly original: Aggregate;
+  /** The same, with its expressions reading the tables' own columns, and no renamed ones. */
   readonly aggregate: Aggregate;
   readonly tables: readonly Table[];
+  /** The conditions of all its filters and joins. */
   readonly terms: readonly Expr[];
 }
 
@@ -51,7 +54,10 @@ function blockOf(original: Aggregate): Block | undefined {
   const terms: Expr[] = [];
   const renames = new Map<number, Expr>();
   const takeApart = (node: Plan): boolean => {
-    if (node.kind === 'reference' || (node.kind === 'scan' && !node.sample)) return tables.push(node) > 0;
+    if (node.kind === 'reference' || (node.kind === 'scan' && !node.sample)) {
+      tables.push(node);
+      return true;
+    }
     if (node.kind === 'project') {
       if (!node.assignments.every(({ expr }) => expr.kind === 'column') || !takeApart(node.input)) return false;
       for (const { column, expr } of node.assignments) renames.set(column.id, substitute(expr, renames));
@@ -73,13 +79,20 @@ function blockOf(original: Aggregate): Block | undefined {
 function groupsOf(aggregates: readonly Aggregate[]): Block[][] {
   const groups: Block[][] = [];
   for (const block of aggregates.flatMap((aggregate) => blockOf(aggregate) ?? [])) {
-    const joins = (group: Block[]): boolean => {
-      const moved = group.length < MAX_MERGED ? onTablesOf(group[0], block) : undefined;
-      return moved !== undefined && likenessOf(moved) === likenessOf(group[0]) && group.push(moved) > 0;
-    };
-    if (!groups.some(joins)) groups.push([block]);
+    addToGroups(block, groups);
   }
   return groups;
+}
+
+function addToGroups(block: Block, groups: Block[][]): void {
+  for (const group of groups.filter(({ length }) => length < MAX_MERGED)) {
+    const moved = onTablesOf(group[0], block);
+    if (moved && likenessOf(moved) === likenessOf(group[0])) {
+      group.push(moved);
+      return;
+    }
+  }
+  groups.push([block]);
 }
 
 function isSameTable(a: Table, b: Table): boolean {
@@ -94,6 +107,7 @@ const readsOf = (table: Table): string =>
       : table.assignments.map(({ expr }) => fingerprint(expr)),
   );
 
+/** The second block, rewritten to read the columns of the first, if both read the same tables. */
 function onTablesOf({ tables, aggregate: { keys } }: Block, block: Block): Block | undefined {
   if (tables.length !== block.tables.length || keys.length !== block.aggregate.keys.length) return undefined;
   if (!tables.every((table, index) => isSameTable(table, block.tables[index]))) return undefined;
@@ -103,11 +117,30 @@ function onTablesOf({ tables, aggregate: { keys } }: Block, block: Block): Block
   return { ...block, tables, terms: block.terms.map(move), aggregate: mapExprs(block.aggregate, move) as Aggregate };
 }
 
+const readsOneTable = (term: Expr, tables: readonly Table[]): boolean =>
+  tables.some((table) => readsOnly(term, idsOf(outputOf(table))));
+
 /** What the blocks of a group must have in common. */
 function likenessOf({ aggregate: { keys }, tables, terms }: Block): string {
-  const tableIds = keys.length === 0 ? tables.map((table) => idsOf(outputOf(table))) : [];
-  const fixed = terms.filter((term) => !tableIds.some((ids) => readsOnly(term, ids)));
+  const fixed = terms.filter((term) => keys.length > 0 || !readsOneTable(term, tables));
   return JSON.stringify([keys.map(({ expr }) => fingerprint(expr)), fixed.map(fingerprint).sort()]);
+}
+
+/**
+ * The terms that all the blocks have, by their fingerprints. They are tested before each block's own, so a filter that may
+ * fail is left out if one of those was written before it, and may be its guard.
+ */
+function commonTermsOf(group: readonly Block[]): Map<string, Expr> {
+  const [{ terms, tables }] = group;
+  const written = group.map((block) => block.terms.map(fingerprint));
+  const isInAll = (key: string): boolean => written.every((keys) => keys.includes(key));
+  const followsOwnTerm = (key: string): boolean =>
+    written.some((keys) => !keys.slice(0, keys.indexOf(key)).every(isInAll));
+  return new Map(
+    terms
+      .map((term) => [fingerprint(term), term] as const)
+      .filter(([key, term]) => isInAll(key) && !(mayFail(term) && readsOneTable(term, tables) && followsOwnTerm(key))),
+  );
 }
 
 class Merger {
@@ -120,8 +153,7 @@ class Merger {
     private readonly ids: ColumnIds,
   ) {
     this.keys = group[0].aggregate.keys.map(({ column, expr }) => ({ column: this.copyOf(column), expr }));
-    const all = group.map(({ terms }) => new Map(terms.map((term) => [fingerprint(term), term])));
-    this.commonTerms = new Map([...all[0]].filter(([key]) => all.every((terms) => terms.has(key))));
+    this.commonTerms = commonTermsOf(group);
   }
 
   /** Takes in a block's calls, and says which of the merged columns holds each of its own. */

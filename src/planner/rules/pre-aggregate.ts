@@ -1,8 +1,8 @@
 import type { Column, Expr } from '../../expr/expr';
-import { isVolatile, rebind } from '../../expr/rebind';
+import { isVolatile, mayFail, rebind } from '../../expr/rebind';
 import { columnsIn, fingerprint, mapArgs, readsOnly, substitute } from '../../expr/walk';
 import type { QueryContext } from '../../settings';
-import { isText } from '../../types';
+import { isFloating, isText, someType } from '../../types';
 import { Estimator, keysOf, withoutWidening } from '../estimate';
 import { splitCondition } from '../join-keys';
 import type { Aggregate, AggregateCall, Assignment, ColumnIds, Expand, Join, Plan } from '../plan';
@@ -109,13 +109,15 @@ class PreAggregator {
     const factIds = idsOf(outputOf(facts));
     const { keys: pairs, residual } = splitCondition(join);
     const calls = aggregate.aggregates.map((call) => withConditionAsFilter(call, factIds));
-    const takesOnlyFacts = calls.every(({ args }) => args.every((arg) => readsOnly(arg, factIds)));
+    // Below the join, the arguments are also computed for the facts that it would have dropped.
+    const canGoBelow = calls.every(({ args }) => args.every((arg) => readsOnly(arg, factIds) && !mayFail(arg)));
     const groupKeys = aggregate.keys.map(({ expr }) => expr);
-    if (pairs.length === 0 || residual.length > 0 || !takesOnlyFacts || groupKeys.some(isVolatile)) return undefined;
+    if (pairs.length === 0 || residual.length > 0 || !canGoBelow || groupKeys.some(isVolatile)) return undefined;
 
     const joinKeys = pairs.map((pair) => pair[side]);
     const readAbove = columnsIn([...groupKeys, ...calls.flatMap(({ filter }) => filter ?? [])]);
     const keys = columnsIn([...joinKeys, ...readAbove]).filter(({ id }) => factIds.has(id));
+    if (keys.some(isBlurredByGrouping)) return undefined;
     const names = readAbove.filter(({ id, type }) => !factIds.has(id) && isText(type));
     // The join's own keys filter the facts before they are grouped, so no more rows are grouped than it would give.
     const rows = Math.min(estimator.rows(facts), estimator.rows(join));
@@ -154,13 +156,19 @@ class PreAggregator {
     const isWorthwhile =
       groups <= Math.min(MAX_CACHED_GROUPS, estimator.rows(join.left)) &&
       estimator.rows(join.right) >= MIN_ROWS_PER_CACHED_GROUP * groups;
-    if (keys.length === 0 || !isWorthwhile || isVolatile(join.condition)) return undefined;
+    if (keys.length === 0 || !isWorthwhile) return undefined;
+    if (isVolatile(join.condition) || keys.some(isBlurredByGrouping)) return undefined;
     return { ...join, right: { kind: 'aggregate', input: join.right, keys: keys.map(passThrough), aggregates: [] } };
   }
 
   private columnFor(expr: Expr): Column {
     return this.ids.create(expr.kind === 'column' ? expr.name : '_key', expr.type);
   }
+}
+
+/** One group takes both 0.0 and -0.0, or a map in any order of its keys, which a function above it could tell apart. */
+function isBlurredByGrouping({ type }: Column): boolean {
+  return someType(type, (part) => isFloating(part) || part.kind === 'map');
 }
 
 function withoutRenames(aggregate: Aggregate): Aggregate {

@@ -15,7 +15,7 @@ import { lower } from '../../parser/names';
 import { checkDefault, checkedColumns, type Environment } from '../../planner/bind';
 import { schemaSourceOf } from '../../sources/own-schema';
 import { declarationOf } from '../../sources/warehouse';
-import { type DataType, type Field, isComplex, typeName } from '../../types';
+import { type DataType, type Field, isComplex, someType, typeName } from '../../types';
 import { isInstant } from '../../types/coercion';
 import type { StatementContext } from '../context';
 import { baseTable, columnIndex, tableName } from './lookup';
@@ -57,12 +57,6 @@ export function checkColumnNames(columns: readonly Field[], span: Span): void {
   }
 }
 
-function holds(type: DataType, test: (type: DataType) => boolean): boolean {
-  if (type.kind === 'array') return holds(type.element, test);
-  if (type.kind === 'map') return holds(type.key, test) || holds(type.value, test);
-  return type.kind === 'struct' ? type.fields.some((field) => holds(field.type, test)) : test(type);
-}
-
 /** Checks all that must hold of a table, however it came to be, and gives it as its SerDe sees it. */
 export function checkedTable(table: Table, span: Span): Table {
   const columns = [...table.columns, ...table.partitionColumns];
@@ -70,7 +64,7 @@ export function checkedTable(table: Table, span: Span): Table {
   checkColumnNames(columns, span);
   // A schema may have a field that is always NULL.
   for (const { name, type } of schemaSourceOf(table) ? table.partitionColumns : columns) {
-    if (!holds(type, ({ kind }) => kind === 'void' || kind.startsWith('interval'))) continue;
+    if (!someType(type, ({ kind }) => kind === 'void' || kind.startsWith('interval'))) continue;
     refuse(`the column ${name} has the type ${typeName(type)}, which a table cannot hold`, span, 'CAST it');
   }
   for (const { name, type } of table.partitionColumns) {
@@ -89,7 +83,7 @@ export function checkedTable(table: Table, span: Span): Table {
   writtenSpec(declaration);
   declaredEncoding(declaration);
   const instant = (isTextTable(declaration) ? table.partitionColumns : columns).find(({ type }) =>
-    holds(type, isInstant),
+    someType(type, isInstant),
   );
   if (instant) {
     refuse(
