@@ -68,8 +68,11 @@ export class StatementRun implements StatementContext {
     const onSize = mayStopEarly ? undefined : (bytes: number): void => this.expect(bytes);
     if (reader) {
       const { names, tables } = sourcesOf(reader, { catalog, context, temporaryView });
-      // The thread starts while the statement is bound, and a metastore is asked for partitions.
-      if (!this.dry && tables.some(({ location }) => catalog.paths.isInS3(location))) ownS3Thread();
+      // A table in S3 is rarely small, and threads are best started while its listing is awaited.
+      if (!this.dry && tables.some(({ location }) => catalog.paths.isInS3(location))) {
+        ownS3Thread();
+        onSize?.(Number.POSITIVE_INFINITY);
+      }
       await unlessCancelled(sources.open(names, onSize), this.options.signal);
       // Only the planning of a join uses estimates, so no other statement pays for them.
       const isJoin = tables.length + names.filter((name) => sources.get(name)).length > 1;

@@ -6,7 +6,7 @@ import type { Answer, AnswerHead, BodyReceiver } from './answer';
 import { addressOf, configuredEndpoint, configuredRegion, credentialsProvider } from './configuration';
 import { attemptsFor, explainFailure, isWrongRegion, Refusal, refusalOf } from './failures';
 import { canonicalQuery, escapeUri, signedHeaders } from './signature';
-import { cutShort, type ReadOnlyRequest, sendRequest } from './transport';
+import { connectAhead, cutShort, type ReadOnlyRequest, sendRequest } from './transport';
 
 /** A URI, and the number of the client that may reach it. */
 export interface Place {
@@ -50,8 +50,7 @@ export class BucketClient {
   /** Runs `exchange` until it succeeds. It may call `progressed`, after which its failures so far are forgotten. */
   async withRetries<T>(action: string, exchange: (send: Send, progressed: () => void) => Promise<T>): Promise<T> {
     const { options } = this;
-    this.configuration ??= Promise.all([configuredEndpoint(options), configuredRegion(options)]);
-    const [endpoint, configured] = await this.configuration;
+    const [endpoint, configured] = await this.configured();
     let mayMove = options.region === undefined;
     for (let attempts = 1; ; attempts++) {
       const region = this.foundRegion ?? configured;
@@ -95,6 +94,18 @@ export class BucketClient {
       });
       if (position < end) throw cutShort();
     });
+  }
+
+  async connectAhead(count: number): Promise<void> {
+    const [endpoint, region] = await this.configured();
+    // The requests that are due go first.
+    await new Promise(setImmediate);
+    connectAhead(addressOf(this.options, this.foundRegion ?? region, endpoint).origin, count);
+  }
+
+  private configured(): Promise<[endpoint: URL | undefined, region: string]> {
+    this.configuration ??= Promise.all([configuredEndpoint(this.options), configuredRegion(this.options)]);
+    return this.configuration;
   }
 
   private async send(action: string, request: S3Request, origin: URL, root: string, region: string): Promise<Answer> {

@@ -41,10 +41,20 @@ export async function sendRequest(
       receive(part);
     };
   });
-  const idle = idleConnections.get(origin.origin) ?? [];
-  idleConnections.set(origin.origin, idle);
+  const idle = idleAt(origin);
   traffic.requests++;
   return (idle.pop() ?? new Connection(origin, idle)).exchange(text, reader, request.timeoutMs);
+}
+
+/** Has so many connections wait for requests that are likely to come, since a handshake takes longer than a request. */
+export function connectAhead(origin: URL, count: number): void {
+  const idle = idleAt(origin);
+  while (idle.length < count) idle.unshift(new Connection(origin, idle));
+}
+
+function idleAt({ origin }: URL): Connection[] {
+  if (!idleConnections.has(origin)) idleConnections.set(origin, []);
+  return idleConnections.get(origin) as Connection[];
 }
 
 function textOf({ method, path, headers }: ReadOnlyRequest): string {
