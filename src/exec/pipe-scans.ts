@@ -3,7 +3,7 @@ import { OPEN_ENDED } from '../formats/format';
 import type { PhysicalPlan, TableScan } from '../planner/physical';
 import type { Pipe } from '../sources/pipe';
 import type { Spool } from '../sources/spool';
-import { pieceBytesOf, planScan, type ScanSpec } from './operators/scan';
+import { pieceBytesOf, planScan, type ScanSpec } from './operators/scan-pieces';
 import type { Pipeline } from './stage';
 import { PIECES_WORTH_A_WORKER } from './threads/worker-pool';
 import { CANCELLED, type Workspace } from './workspace';

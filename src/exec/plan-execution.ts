@@ -8,7 +8,7 @@ import type { Execution, ExecutionOptions, FetchPosition, OperatorStatistics, Wr
 import { errorOf } from './failure';
 import { Inbox } from './inbox';
 import { typesOf } from './operator';
-import { pieceBytesOf } from './operators/scan';
+import { pieceBytesOf } from './operators/scan-pieces';
 import { isOpenEnded, PipeScans } from './pipe-scans';
 import { Scheduler, type StageRunner } from './scheduler';
 import type { ResultOf, SinkSpec, Stage } from './stage';

@@ -20,7 +20,7 @@ import { partitionBitsFor, UNPAIRED_ROWS_PER_PIECE } from './join/map-join';
 import { freeSharedTable, planSharedTable } from './join/shared-table';
 import { filterForParent, type KeyFilter, keyFilterOf } from './key-filters';
 import { typesOf } from './operator';
-import { planScan } from './operators/scan';
+import { planScan } from './operators/scan-pieces';
 import type { SortSpec } from './operators/sort';
 import { inPieceOrder } from './operators/stored-rows';
 import type { PipeScans } from './pipe-scans';

@@ -28,7 +28,8 @@ import type { Sink, Source, Step } from './operator';
 import { DeliverSink, type DeliverSpec, type ResultChunk } from './operators/deliver';
 import { generateStep } from './operators/generate';
 import { filterStep, LimitStep, projectionStep } from './operators/row-steps';
-import { type ScanProgress, ScanSource, type ScanSpec } from './operators/scan';
+import { type ScanProgress, ScanSource } from './operators/scan';
+import type { ScanSpec } from './operators/scan-pieces';
 import { type ScriptSpec, scriptSource } from './operators/script';
 import {
   type DealtSortSpec,

@@ -87,7 +87,7 @@ export class CombinationMemo {
 
   constructor(private readonly arena: Arena) {}
 
-  /** Gives each row's number, unless the columns do not suit. `compute` is asked for the rows that bring news. */
+  /** Gives each row's number, unless the columns do not suit. `compute` gets the first row of each new combination. */
   numbersOf(
     columns: readonly unknown[],
     length: number,
@@ -103,8 +103,8 @@ export class CombinationMemo {
     const { firstRows, codes } = recall(combinations, this.known, scratch);
     if (firstRows.length === 0) return codes;
     const numbers = compute(firstRows);
-    const news = [inputAddress(firstRows), inputAddress(numbers), numbers.length] as const;
-    kernel.learnCombinations(inputAddress(combinations), ...news, outputAddress(this.known));
+    const learnt = [inputAddress(firstRows), inputAddress(numbers), numbers.length] as const;
+    kernel.learnCombinations(inputAddress(combinations), ...learnt, outputAddress(this.known));
     return gatherInt32s(this.known, combinations, scratch);
   }
 }

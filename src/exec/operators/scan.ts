@@ -1,124 +1,21 @@
-// This folder holds the sources, steps and sinks that need only one file each. Most pipelines start with a table scan,
-// which has each file's format divide it into splits, reads a split as one piece, and adds the partition columns.
+// This folder holds the sources, steps and sinks that need only a file or a few. Most pipelines start with a table scan,
+// which reads one split of a file as a piece (`./scan-pieces`), and adds the partition columns.
 import { isAbsolute } from 'node:path';
-import { cancellation } from '../../errors';
 import { rowLimitUnder } from '../../errors/limits';
 import { type Literal, literal } from '../../expr/expr';
-import { recognisedFile } from '../../formats/declared';
-import { type FileReader, OPEN_ENDED, type Splits } from '../../formats/format';
+import { type FileReader, OPEN_ENDED } from '../../formats/format';
 import { codeFor } from '../../formats/registry';
 import type { InputFile, ReadColumn } from '../../formats/spec';
-import type { TableScan } from '../../planner/physical';
-import { setting } from '../../settings';
-import { openSpool, type SpoolHandle } from '../../sources/spool';
-import {
-  type ByteRange,
-  fileOfStream,
-  mapFiles,
-  type OpenFile,
-  openFile,
-  whenReady,
-  withOpenFile,
-} from '../../storage';
-import { beginStep, endReadAhead, endStep, planReadAhead, type ReadAhead } from '../../storage/s3/read-ahead';
+import { openSpool } from '../../sources/spool';
+import { fileOfStream, type OpenFile, openFile, whenReady } from '../../storage';
+import { beginStep, endStep, type ReadAhead } from '../../storage/s3/read-ahead';
 import { BIGINT, INT, STRING } from '../../types';
 import { ConstantVector, Int64Vector } from '../../vectors';
 import { Batch, type BatchColumn, type Flow } from '../../vectors/batch';
 import type { Source } from '../operator';
 import type { StageControl } from '../stage-control';
-import { CANCELLED, KILOBYTES_READ, type Workspace } from '../workspace';
-import { fetchFirstSplits, rangesOfSplits } from './scan-read-ahead';
-
-/** A file as it will be read, and how it divides. */
-export interface DividedFile extends Splits {
-  readonly file: InputFile;
-}
-
-interface PlannedFile extends DividedFile {
-  /** For a remote file, what each split will read. */
-  readonly ranges?: readonly ByteRange[][];
-}
-
-/** The splits of all the files are numbered in one sequence, and each is a piece of the stage. */
-export interface ScanSpec {
-  readonly kind: 'scan';
-  readonly op: TableScan;
-  /** There is one entry for each of the operator's files. */
-  readonly files: readonly DividedFile[];
-  /** For each file, the number of its first piece; and last, the count of all. */
-  readonly firstPieces: readonly number[];
-  /** The copy that is read in place of the file, if that is a pipe. */
-  readonly spool?: SpoolHandle;
-  /** It fetches remote files ahead of their readers. Its steps are the pieces. */
-  readonly readAhead?: ReadAhead;
-}
-
-export const pieceBytesOf = (workspace: Workspace): number =>
-  Math.max(1, setting(workspace.context, 'hivelet.piece.bytes'));
-
-export async function planScan(scan: TableScan, workspace: Workspace, spool?: ScanSpec['spool']): Promise<ScanSpec> {
-  // Positions are counted, so a reader that skipped rows would give the later ones those of others.
-  const op = scan.sources.some(({ kind }) => kind === 'position') ? { ...scan, bounds: [] } : scan;
-  const listed = op.files.map(({ file }) => (spool ? { ...file, size: spool.size } : file));
-  // The code that reads a remote file is loaded while its footer is on the way.
-  if (listed[0]?.remote) await codeFor(listed[0].format);
-  const divided = await mapFiles(listed, async (file) => {
-    const planned = await divide(file, spool, op, workspace);
-    if (file === listed[0] && planned.ranges) fetchFirstSplits(file, planned.ranges);
-    return planned;
-  });
-  const files = divided.map(({ ranges: _, ...file }) => file);
-  const firstPieces = [0];
-  for (const [index, { count }] of files.entries()) firstPieces.push(firstPieces[index] + count);
-  if (!listed.some(({ remote }) => remote)) return { kind: 'scan', op, files, firstPieces, spool };
-
-  const readAhead = planReadAhead(
-    divided.flatMap(({ file, count, ranges }) =>
-      Array.from({ length: count }, (_, split) => ranges?.[split] && { file, ranges: ranges[split] }),
-    ),
-  );
-  if (readAhead) workspace.onClose(() => endReadAhead(readAhead));
-  return { kind: 'scan', op, files, firstPieces, readAhead };
-}
-
-/** Whether the file's own count of its rows is all that the scan needs of it. */
-const isCounted = ({ sources }: TableScan, { rows }: Splits): boolean =>
-  rows !== undefined && sources.some(({ kind }) => kind === 'rowCount');
-
-async function divide(
-  listed: InputFile,
-  spool: SpoolHandle | undefined,
-  op: TableScan,
-  workspace: Workspace,
-): Promise<PlannedFile> {
-  if (listed.isPipe && !spool) return { file: listed, count: 1 };
-  // An empty bucket is an empty file, whatever the format.
-  if (listed.size === 0) return { file: listed, count: 0 };
-  const isCancelled = (): boolean => Atomics.load(workspace.job.counters, CANCELLED) !== 0;
-  if (isCancelled()) throw cancellation();
-  const examine = async (source: OpenFile): Promise<PlannedFile> => {
-    const file = await recognisedFile(source, listed);
-    const code = await codeFor(file.format);
-    const request = { file, source, splitBytes: pieceBytesOf(workspace), bounds: op.bounds };
-    const splits = await code.splits(request);
-    if (isCounted(op, splits)) return { file, rows: splits.rows, count: splits.rows ? 1 : 0 };
-    if (!file.remote) return { file, ...splits };
-    return {
-      file,
-      ...splits,
-      ranges: await rangesOfSplits(code, request, splits, { id: op.id, columns: readColumnsOf(op) }, workspace),
-    };
-  };
-  return withOpenFile({ ...listed, path: spool?.path ?? listed.path }, examine, isCancelled);
-}
-
-function readColumnsOf({ sources, columns, sample }: TableScan): ReadColumn[] {
-  const wanted = sources.flatMap((source, index): ReadColumn[] => {
-    if (source.kind === 'field') return [{ ...source, kind: 'field', type: columns[index].type }];
-    return source.kind === 'offset' ? [{ kind: 'offset' }] : [];
-  });
-  return sample && sample.kind !== 'rows' ? [...wanted, { kind: 'offset' }] : wanted;
-}
+import { KILOBYTES_READ, type Workspace } from '../workspace';
+import { isCounted, pieceBytesOf, readColumnsOf, type ScanSpec } from './scan-pieces';
 
 /** Where a source is in its piece, so that a fetch task can go on from there with wider types. */
 export interface ScanProgress {

@@ -1,13 +1,11 @@
-import { and, type Column, conjuncts, type Expr, literal, or } from '../../expr/expr';
-import { isVolatile, mayFail } from '../../expr/rebind';
-import { columnsIn, fingerprint, readsOnly, substitute } from '../../expr/walk';
+import { and, type Column, type Expr, literal, or } from '../../expr/expr';
+import { mayFail } from '../../expr/rebind';
+import { columnsIn, fingerprint } from '../../expr/walk';
 import { selectivity, withoutWidening } from '../estimate';
-import type { Aggregate, AggregateCall, Assignment, ColumnIds, LogicalPlan, Plan, Reference, Scan } from '../plan';
-import { exprsOf, idsOf, mapExprs, mapInputs, nodesOf, outputOf, rewriteUp } from '../tree';
+import type { Aggregate, AggregateCall, Assignment, ColumnIds, LogicalPlan, Plan, Reference } from '../plan';
+import { idsOf, mapInputs, nodesOf, rewriteUp } from '../tree';
+import { type AggregateBlock, type BlockTable, mergeableGroups, readsOneTable } from './alike-aggregates';
 import { mapTrees, type Rule } from './rule';
-
-/** Every row is tested for each of the merged aggregates, which stops paying at some point. */
-const MAX_MERGED = 32;
 
 /** Past this share of a table's rows, dropping the others first costs more than it saves. */
 const MOST_ROWS = 0.5;
@@ -24,7 +22,7 @@ export const mergeAggregates: Rule = (plan) => {
   if (aggregates.length < 2) return plan;
   const shared = [...plan.shared];
   const readers = new Map<Plan, Reference>();
-  for (const group of groupsOf(aggregates).filter(({ length }) => length > 1)) {
+  for (const group of mergeableGroups(aggregates).filter(({ length }) => length > 1)) {
     const merger = new Merger(group, plan.columnIds);
     for (const block of group) {
       readers.set(block.original, { kind: 'reference', shared: shared.length, assignments: merger.add(block) });
@@ -36,101 +34,11 @@ export const mergeAggregates: Rule = (plan) => {
   return inReadingOrder(mapTrees({ ...plan, shared }, replace));
 };
 
-type Table = Scan | Reference;
-
-/** An aggregate over filters and inner joins, taken apart so that it can be compared with others. */
-interface Block {
-  /** The node of the plan, which a reference to the merged aggregate will replace. */
-  readonly original: Aggregate;
-  /** The same, with its expressions reading the tables' own columns, and no renamed ones. */
-  readonly aggregate: Aggregate;
-  readonly tables: readonly Table[];
-  /** The conditions of all its filters and joins. */
-  readonly terms: readonly Expr[];
-}
-
-function blockOf(original: Aggregate): Block | undefined {
-  const tables: Table[] = [];
-  const terms: Expr[] = [];
-  const renames = new Map<number, Expr>();
-  const takeApart = (node: Plan): boolean => {
-    if (node.kind === 'reference' || (node.kind === 'scan' && !node.sample)) {
-      tables.push(node);
-      return true;
-    }
-    if (node.kind === 'project') {
-      if (!node.assignments.every(({ expr }) => expr.kind === 'column') || !takeApart(node.input)) return false;
-      for (const { column, expr } of node.assignments) renames.set(column.id, substitute(expr, renames));
-      return true;
-    }
-    if (node.kind !== 'filter' && (node.kind !== 'join' || node.join !== 'inner')) return false;
-    if (!(node.kind === 'filter' ? takeApart(node.input) : takeApart(node.left) && takeApart(node.right))) return false;
-    terms.push(...conjuncts(substitute(node.condition, renames)));
-    return true;
-  };
-  // DISTINCT calls with different arguments multiply the rows, which would cost more than the scans that are saved.
-  if (original.aggregates.some(({ distinct }) => distinct) || !takeApart(original.input)) return undefined;
-  if ([...terms, ...exprsOf(original)].some(isVolatile)) return undefined;
-  const aggregate = mapExprs(original, (expr) => substitute(expr, renames)) as Aggregate;
-  return { original, aggregate, tables, terms };
-}
-
-/** The blocks of a group have all been rewritten to read the tables of its first. */
-function groupsOf(aggregates: readonly Aggregate[]): Block[][] {
-  const groups: Block[][] = [];
-  for (const block of aggregates.flatMap((aggregate) => blockOf(aggregate) ?? [])) {
-    addToGroups(block, groups);
-  }
-  return groups;
-}
-
-function addToGroups(block: Block, groups: Block[][]): void {
-  for (const group of groups.filter(({ length }) => length < MAX_MERGED)) {
-    const moved = onTablesOf(group[0], block);
-    if (moved && likenessOf(moved) === likenessOf(group[0])) {
-      group.push(moved);
-      return;
-    }
-  }
-  groups.push([block]);
-}
-
-function isSameTable(a: Table, b: Table): boolean {
-  if (a.kind === 'reference') return b.kind === 'reference' && a.shared === b.shared && readsOf(a) === readsOf(b);
-  return b.kind === 'scan' && a.source === b.source && a.hint === b.hint && readsOf(a) === readsOf(b);
-}
-
-const readsOf = (table: Table): string =>
-  JSON.stringify(
-    table.kind === 'scan'
-      ? table.columns.map(({ source }) => source)
-      : table.assignments.map(({ expr }) => fingerprint(expr)),
-  );
-
-/** The second block, rewritten to read the columns of the first, if both read the same tables. */
-function onTablesOf({ tables, aggregate: { keys } }: Block, block: Block): Block | undefined {
-  if (tables.length !== block.tables.length || keys.length !== block.aggregate.keys.length) return undefined;
-  if (!tables.every((table, index) => isSameTable(table, block.tables[index]))) return undefined;
-  const columns = tables.flatMap(outputOf);
-  const twins = new Map(block.tables.flatMap(outputOf).map(({ id }, index) => [id, columns[index]]));
-  const move = (expr: Expr): Expr => substitute(expr, twins);
-  return { ...block, tables, terms: block.terms.map(move), aggregate: mapExprs(block.aggregate, move) as Aggregate };
-}
-
-const readsOneTable = (term: Expr, tables: readonly Table[]): boolean =>
-  tables.some((table) => readsOnly(term, idsOf(outputOf(table))));
-
-/** What the blocks of a group must have in common. */
-function likenessOf({ aggregate: { keys }, tables, terms }: Block): string {
-  const fixed = terms.filter((term) => keys.length > 0 || !readsOneTable(term, tables));
-  return JSON.stringify([keys.map(({ expr }) => fingerprint(expr)), fixed.map(fingerprint).sort()]);
-}
-
 /**
  * The terms that all the blocks have, by their fingerprints. They are tested before each block's own, so a filter that may
  * fail is left out if one of those was written before it, and may be its guard.
  */
-function commonTermsOf(group: readonly Block[]): Map<string, Expr> {
+function commonTermsOf(group: readonly AggregateBlock[]): Map<string, Expr> {
   const [{ terms, tables }] = group;
   const written = group.map((block) => block.terms.map(fingerprint));
   const isInAll = (key: string): boolean => written.every((keys) => keys.includes(key));
@@ -149,7 +57,7 @@ class Merger {
   private readonly commonTerms: ReadonlyMap<string, Expr>;
 
   constructor(
-    private readonly group: readonly Block[],
+    private readonly group: readonly AggregateBlock[],
     private readonly ids: ColumnIds,
   ) {
     this.keys = group[0].aggregate.keys.map(({ column, expr }) => ({ column: this.copyOf(column), expr }));
@@ -157,7 +65,7 @@ class Merger {
   }
 
   /** Takes in a block's calls, and says which of the merged columns holds each of its own. */
-  add(block: Block): Assignment[] {
+  add(block: AggregateBlock): Assignment[] {
     const { keys, aggregates } = block.aggregate;
     const own = this.ownTerms(block);
     return [
@@ -180,7 +88,7 @@ class Merger {
     return { kind: 'aggregate', input, keys: this.keys, aggregates: [...this.calls.values()] };
   }
 
-  private ownTerms({ terms }: Block): Expr[] {
+  private ownTerms({ terms }: AggregateBlock): Expr[] {
     return terms.filter((term) => !this.commonTerms.has(fingerprint(term)));
   }
 
@@ -196,7 +104,7 @@ class Merger {
   }
 }
 
-function readsPartitions(condition: Expr, table: Table): boolean {
+function readsPartitions(condition: Expr, table: BlockTable): boolean {
   const read = idsOf(columnsIn([condition]));
   return (
     table.kind === 'scan' &&

@@ -20,6 +20,7 @@ const MIN_ROWS_PER_GROUP = 5;
 const MAX_CACHED_GROUPS = 30_000;
 const MIN_ROWS_PER_CACHED_GROUP = 20;
 
+/** To these aggregates, a NULL argument is the same as a row that is filtered out. */
 const SKIPPING_NULLS = ['sum', 'count', 'avg', 'min', 'max'];
 
 /**
@@ -31,6 +32,15 @@ export const preAggregate: Rule = (plan, context) => {
   const rewriter = new PreAggregator(plan.columnIds, new Estimator(plan.shared), context);
   return mapTrees(plan, (tree) => rewriter.visit(tree));
 };
+
+interface EarlyGrouping {
+  /** The columns by which the facts would be grouped. */
+  readonly keys: readonly Column[];
+  /** The facts' side of the join's keys. */
+  readonly joinKeys: readonly Expr[];
+  /** The text columns that the upper aggregate reads from the other side. */
+  readonly names: readonly Column[];
+}
 
 class PreAggregator {
   constructor(
@@ -100,6 +110,7 @@ class PreAggregator {
     };
   }
 
+  /** The side of the join that is grouped first, which is the larger one, is called the facts. */
   private belowJoin(aggregate: Aggregate, join: Join): Aggregate | undefined {
     const { estimator } = this;
     if (join.join !== 'inner' && join.join !== 'semi') return undefined;
@@ -119,16 +130,7 @@ class PreAggregator {
     const keys = columnsIn([...joinKeys, ...readAbove]).filter(({ id }) => factIds.has(id));
     if (keys.some(isBlurredByGrouping)) return undefined;
     const names = readAbove.filter(({ id, type }) => !factIds.has(id) && isText(type));
-    // The join's own keys filter the facts before they are grouped, so no more rows are grouped than it would give.
-    const rows = Math.min(estimator.rows(facts), estimator.rows(join));
-    const groups = keysOf(keys, estimator.of(facts)).distinct;
-    const fitsCache = groups <= MAX_CACHED_GROUPS && rows >= MIN_ROWS_PER_CACHED_GROUP * groups;
-    // With many groups, the gain is that the other side's text keys are hashed once a group, not once a row. Each key
-    // of the facts besides the join's may multiply the groups, so each needs one more text key to justify it.
-    const sparesNames =
-      names.length > 1 + keys.length - columnsIn(joinKeys).length &&
-      rows >= MIN_ROWS_PER_GROUP * keysOf(joinKeys, estimator.of(facts)).distinct;
-    if (!fitsCache && !sparesNames) return undefined;
+    if (!this.paysBelowJoin(join, facts, { keys, joinKeys, names })) return undefined;
 
     const partials = new Map<string, AggregateCall>();
     const aggregates = calls.map((call) => {
@@ -144,6 +146,20 @@ class PreAggregator {
       aggregates: [...partials.values()],
     };
     return { ...aggregate, input: { ...join, [side]: below }, aggregates };
+  }
+
+  private paysBelowJoin(join: Join, facts: Plan, { keys, joinKeys, names }: EarlyGrouping): boolean {
+    const { estimator } = this;
+    // The join's own keys filter the facts before they are grouped, so no more rows are grouped than it would give.
+    const rows = Math.min(estimator.rows(facts), estimator.rows(join));
+    const groups = keysOf(keys, estimator.of(facts)).distinct;
+    const fitsCache = groups <= MAX_CACHED_GROUPS && rows >= MIN_ROWS_PER_CACHED_GROUP * groups;
+    // With many groups, the gain is that the other side's text keys are hashed once a group, not once a row. Each key
+    // of the facts besides the join's may multiply the groups, so each needs one more text key to justify it.
+    const sparesNames =
+      names.length > 1 + keys.length - columnsIn(joinKeys).length &&
+      rows >= MIN_ROWS_PER_GROUP * keysOf(joinKeys, estimator.of(facts)).distinct;
+    return fitsCache || sparesNames;
   }
 
   /** A join that only asks whether a row has a match needs each key of its right side once. */

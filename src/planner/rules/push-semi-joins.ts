@@ -15,6 +15,7 @@ const MOST_ROWS = 0.5;
  */
 export const pushSemiJoins: Rule = (plan) => {
   const estimator = new Estimator(plan.shared);
+  // An inner join above a semi join changes places with it, and so joins the run of inner joins below.
   const move = (node: Plan): Plan => {
     if (isSemi(node)) return pushed(node, estimator);
     if (!isInner(node) || !isSemi(node.left) || !isInner(node.left.left)) return node;
@@ -31,6 +32,7 @@ const isInner = (node: Plan): node is Join & { join: 'inner' } =>
 
 const tablesOf = (node: Plan): Plan[] => (isInner(node) ? [...tablesOf(node.left), ...tablesOf(node.right)] : [node]);
 
+/** Puts the semi join on the one table that it tests, if that pays. Otherwise it stays above the joins. */
 function pushed(semi: Join, estimator: Estimator): Plan {
   if (!isInner(semi.left)) return semi;
   const tables = tablesOf(semi.left);
