@@ -10,8 +10,11 @@ import { setTimeout } from 'node:timers/promises';
  */
 export async function startProxy(port, fault = () => undefined) {
   const sockets = new Set();
+  // The proxy shares its processors with what it measures, and fresh memory is slow to touch.
+  const spareBuffers = [];
   const server = createServer({ noDelay: true }, (client) => {
     let allowance = Number.POSITIVE_INFINITY;
+    let isWaiting = false;
     // One buffer serves all the reads of a connection, so each must have been passed on before the next.
     const passOn = (length, buffer) => {
       const part = buffer.subarray(0, Math.min(length, allowance));
@@ -20,10 +23,13 @@ export async function startProxy(port, fault = () => undefined) {
       if (part.length < length) {
         client.end(part);
         upstream.destroy();
-      } else client.write(part, () => upstream.resume());
-      return false;
+        return false;
+      }
+      client.write(part, () => isWaiting && client.writableLength === 0 && upstream.resume());
+      isWaiting = client.writableLength > 0;
+      return !isWaiting;
     };
-    const onread = { buffer: Buffer.allocUnsafeSlow(2 ** 18), callback: passOn };
+    const onread = { buffer: spareBuffers.pop() ?? Buffer.allocUnsafeSlow(2 ** 20), callback: passOn };
     const upstream = connect({ port, host: '127.0.0.1', noDelay: true, onread });
     sockets.add(client);
     client.on('data', async (chunk) => {
@@ -38,7 +44,11 @@ export async function startProxy(port, fault = () => undefined) {
       else if (status) client.write(errorAnswer(method, status, code));
       else if (!stall) upstream.write(chunk);
     });
-    client.on('close', () => sockets.delete(client) && upstream.destroy());
+    client.on('close', () => {
+      sockets.delete(client);
+      upstream.destroy();
+      spareBuffers.push(onread.buffer);
+    });
     upstream.on('close', () => client.end());
     for (const socket of [client, upstream]) socket.on('error', () => undefined);
   });

@@ -20,7 +20,7 @@ export interface CachedBlock {
 type Fetch = (object: ObjectVersion, range: ByteRange, receive: (chunk: Buffer, at: number) => void) => Promise<void>;
 
 /** Larger requests would be no faster, and would make a reader wait longer for its first bytes. */
-const MAX_BLOCK_BYTES = 2 * 2 ** 20;
+const MAX_BLOCK_BYTES = 4 * 2 ** 20;
 /** A request for this much costs no more than one for a byte. It holds most footers, and all of a small file. */
 export const MIN_BLOCK_BYTES = 64 * 1024;
 /** It is quicker to fetch a gap of this size than to make another request. */
