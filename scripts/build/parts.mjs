@@ -19,7 +19,7 @@ const SIDE_PARTS = Object.entries({
   'exec/operators': ['sort', 'write script', 'generate unnest'],
   sources: ['warehouse statistics recorded-statistics own-schema'],
   spill: ['external-sort merge radix-sort'],
-  vectors: ['combinations decimal-steps text-results map-keys members places'],
+  vectors: ['combinations sort-key decimal-steps text-results map-keys members places'],
 }).flatMap(([folder, lists]) => lists.map((list) => list.split(' ').map((name) => `src/${folder}/${name}.ts`)));
 
 const WHOLE = '*';

@@ -1,5 +1,5 @@
 // Each kernel here writes one column's part of every row's sort key at the row's cursor, and moves the cursor on.
-// `flip` is all ones for a descending column, and otherwise 0. `../spill/sort-key.ts` describes the encoding.
+// `flip` is all ones for a descending column, and otherwise 0. `../vectors/sort-key.ts` describes the encoding.
 import { floatAt, intAt, isNull, longAt, setInt } from './arrays';
 import { FLOAT64, INT32, INT128, widthOf } from './layouts';
 

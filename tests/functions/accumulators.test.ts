@@ -1,6 +1,18 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { arrayOf, BIGINT, BINARY, BOOLEAN, DOUBLE, decimal, INT, STRING, TIMESTAMP, typeName } from '../../src/types';
+import {
+  arrayOf,
+  BIGINT,
+  BINARY,
+  BOOLEAN,
+  DOUBLE,
+  decimal,
+  INT,
+  STRING,
+  structOf,
+  TIMESTAMP,
+  typeName,
+} from '../../src/types';
 import { exact, fromNanoseconds } from '../../src/types/values';
 import { vectorOf } from '../../src/vectors/builder';
 import { bind, dirtyMemory, valuesOf } from './support';
@@ -29,6 +41,17 @@ const others = [
   [BINARY, fc.uint8Array()],
   [TIMESTAMP, fc.bigInt(-3000n, 3000n).map((n) => fromNanoseconds(n * 250n))],
 ];
+const few = fc.option(fc.nat(2), { freq: 3 });
+const structs = [
+  [
+    structOf([
+      { name: 'n', type: INT },
+      { name: 'x', type: DOUBLE },
+      { name: 's', type: STRING },
+    ]),
+    fc.tuple(few, fc.constantFrom(null, 0, -0, 1, Number.NaN), fc.option(fc.string({ unit: 'binary', maxLength: 2 }))),
+  ],
+];
 const cases = (names, types) => names.flatMap((name) => types.map((type) => [name, typeName(type[0]), ...type]));
 const GROUPS = Int32Array.of(0, 1, 2, 3);
 
@@ -37,6 +60,7 @@ describe('an accumulator, merged from parts, agrees with the fold', () => {
     ...cases(['sum'], numbers),
     ...cases(['avg'], numbers.slice(1)),
     ...cases(['count', 'min', 'max'], [...numbers, ...others]),
+    ...cases(['min', 'max'], structs),
   ])('%s of %s', (name, _, type, values) => {
     const { fold, vectorized } = bind(name, [{ type }]);
     const part = fc.array(fc.tuple(fc.nat(GROUPS.length - 1), fc.option(values)));
@@ -103,6 +127,26 @@ describe('an accumulator gives, to the last digit, what the fold gives from the 
     });
     fc.assert(agrees, { seed: 1, numRuns: 60 });
   });
+});
+
+test('the greatest structs survive the dropping of beaten ones', () => {
+  const [type] = structs[0];
+  const accumulator = bind('max', [{ type }]).vectorized.create(dirtyMemory);
+  accumulator.grow(GROUPS.length);
+  accumulator.update(Int32Array.of(2), [vectorOf(type, [[7, 0, 'early']])]);
+  for (let first = 0; first < 3000; first += 600) {
+    const rising = Array.from({ length: 600 }, (_, row) => [first + row, 0, `row ${first + row}`]);
+    accumulator.update(
+      Int32Array.from(rising, ([n]) => n % 2),
+      [vectorOf(type, rising)],
+    );
+  }
+  expect(valuesOf(accumulator.result(GROUPS, dirtyMemory))).toEqual([
+    [2998, 0, 'row 2998'],
+    [2999, 0, 'row 2999'],
+    [7, 0, 'early'],
+    null,
+  ]);
 });
 
 test('percentiles are the same from the grid of small integers as from the fold', () => {

@@ -4,10 +4,10 @@ import { Arena } from '../../src/memory';
 import { threadMemory } from '../../src/memory/addresses';
 import { parseType } from '../../src/parser';
 import { sortedRows } from '../../src/spill/radix-sort';
-import { SortKeys } from '../../src/spill/sort-key';
 import { comparatorFor } from '../../src/types/compare';
 import { exact, fromNanoseconds } from '../../src/types/values';
 import { vectorOf } from '../../src/vectors/builder';
+import { SortKeys } from '../../src/vectors/sort-key';
 
 const arena = new Arena(threadMemory);
 

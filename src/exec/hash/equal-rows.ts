@@ -1,9 +1,9 @@
 import type { Allocator } from '../../memory';
 import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
-import { comparableForm } from '../../spill/sort-key';
 import { FixedVector, TextVector, type Vector } from '../../vectors';
 import { rowRange } from '../../vectors/batch';
+import { comparableForm } from '../../vectors/sort-key';
 
 /**
  * Compares row `aRows[i]` of some key columns with row `bRows[i]` of others, a column at a time. NULL equals NULL.

@@ -1,8 +1,8 @@
 import type { Allocator } from '../../memory';
 import { inputAddress, outputAddress, zeroed } from '../../memory/addresses';
 import { kernel } from '../../memory/kernel';
-import { comparableForm } from '../../spill/sort-key';
 import { TextVector, type Vector } from '../../vectors';
+import { comparableForm } from '../../vectors/sort-key';
 
 /** One hash for each row of the key columns. All its bits are usable. */
 export function hashRows(keys: readonly Vector[], rows: number, allocator: Allocator): Int32Array {

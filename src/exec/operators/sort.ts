@@ -4,10 +4,10 @@ import type { SortKey } from '../../planner/plan';
 import type { Block, BlockStore } from '../../spill/block-store';
 import { keyedTypes, Sorter, type TopRanks } from '../../spill/external-sort';
 import { type KeyRange, mergeRuns, PAYLOAD, type Run } from '../../spill/merge';
-import { ASCENDING, SortKeys } from '../../spill/sort-key';
 import { BINARY, type DataType, INT } from '../../types';
 import { Int32Vector, TextVector, type Vector } from '../../vectors';
 import { Batch } from '../../vectors/batch';
+import { ASCENDING, SortKeys } from '../../vectors/sort-key';
 import { type Sink, type Source, typesOf } from '../operator';
 import type { Workspace } from '../workspace';
 

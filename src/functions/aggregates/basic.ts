@@ -1,4 +1,5 @@
 import { HiveletError } from '../../errors';
+import type { Reservation } from '../../memory';
 import {
   BIGINT,
   type DataType,
@@ -9,6 +10,7 @@ import {
   isInteger,
   isNumeric,
   isText,
+  isUnion,
   MAX_PRECISION,
   someType,
 } from '../../types';
@@ -17,9 +19,10 @@ import { rescale, withinPrecision } from '../../types/decimal';
 import { addExact, divideExact, wrapLong } from '../../types/exact';
 import type { Exact, Value } from '../../types/values';
 import { layoutOf } from '../../vectors';
-import type { AggregateBinding, Fold } from '../definition';
+import type { Accumulator, AggregateBinding, Fold } from '../definition';
 import { aggregate, type CallSite } from '../signature';
 import { type Extreme, NumberExtreme, TextExtreme } from './extremes';
+import { StructExtreme } from './struct-extreme';
 import { Averager, Counter, DoubleSummer, EXACT_SUM_STATE, ExactSummer } from './summers';
 
 /** The type of an argument that is used as a number. Hive reads text and timestamps as DOUBLEs there. */
@@ -133,17 +136,17 @@ function bindExtreme(site: CallSite, direction: Extreme): AggregateBinding {
     finish: (held) => held,
   };
   const binding = { parameters: [type], result: type, fold };
-  if (isComplex(type)) return binding;
-  return {
-    ...binding,
-    vectorized: {
-      stateTypes: [type],
-      create: (memory) =>
-        layoutOf(type) === 'text'
-          ? new TextExtreme(type, direction, memory)
-          : new NumberExtreme(type, direction, memory),
-    },
-  };
+  const Kept = extremeAccumulatorFor(type);
+  if (!Kept) return binding;
+  return { ...binding, vectorized: { stateTypes: [type], create: (memory) => new Kept(type, direction, memory) } };
+}
+
+function extremeAccumulatorFor(
+  type: DataType,
+): (new (type: DataType, direction: Extreme, memory: Reservation) => Accumulator) | undefined {
+  if (!isComplex(type)) return layoutOf(type) === 'text' ? TextExtreme : NumberExtreme;
+  const isFlat = type.kind === 'struct' && !isUnion(type) && !type.fields.some((field) => isComplex(field.type));
+  return isFlat ? StructExtreme : undefined;
 }
 
 function appendOnly(held: readonly Value[], values: readonly Value[]): Value[] {

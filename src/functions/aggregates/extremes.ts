@@ -79,10 +79,14 @@ export class TextExtreme implements Accumulator {
     this.groupCount = groupCount;
   }
 
-  update(groups: Int32Array, args: readonly Vector[]): void {
+  update(groups: Int32Array, [values]: readonly Vector[]): void {
+    this.keep(groups, values as TextVector);
+  }
+
+  /** Sets a flag in `won` for each row that beats all the earlier ones of its group. */
+  keep(groups: Int32Array, values: TextVector, won?: Uint8Array): void {
     if (groups.length === 0) return;
     const { text, direction } = this;
-    const values = args[0] as TextVector;
     const [starts, ends, capacities] = [this.starts, this.ends, this.capacities].map(outputAddress);
     for (let row = 0; ; text.reserve(2 * (values.ends[row] - values.starts[row]) + 8)) {
       kernel.selectTextExtremes(
@@ -94,7 +98,7 @@ export class TextExtreme implements Accumulator {
         capacities,
       );
       const input = [inputAddress(groups), ...values.addresses(), inputAddress(values.nulls)] as const;
-      row = kernel.keepTextExtremes(direction, ...input, row, groups.length);
+      row = kernel.keepTextExtremes(direction, ...input, row, groups.length, won ? outputAddress(won) : 0);
       text.length = kernel.textExtremeBytes();
       if (row === groups.length) return;
     }

@@ -45,7 +45,10 @@ function hold(group: i32, value: usize, length: i32): bool {
   return true;
 }
 
-/** Takes in the rows from `first` on, and gives the number of the first that there was no room for, or else `count`. */
+/**
+ * Takes in the rows from `first` on, and gives the number of the first that there was no room for, or else `count`.
+ * It flags each row that it keeps in `won`, if that is given.
+ */
 export function keepTextExtremes(
   direction: i32,
   groups: usize,
@@ -55,6 +58,7 @@ export function keepTextExtremes(
   nulls: usize,
   first: i32,
   count: i32,
+  won: usize,
 ): i32 {
   for (let row = first; row < count; row++) {
     if (isNull(nulls, row)) continue;
@@ -63,7 +67,9 @@ export function keepTextExtremes(
     const length = intAt(ends, row) - intAt(starts, row);
     const start = intAt(heldStarts, group);
     const order = inline.always(compareBytes(value, length, held + start, intAt(heldEnds, group) - start));
-    if ((direction * order > 0 || intAt(capacities, group) === 0) && !hold(group, value, length)) return row;
+    if (direction * order <= 0 && intAt(capacities, group) !== 0) continue;
+    if (!hold(group, value, length)) return row;
+    if (won) store<u8>(won + row, 1);
   }
   return count;
 }

@@ -3,7 +3,7 @@ import { copy, inputAddress, outputAddress, zeroed } from '../memory/addresses';
 import { ByteBuilder, compareBytes, SLACK, viewOf } from '../memory/bytes';
 import { kernel } from '../memory/kernel';
 import { BINARY } from '../types';
-import { FixedVector, type ListVector, MapVector, StructVector, TextVector, type Vector } from '../vectors';
+import { FixedVector, type ListVector, MapVector, StructVector, TextVector, type Vector } from '.';
 
 // A sort key is a row's ORDER BY values as one run of bytes that compares as the values do. Sorting, merging and
 // finding groups then need to know nothing of types. No key is a prefix of another of the same columns.
