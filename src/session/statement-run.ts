@@ -67,16 +67,16 @@ export class StatementRun implements StatementContext {
     const mayStopEarly = reader?.kind === 'select' && reader.limit !== undefined && reader.orderBy.length === 0;
     const onSize = mayStopEarly ? undefined : (bytes: number): void => this.expect(bytes);
     if (reader) {
-      const { names, tables } = sourcesOf(reader, { catalog, context, temporaryView });
+      const { names, tables, countsKeys } = sourcesOf(reader, { catalog, context, temporaryView });
       // A table in S3 is rarely small, and threads are best started while its listing is awaited.
       if (!this.dry && tables.some(({ location }) => catalog.paths.isInS3(location))) {
         ownS3Thread();
         onSize?.(Number.POSITIVE_INFINITY);
       }
       await unlessCancelled(sources.open(names, onSize), this.options.signal);
-      // Only the planning of a join uses estimates, so no other statement pays for them.
+      // A statement whose plan does not depend on estimates does not pay for them.
       const isJoin = tables.length + names.filter((name) => sources.get(name)).length > 1;
-      if (isJoin || this.explains) await sources.measure(catalog, tables);
+      if (isJoin || countsKeys || this.explains) await sources.measure(catalog, tables);
     }
     const { macros, functionClasses } = this.state;
     return {

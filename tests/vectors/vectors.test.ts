@@ -4,7 +4,6 @@ import { findUnequal } from '../../src/exec/hash/equal-rows';
 import { hashRows } from '../../src/exec/hash/hash-rows';
 import { parseType } from '../../src/parser';
 import { BlockWriter, readBlock } from '../../src/spill/block-format';
-import { ASCENDING, SortKeys } from '../../src/spill/sort-key';
 import { comparatorFor } from '../../src/types/compare';
 import { exact, fromNanoseconds } from '../../src/types/values';
 import { Batch, rowRange } from '../../src/vectors/batch';
@@ -12,6 +11,7 @@ import { builderOf, vectorOf } from '../../src/vectors/builder';
 import { withUniqueKeys } from '../../src/vectors/map-keys';
 import { SpanVector } from '../../src/vectors/nested';
 import { readerOf } from '../../src/vectors/row-values';
+import { ASCENDING, SortKeys } from '../../src/vectors/sort-key';
 import { dirtyMemory, valuesOf } from '../functions/support';
 
 const upTo = (limit) =>

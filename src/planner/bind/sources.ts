@@ -7,14 +7,23 @@ import { tableNamed } from '../table-name';
 import { type Environment, temporaryViewsIn } from './environment';
 import { findAll, queryOfView } from './syntax';
 
-/** What a statement reads, also through its views: each name that could be a bare table's, and the declared tables. */
+interface Sources {
+  /** Each name that could be a bare table's. */
+  readonly names: readonly (BareName & { readonly span: Span })[];
+  readonly tables: readonly Table[];
+  /** Whether it has grouping sets or a window with no order, whose plans depend on how many values their keys have. */
+  readonly countsKeys: boolean;
+}
+
+/** What a statement reads, also through its views. */
 export function sourcesOf(
   statement: Reader,
   environment: Pick<Environment, 'catalog' | 'context' | 'temporaryView'>,
-): { names: (BareName & { readonly span: Span })[]; tables: Table[] } {
+): Sources {
   const { catalog, context } = environment;
   const tables: Table[] = [];
   const names: (BareName & { readonly span: Span })[] = [];
+  let countsKeys = false;
   const visited = new Set<string>();
   const visit = (
     root: Reader,
@@ -22,7 +31,11 @@ export function sourcesOf(
     temporaryView: Environment['temporaryView'],
     viewSpan?: Span,
   ): void => {
-    for (const node of findAll(root, 'table', 'file')) {
+    for (const node of findAll(root, 'table', 'file', 'call', 'select')) {
+      if (node.kind === 'call' || node.kind === 'select') {
+        countsKeys ||= node.kind === 'call' ? node.over?.orderBy.length === 0 : node.groupBy?.grouping !== undefined;
+        continue;
+      }
       const span = viewSpan ?? node.span;
       if (node.kind === 'file') {
         names.push({ kind: 'path', path: node.path, span });
@@ -38,5 +51,5 @@ export function sourcesOf(
     }
   };
   visit(statement, context.database, environment.temporaryView);
-  return { names, tables };
+  return { names, tables, countsKeys };
 }

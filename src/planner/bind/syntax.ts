@@ -1,11 +1,11 @@
 import type { View } from '../../catalog';
 import { parseQuery } from '../../parser';
-import type { Call, Expression, Node, Query, Relation } from '../../parser/ast';
+import type { Call, Expression, Node, Query, Relation, Select } from '../../parser/ast';
 
-type Tagged = Expression | Relation;
+type Tagged = Expression | Relation | Select;
 
-/** Every expression or relation of these kinds, anywhere inside a piece of syntax. */
-export function findAll<Kind extends 'column' | 'member' | 'table' | 'file'>(
+/** Every expression, relation or SELECT of these kinds, anywhere inside a piece of syntax. */
+export function findAll<Kind extends 'column' | 'member' | 'table' | 'file' | 'call' | 'select'>(
   root: Node,
   ...kinds: Kind[]
 ): Extract<Tagged, { kind: Kind }>[] {

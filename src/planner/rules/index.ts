@@ -2,6 +2,7 @@
 import { countFromFooters } from './count-from-footers';
 import { factorDisjunctions } from './factor-disjunctions';
 import { foldPlanConstants } from './fold-constants';
+import { groupWindows } from './group-windows';
 import { mergeAggregates } from './merge-aggregates';
 import { mergeProjects } from './merge-projects';
 import { orderJoins } from './order-joins';
@@ -24,6 +25,7 @@ export const rules: readonly NamedRule[] = [
   { name: 'push-semi-joins', rewrite: pushSemiJoins },
   { name: 'order-joins', rewrite: orderJoins },
   { name: 'pre-aggregate', rewrite: preAggregate },
+  { name: 'group-windows', rewrite: groupWindows },
   // The executor has no DISTINCT aggregates of its own.
   { name: 'split-distinct', rewrite: splitDistinct, isRequired: true },
   { name: 'prune-columns', rewrite: pruneColumns },

@@ -2,10 +2,10 @@ import { and, type Column, type Expr, literal, or } from '../../expr/expr';
 import { mayFail } from '../../expr/rebind';
 import { columnsIn, fingerprint } from '../../expr/walk';
 import { selectivity, withoutWidening } from '../estimate';
-import type { Aggregate, AggregateCall, Assignment, ColumnIds, LogicalPlan, Plan, Reference } from '../plan';
-import { idsOf, mapInputs, nodesOf, rewriteUp } from '../tree';
+import type { Aggregate, AggregateCall, Assignment, ColumnIds, Plan, Reference } from '../plan';
+import { idsOf, mapInputs, nodesOf } from '../tree';
 import { type AggregateBlock, type BlockTable, mergeableGroups, readsOneTable } from './alike-aggregates';
-import { mapTrees, type Rule } from './rule';
+import { inReadingOrder, mapTrees, type Rule } from './rule';
 
 /** Past this share of a table's rows, dropping the others first costs more than it saves. */
 const MOST_ROWS = 0.5;
@@ -120,19 +120,4 @@ function restricted(call: AggregateCall, terms: readonly Expr[]): AggregateCall 
       ? arg
       : { kind: 'case', type: arg.type, args: [and(terms), arg, literal(null, arg.type)] };
   return { ...call, args: call.args.map(guarded), filter: and(call.filter ? [...terms, call.filter] : terms) };
-}
-
-/** Numbers the shared results anew, so that each refers only to earlier ones. */
-function inReadingOrder(plan: LogicalPlan): LogicalPlan {
-  const shared: Plan[] = [];
-  const places = new Map<number, number>();
-  const renumber = (tree: Plan): Plan =>
-    rewriteUp(tree, (node) => {
-      if (node.kind !== 'reference') return node;
-      const place = places.get(node.shared) ?? shared.push(renumber(plan.shared[node.shared])) - 1;
-      places.set(node.shared, place);
-      return { ...node, shared: place };
-    });
-  const outputs = plan.outputs.map((output) => ({ ...output, input: renumber(output.input) }));
-  return { ...plan, shared, outputs };
 }

@@ -1,5 +1,6 @@
 import type { QueryContext } from '../../settings';
 import type { LogicalPlan, Plan } from '../plan';
+import { rewriteUp } from '../tree';
 
 /** A rewrite that keeps the result the same. */
 export type Rule = (plan: LogicalPlan, context: QueryContext) => LogicalPlan;
@@ -23,4 +24,19 @@ export function mapSharedLastFirst(shared: readonly Plan[], rewrite: (tree: Plan
     .toReversed()
     .map((tree, index) => rewrite(tree, shared.length - 1 - index))
     .reverse();
+}
+
+/** Numbers the shared results anew, so that each refers only to earlier ones. */
+export function inReadingOrder(plan: LogicalPlan): LogicalPlan {
+  const shared: Plan[] = [];
+  const places = new Map<number, number>();
+  const renumber = (tree: Plan): Plan =>
+    rewriteUp(tree, (node) => {
+      if (node.kind !== 'reference') return node;
+      const place = places.get(node.shared) ?? shared.push(renumber(plan.shared[node.shared])) - 1;
+      places.set(node.shared, place);
+      return { ...node, shared: place };
+    });
+  const outputs = plan.outputs.map((output) => ({ ...output, input: renumber(output.input) }));
+  return { ...plan, shared, outputs };
 }
