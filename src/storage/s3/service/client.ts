@@ -1,12 +1,20 @@
+import { escapeUri } from '@smithy/core/protocols';
+import { Hash } from '@smithy/core/serde';
+import { SignatureV4 } from '@smithy/signature-v4';
 import { HiveletError } from '../../../errors';
 import type { ByteRange } from '../../file-system';
 import { bucketAndKeyOf } from '../../s3-uri';
 import type { BucketOptions } from '../options';
-import type { Answer, AnswerHead, BodyReceiver } from './answer';
 import { addressOf, configuredEndpoint, configuredRegion, credentialsProvider } from './configuration';
 import { attemptsFor, explainFailure, isWrongRegion, Refusal, refusalOf } from './failures';
-import { canonicalQuery, escapeUri, signedHeaders } from './signature';
-import { connectAhead, cutShort, type ReadOnlyRequest, sendRequest } from './transport';
+import {
+  type Answer,
+  type AnswerHead,
+  type BodyReceiver,
+  cutShort,
+  type ReadOnlyRequest,
+  sendRequest,
+} from './transport';
 
 /** A URI, and the number of the client that may reach it. */
 export interface Place {
@@ -37,6 +45,8 @@ const ATTEMPTS = 9;
 const FIRST_PAUSE_MS = 50;
 const LONGEST_PAUSE_MS = 3000;
 const TIMEOUT_MS = 20_000;
+
+const sha256 = Hash.bind(null, 'sha256');
 
 /** Signs requests for one bucket, and repeats those that fail for a passing reason. */
 export class BucketClient {
@@ -96,33 +106,30 @@ export class BucketClient {
     });
   }
 
-  async connectAhead(count: number): Promise<void> {
-    const [endpoint, region] = await this.configured();
-    // The requests that are due go first.
-    await new Promise(setImmediate);
-    connectAhead(addressOf(this.options, this.foundRegion ?? region, endpoint).origin, count);
-  }
-
   private configured(): Promise<[endpoint: URL | undefined, region: string]> {
     this.configuration ??= Promise.all([configuredEndpoint(this.options), configuredRegion(this.options)]);
     return this.configuration;
   }
 
   private async send(action: string, request: S3Request, origin: URL, root: string, region: string): Promise<Answer> {
-    const { method, key, receiverFor } = request;
+    const { method, key, query = {}, receiverFor } = request;
     const path = key === undefined ? root || '/' : `${root}/${key.split('/').map(escapeUri).join('/')}`;
-    const query = canonicalQuery(request.query ?? {});
-    const keys = await this.credentials?.().catch((error) => {
+    const search = Object.entries(query)
+      .map(([name, value]) => `${name}=${escapeUri(value)}`)
+      .join('&');
+    const credentials = await this.credentials?.().catch((error) => {
       throw withoutCredentials(action, error);
     });
-    const unsigned = { ...request.headers, host: origin.host };
-    const headers = keys ? signedHeaders({ method, path, query, headers: unsigned }, keys, region) : unsigned;
+    const { protocol, hostname, host } = origin;
+    const unsigned = { method, protocol, hostname, path, query, headers: { ...request.headers, host } };
+    const signer = credentials && new SignatureV4({ service: 's3', region, credentials, sha256, uriEscapePath: false });
+    const { headers } = (await signer?.sign(unsigned)) ?? unsigned;
     const timeoutMs = this.options.timeoutMs ?? TIMEOUT_MS;
     const parts: Buffer[] = [];
     let head!: AnswerHead;
-    await sendRequest({ method, origin, path: query ? `${path}?${query}` : path, headers, timeoutMs }, (received) => {
+    await sendRequest({ method, origin, path: search ? `${path}?${search}` : path, headers, timeoutMs }, (received) => {
       head = received;
-      return receiverFor && isSuccess(head) ? receiverFor(head) : (part) => parts.push(Buffer.from(part));
+      return receiverFor && isSuccess(head) ? receiverFor(head) : (part) => parts.push(part);
     });
     const answer = { ...head, text: parts.length > 0 ? Buffer.concat(parts).toString() : '' };
     if (!isSuccess(answer)) throw refusalOf(answer);
@@ -140,10 +147,10 @@ function backOff(attempts: number): Promise<void> {
 
 /** Where in the object an answer starts. Not every store heeds `Range` and `If-Match`, so neither is taken on trust. */
 function offsetOfBody({ status, headers }: AnswerHead, { uri, size, etag }: ObjectVersion, wanted: number): number {
-  const range = /^bytes (\d+)-\d+\/(\d+)?/.exec(headers.get('content-range') ?? '');
-  const [offset, total] = status === 206 ? [Number(range?.[1]), range?.[2]] : [0, headers.get('content-length')];
+  const range = /^bytes (\d+)-\d+\/(\d+)?/.exec(headers['content-range'] ?? '');
+  const [offset, total] = status === 206 ? [Number(range?.[1]), range?.[2]] : [0, headers['content-length']];
   const bare = (tag: string): string => tag.replace(/^W\/|"/g, '');
-  const isSame = Number(total ?? size) === size && (!etag || bare(headers.get('etag') ?? etag) === bare(etag));
+  const isSame = Number(total ?? size) === size && (!etag || bare(headers.etag ?? etag) === bare(etag));
   if (isSame && offset <= wanted) return offset;
   if (!isSame) throw changed(uri, 'changed');
   throw new HiveletError('io', `cannot read ${uri}: the server sent other bytes than those that were asked for`);

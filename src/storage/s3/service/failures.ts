@@ -2,8 +2,8 @@
 // one about a signature quotes the key's id and the session's token.
 import { parseXML } from '@aws-sdk/xml-builder';
 import { HiveletError } from '../../../errors';
-import type { Answer } from './answer';
 import { REGION_NAME } from './configuration';
+import type { Answer } from './transport';
 
 /** An answer that is not the one that was asked for. */
 export class Refusal extends Error {
@@ -22,7 +22,7 @@ export function refusalOf({ status, headers, text }: Answer): Refusal {
   const error = parsedXml(text)?.Error as Record<string, unknown> | undefined;
   const word = (value: unknown): string | undefined =>
     typeof value === 'string' && REGION_NAME.test(value) ? value : undefined;
-  const region = word(headers.get('x-amz-bucket-region')) ?? word(error?.Region);
+  const region = word(headers['x-amz-bucket-region']) ?? word(error?.Region);
   return new Refusal(status, word(error?.Code), region);
 }
 

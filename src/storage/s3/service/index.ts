@@ -1,6 +1,6 @@
 // What the I/O thread does for S3 (see `../../blocking`). `client` makes the requests, `cache` holds the bytes that they
 // bring, and `schedule` keeps a scan's requests ahead of its readers.
-import { CONCURRENT_REQUESTS, mapConcurrently } from '../../concurrency';
+import { mapConcurrently } from '../../concurrency';
 import type { ByteRange } from '../../file-system';
 import type { BucketOptions } from '../options';
 import type { PlacedBlock, SharedPages } from '../pages';
@@ -20,9 +20,6 @@ const CACHE_SHARE = 1 / 8;
 const MIN_CACHE_BYTES = 8 * 2 ** 20;
 const MAX_CACHE_BYTES = 128 * 2 ** 20;
 
-/** About how many requests at once a scan makes of one folder's files. */
-const READS_PER_FOLDER = 8;
-
 const clients: BucketClient[] = [];
 const clientIds = new Map<string, number>();
 const schedules = new Map<number, ReadSchedule>();
@@ -32,7 +29,6 @@ let cache: BlockCache;
 export const service = {
   /** Loads what any request needs, while the caller is still busy with other things. */
   load(): void {
-    require('node:net');
     require('node:crypto');
   },
 
@@ -51,9 +47,6 @@ export const service = {
   stat: ({ client, uri }: Place): Promise<ObjectEntry | 'folder' | undefined> => statObject(clients[client], uri),
 
   list(folders: readonly Place[], depth: 'entries' | 'tree'): Promise<FolderListing[]> {
-    const spare = Math.min(CONCURRENT_REQUESTS, READS_PER_FOLDER * folders.length) - folders.length;
-    // A tree is listed for a scan. Whatever keeps it from connecting, the listing will report.
-    if (depth === 'tree') clients[folders[0].client].connectAhead(spare).catch(() => undefined);
     return mapConcurrently(folders, ({ client, uri }) => listFolder(clients[client], uri, depth));
   },
 

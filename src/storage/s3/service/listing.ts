@@ -87,8 +87,8 @@ async function headObject(client: BucketClient, uri: string): Promise<ObjectEntr
   return client.withRetries(`read ${uri}`, async (send) => {
     try {
       const { headers } = await send({ method: 'HEAD', key });
-      const modified = Date.parse(headers.get('last-modified') ?? '');
-      return { name: '', size: Number(headers.get('content-length')), modified, etag: headers.get('etag') ?? '' };
+      const modified = Date.parse(headers['last-modified'] ?? '');
+      return { name: '', size: Number(headers['content-length']), modified, etag: headers.etag ?? '' };
     } catch (error) {
       if (error instanceof Refusal && error.status === 404) return undefined;
       throw error;
