@@ -1,5 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['tests/interop/*.interop.ts'], testTimeout: 240_000, hookTimeout: 240_000, env: { TZ: 'UTC' } },
+  test: {
+    include: ['tests/interop/*.interop.ts'],
+    maxWorkers: 2,
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
+    env: { TZ: 'UTC' },
+  },
 });
