@@ -10,7 +10,8 @@ import type {
   ReduceSink,
   TableScan,
 } from '../planner/physical';
-import type { Block } from '../spill/block-store';
+import { setting } from '../settings';
+import { type Block, rowsIn } from '../spill/block-store';
 import { keyRanges, type Run } from '../spill/merge';
 import { piecesOfStates } from './aggregate/group-by';
 import { dealtByKeys, dealtForSorting } from './dealing';
@@ -274,6 +275,9 @@ export class Scheduler {
       id,
       pairing.held.columns,
     );
+    // With nothing to match, the other side need not be read, unless the join keeps its unmatched rows.
+    const needsMatch = pairing.streamed.unpairedRows === 'none' || pairing.streamed.unpairedRows === 'matched';
+    if (rowsIn(held) === 0 && needsMatch && setting(workspace.context, 'hivelet.optimize')) return concatenate([]);
     const shared = planSharedTable(op, held, workspace);
     if (!shared) {
       const bits = partitionBitsFor(op, held, workspace);

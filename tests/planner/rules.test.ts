@@ -67,3 +67,14 @@ test('a multi-insert scans and joins once, and forks', async () => {
   expect(named('MAPJOIN').map(({ rows, children }) => [rows, children.length])).toEqual([[10, 2]]);
   expect(named('FS').map(({ rows }) => rows)).toEqual([10, 3]);
 });
+
+test.each([
+  ['join small s on s.id = small_id and s.n < 0', 0, 0],
+  ['where small_id in (select id from small where n < 0)', 0, 0],
+  ['left join small s on s.id = small_id and s.n < 0', 20_000, 20_000],
+  ['where not exists (select * from small where id = small_id and n < 0)', 20_000, 20_000],
+])('a table is read only if its rows can outlast an empty join: %s', async (rest, scanned, given) => {
+  const { named } = await plan(`select pad from big ${rest}`);
+  const scan = named('TS').find(({ details }) => details[0].includes('.big'));
+  expect([scan.rows, named('FS')[0].rows]).toEqual([scanned, given]);
+});
