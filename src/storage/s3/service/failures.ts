@@ -48,7 +48,7 @@ export function attemptsFor(error: unknown, most: number): number {
       ? most
       : 1;
   }
-  if (/^(ECONNRESET|ECONNABORTED|EPIPE|EAI_AGAIN|EPROTO)$/.test(code)) return most;
+  if (/^(ECONNRESET|ECONNABORTED|EPIPE|EAI_AGAIN|HPE_\w+)$/.test(code)) return most;
   return /^(ECONNREFUSED|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH)$/.test(code) ? Math.min(most, FEW_ATTEMPTS) : 1;
 }
 
