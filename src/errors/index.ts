@@ -85,3 +85,13 @@ export function explainSystemError(error: unknown, action: string, hint?: string
   const cause = /^\w+: ([^,]+)/.exec(error.message)?.[1] ?? error.message;
   return new HiveletError('io', `cannot ${action}: ${cause}`, { hint });
 }
+
+/** For an answer that the caller can do without. It gives nothing in place of a refusal, and lets a bug through. */
+export function unlessRefused<T>(ask: () => T): T | undefined {
+  try {
+    return ask();
+  } catch (error) {
+    if (error instanceof HiveletError) return undefined;
+    throw error;
+  }
+}

@@ -31,6 +31,12 @@ export function isVolatile(expr: Expr): boolean {
   return someNode(expr, isVolatileCall);
 }
 
+/** Whether an aggregate keeps its state in columns, and gives the same result for its rows in any order. */
+export function takesAnyOrder(call: Parameters<typeof rebind>[1], context: QueryContext): boolean {
+  const { vectorized, ordered } = rebind('aggregate', call, context);
+  return vectorized !== undefined && !ordered;
+}
+
 /** The commonest functions that have a result for any arguments. Any other may refuse some, as `xpath` or a plugin does. */
 const NEVER_FAILING = new Set([
   ...['+', '-', '*', '/', '%', 'negative', 'abs', 'round', 'floor', 'ceil', 'greatest', 'least'],

@@ -43,8 +43,7 @@ export async function endsOf(source: OpenFile): Promise<[head: Buffer, tail: Buf
   // A table may have thousands of tiny files, and each of those takes only one read.
   const start = Buffer.allocUnsafe(source.size <= TINY_BYTES ? source.size : SIGNATURE_BYTES);
   const head = start.subarray(0, await source.read(0, start));
-  const end =
-    source.size <= TINY_BYTES ? head : await readRange(source, source.size - SIGNATURE_BYTES, SIGNATURE_BYTES);
+  const end = source.size <= TINY_BYTES ? head : await tailOf(source);
   return [head.subarray(0, SIGNATURE_BYTES), end.subarray(-SIGNATURE_BYTES), end === head ? head : undefined];
 }
 

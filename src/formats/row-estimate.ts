@@ -1,4 +1,4 @@
-import { HiveletError } from '../errors';
+import { unlessRefused } from '../errors';
 import { type ListedFile, withOpenFile } from '../storage';
 import type { Measurement } from '../types/statistics';
 import { codeFor, formatOfFile, formatOfSpec } from './registry';
@@ -19,19 +19,10 @@ export function measureFooter(file: ListedFile): Promise<Measurement | undefined
     return {
       rows: summary.rows,
       bytes: file.size,
-      column: ({ name }, index) => unlessUnreadable(() => summary.statisticsOf?.(name, index)),
+      // A fault only costs the planner an estimate. If the statement reads the file, its scan reports the fault.
+      column: ({ name }, index) => unlessRefused(() => summary.statisticsOf?.(name, index)),
     };
   });
-}
-
-/** A fault in a file only costs the planner an estimate. If the statement reads the file, its scan reports the fault. */
-export function unlessUnreadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof HiveletError) return undefined;
-    throw error;
-  }
 }
 
 export const isPlainText = ({ format, compression, isPipe }: InputFile): boolean =>

@@ -78,3 +78,8 @@ export function findText(text: usize, from: i32, end: i32, needle: usize, length
 export function leadsAt(at: usize): u64 {
   return u64(i8x16.bitmask(i8x16.gt_s(v128.load(at), i8x16.splat(-65))));
 }
+
+/** Values that lie end to end have one array of offsets, in which each start is also the end before it. */
+export function isPacked(starts: usize, ends: usize): bool {
+  return ends === starts + 4;
+}

@@ -1,10 +1,5 @@
 // A column of text is three addresses: its bytes, and the offsets at which its values start and end.
-import { copyText, findText, intAt, isNull, leadsAt, setInt } from './arrays';
-
-/** Values that lie end to end have one array of offsets, in which each start is also the end before it. */
-function isPacked(starts: usize, ends: usize): bool {
-  return ends === starts + 4;
-}
+import { copyText, findText, intAt, isNull, isPacked, leadsAt, setInt } from './arrays';
 
 export function countTextBytes(starts: usize, ends: usize, count: i32): f64 {
   if (isPacked(starts, ends)) return intAt(starts, count) - intAt(starts, 0);

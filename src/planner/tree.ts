@@ -1,6 +1,6 @@
 import type { Column, Expr } from '../expr/expr';
 import { columnsIn, fingerprint } from '../expr/walk';
-import type { Assignment, Expand, Plan, SortKey } from './plan';
+import type { Assignment, ColumnIds, Expand, Plan, SortKey } from './plan';
 
 export const passThrough = (column: Column): Assignment => ({ column, expr: column });
 export const columnOf = ({ column }: { readonly column: Column }): Column => column;
@@ -120,4 +120,12 @@ export function copiedColumns({ columns, rows }: Expand): Map<number, Expr> {
   const isCopied = (position: number): boolean =>
     rows.every((row) => fingerprint(row[position]) === fingerprint(rows[0][position]));
   return new Map(columns.flatMap(({ id }, position) => (isCopied(position) ? [[id, rows[0][position]] as const] : [])));
+}
+
+/** A column for each key, and the assignments that compute the keys that were not columns already. */
+export function keyColumnsOf(exprs: readonly Expr[], ids: ColumnIds): { keys: Column[]; computed: Assignment[] } {
+  const assignments = exprs.map((expr) =>
+    expr.kind === 'column' ? passThrough(expr) : { column: ids.create('_key', expr.type), expr },
+  );
+  return { keys: assignments.map(columnOf), computed: assignments.filter(({ expr }) => expr.kind !== 'column') };
 }

@@ -9,7 +9,7 @@ import {
   type Table,
   type TablePartition,
 } from '../catalog';
-import { unlessUnreadable } from '../formats/row-estimate';
+import { unlessRefused } from '../errors';
 import type { InputFile } from '../formats/spec';
 import type { DataType, Field } from '../types';
 import { type ColumnStatistics, extrapolatedDistinct, type Measurement, magnitudeOf } from '../types/statistics';
@@ -62,7 +62,7 @@ export class RecordedStatistics {
       bytes: sumOf(counted, ({ bytes }) => bytes) as number,
       column({ name }): ColumnStatistics | undefined {
         if (!table.origin) return undefined;
-        columns ??= unlessUnreadable(() => catalog.shadows.production.columnStatistics(table, partitions)) ?? new Map();
+        columns ??= unlessRefused(() => catalog.shadows.production.columnStatistics(table, partitions)) ?? new Map();
         return columns.get(name);
       },
     };

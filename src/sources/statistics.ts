@@ -1,8 +1,8 @@
 // A scan's statistics are extrapolated from a measurement of some of its table's files. That is the first that there is
 // of: what ANALYZE or a metastore has recorded, the footer of one file, and a sample of the largest text file.
-import { HiveletError } from '../errors';
+import { HiveletError, unlessRefused } from '../errors';
 import { formatOfSpec } from '../formats/registry';
-import { estimateRows, isPlainText, measureFooter, textBytes, unlessUnreadable } from '../formats/row-estimate';
+import { estimateRows, isPlainText, measureFooter, textBytes } from '../formats/row-estimate';
 import type { InputFile } from '../formats/spec';
 import { sampleText } from '../formats/text-sample';
 import type { Field } from '../types';
@@ -51,7 +51,7 @@ export class TableMeasurements {
     if (!this.samples.has(largest.path)) {
       this.samples.set(
         largest.path,
-        unlessUnreadable(() => sampleText(largest)),
+        unlessRefused(() => sampleText(largest)),
       );
     }
     return this.samples.get(largest.path);

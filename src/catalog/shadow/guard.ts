@@ -2,7 +2,7 @@
 // in the warehouse, and those to a path that a statement calls LOCAL. If production's files are on this machine too, such
 // a path may be among them.
 import { isAbsolute } from 'node:path';
-import { HiveletError } from '../../errors';
+import { HiveletError, unlessRefused } from '../../errors';
 import { contains, type Paths, realPath } from '../../storage/paths';
 import { fullName } from '../model';
 import type { Warehouse } from '../warehouse';
@@ -60,6 +60,7 @@ export class ProductionGuard {
     for (const { origin } of storedTables(this.warehouse))
       if (origin?.location) production.noteFolder(origin.location, fullName(origin));
     const databases = production.databaseNames();
+    // A user may well be denied some databases, and a table may be broken. That is no reason to refuse every write.
     for (const database of databases.length > MAX_SURVEYED_DATABASES ? [] : databases) {
       if (!isAbsolute(unlessRefused(() => production.originalDatabase(database))?.location ?? '')) continue;
       for (const name of unlessRefused(() => production.tableNames(database)) ?? []) {
@@ -67,15 +68,5 @@ export class ProductionGuard {
       }
     }
     this.hasSurveyed = true;
-  }
-}
-
-/** A user may well be denied some databases, and a table may be broken. That is no reason to refuse every write. */
-function unlessRefused<T>(ask: () => T): T | undefined {
-  try {
-    return ask();
-  } catch (error) {
-    if (error instanceof HiveletError) return undefined;
-    throw error;
   }
 }

@@ -1,5 +1,5 @@
 // The first pass over a script. It follows SET, USE and SOURCE, which need no table, and parses every statement.
-import { HiveletError, type Position, type Span } from '../../errors';
+import { HiveletError, type Position, type Span, unlessRefused } from '../../errors';
 import type { ParsedStatement } from '../../parser';
 import type { Statement } from '../../parser/ast';
 import { readScript, type Script, type ScriptStatement, statementsOf } from '../../session/script';
@@ -46,13 +46,8 @@ export function jobsIn(file: Script, scripts: readonly string[] = []): HiveJob[]
   if (!/\.(sh|bash|ksh)$/i.test(file.name)) return [{ file, sql: file.text }];
   const library = (written: string): string | undefined => {
     const path = scriptMeantBy(written, file.path ?? '', scripts);
-    try {
-      return path && readScript(path, path).text;
-    } catch (error) {
-      // It is reported as unreadable in its own turn.
-      if (error instanceof HiveletError) return undefined;
-      throw error;
-    }
+    // One that cannot be read is reported in its own turn.
+    return path && unlessRefused(() => readScript(path, path).text);
   };
   return sqlInShellScript(file.text, library).map(({ text, origins }) => ({ file, sql: text, origins }));
 }

@@ -6,6 +6,8 @@ const SERDE = `${HIVE}.ql.io.orc.OrcSerde`;
 const CLASSES = hiveIoClasses('orc.Orc', SERDE);
 const POSITIONAL = 'orc.force.positional.evolution';
 
+const recognisesEnd = (tail: Buffer): boolean => tail.toString('latin1').slice(0, -1).endsWith('\x03ORC');
+
 export const orc: FileFormat<OrcSpec> = {
   name: 'ORC',
   kinds: ['orc'],
@@ -17,9 +19,8 @@ export const orc: FileFormat<OrcSpec> = {
     traits: { orc: { guardsEvolution: true } },
   },
   recognises: (head, tail) =>
-    startsWithMagic(head, 'ORC', 5) ||
-    (head.toString('latin1').startsWith('ORC') && tail.toString('latin1').slice(0, -1).endsWith('\x03ORC')),
-  recognisesEnd: (tail) => tail.toString('latin1').slice(0, -1).endsWith('\x03ORC'),
+    startsWithMagic(head, 'ORC', 5) || (head.toString('latin1').startsWith('ORC') && recognisesEnd(tail)),
+  recognisesEnd,
   specOf,
   countsRows: true,
   bareSpec: { kind: 'orc' },

@@ -7,6 +7,8 @@ const SERDE = `${HIVE}.ql.io.parquet.serde.ParquetHiveSerDe`;
 const CLASSES = hiveIoClasses('parquet.MapredParquet', SERDE);
 const INDEX_ACCESS = 'parquet.column.index.access';
 
+const recognisesEnd = (tail: Buffer): boolean => tail.toString('latin1').endsWith('\0PAR1');
+
 export const parquet: FileFormat<ParquetSpec> = {
   name: 'Parquet',
   kinds: ['parquet'],
@@ -19,8 +21,8 @@ export const parquet: FileFormat<ParquetSpec> = {
   recognises: (head, tail) =>
     startsWithMagic(head, 'PAR1') ||
     (head.toString('latin1').startsWith('PARE') && /\0PARE$/.test(tail.toString('latin1'))) ||
-    (head.toString('latin1').startsWith('PAR1') && /\0PAR1$/.test(tail.toString('latin1'))),
-  recognisesEnd: (tail) => tail.toString('latin1').endsWith('\0PAR1'),
+    (head.toString('latin1').startsWith('PAR1') && recognisesEnd(tail)),
+  recognisesEnd,
   specOf,
   emptyFile: ({ fields }) => emptyParquetFile(fields),
   countsRows: true,

@@ -1,5 +1,5 @@
 // The encodings that hivelet writes. A value of any physical type is a slice of bytes here.
-import { copyText, intAt, mismatch, setInt } from '../arrays';
+import { copyText, intAt, isPacked, mismatch, setInt } from '../arrays';
 
 function putVarint(out: usize, value: u32): usize {
   for (; value >= 128; value >>= 7) store<u8>(out++, value | 128);
@@ -67,7 +67,7 @@ export function encodeAsBits(values: usize, count: i32, out: usize): i32 {
 
 /** PLAIN values, each after its length or not. It may write up to sixteen bytes past the end. */
 export function encodeAsPlain(text: usize, starts: usize, ends: usize, count: i32, hasLengths: bool, out: usize): i32 {
-  if (!hasLengths && ends === starts + 4) {
+  if (!hasLengths && isPacked(starts, ends)) {
     const bytes = intAt(starts, count) - intAt(starts, 0);
     memory.copy(out, text + intAt(starts, 0), bytes);
     return bytes;

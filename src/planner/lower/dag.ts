@@ -1,7 +1,7 @@
 import type { Column, Expr } from '../../expr/expr';
 import { OPERATOR_NAMES, type Operator } from '../physical';
 import type { Assignment, ColumnIds } from '../plan';
-import { columnOf, passThrough } from '../tree';
+import { columnOf, keyColumnsOf, passThrough } from '../tree';
 
 type Unplaced<Op> = Op extends Operator ? Omit<Op, 'id' | 'parents'> : never;
 
@@ -44,13 +44,10 @@ export class Dag {
   }
 
   /** Gives each key a column, computing those that lack one. */
-  withKeys(parent: Operator, keys: readonly Expr[]): { op: Operator; keys: Column[] } {
-    const assignments = keys.map((expr) =>
-      expr.kind === 'column' ? passThrough(expr) : { column: this.ids.create('_key', expr.type), expr },
-    );
-    const computed = assignments.filter(({ expr }) => expr.kind !== 'column');
+  withKeys(parent: Operator, exprs: readonly Expr[]): { op: Operator; keys: Column[] } {
+    const { keys, computed } = keyColumnsOf(exprs, this.ids);
     const op = computed.length === 0 ? parent : this.select(parent, [...parent.columns.map(passThrough), ...computed]);
-    return { op, keys: assignments.map(columnOf) };
+    return { op, keys };
   }
 
   /** Lists of columns by which the operator's rows are sorted, with no group of equal values divided between pieces. */

@@ -3,7 +3,7 @@
 // But where one key is the same in all copies of a row, the rows can be dealt out by that key before they are copied.
 // Each share is then copied and grouped at once, and no copy is ever stored.
 import type { Expr } from '../../expr/expr';
-import { isVolatile, rebind } from '../../expr/rebind';
+import { isVolatile, takesAnyOrder } from '../../expr/rebind';
 import { readsOnly, substitute } from '../../expr/walk';
 import type { QueryContext } from '../../settings';
 import { type Estimator, keysOf } from '../estimate';
@@ -28,8 +28,5 @@ export function dealingKeys(
     .filter((key) => !isVolatile(key));
   if (shared.length === 0 || keysOf(shared, estimator.of(expand.input)).distinct < MIN_KEY_VALUES) return [];
   // Dealing loses the order of the rows.
-  const takesAnyOrder = aggregates
-    .map((call) => rebind('aggregate', call, context))
-    .every(({ vectorized, ordered }) => vectorized && !ordered);
-  return takesAnyOrder ? shared : [];
+  return aggregates.every((call) => takesAnyOrder(call, context)) ? shared : [];
 }

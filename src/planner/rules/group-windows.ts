@@ -1,12 +1,12 @@
 import { and, type Column, compare, type Expr } from '../../expr/expr';
-import { rebind } from '../../expr/rebind';
+import { takesAnyOrder } from '../../expr/rebind';
 import { substitute } from '../../expr/walk';
 import { functionsOf } from '../../functions/registry';
 import type { QueryContext } from '../../settings';
 import { isComplex, isFloating } from '../../types';
 import { Estimator, keysOf } from '../estimate';
 import type { Assignment, ColumnIds, Plan, Window, WindowCall } from '../plan';
-import { columnOf, outputOf, passThrough, rewriteUp } from '../tree';
+import { columnOf, keyColumnsOf, outputOf, passThrough, rewriteUp } from '../tree';
 import { inReadingOrder, type Rule } from './rule';
 
 /** A smaller input is sorted quickly enough, and then comes out in the order that Hive gives it. */
@@ -40,9 +40,8 @@ function hasLargePartitions({ input, partitionBy }: Window, estimator: Estimator
 function isGrouping({ partitionBy, orderBy, calls }: Window, context: QueryContext): boolean {
   const isPlainAggregate = (call: WindowCall): boolean => {
     if (functionsOf(context).find(call.name)?.kind !== 'aggregate') return false;
-    const { vectorized, ordered } = rebind('aggregate', call, context);
     const { start, end } = call.frame;
-    return vectorized !== undefined && !ordered && start === -end && end === Number.POSITIVE_INFINITY;
+    return start === -end && end === Number.POSITIVE_INFINITY && takesAnyOrder(call, context);
   };
   // A join and a sort need not agree on which doubles, or which nested values, are equal.
   const isPlainKey = ({ type }: Expr): boolean => !isFloating(type) && !isComplex(type);
@@ -52,15 +51,13 @@ function isGrouping({ partitionBy, orderBy, calls }: Window, context: QueryConte
 /** Adds the window's input, with a column for each of its keys, to the shared results. */
 function joinedToGroups({ input, partitionBy, calls }: Window, shared: Plan[], ids: ColumnIds): Plan {
   const copyOf = (column: Column): Assignment => ({ column: ids.create(column.name, column.type), expr: column });
-  const keys = partitionBy.map((expr) =>
-    expr.kind === 'column' ? passThrough(expr) : { column: ids.create('_key', expr.type), expr },
-  );
-  const assignments = [...outputOf(input).map(passThrough), ...keys.filter(({ expr }) => expr.kind !== 'column')];
+  const { keys, computed } = keyColumnsOf(partitionBy, ids);
+  const assignments = [...outputOf(input).map(passThrough), ...computed];
   const place = shared.push({ kind: 'project', input, assignments }) - 1;
   const columns = assignments.map(columnOf);
   const copies = columns.map(copyOf);
   const twins = new Map(columns.map(({ id }, index) => [id, copies[index].column]));
-  const groupKeys = keys.map(({ column }) => copyOf(twins.get(column.id) as Column));
+  const groupKeys = keys.map(({ id }) => copyOf(twins.get(id) as Column));
   return {
     kind: 'join',
     join: 'inner',
@@ -76,6 +73,6 @@ function joinedToGroups({ input, partitionBy, calls }: Window, shared: Plan[], i
         args: args.map((arg) => substitute(arg, twins)),
       })),
     },
-    condition: and(keys.map(({ column }, index) => compare('<=>', column, groupKeys[index].column))),
+    condition: and(keys.map((key, index) => compare('<=>', key, groupKeys[index].column))),
   };
 }

@@ -1,5 +1,5 @@
 import type { Column, Expr } from '../../expr/expr';
-import { isVolatile, mayFail, rebind } from '../../expr/rebind';
+import { isVolatile, mayFail, takesAnyOrder } from '../../expr/rebind';
 import { columnsIn, fingerprint, mapArgs, readsOnly, substitute } from '../../expr/walk';
 import type { QueryContext } from '../../settings';
 import { isFloating, isText, someType } from '../../types';
@@ -70,8 +70,7 @@ class PreAggregator {
   /** An aggregate that depends on the order of its rows, such as a histogram, would change if its states were merged. */
   private hasMergeableState(call: AggregateCall): boolean {
     const isPlain = !call.distinct && !call.filter && !call.args.some(isVolatile);
-    const { vectorized, ordered } = rebind('aggregate', call, this.context);
-    return isPlain && vectorized !== undefined && !ordered;
+    return isPlain && takesAnyOrder(call, this.context);
   }
 
   private belowExpand(aggregate: Aggregate, original: Expand): Aggregate | undefined {
